@@ -1,0 +1,92 @@
+//! The changes to a scenario that need Kubernetes' rules.
+
+use serde::{Deserialize, Serialize};
+
+use crate::simulation::{Place, Scenario};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    Add {
+        piece: Piece,
+        into: Place,
+        count: u32,
+    },
+    /// Relabels the items to match the place.
+    Move {
+        items: Vec<Item>,
+        into: Place,
+    },
+    Duplicate(Vec<Item>),
+    Delete(Vec<Item>),
+    Rename {
+        item: Item,
+        name: String,
+    },
+    /// An empty region removes the label.
+    SetRegion {
+        zone: Place,
+        region: String,
+    },
+    ChangeNodes {
+        nodes: Vec<String>,
+        change: NodeChange,
+    },
+    /// Moves the Nodes among the manifests to the cluster.
+    AdoptNodes,
+    /// Adds the labels and resources that the manifests need and no node has.
+    FitCluster,
+    /// Rewrites fragments and repaired objects as full, valid manifests.
+    Complete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Piece {
+    Zone,
+    Rack,
+    H100Node,
+    CpuNode,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Item {
+    Node(String),
+    Group(Place),
+}
+
+/// Values are as typed; a bad one is refused with the reason.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NodeChange {
+    SetLabel {
+        key: String,
+        value: String,
+    },
+    RemoveLabel(String),
+    /// `key=value:Effect` or `key:Effect`.
+    AddTaint(String),
+    RemoveTaint(String),
+    Cordon(bool),
+    Cpu(String),
+    Memory(String),
+    Gpus(String),
+    PodLimit(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edited {
+    pub scenario: Scenario,
+    /// "Moved gpu-a1 to rack-b2 in zone-b."
+    pub announcement: String,
+}
+
+/// A node of the starting cluster, as the inspector shows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeDetails {
+    pub name: String,
+    pub labels: Vec<(String, String)>,
+    pub taints: Vec<String>,
+    pub cordoned: bool,
+    pub cpu: String,
+    pub memory: String,
+    pub gpus: String,
+    pub pod_limit: String,
+}

@@ -1,0 +1,2 @@
+mod edit;
+pub use edit::*;

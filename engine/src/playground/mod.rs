@@ -1,0 +1,12 @@
+//! The page's way into the engine. It changes with the page and is no part of the public API.
+
+mod protocol;
+
+pub use protocol::*;
+
+pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece};
+pub use crate::export::view::*;
+pub use crate::manifest::{Diagnostic, Location, Severity, Source};
+pub use crate::simulation::{
+    Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, Timing,
+};

@@ -1,0 +1,2 @@
+mod scenario;
+pub use scenario::*;
