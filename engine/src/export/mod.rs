@@ -1,1 +1,9 @@
+//! A run as view data, as kubectl's output, as JSON and text, and as diagrams. All of it is pure.
+
+mod charts;
+pub mod frame;
+pub mod json;
+pub mod kubectl;
+pub mod outline;
+pub mod text;
 pub mod view;

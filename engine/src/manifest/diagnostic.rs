@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Source;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -36,12 +38,4 @@ pub struct Location {
     pub column: u32,
     pub end_line: u32,
     pub end_column: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Source {
-    Manifests,
-    Nodes,
-    /// An index into the scenario's commands.
-    Command(u32),
 }

@@ -1,2 +1,77 @@
+//! Text to model, with diagnostics beside the result.
+
+mod complete;
+mod decode;
 mod diagnostic;
+mod finding;
+mod kinds;
+pub mod limits;
+mod locator;
+mod reader;
+mod references;
+pub mod rewrite;
+mod schema;
+pub mod syntax;
+mod tree;
+
 pub use diagnostic::*;
+pub use finding::*;
+pub use locator::Locator;
+pub use references::check_references;
+pub use tree::*;
+
+use crate::model::{Objects, Source, Span};
+
+/// Dumps all that a placement depends on.
+pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
+    statefulsets,daemonsets,jobs,pdb,priorityclasses,pv,pvc,storageclasses -A -o json > cluster.json";
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// Completes fragments as StatefulSets, not Deployments.
+    pub as_stateful_set: bool,
+    /// Replaces a fragment's replica count, and multiplies a lone Pod.
+    pub replicas: Option<u32>,
+    /// No other text brings pods, so a scheduler configuration alone gets some.
+    pub is_whole_input: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    pub objects: Objects,
+    /// The documents, without the prompts, fences and prose around them.
+    pub documents: Vec<Span>,
+    pub rewrites: Vec<Rewrite>,
+    /// Objects that were made up and stand for no text.
+    pub additions: Vec<Tree>,
+    /// The replica count of the first fragment.
+    pub fragment_replicas: Option<u32>,
+    pub lone_pod: bool,
+}
+
+/// Text that was simulated as other objects than it spells.
+#[derive(Clone, Debug)]
+pub struct Rewrite {
+    pub span: Span,
+    pub in_list: bool,
+    pub objects: Vec<Tree>,
+}
+
+/// Tidies a text and reads it. Spans point into the tidy text, which `locator` keeps.
+pub fn read(
+    text: String,
+    source: Source,
+    options: Options,
+    locator: &mut Locator,
+    findings: &mut Findings,
+) -> Reading {
+    if text.len() > limits::INPUT_BYTES {
+        findings.add(Finding::past_limit("MB of input", limits::INPUT_BYTES >> 20));
+        return Reading::default();
+    }
+    let text = syntax::tidy(text, source, findings);
+    let mut reader = reader::Reader::new(options);
+    syntax::read(&text, source, findings, &mut |piece, findings| reader.take(piece, findings));
+    locator.add(source, text.into());
+    reader.finish(findings)
+}

@@ -1,12 +1,19 @@
 //! The page's way into the engine. It changes with the page and is no part of the public API.
 
+mod exports;
 mod protocol;
+mod reference;
+mod session;
 
+#[cfg(feature = "cli")]
+pub(crate) use exports::export;
 pub use protocol::*;
+pub use session::Session;
 
 pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece};
 pub use crate::export::view::*;
-pub use crate::manifest::{Diagnostic, Location, Severity, Source};
+pub use crate::manifest::{Diagnostic, Location, Severity};
+pub use crate::model::Source;
 pub use crate::simulation::{
     Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, Timing,
 };

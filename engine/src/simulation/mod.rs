@@ -1,2 +1,14 @@
+//! Scenarios, commands and the run loop, with the state at any step.
+
+pub mod command;
+mod input;
+pub mod needs;
+pub mod presets;
+mod replay;
+mod run;
 mod scenario;
+
+pub use input::Input;
+pub use replay::Replay;
+pub use run::{CommandRun, Ending, Run};
 pub use scenario::*;

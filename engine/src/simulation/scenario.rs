@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::controllers::Timing;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
     pub manifests: String,
@@ -60,6 +62,29 @@ pub struct PlaceLabel {
     pub value: Option<String>,
 }
 
+impl Place {
+    pub(crate) fn value_of(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|label| label.key == key)?.value.as_deref()
+    }
+
+    pub(crate) fn within(&self, key: &str, value: Option<&str>) -> Self {
+        let outer = self.0.iter().filter(|label| label.key != key).cloned();
+        Self(
+            outer
+                .chain([PlaceLabel { key: key.into(), value: value.map(str::to_owned) }])
+                .collect(),
+        )
+    }
+
+    /// As one word for `-l`.
+    pub(crate) fn selector(&self) -> String {
+        let term = |PlaceLabel { key, value }: &PlaceLabel| {
+            value.as_ref().map_or(format!("!{key}"), |value| format!("{key}={value}"))
+        };
+        crate::model::words::shell_word(&self.0.iter().map(term).collect::<Vec<_>>().join(","))
+    }
+}
+
 /// Puts a pod on a node in the starting state, without asking the scheduler.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pin {
@@ -67,20 +92,6 @@ pub struct Pin {
     /// name changes with every edit of its template.
     pub pod: String,
     pub node: String,
-}
-
-/// How long pods take. Each start is drawn from the range by the seed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Timing {
-    pub start_min_ms: u32,
-    pub start_max_ms: u32,
-    pub stop_ms: u32,
-}
-
-impl Default for Timing {
-    fn default() -> Self {
-        Self { start_min_ms: 1000, start_max_ms: 3000, stop_ms: 1000 }
-    }
 }
 
 /// The user's choices for completing fragments.

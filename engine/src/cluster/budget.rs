@@ -1,0 +1,53 @@
+//! The disruption controller's arithmetic.
+
+use std::collections::BTreeSet;
+
+use super::{Cluster, PodId};
+use crate::model::{Budget, Kind, Portion};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BudgetStatus {
+    pub expected: u32,
+    pub healthy: u32,
+    pub needed: u32,
+    pub allowed: u32,
+}
+
+impl Cluster {
+    pub fn budget_status(&self, budget: &Budget) -> BudgetStatus {
+        let (mut matching, mut healthy, mut owners) = (0, 0, BTreeSet::new());
+        for (_, live) in self.shapes.iter() {
+            if live.counts.present > 0 && budget.covers(&live.shape.namespace, &live.shape.labels) {
+                matching += live.counts.present;
+                healthy += live.counts.ready;
+                owners.insert(live.shape.workload);
+            }
+        }
+        let scale_of = |owner| {
+            let workload = &self.workloads[owner].spec;
+            match workload.kind {
+                Kind::Pod if workload.stored.owner.is_none() => Some(0),
+                Kind::DaemonSet | Kind::Job | Kind::CronJob => None,
+                _ => Some(workload.replicas),
+            }
+        };
+        // An owner without a scale fails the controller's sync, which leaves nothing allowed.
+        let scale = owners.into_iter().map(scale_of).sum::<Option<u32>>().unwrap_or(0);
+        let (expected, needed) = match (budget.min_available, budget.max_unavailable) {
+            (_, Some(most)) => (scale, scale.saturating_sub(most.rounded_up(scale))),
+            (Some(Portion::Count(least)), _) => (matching, least),
+            (Some(least), _) => (scale, least.rounded_up(scale)),
+            (None, None) => (0, 0),
+        };
+        let allowed = if expected == 0 { 0 } else { healthy.saturating_sub(needed) };
+        BudgetStatus { expected, healthy, needed, allowed }
+    }
+
+    pub fn budgets_of(&self, pod: PodId) -> impl Iterator<Item = &Budget> {
+        let shape = self.shape_of(pod);
+        self.budgets
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|budget| budget.covers(&shape.namespace, &shape.labels))
+    }
+}

@@ -1,0 +1,179 @@
+use std::rc::Rc;
+
+use super::{
+    Cluster, Counts, LiveNode, LivePod, LiveRevision, LiveShape, LiveWorkload, Load, NodeId,
+    PodFacts, PodId, Presence, Revision, RevisionId, Shape, Status, WorkloadId,
+};
+use crate::model::{Budget, Namespaced, Node, Surroundings, Text, Workload};
+
+/// An id one past the end of its table adds a row.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Clock(i64),
+    NodeSet(NodeId, Rc<Node>),
+    NodeDeleted(NodeId),
+    NodeDown(NodeId, bool),
+    ShapeAdded(Rc<Shape>),
+    PodCreated(Rc<PodFacts>, Status),
+    PodChanged(PodId, Status),
+    WorkloadSet(WorkloadId, Rc<Workload>),
+    PastDeadline(WorkloadId, bool),
+    RevisionAdded(Rc<Revision>, u32),
+    RevisionResized(RevisionId, u32),
+    /// Makes it the workload's current one, under this number.
+    RolledTo(RevisionId, u32),
+    BudgetSet(Rc<Budget>),
+    SurroundingsSet(Rc<Surroundings>),
+    ClaimProvisioned(Box<(Namespaced, Text)>),
+}
+
+/// What an event means to those who keep counts of the cluster.
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    /// The sign is 1 for a pod that came and -1 for one that went.
+    Pod(Presence, i32),
+    /// Its taints, its cordon or its room.
+    Node(NodeId),
+    /// A node came, went or was relabelled, or the objects around pods changed.
+    Topology,
+    Claim,
+}
+
+impl Cluster {
+    pub fn apply(&mut self, event: &Event, notify: &mut impl FnMut(Change)) {
+        match event {
+            Event::Clock(now) => self.now = *now,
+            Event::NodeSet(id, node) => notify(self.set_node(*id, node.clone())),
+            Event::NodeDeleted(id) => {
+                self.nodes[*id].exists = false;
+                self.node_order.retain(|listed| listed != id);
+                notify(Change::Topology);
+            }
+            Event::NodeDown(id, down) => self.nodes[*id].down = *down,
+            Event::ShapeAdded(shape) => {
+                self.shapes.push(LiveShape {
+                    shape: shape.clone(),
+                    members: Vec::new(),
+                    counts: Counts::default(),
+                });
+            }
+            Event::PodCreated(facts, status) => self.create_pod(facts.clone(), *status, notify),
+            Event::PodChanged(id, status) => self.change_pod(*id, *status, notify),
+            Event::WorkloadSet(id, spec) if *id == self.workloads.next_id() => {
+                let (revisions, pods, counts) = Default::default();
+                self.workloads.push(LiveWorkload {
+                    spec: spec.clone(),
+                    revisions,
+                    current: None,
+                    pods,
+                    counts,
+                    past_deadline: false,
+                });
+            }
+            Event::WorkloadSet(id, spec) => self.workloads[*id].spec = spec.clone(),
+            Event::PastDeadline(id, past) => self.workloads[*id].past_deadline = *past,
+            Event::RevisionAdded(revision, number) => {
+                let live = LiveRevision {
+                    revision: revision.clone(),
+                    number: *number,
+                    size: 0,
+                    pods: Vec::new(),
+                    counts: Counts::default(),
+                };
+                self.workloads[revision.workload].revisions.push(self.revisions.push(live));
+            }
+            Event::RevisionResized(id, size) => self.revisions[*id].size = *size,
+            Event::RolledTo(id, number) => {
+                self.revisions[*id].number = *number;
+                self.workloads[self.revisions[*id].revision.workload].current = Some(*id);
+            }
+            Event::BudgetSet(budget) => {
+                self.budgets
+                    .retain(|held| held.namespace != budget.namespace || held.name != budget.name);
+                self.budgets.push(budget.clone());
+            }
+            Event::SurroundingsSet(around) => {
+                self.around = around.clone();
+                notify(Change::Topology);
+            }
+            Event::ClaimProvisioned(tie) => {
+                self.claim_zones.insert(tie.0.clone(), tie.1.clone());
+                notify(Change::Claim);
+            }
+        }
+    }
+
+    fn set_node(&mut self, id: NodeId, node: Rc<Node>) -> Change {
+        if id == self.nodes.next_id() {
+            let place =
+                self.node_order.partition_point(|listed| self.nodes[*listed].node.name < node.name);
+            self.node_order.insert(place, id);
+            self.nodes.push(LiveNode {
+                down: !node.ready,
+                node,
+                exists: true,
+                pods: Vec::new(),
+                load: Load::default(),
+            });
+            return Change::Topology;
+        }
+        let old = std::mem::replace(&mut self.nodes[id].node, node);
+        let new = &self.nodes[id].node;
+        if old.labels == new.labels && old.images == new.images {
+            Change::Node(id)
+        } else {
+            Change::Topology
+        }
+    }
+
+    fn create_pod(&mut self, facts: Rc<PodFacts>, status: Status, notify: &mut impl FnMut(Change)) {
+        let id = self.pods.next_id();
+        self.workloads[facts.workload].pods.push(id);
+        if let Some(revision) = facts.revision {
+            self.revisions[revision].pods.push(id);
+        }
+        self.shapes[status.shape].members.push(id);
+        self.pods.push(LivePod { facts, status });
+        self.count(id, 1);
+        self.seat(id, status.presence(), 1, notify);
+    }
+
+    fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(Change)) {
+        self.count(id, -1);
+        let old = std::mem::replace(&mut self.pods[id].status, new);
+        self.count(id, 1);
+        if old.shape != new.shape && !self.shapes[new.shape].members.contains(&id) {
+            self.shapes[new.shape].members.push(id);
+        }
+        if old.presence() != new.presence() {
+            self.seat(id, old.presence(), -1, notify);
+            self.seat(id, new.presence(), 1, notify);
+        }
+    }
+
+    fn count(&mut self, id: PodId, sign: i32) {
+        let LivePod { facts, status } = &self.pods[id];
+        self.shapes[status.shape].counts.add(status, sign);
+        self.workloads[facts.workload].counts.add(status, sign);
+        if let Some(revision) = facts.revision {
+            self.revisions[revision].counts.add(status, sign);
+        }
+    }
+
+    fn seat(
+        &mut self,
+        id: PodId,
+        presence: Option<Presence>,
+        sign: i32,
+        notify: &mut impl FnMut(Change),
+    ) {
+        let Some(presence) = presence else { return };
+        let node = &mut self.nodes[presence.node];
+        node.load.add(&self.shapes[presence.shape].shape.spec, sign.into());
+        match node.pods.binary_search(&id) {
+            Ok(index) => drop(node.pods.remove(index)),
+            Err(index) => node.pods.insert(index, id),
+        }
+        notify(Change::Pod(presence, sign));
+    }
+}

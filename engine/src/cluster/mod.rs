@@ -1,0 +1,85 @@
+//! The live state, and the events that are the only way to change it.
+
+mod budget;
+mod event;
+mod ids;
+mod naming;
+mod node;
+mod pod;
+mod workload;
+
+pub use budget::BudgetStatus;
+pub use event::{Change, Event};
+pub use ids::*;
+pub use naming::replica_pin_name;
+pub use node::*;
+pub use pod::*;
+pub use workload::*;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use crate::model::{Budget, Namespaced, Surroundings, Text};
+
+/// Nothing is ever taken out of the tables, so an id means the same at every step.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cluster {
+    /// Milliseconds since the start of the run.
+    pub now: i64,
+    pub nodes: Table<NodeId, LiveNode>,
+    /// The nodes that exist, in name order.
+    pub node_order: Vec<NodeId>,
+    pub pods: Table<PodId, LivePod>,
+    pub shapes: Table<ShapeId, LiveShape>,
+    pub workloads: Table<WorkloadId, LiveWorkload>,
+    pub revisions: Table<RevisionId, LiveRevision>,
+    pub budgets: Vec<Rc<Budget>>,
+    pub around: Rc<Surroundings>,
+    /// The zone where each claim's volume was made, for claims that were unbound at the start.
+    pub claim_zones: BTreeMap<Namespaced, Text>,
+}
+
+impl Cluster {
+    pub fn live_nodes(&self) -> impl Iterator<Item = (NodeId, &LiveNode)> + Clone {
+        self.node_order.iter().map(|id| (*id, &self.nodes[*id]))
+    }
+
+    pub fn node_named(&self, name: &str) -> Option<NodeId> {
+        let index =
+            self.node_order.binary_search_by(|id| self.nodes[*id].node.name.as_str().cmp(name));
+        index.ok().map(|index| self.node_order[index])
+    }
+
+    pub fn node_name(&self, node: NodeId) -> &Text {
+        &self.nodes[node].node.name
+    }
+
+    pub fn present_pods(&self) -> impl Iterator<Item = (PodId, &LivePod)> {
+        self.pods.iter().filter(|(_, pod)| !pod.status.gone)
+    }
+
+    pub fn shape_of(&self, pod: PodId) -> &Rc<Shape> {
+        &self.shapes[self.pods[pod].status.shape].shape
+    }
+
+    pub fn pod_name(&self, pod: PodId) -> &Text {
+        &self.pods[pod].facts.name
+    }
+
+    /// `namespace/name`.
+    pub fn pod_key(&self, pod: PodId) -> String {
+        format!("{}/{}", self.shape_of(pod).namespace, self.pod_name(pod))
+    }
+
+    pub fn pod_by_key(&self, key: &str) -> Option<PodId> {
+        let (namespace, name) = key.split_once('/')?;
+        let named =
+            |id: &PodId| self.pod_name(*id) == name && self.shape_of(*id).namespace == namespace;
+        self.present_pods().map(|(id, _)| id).find(named)
+    }
+
+    /// The pods of a list that are neither gone, terminating nor finished.
+    pub fn active<'a>(&'a self, pods: &'a [PodId]) -> impl Iterator<Item = PodId> + Clone + 'a {
+        pods.iter().copied().filter(|pod| self.pods[*pod].status.is_active())
+    }
+}

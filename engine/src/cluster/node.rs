@@ -1,0 +1,55 @@
+use std::rc::Rc;
+
+use super::{PodId, ShapeId};
+use crate::model::{HostPort, Node, PodSpec, Resources};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LiveNode {
+    pub node: Rc<Node>,
+    /// False once deleted, and for a node that only a pod's `nodeName` knows.
+    pub exists: bool,
+    /// Its kubelet does not run, whether or not the control plane has noticed.
+    pub down: bool,
+    /// The pods that hold room on it, terminating ones included.
+    pub pods: Vec<PodId>,
+    pub load: Load,
+}
+
+/// What a node's pods take up.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Load {
+    pub pods: i64,
+    pub requested: Resources,
+    /// With stand-ins for missing requests, for NodeResourcesFit's score.
+    pub scored: Resources,
+    pub ports: Vec<HostPort>,
+}
+
+impl Load {
+    /// A `sign` of 1 adds the pod, and -1 takes it away.
+    pub fn add(&mut self, spec: &PodSpec, sign: i64) {
+        self.pods += sign;
+        self.requested.add(&spec.requests.real, sign);
+        self.scored.add(&spec.requests.scored_on_node, sign);
+        for port in &spec.host_ports {
+            match self.ports.iter().position(|held| held == port) {
+                Some(index) if sign < 0 => drop(self.ports.remove(index)),
+                _ => self.ports.push(port.clone()),
+            }
+        }
+    }
+}
+
+impl LiveNode {
+    pub fn is_running(&self) -> bool {
+        self.exists && !self.down
+    }
+}
+
+/// A pod's presence on a node, which is all that the scheduler knows of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Presence {
+    pub node: super::NodeId,
+    pub shape: ShapeId,
+    pub terminating: bool,
+}

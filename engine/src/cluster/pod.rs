@@ -1,0 +1,136 @@
+use std::rc::Rc;
+
+use super::{NodeId, PodId, Presence, RevisionId, ShapeId, WorkloadId};
+use crate::model::{Labels, Lot, Phase, PodSpec, Selector, SpecLines, Text};
+
+/// What makes pods alike to the scheduler. The replicas of a revision share one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape {
+    pub workload: WorkloadId,
+    pub namespace: Text,
+    pub labels: Labels,
+    /// After admission.
+    pub spec: PodSpec,
+    pub priority: i32,
+    /// Of its ReplicaSet or StatefulSet, which default constraints count by.
+    pub owner_selector: Option<Selector>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LiveShape {
+    pub shape: Rc<Shape>,
+    /// Every pod that ever had it.
+    pub members: Vec<PodId>,
+    pub counts: Counts,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LivePod {
+    pub facts: Rc<PodFacts>,
+    pub status: Status,
+}
+
+/// What never changes about a pod.
+#[derive(Debug, PartialEq)]
+pub struct PodFacts {
+    pub name: Text,
+    pub workload: WorkloadId,
+    pub revision: Option<RevisionId>,
+    /// A StatefulSet's ordinal; otherwise counts the workload's pods from 1.
+    pub number: u32,
+    /// Stands in for its UID. It ignores the template, so an edit does not reroll every tie.
+    pub lot: Lot,
+    pub lines: Rc<SpecLines>,
+    /// Negative for a pod that the input shows as older than the run.
+    pub created: i64,
+    pub deletion_cost: i32,
+    pub restarts: u32,
+    pub recorded_message: Option<Text>,
+    pub origin: PodOrigin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PodOrigin {
+    Input,
+    /// Made by a controller before the first command.
+    Start,
+    Later,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Status {
+    pub shape: ShapeId,
+    pub node: Option<NodeId>,
+    pub phase: Phase,
+    pub ready_since: Option<i64>,
+    /// Ready for `minReadySeconds`.
+    pub available: bool,
+    pub terminating: bool,
+    pub gone: bool,
+    pub pinned: bool,
+    /// The step of the scheduler's latest attempt, or 0.
+    pub decided_at: u32,
+    pub attempts: u32,
+}
+
+impl Status {
+    pub fn new(shape: ShapeId) -> Self {
+        Self {
+            shape,
+            node: None,
+            phase: Phase::Pending,
+            ready_since: None,
+            available: false,
+            terminating: false,
+            gone: false,
+            pinned: false,
+            decided_at: 0,
+            attempts: 0,
+        }
+    }
+
+    pub fn is_active(&self) -> bool {
+        !self.gone && !self.terminating && !self.phase.is_finished()
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.ready_since.is_some()
+    }
+
+    pub fn awaits_node(&self) -> bool {
+        self.is_active() && self.node.is_none()
+    }
+
+    pub fn presence(&self) -> Option<Presence> {
+        let node = self.node.filter(|_| !self.gone && !self.phase.is_finished())?;
+        Some(Presence { node, shape: self.shape, terminating: self.terminating })
+    }
+}
+
+/// How many pods of a set are in each state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub present: u32,
+    pub terminating: u32,
+    pub active: u32,
+    pub ready: u32,
+    pub available: u32,
+    pub unplaced: u32,
+}
+
+impl Counts {
+    pub fn add(&mut self, status: &Status, sign: i32) {
+        let active = status.is_active();
+        let members = [
+            (&mut self.present, !status.gone),
+            (&mut self.terminating, !status.gone && status.terminating),
+            (&mut self.active, active),
+            (&mut self.ready, active && status.is_ready()),
+            (&mut self.available, active && status.available),
+            (&mut self.unplaced, status.awaits_node()),
+        ];
+        for (count, is_member) in members {
+            *count = count.wrapping_add_signed(sign * i32::from(is_member));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+use std::rc::Rc;
+
+use super::{Counts, PodId, RevisionId, WorkloadId};
+use crate::model::{Kind, Selector, Template, Text, Workload};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LiveWorkload {
+    pub spec: Rc<Workload>,
+    /// Oldest first.
+    pub revisions: Vec<RevisionId>,
+    /// The revision of its latest rollout.
+    pub current: Option<RevisionId>,
+    /// Every pod that it ever had.
+    pub pods: Vec<PodId>,
+    pub counts: Counts,
+    pub past_deadline: bool,
+}
+
+/// One template of a workload. For a Deployment it is a ReplicaSet.
+#[derive(Debug, PartialEq)]
+pub struct Revision {
+    pub workload: WorkloadId,
+    pub name: Text,
+    pub hash: Text,
+    pub template: Rc<Template>,
+    pub selector: Selector,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LiveRevision {
+    pub revision: Rc<Revision>,
+    /// Rises again when a rollout returns to it.
+    pub number: u32,
+    /// A ReplicaSet's `spec.replicas`.
+    pub size: u32,
+    pub pods: Vec<PodId>,
+    pub counts: Counts,
+}
+
+impl super::Cluster {
+    /// A DaemonSet, or a group of bare pods, wants as many as it has.
+    pub fn wanted_pods(&self, workload: WorkloadId) -> u32 {
+        let live = &self.workloads[workload];
+        if matches!(live.spec.kind, Kind::DaemonSet | Kind::Pod) {
+            live.counts.active + live.counts.terminating
+        } else {
+            live.spec.replicas
+        }
+    }
+
+    /// Active pods of the current revision.
+    pub fn updated(&self, workload: WorkloadId) -> u32 {
+        self.workloads[workload].current.map_or(0, |current| self.revisions[current].counts.active)
+    }
+
+    /// Whether pods of an older revision are still to be replaced.
+    pub fn is_rolling(&self, workload: WorkloadId) -> bool {
+        let live = &self.workloads[workload];
+        live.spec.kind.can_roll() && live.counts.active > self.updated(workload)
+    }
+
+    /// What a rollout is waiting for, in kubectl's words, or `None` once it is complete.
+    pub fn rollout_wait(&self, workload: WorkloadId) -> Option<String> {
+        let live = &self.workloads[workload];
+        let (spec, counts, updated) = (&live.spec, live.counts, self.updated(workload));
+        let wanted = self.wanted_pods(workload);
+        let held_back =
+            if spec.kind == Kind::StatefulSet { spec.update.partition.min(wanted) } else { 0 };
+        match () {
+            _ if updated < wanted - held_back => Some(format!(
+                "{updated} out of {} new replicas have been updated",
+                wanted - held_back
+            )),
+            _ if counts.active > updated + held_back => {
+                Some(format!("{} old replicas are pending termination", counts.active - updated))
+            }
+            _ if counts.available < wanted => {
+                Some(format!("{} of {wanted} updated replicas are available", counts.available))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The descheduler's RemovePodsViolatingTopologySpreadConstraint strategy, with its defaults.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{ControlPlane, Story, Working};
+use crate::cluster::{NodeId, PodId, Shape, ShapeId};
+use crate::model::{Kind, Node, SpreadConstraint, Text, keys, words};
+use crate::scheduler::Rejection;
+
+const SYSTEM_CRITICAL: i32 = 2_000_000_000;
+
+struct Domain {
+    name: Text,
+    nodes: Vec<NodeId>,
+    /// Those to be taken first are last.
+    pods: Vec<PodId>,
+}
+
+/// Whether two shapes have the same constraint in the descheduler's eyes.
+fn is_same_rule(rule: &SpreadConstraint, one: &Shape, other: &Shape) -> bool {
+    let (a, b) = (&one.spec, &other.spec);
+    one.namespace == other.namespace
+        && b.spread.contains(rule)
+        && (!rule.honors_affinity
+            || a.node_selector == b.node_selector
+                && a.node_affinity.required == b.node_affinity.required)
+        && (!rule.honors_taints || a.tolerations == b.tolerations)
+}
+
+impl ControlPlane {
+    /// One pass. The scheduler alone places the replacements.
+    pub fn deschedule(&mut self) -> Story {
+        let evictable: Vec<_> = self
+            .cluster
+            .present_pods()
+            .map(|(id, _)| id)
+            .filter(|pod| self.is_evictable(*pod))
+            .collect();
+        let mut shapes: Vec<_> =
+            evictable.iter().map(|pod| self.cluster.pods[*pod].status.shape).collect();
+        shapes.sort_unstable();
+        shapes.dedup();
+        let mut rules: Vec<(ShapeId, SpreadConstraint)> = Vec::new();
+        for id in shapes {
+            let shape = &self.cluster.shapes[id].shape;
+            for rule in shape.spec.spread.iter().filter(|rule| rule.hard) {
+                if !rules.iter().any(|(known, own)| {
+                    own == rule && is_same_rule(rule, shape, &self.cluster.shapes[*known].shape)
+                }) {
+                    rules.push((id, rule.clone()));
+                }
+            }
+        }
+        let (mut marked, mut rows) = (Vec::new(), Vec::new());
+        for (shape, rule) in &rules {
+            let mut domains = self.domains(*shape, rule, &evictable);
+            let counts = |domains: &[Domain]| {
+                let by_name: BTreeMap<_, _> = domains
+                    .iter()
+                    .map(|domain| (&domain.name, domain.pods.len().to_string()))
+                    .collect();
+                by_name.into_values().take(12).collect::<Vec<_>>().join("-")
+            };
+            let before = counts(&domains);
+            marked.extend(self.balance(&mut domains, rule.max_skew as usize));
+            let owner =
+                &self.cluster.workloads[self.cluster.shapes[*shape].shape.workload].spec.name;
+            rows.push(vec![
+                format!("{owner}, {}", keys::level(&rule.key)),
+                before,
+                counts(&domains),
+            ]);
+        }
+        marked.sort_unstable_by_key(|pod| {
+            (self.cluster.pods[*pod].facts.lot.and("deschedule").with(self.seed), *pod)
+        });
+        marked.dedup();
+        let mut output = Vec::new();
+        marked.retain(|pod| {
+            let refusal = self.evict(*pod).err();
+            let key = self.cluster.pod_key(*pod);
+            output.push(refusal.as_ref().map_or(format!("Evicted pod {key}"), |why| {
+                format!("Error evicting pod {key}: {}", why.message())
+            }));
+            refusal.is_none()
+        });
+        let summary = match (marked.len(), output.len()) {
+            _ if rules.is_empty() => "It looks only at DoNotSchedule constraints of pods that have a controller, and finds none.".into(),
+            (_, 0) => "It finds no pod whose move would bring a rule back within maxSkew.".into(),
+            (evicted, wanted) if evicted == wanted => format!("It evicts {} from the fullest domains. The scheduler alone places the replacements.", words::count(evicted, "pod")),
+            (evicted, wanted) => format!("It wants {} moved, and budgets allow {evicted}.", words::count(wanted, "pod")),
+        };
+        rows.truncate(20);
+        let working = (!rows.is_empty()).then_some(Working {
+            title: "The descheduler's plan",
+            head: &["Rule", "Now", "On paper"],
+            rows,
+        });
+        Story { output, working, ..Story::new("command", "", summary).about(marked) }
+    }
+
+    /// It sees, and so counts, only the pods that it could evict, on Ready nodes.
+    fn is_evictable(&self, pod: PodId) -> bool {
+        let (live, shape) = (&self.cluster.pods[pod], self.cluster.shape_of(pod));
+        let workload = &self.cluster.workloads[live.facts.workload].spec;
+        let is_replaceable = match workload.kind {
+            Kind::Pod => workload
+                .stored
+                .owner
+                .as_ref()
+                .is_some_and(|owner| owner.kind != "DaemonSet" && owner.kind != "Node"),
+            kind => kind != Kind::DaemonSet,
+        };
+        let is_seen = live.status.node.is_some_and(|node| {
+            self.cluster.nodes[node].exists && self.cluster.nodes[node].node.ready
+        });
+        is_replaceable
+            && is_seen
+            && live.status.is_active()
+            && shape.priority < SYSTEM_CRITICAL
+            && !shape.spec.has_empty_dir
+    }
+
+    fn domains(&self, shape: ShapeId, rule: &SpreadConstraint, evictable: &[PodId]) -> Vec<Domain> {
+        let (cluster, shape) = (&self.cluster, &self.cluster.shapes[shape].shape);
+        let passes = |node: &Node| {
+            (!rule.honors_affinity || shape.spec.selects(node))
+                && (!rule.honors_taints || node.barring_taint(&shape.spec.tolerations).is_none())
+        };
+        let mut domains = BTreeMap::<Text, (Vec<NodeId>, Vec<PodId>)>::new();
+        for (id, live) in
+            cluster.live_nodes().filter(|(_, live)| live.node.ready && passes(&live.node))
+        {
+            if let Some(value) = live.node.labels.get(&rule.key) {
+                domains.entry(value.clone()).or_default().0.push(id);
+            }
+        }
+        for &pod in evictable {
+            let own = cluster.shape_of(pod);
+            let is_selected = own.namespace == shape.namespace
+                && rule.selector.as_ref().is_some_and(|selector| selector.matches(&own.labels));
+            if let Some(value) = cluster.pods[pod]
+                .status
+                .node
+                .filter(|_| is_selected)
+                .and_then(|node| cluster.nodes[node].node.labels.get(&rule.key))
+            {
+                domains.entry(value.clone()).or_default().1.push(pod);
+            }
+        }
+        domains.into_iter().map(|(name, (nodes, pods))| Domain { name, nodes, pods }).collect()
+    }
+
+    /// Moves pods on paper from the fullest domains to the emptiest, and returns those to evict.
+    fn balance(&mut self, domains: &mut [Domain], max_skew: usize) -> Vec<PodId> {
+        domains.sort_by_key(|domain| {
+            (domain.pods.len(), crate::model::Lot::of(&domain.name).with(self.seed))
+        });
+        let (mut low, mut high, mut marked) = (0, domains.len().saturating_sub(1), Vec::new());
+        if domains.is_empty() || domains[high].pods.len() - domains[low].pods.len() <= max_skew {
+            return marked;
+        }
+        let average = domains.iter().map(|domain| domain.pods.len()).sum::<usize>() as f64
+            / domains.len() as f64;
+        let targets: Vec<_> = domains
+            .iter()
+            .filter(|domain| (domain.pods.len() as f64) < average)
+            .flat_map(|domain| domain.nodes.clone())
+            .collect();
+        for domain in domains.iter_mut() {
+            domain.pods.sort_by_cached_key(|pod| {
+                let fits = self.fits_one_of(*pod, &targets);
+                let shape = self.cluster.shape_of(*pod);
+                let is_picky = !shape.spec.node_selector.is_empty()
+                    || shape.spec.node_affinity != Default::default();
+                (
+                    fits,
+                    Reverse(is_picky),
+                    shape.priority,
+                    self.cluster.pods[*pod].facts.lot.with(self.seed),
+                )
+            });
+        }
+        while low < high {
+            if domains[high].pods.len() as f64 <= average {
+                high -= 1;
+            }
+            let (small, large) = (domains[low].pods.len() as f64, domains[high].pods.len() as f64);
+            let count = [large - average, average - small, (large - small - max_skew as f64) / 2.0]
+                .map(libm::ceil)
+                .into_iter()
+                .fold(f64::MAX, f64::min);
+            if count <= 0.0 {
+                low += 1;
+                continue;
+            }
+            let moved = domains[high].pods.split_off((large - count) as usize);
+            marked.extend(moved.iter().copied().filter(|pod| self.fits_one_of(*pod, &targets)));
+            domains[low].pods.extend(moved);
+        }
+        marked
+    }
+
+    /// The descheduler's own test of fit, which knows nothing of spread, ports or volumes.
+    fn fits_one_of(&mut self, pod: PodId, targets: &[NodeId]) -> bool {
+        let status = self.cluster.pods[pod].status;
+        let plan = self.scheduler.plan(&self.cluster, status.shape);
+        let matters = |why: Rejection| {
+            matches!(
+                why,
+                Rejection::Tainted
+                    | Rejection::Unselected
+                    | Rejection::Insufficient { .. }
+                    | Rejection::AntiAffinity
+            )
+        };
+        targets.iter().filter(|target| Some(**target) != status.node).any(|target| {
+            let live = &self.cluster.nodes[*target];
+            !live.node.unschedulable
+                && !plan.rejections(*target, &live.node, &live.load).any(matters)
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! The scheduling queue: who is tried next, and when a Pending pod is tried again.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+
+use super::{ControlPlane, Happening, Stage};
+use crate::cluster::{Change, Event, NodeId, PodId, ShapeId, Status};
+use crate::manifest::Finding;
+use crate::model::{Span, keys};
+use crate::scheduler::{PendingCause, unprovisioned_claims};
+
+/// A parked pod that nothing wakes is tried again after this long.
+const SWEEP_MS: i64 = 300_000;
+
+#[derive(Default)]
+pub struct Queue {
+    /// By priority, then place in the input, then creation.
+    active: BinaryHeap<(i32, Reverse<(u32, PodId)>)>,
+    /// Pods of one shape fit or fail alike, so a retry asks only about the first.
+    parked: BTreeMap<ShapeId, VecDeque<PodId>>,
+    /// The parked shapes that the current round of retries has yet to try, last first.
+    round: Vec<ShapeId>,
+    woken: bool,
+    /// A pod began to terminate, which frees a spread count but wakes nobody.
+    unswept: bool,
+    /// Whether the last change was a live pod leaving, which is half of a termination.
+    leaving: bool,
+    /// The shape that just failed, with the number of events after that.
+    hopeless: Option<(ShapeId, usize)>,
+}
+
+impl Queue {
+    pub fn notice(&mut self, change: Change) {
+        let was_leaving = std::mem::take(&mut self.leaving);
+        match change {
+            _ if self.parked.is_empty() => {}
+            Change::Pod(presence, 1) if presence.terminating && was_leaving => self.unswept = true,
+            Change::Pod(presence, -1) if !presence.terminating => {
+                self.woken |= was_leaving;
+                self.leaving = true;
+            }
+            _ => self.woken = true,
+        }
+    }
+}
+
+impl ControlPlane {
+    pub(super) fn enqueue(&mut self, pod: PodId) {
+        let shape = self.cluster.shape_of(pod);
+        if shape.spec.gates.is_empty() {
+            let place = if self.stage == Stage::Installing {
+                self.cluster.pods[pod].facts.lines.spec.start
+            } else {
+                u32::MAX
+            };
+            self.queue.active.push((shape.priority, Reverse((place, pod))));
+        }
+    }
+
+    pub fn pods_in_queue(&self) -> usize {
+        self.queue.active.len()
+    }
+
+    pub(super) fn schedule_next(&mut self) -> bool {
+        let Some((_, Reverse((_, pod)))) = self.queue.active.pop() else { return false };
+        let status = self.cluster.pods[pod].status;
+        if !status.awaits_node() {
+            return true;
+        }
+        let is_hopeless = self.queue.hopeless == Some((status.shape, self.events.len()));
+        let node =
+            if is_hopeless { None } else { self.scheduler.decide(&self.cluster, pod, self.seed) };
+        if node.is_none() {
+            if !self.queue.parked.contains_key(&status.shape) {
+                self.warn_if_preempting(pod);
+            }
+            self.queue.parked.entry(status.shape).or_default().push_back(pod);
+        }
+        self.record_attempt(pod, node);
+        self.queue.hopeless = node.is_none().then_some((status.shape, self.events.len()));
+        true
+    }
+
+    /// A retry that fails again makes no step.
+    pub(super) fn retry_parked(&mut self) -> bool {
+        if self.queue.round.is_empty() {
+            if !(std::mem::take(&mut self.queue.woken) | std::mem::take(&mut self.queue.leaving)) {
+                return false;
+            }
+            self.queue.unswept = false;
+            self.queue.round = self.parked_in_order();
+            self.queue.round.reverse();
+        }
+        if let Some(&shape) = self.queue.round.last() {
+            match self.node_for_first_parked(shape) {
+                Some((pod, node)) => self.record_attempt(pod, Some(node)),
+                None => drop(self.queue.round.pop()),
+            }
+        }
+        true
+    }
+
+    pub(super) fn sweep_parked(&mut self) -> bool {
+        let fits = std::mem::take(&mut self.queue.unswept)
+            && self
+                .parked_in_order()
+                .into_iter()
+                .any(|shape| self.node_for_first_parked(shape).is_some());
+        if fits {
+            self.set_clock(self.cluster.now + SWEEP_MS);
+            self.queue.woken = true;
+        }
+        fits
+    }
+
+    fn parked_in_order(&self) -> Vec<ShapeId> {
+        let mut shapes: Vec<_> = self.queue.parked.keys().copied().collect();
+        shapes.sort_by_key(|shape| {
+            (
+                Reverse(self.cluster.shapes[*shape].shape.priority),
+                self.queue.parked[shape].front().copied(),
+            )
+        });
+        shapes
+    }
+
+    fn node_for_first_parked(&mut self, shape: ShapeId) -> Option<(PodId, NodeId)> {
+        let pods = self.queue.parked.get_mut(&shape)?;
+        let still_waits = |pod: &PodId| {
+            self.cluster.pods[*pod].status.awaits_node()
+                && self.cluster.pods[*pod].status.shape == shape
+        };
+        while pods.front().is_some_and(|pod| !still_waits(pod)) {
+            pods.pop_front();
+        }
+        let Some(&pod) = pods.front() else {
+            self.queue.parked.remove(&shape);
+            return None;
+        };
+        Some((pod, self.scheduler.decide(&self.cluster, pod, self.seed)?))
+    }
+
+    fn record_attempt(&mut self, pod: PodId, node: Option<NodeId>) {
+        let (begin, status) = (self.events.len(), self.cluster.pods[pod].status);
+        let decided_at = self.steps.len() as u32 + 1;
+        self.emit(Event::PodChanged(
+            pod,
+            Status { node, decided_at, attempts: status.attempts + 1, ..status },
+        ));
+        if let Some(node) = node {
+            self.provision_claims(pod, node);
+            self.begin_starting(pod);
+            self.review_toleration_of_newcomer(pod, node);
+        }
+        self.push_step(begin, Happening::Scheduled { pod, node });
+    }
+
+    pub(super) fn provision_claims(&mut self, pod: PodId, node: NodeId) {
+        for claim in unprovisioned_claims(&self.cluster, self.cluster.shape_of(pod)) {
+            if let Some(zone) = self.cluster.nodes[node].node.labels.get(keys::ZONE) {
+                self.emit(Event::ClaimProvisioned(Box::new((claim, zone.clone()))));
+            }
+        }
+    }
+
+    fn warn_if_preempting(&mut self, pod: PodId) {
+        let (shape, priority) =
+            (self.cluster.pods[pod].status.shape, self.cluster.shape_of(pod).priority);
+        let has_lesser = priority > self.factory.lowest_priority;
+        if has_lesser
+            && self
+                .scheduler
+                .explain(&self.cluster, shape)
+                .failure
+                .is_some_and(|failure| failure.would_preempt)
+        {
+            let instead = format!(
+                "{} stays Pending here, where Kubernetes would evict pods of lower priority for it",
+                self.cluster.pod_name(pod)
+            );
+            let span = self.cluster.pods[pod].facts.lines.spec;
+            self.findings.add(
+                Finding::not_simulated("The scheduler's preemption", &instead)
+                    .at(Span { end: span.start + 4, ..span }),
+            );
+        }
+    }
+
+    /// The links of a chain that ends at a Pending pod among `pods`, if there is one.
+    pub(super) fn pending_chain(&mut self, pods: &[PodId]) -> Option<Vec<String>> {
+        let pod = pods.iter().copied().find(|pod| self.cluster.pods[*pod].status.awaits_node())?;
+        let shape = self.cluster.pods[pod].status.shape;
+        let mut chain = vec![format!("{} is Pending.", self.cluster.pods_heading(&[pod]))];
+        let explanation = self.scheduler.explain(&self.cluster, shape);
+        if explanation.failure.is_some() {
+            let cause = PendingCause::new(
+                &self.cluster,
+                self.scheduler.plan(&self.cluster, shape),
+                &explanation,
+            );
+            chain.push(cause.summary);
+            chain.extend(cause.blockers.into_iter().take(1).map(|blocker| blocker.text));
+        }
+        Some(chain)
+    }
+}

@@ -1,0 +1,84 @@
+//! What the player steps through.
+
+use crate::cluster::{NodeId, PodId, WorkloadId};
+use crate::model::Span;
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// How many events had happened when the scheduler looked, and when the step was over.
+    pub begin: u32,
+    pub end: u32,
+    pub time: i64,
+    pub what: Happening,
+}
+
+#[derive(Clone, Debug)]
+pub enum Happening {
+    /// Explained only on request, from the state at `begin`.
+    Scheduled {
+        pod: PodId,
+        node: Option<NodeId>,
+    },
+    Told(Box<Story>),
+}
+
+/// A controller's or a command's own account of a step.
+#[derive(Clone, Debug, Default)]
+pub struct Story {
+    /// The step's `kind` in JSON.
+    pub kind: &'static str,
+    pub title: String,
+    pub summary: String,
+    pub pods: Vec<PodId>,
+    pub workload: Option<WorkloadId>,
+    /// Causes, each following from the next.
+    pub chain: Vec<String>,
+    pub working: Option<Working>,
+    /// What kubectl prints.
+    pub output: Vec<String>,
+    pub records: Vec<Record>,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Working {
+    pub title: &'static str,
+    pub head: &'static [&'static str],
+    pub rows: Vec<Vec<String>>,
+}
+
+/// A Kubernetes Event.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub warning: bool,
+    pub reason: &'static str,
+    pub about: Subject,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    Pod(PodId),
+    Node(NodeId),
+    Workload(WorkloadId),
+}
+
+impl Story {
+    pub fn new(kind: &'static str, title: impl Into<String>, summary: impl Into<String>) -> Self {
+        Self { kind, title: title.into(), summary: summary.into(), ..Self::default() }
+    }
+
+    pub fn of(self, workload: WorkloadId) -> Self {
+        Self { workload: Some(workload), ..self }
+    }
+
+    pub fn about(self, pods: Vec<PodId>) -> Self {
+        Self { pods, ..self }
+    }
+}
+
+impl Record {
+    pub fn normal(reason: &'static str, about: Subject, message: String) -> Self {
+        Self { warning: false, reason, about, message }
+    }
+}

@@ -1,0 +1,111 @@
+//! What holds for a whole run.
+
+use std::collections::BTreeSet;
+
+use super::charts::charts;
+use super::view::{CommandMark, CommandOutcome, Completion, Outline, Timeline};
+use crate::cluster::{PodId, PodOrigin};
+use crate::controllers::Happening;
+use crate::model::{Labels, Source, words};
+use crate::simulation::{Ending, Run, command};
+
+const MOST_KEYS: usize = 200;
+
+pub fn outline(run: &Run) -> Outline {
+    let cluster = &run.plane.cluster;
+    let unmet = &run.input.unmet;
+    Outline {
+        diagnostics: run.diagnostics(),
+        timeline: run.is_simulated().then(|| timeline(run)),
+        completion: completion(run),
+        fit: (!unmet.is_empty()).then(|| {
+            format!("Add {} to the nodes", words::list(unmet.iter().map(|need| need.name())))
+        }),
+        has_pasted_nodes: run.input.has_pasted_nodes,
+        nodes_yaml: crate::editing::nodes_yaml(run),
+        node_label_keys: keys_of(cluster.nodes.iter().map(|(_, live)| &live.node.labels)),
+        pod_label_keys: keys_of(cluster.shapes.iter().map(|(_, live)| &live.shape.labels)),
+    }
+}
+
+fn keys_of<'a>(label_sets: impl Iterator<Item = &'a Labels>) -> Vec<String> {
+    let keys: BTreeSet<_> = label_sets.flat_map(Labels::iter).map(|(key, _)| key).collect();
+    keys.into_iter().take(MOST_KEYS).map(ToString::to_string).collect()
+}
+
+/// The pod that a dump opens on: the first that was Pending in the dumped cluster.
+pub fn opening_pod(run: &Run) -> Option<PodId> {
+    first_pending_of_dump(run).map(|(_, pod)| pod)
+}
+
+fn first_pending_of_dump(run: &Run) -> Option<(u32, PodId)> {
+    let cluster = &run.plane.cluster;
+    let attempts =
+        (1..).zip(&run.plane.steps[..run.placement_steps as usize]).filter_map(|(number, step)| {
+            match step.what {
+                Happening::Scheduled { pod, node } => Some((number, pod, node)),
+                Happening::Told(_) => None,
+            }
+        });
+    let is_dumped = |pod: PodId| {
+        let facts = &cluster.pods[pod].facts;
+        facts.origin == PodOrigin::Input
+            && (facts.recorded_message.is_some() || facts.created < 0 || facts.revision.is_some())
+    };
+    attempts
+        .filter(|(_, pod, _)| is_dumped(*pod))
+        .min_by_key(|(_, _, node)| node.is_some())
+        .map(|(number, pod, _)| (number, pod))
+}
+
+fn timeline(run: &Run) -> Timeline {
+    let mark = |(done, text): (&crate::simulation::CommandRun, &String)| CommandMark {
+        text: command::first_line(text),
+        first_step: done.first_step,
+        last_step: done.last_step,
+        time_ms: run.step(done.first_step).map_or(0, |step| step.time as u64),
+        outcome: match done.ending.clone() {
+            Ending::Done => CommandOutcome::Done,
+            Ending::Stuck(why) => CommandOutcome::Stuck(why),
+            Ending::Failed(why) => CommandOutcome::Failed(why),
+        },
+    };
+    Timeline {
+        steps: run.last_step(),
+        placement_steps: run.placement_steps,
+        end_ms: run.plane.cluster.now as u64,
+        commands: run.commands.iter().zip(&run.scenario.commands).map(mark).collect(),
+        charts: charts(run),
+        opens_on: first_pending_of_dump(run)
+            .map(|(step, pod)| (step, run.plane.cluster.pod_key(pod))),
+    }
+}
+
+fn completion(run: &Run) -> Option<Completion> {
+    let (reading, findings) = (&run.input.reading, &run.input.findings);
+    let own = findings
+        .iter()
+        .filter(|finding| finding.span.is_some_and(|span| span.source == Source::Manifests));
+    let completion = Completion {
+        assumptions: own
+            .clone()
+            .filter_map(|finding| {
+                if finding.code == "assumed" {
+                    Some(finding.message.clone())
+                } else {
+                    finding.repair.clone()
+                }
+            })
+            .collect(),
+        fragment_replicas: reading.fragment_replicas,
+        lone_pod: reading.lone_pod,
+        repaired: own.clone().any(|finding| finding.repair.is_some()),
+        has_prose: own.clone().any(|finding| finding.code == "prose")
+            && !reading.documents.is_empty(),
+    };
+    let is_useful = !reading.rewrites.is_empty()
+        || !reading.additions.is_empty()
+        || completion.lone_pod
+        || completion.has_prose;
+    (is_useful && run.is_simulated()).then_some(completion)
+}

@@ -1,0 +1,21 @@
+//! Well-typed trees to the model, with the API server's validation on the way.
+
+mod affinity;
+mod at;
+mod containers;
+mod metadata;
+mod node;
+mod pod;
+mod pod_spec;
+mod profile;
+mod selector;
+mod spread;
+mod surroundings;
+mod workload;
+
+pub use at::{At, Document, invalid, required};
+pub use node::node;
+pub use pod::{Shared, pod};
+pub use profile::profiles;
+pub use surroundings::*;
+pub use workload::workload;

@@ -1,0 +1,92 @@
+use std::hash::Hash;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::{At, metadata, pod_spec, spread};
+use crate::manifest::Finding;
+use crate::model::{Labels, Phase, Pod, PodSpec, Selector, Text};
+
+/// The pods of a dump mostly repeat a few specs and label sets, so each is kept once.
+#[derive(Default)]
+pub struct Shared {
+    specs: FxHashSet<Rc<PodSpec>>,
+    labels: FxHashSet<Rc<Labels>>,
+}
+
+fn share<T: Hash + Eq>(known: &mut FxHashSet<Rc<T>>, value: T) -> Rc<T> {
+    known.get(&value).cloned().unwrap_or_else(|| {
+        let shared = Rc::new(value);
+        known.insert(shared.clone());
+        shared
+    })
+}
+
+pub fn pod(object: At, shared: &mut Shared) -> Pod {
+    let (namespace, name) = metadata::namespaced_name(object);
+    let labels = metadata::own_labels(object);
+    let (mut spec, lines) = pod_spec::read(object);
+    if metadata::is_stored(object) {
+        forget_merged_keys(&mut spec);
+    } else {
+        for (place, clash) in spread::clashes(
+            object.dig(&["spec", "topologySpreadConstraints"]),
+            &spec.spread,
+            &labels,
+        ) {
+            place.report(clash);
+        }
+    }
+    let (status, node) = (object.get("status"), object.dig(&["spec", "nodeName"]).non_empty());
+    if let Some(nominated) = status.get("nominatedNodeName").present().filter(|_| node.is_none()) {
+        nominated.report(Finding::not_simulated(
+            "nominatedNodeName, a preemption under way,",
+            "no room is held for the pod",
+        ));
+    }
+    let phase = match status.get("phase").str() {
+        "Succeeded" => Phase::Succeeded,
+        "Failed" => Phase::Failed,
+        "Pending" => Phase::Pending,
+        _ if node.is_none() => Phase::Pending,
+        _ => Phase::Running,
+    };
+    let readiness = metadata::condition(object, "Ready");
+    let restarts = status
+        .get("containerStatuses")
+        .items()
+        .filter_map(|live| live.get("restartCount").integer())
+        .max();
+    Pod {
+        namespace,
+        name,
+        labels: share(&mut shared.labels, labels),
+        spec: share(&mut shared.specs, spec),
+        lines: Rc::new(lines),
+        ready: phase == Phase::Running
+            && node.is_some()
+            && readiness.is_none_or(|ready| ready.get("status").str() == "True"),
+        node,
+        owner: metadata::owner(object),
+        phase,
+        terminating: object.dig(&["metadata", "deletionTimestamp"]).exists(),
+        deletion_cost: metadata::deletion_cost(object),
+        restarts: restarts.map_or(0, |count| count as u32),
+        created: metadata::timestamp(object.dig(&["metadata", "creationTimestamp"])),
+        ready_since: readiness
+            .and_then(|ready| metadata::timestamp(ready.get("lastTransitionTime"))),
+        recorded_message: metadata::condition(object, "PodScheduled")
+            .and_then(|scheduled| scheduled.get("message").non_empty()),
+    }
+}
+
+/// A stored pod's affinity selectors already hold the values that its keys had at its creation.
+fn forget_merged_keys(spec: &mut PodSpec) {
+    for term in &mut spec.pod_terms {
+        let requirements = term.selector.as_ref().map_or(&[][..], |Selector(all)| all);
+        let is_unmerged =
+            |key: &Text| requirements.iter().all(|requirement| requirement.key != *key);
+        term.match_label_keys.retain(is_unmerged);
+        term.mismatch_label_keys.retain(is_unmerged);
+    }
+}

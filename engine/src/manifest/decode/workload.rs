@@ -1,0 +1,246 @@
+//! Deployments, ReplicaSets, StatefulSets, DaemonSets, Jobs and CronJobs.
+
+use std::rc::Rc;
+
+use super::at::invalid;
+use super::{At, metadata, pod_spec, selector, spread};
+use crate::manifest::{Finding, Scalar, Tree, Value, limits, schema, syntax};
+use crate::model::{
+    Kind, Labels, Lot, Portion, Stored, Strategy, Template, Update, Workload, keys,
+};
+
+pub fn workload(object: At, kind: Kind) -> Workload {
+    let (namespace, name) = metadata::namespaced_name(object);
+    let spec = if kind == Kind::CronJob {
+        object.dig(&["spec", "jobTemplate", "spec"])
+    } else {
+        object.get("spec")
+    };
+    let mut workload =
+        Workload::new(kind, namespace, name, Rc::new(template(spec.get("template"), kind)));
+    workload.span = object.span();
+    workload.min_ready_seconds = spec.get("minReadySeconds").count_or(0);
+    workload.stored = Stored {
+        owner: metadata::owner(object),
+        revision: ["deployment.kubernetes.io/revision", "rollout.argoproj.io/revision"]
+            .iter()
+            .find_map(|key| metadata::annotation(object, key).parse().ok()),
+        update_revision: object.dig(&["status", "updateRevision"]).non_empty(),
+    };
+    check_restart_policy(spec.dig(&["template", "spec", "restartPolicy"]), kind);
+    if matches!(kind, Kind::Job | Kind::CronJob) {
+        workload.replicas = job_pods(object, spec);
+        workload.indexed = spec.get("completionMode").str() == "Indexed";
+        return workload;
+    }
+    workload.replicas = pod_count(spec.get("replicas"));
+    workload.has_replicas = spec.get("replicas").exists();
+    workload.selector = selector::label_selector(spec.get("selector")).unwrap_or_default();
+    check_selector(spec, &workload);
+    workload.parallel = spec.get("podManagementPolicy").str() == "Parallel";
+    workload.first_ordinal = spec.dig(&["ordinals", "start"]).count_or(0);
+    workload.claim_templates = spec
+        .get("volumeClaimTemplates")
+        .items()
+        .map(|claim| claim.dig(&["metadata", "name"]).text())
+        .collect();
+    workload.update = update(spec, &workload);
+    workload
+}
+
+fn pod_count(field: At) -> u32 {
+    let count = field.count_or(1);
+    if count as usize > limits::PODS {
+        field.report(Finding::past_limit("pods", limits::PODS));
+    }
+    count
+}
+
+/// How many pods a Job runs at once.
+fn job_pods(object: At, spec: At) -> u32 {
+    let has_ended = ["Complete", "Failed"]
+        .iter()
+        .filter_map(|kind| metadata::condition(object, kind))
+        .any(|end| end.get("status").str() == "True");
+    if has_ended || spec.get("suspend").is_true() || object.dig(&["spec", "suspend"]).is_true() {
+        return 0;
+    }
+    let left = spec
+        .get("completions")
+        .count_or(u32::MAX)
+        .saturating_sub(object.dig(&["status", "succeeded"]).count_or(0));
+    pod_count(spec.get("parallelism")).min(left)
+}
+
+fn template(at: At, kind: Kind) -> Template {
+    let labels = metadata::own_labels(at);
+    let (spec, lines) = pod_spec::read(at);
+    let rules = at.dig(&["spec", "topologySpreadConstraints"]);
+    let in_template = spread::clashes(rules, &spec.spread, &Labels::default());
+    let added: &[&str] = match kind {
+        Kind::Deployment => &[keys::TEMPLATE_HASH],
+        Kind::StatefulSet | Kind::DaemonSet => &[keys::REVISION_HASH],
+        _ => &[],
+    };
+    let of_pods = added.iter().fold(labels.clone(), |labels, key| labels.with(*key, ""));
+    let refusal = spread::clashes(rules, &spec.spread, &of_pods)
+        .into_iter()
+        .next()
+        .filter(|_| in_template.is_empty());
+    let refusal = refusal.map(|(place, clash)| {
+        let reason = clash.message.replacen(&format!("{}.", at.path()), "", 1);
+        let message = format!(
+            "The API server accepts this {} but refuses each of its pods: {reason}",
+            kind.name()
+        );
+        place.report(Finding {
+            hint: clash.hint,
+            path: clash.path,
+            ..Finding::warning("pods-refused", message)
+        });
+        reason.into()
+    });
+    in_template.into_iter().for_each(|(place, clash)| place.report(clash));
+    Template {
+        labels,
+        spec: Rc::new(spec),
+        lines: Rc::new(lines),
+        node: at.dig(&["spec", "nodeName"]).non_empty(),
+        deletion_cost: metadata::deletion_cost(at),
+        fingerprint: at.tree().map(fingerprint).unwrap_or_default(),
+        restarts: 0,
+        refusal,
+    }
+}
+
+/// The same whatever the order of keys, and for a Deployment's template and its ReplicaSet's.
+fn fingerprint(tree: &Tree) -> Lot {
+    match &tree.value {
+        Value::Null => Lot::default(),
+        Value::Scalar(_, text) => Lot::of(text),
+        Value::List(items) => {
+            items.iter().fold(Lot::of("[]"), |lot, item| lot.with(fingerprint(item).bits()))
+        }
+        Value::Map(entries) => {
+            let is_image =
+                |key: &str| key == "image" && tree.has("name") && tree.str_at(&["image"]).is_some();
+            let counted = entries.iter().filter(|entry| {
+                !entry.tree.is_null()
+                    && !is_image(&entry.key)
+                    && entry.key != keys::TEMPLATE_HASH
+                    && entry.key != keys::ROLLOUT_HASH
+            });
+            let sum = counted
+                .map(|entry| fingerprint(&entry.tree).and(&entry.key).bits())
+                .fold(0, u64::wrapping_add);
+            Lot::of("{}").with(sum)
+        }
+    }
+}
+
+fn check_restart_policy(policy: At, kind: Kind) {
+    let allowed: &[&str] = if matches!(kind, Kind::Job | Kind::CronJob) {
+        &["OnFailure", "Never"]
+    } else {
+        &["Always"]
+    };
+    if policy.exists() && !allowed.contains(&policy.str()) {
+        let finding = Finding::error(
+            "unsupported-value",
+            schema::unsupported(&policy.path(), policy.str(), allowed),
+        );
+        policy.report(finding.repair("Simulated as written."));
+    }
+}
+
+fn check_selector(spec: At, workload: &Workload) {
+    if workload.selector.is_empty() {
+        let path = spec.get("selector").path();
+        let message = format!(
+            "{path}: Invalid value: {{}}: empty selector is invalid for {}",
+            workload.kind.name().to_ascii_lowercase()
+        );
+        spec.get("selector").report(Finding::error("invalid-value", message));
+    } else if !workload.selector.matches(&workload.template.labels) {
+        let labels = spec.dig(&["template", "metadata", "labels"]);
+        let written = labels.tree().map_or("null".into(), syntax::to_json);
+        let finding = invalid(
+            labels.path(),
+            format_args!("{written}"),
+            "`selector` does not match template `labels`",
+        );
+        labels.report(finding.hint(format!("The selector asks for {}.", workload.selector)));
+    }
+}
+
+fn update(spec: At, workload: &Workload) -> Update {
+    let is_deployment = workload.kind == Kind::Deployment;
+    let strategy = spec.get(if is_deployment { "strategy" } else { "updateStrategy" });
+    let (rolling, deadline) = (strategy.get("rollingUpdate"), spec.get("progressDeadlineSeconds"));
+    let (surge, unavailable) = match is_deployment {
+        true => (workload.update.max_surge, workload.update.max_unavailable),
+        false => (Portion::Count(0), Portion::Count(1)),
+    };
+    let update = Update {
+        strategy: match strategy.get("type").str() {
+            "Recreate" => Strategy::Recreate,
+            "OnDelete" => Strategy::OnDelete,
+            _ => Strategy::RollingUpdate,
+        },
+        max_surge: portion(rolling.get("maxSurge")).unwrap_or(surge),
+        max_unavailable: share(rolling.get("maxUnavailable")).unwrap_or(unavailable),
+        partition: rolling.get("partition").count_or(0),
+        paused: spec.get("paused").is_true(),
+        deadline_seconds: deadline.count_or(workload.update.deadline_seconds),
+    };
+    if update.strategy == Strategy::Recreate && rolling.exists() {
+        rolling.forbidden("may not be specified when strategy `type` is 'Recreate'");
+    } else if workload.kind != Kind::StatefulSet
+        && update.max_surge.is_zero()
+        && update.max_unavailable.is_zero()
+    {
+        invalid_portion(rolling.get("maxUnavailable"), "may not be 0 when `maxSurge` is 0");
+    }
+    if is_deployment && update.deadline_seconds <= workload.min_ready_seconds {
+        deadline.invalid(update.deadline_seconds, "must be greater than minReadySeconds");
+    }
+    if workload.kind == Kind::DaemonSet && !update.max_surge.is_zero() {
+        rolling.get("maxSurge").report(Finding::not_simulated(
+            "A DaemonSet's maxSurge",
+            "each old pod goes before its successor comes",
+        ));
+    }
+    update
+}
+
+fn invalid_portion(field: At, detail: &str) {
+    field
+        .invalid(format_args!("{}", field.tree().map(syntax::to_json).unwrap_or_default()), detail);
+}
+
+fn portion(field: At) -> Option<Portion> {
+    let Value::Scalar(Scalar::Text, text) = &field.tree()?.value else {
+        return Some(Portion::Count(field.count_or(0)));
+    };
+    let digits =
+        text.strip_suffix('%').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
+    let percent = digits.and_then(|digits| digits.parse().ok());
+    if percent.is_none() {
+        let detail = "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or \
+            '93%', regex used for validation is '[0-9]+%')";
+        field.report(
+            invalid(field.path(), text, detail)
+                .hint("Write a count without quotes, or a percentage such as 25%."),
+        );
+    }
+    percent.map(Portion::Percent)
+}
+
+/// A portion that cannot be more than the whole.
+pub fn share(field: At) -> Option<Portion> {
+    let portion = portion(field)?;
+    if matches!(portion, Portion::Percent(101..)) {
+        invalid_portion(field, "must not be greater than 100%");
+    }
+    Some(portion)
+}

@@ -1,0 +1,147 @@
+//! Tells what kind of object a document is.
+
+use super::schema::{self, Struct};
+use super::{Finding, Findings, Tree};
+use crate::model::words;
+
+/// The kinds that are simulated, with their API versions.
+static KNOWN: [(&str, &Struct); 16] = [
+    ("v1", &schema::POD),
+    ("v1", &schema::NODE),
+    ("apps/v1", &schema::DEPLOYMENT),
+    ("apps/v1", &schema::REPLICA_SET),
+    ("apps/v1", &schema::STATEFUL_SET),
+    ("apps/v1", &schema::DAEMON_SET),
+    ("batch/v1", &schema::JOB),
+    ("batch/v1", &schema::CRON_JOB),
+    ("policy/v1", &schema::BUDGET),
+    ("v1", &schema::SERVICE),
+    ("v1", &schema::NAMESPACE),
+    ("scheduling.k8s.io/v1", &schema::PRIORITY_CLASS),
+    ("v1", &schema::CLAIM),
+    ("v1", &schema::PERSISTENT_VOLUME),
+    ("storage.k8s.io/v1", &schema::STORAGE_CLASS),
+    ("kubescheduler.config.k8s.io/v1", &schema::SCHEDULER_CONFIG),
+];
+
+/// Kinds that hold other programs' text, where constraints describe no pod.
+const OPAQUE: [&str; 7] = [
+    "ConfigMap",
+    "Secret",
+    "CustomResourceDefinition",
+    "ControllerRevision",
+    "ClusterPolicy",
+    "Policy",
+    "Event",
+];
+
+pub enum Class {
+    /// `repaired` is set when its kind or version had to be corrected.
+    Known {
+        schema: &'static Struct,
+        repaired: bool,
+    },
+    ArgoRollout,
+    /// It bears on placement; the text says what happens without it.
+    NotSimulated(&'static str),
+    Irrelevant,
+    /// A fragment, a chart's values or an operator's resource.
+    Other,
+}
+
+pub fn classify(object: &mut Tree, findings: &mut Findings) -> Class {
+    let miscased = ["kind", "apiVersion"].map(|name| fix_case(object, name, findings));
+    let Some(kind) = object.get("kind").and_then(Tree::as_text).cloned() else {
+        return Class::Other;
+    };
+    let version = object.get("apiVersion").and_then(Tree::as_text).cloned().unwrap_or_default();
+    if let Some((_, schema)) =
+        KNOWN.iter().find(|(known, schema)| *known == version && schema.name == kind)
+    {
+        return Class::Known { schema, repaired: miscased.contains(&true) };
+    }
+    if kind == "Rollout" && version.starts_with("argoproj.io/") {
+        return Class::ArgoRollout;
+    }
+    if let Some(instead) = consequence_of_leaving_out(&kind) {
+        return Class::NotSimulated(instead);
+    }
+    if OPAQUE.contains(&kind.as_str()) {
+        return Class::Irrelevant;
+    }
+    let group = |version: &str| {
+        version.split_once('/').map(|(group, _)| group.to_owned()).unwrap_or_default()
+    };
+    let meant =
+        words::nearest(&kind, KNOWN.iter().map(|(_, schema)| schema.name)).filter(|meant| {
+            meant.len().abs_diff(kind.len()) < 2
+                && (meant.len() > 6 || meant.eq_ignore_ascii_case(&kind))
+        });
+    let is_ours = |known: &str| !group(&version).contains('.') || group(&version) == group(known);
+    let Some((right, schema)) =
+        KNOWN.iter().find(|(known, schema)| Some(schema.name) == meant && is_ours(known))
+    else {
+        return Class::Other;
+    };
+    let (field, message) = match version.as_str() {
+        "" => ("apiVersion", "apiVersion not set".to_owned()),
+        _ => (
+            if schema.name == kind { "apiVersion" } else { "kind" },
+            format!("no matches for kind {kind:?} in version {version:?}"),
+        ),
+    };
+    let finding =
+        Finding::error("unknown-kind", message).path(field).at(object.nearest_span(&[field]));
+    findings.add(finding.repair(format!("Read as {} in {right}.", schema.name)));
+    object.set_text(&["apiVersion"], *right);
+    object.set_text(&["kind"], schema.name);
+    Class::Known { schema, repaired: true }
+}
+
+fn fix_case(object: &mut Tree, name: &str, findings: &mut Findings) -> bool {
+    if object.has(name) || !object.has("metadata") {
+        return false;
+    }
+    let Some(entry) = object
+        .entries_mut()
+        .iter_mut()
+        .find(|entry| entry.key.eq_ignore_ascii_case(name) && entry.key != name)
+    else {
+        return false;
+    };
+    let finding = Finding::error("unknown-field", format!("unknown field {:?}", entry.key))
+        .path(entry.key.as_str());
+    findings.add(
+        finding
+            .at(entry.key_span)
+            .hint(format!("Did you mean {name}?"))
+            .repair(format!("Read as {name}.")),
+    );
+    entry.key = name.into();
+    true
+}
+
+fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
+    Some(match kind {
+        "HorizontalPodAutoscaler" | "ScaledObject" | "ScaledJob" => {
+            "this autoscaler changes no replica count"
+        }
+        "VerticalPodAutoscaler" => "this autoscaler changes no request",
+        "NodePool" | "Provisioner" | "MachineAutoscaler" | "ClusterAutoscaler" => {
+            "this autoscaler adds no node for Pending pods"
+        }
+        "LimitRange" => "its default requests are not added to pods",
+        "ResourceQuota" => "no pod is refused for quota",
+        "ReplicationController" => "it makes no pods; a ReplicaSet would",
+        "ResourceClaim" | "ResourceClaimTemplate" | "ResourceSlice" => "devices rule out no node",
+        "CSINode" | "CSIStorageCapacity" => "volume limits and storage capacity rule out no node",
+        "MutatingWebhookConfiguration" | "MutatingAdmissionPolicy" => {
+            "pods are placed as they are written"
+        }
+        "PodGroup" => "its pods are placed one at a time",
+        "DeschedulerPolicy" => {
+            "the `deschedule` command runs the topology spread strategy with its defaults"
+        }
+        _ => return None,
+    })
+}

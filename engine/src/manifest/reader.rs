@@ -1,0 +1,336 @@
+//! Takes each piece of a text through the stages: classify, conform, complete, decode.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::complete::{Filler, Fragment, Origin, fragments};
+use super::decode::{self, At, Document};
+use super::kinds::{Class, classify};
+use super::schema::{self, Struct, conform};
+use super::syntax::Piece;
+use super::{Finding, Findings, Options, Reading, Rewrite, Tree, limits};
+use crate::model::{Kind, Span, Text, keys, names, words};
+
+const WORKLOAD_KINDS: [Kind; 6] = [
+    Kind::Deployment,
+    Kind::ReplicaSet,
+    Kind::StatefulSet,
+    Kind::DaemonSet,
+    Kind::Job,
+    Kind::CronJob,
+];
+
+#[derive(Default)]
+pub struct Reader {
+    pub reading: Reading,
+    options: Options,
+    shared: decode::Shared,
+    /// Where each object is in its list, by kind, namespace and name.
+    positions: FxHashMap<(&'static str, Text, Text), usize>,
+    skipped: BTreeSet<String>,
+    first_skipped: Option<Span>,
+    /// The first Pod as written, to be multiplied if it stays alone.
+    first_pod: Option<(Tree, Span)>,
+}
+
+impl Reader {
+    pub fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    pub fn take(&mut self, Piece { mut tree, document, in_list }: Piece, findings: &mut Findings) {
+        let objects = &self.reading.objects;
+        for (count, limit, what) in [
+            (objects.nodes.len(), limits::NODES, "nodes"),
+            (objects.pods.len() + objects.workloads.len(), limits::PODS, "pods"),
+        ] {
+            if count > limit {
+                return findings.add(Finding::past_limit(what, limit).at(document));
+            }
+        }
+        if self.reading.documents.last() != Some(&document) {
+            self.reading.documents.push(document);
+        }
+        let span = if in_list { tree.span } else { document };
+        let kind = tree.str_at(&["kind"]).map(str::to_owned);
+        let kind_span = tree.nearest_span(&["kind"]);
+        let rewritten = match classify(&mut tree, findings) {
+            Class::Known { schema, repaired } => {
+                if schema.name == "Pod" && self.reading.objects.pods.is_empty() && !in_list {
+                    self.first_pod = Some((tree.clone(), span));
+                }
+                self.object(tree, schema, Origin::Object, repaired, findings)
+            }
+            Class::ArgoRollout => return self.rollout(tree, findings),
+            Class::NotSimulated(instead) => {
+                return findings
+                    .add(Finding::not_simulated(kind.unwrap_or_default(), instead).at(kind_span));
+            }
+            Class::Irrelevant => return self.skip(kind, kind_span),
+            Class::Other => {
+                if kind.is_none() && tree.has("apiVersion") {
+                    let finding =
+                        Finding::error("unknown-kind", "kind not set").path("kind").at(kind_span);
+                    findings.add(if fragments(tree.clone()).is_empty() {
+                        finding
+                    } else {
+                        finding.repair("Completed as a fragment.")
+                    });
+                }
+                let found = fragments(tree);
+                if found.is_empty() {
+                    return self.skip(kind, kind_span);
+                }
+                found.into_iter().flat_map(|fragment| self.fragment(fragment, findings)).collect()
+            }
+        };
+        if !rewritten.is_empty() {
+            self.reading.rewrites.push(Rewrite { span, in_list, objects: rewritten });
+        }
+    }
+
+    fn skip(&mut self, kind: Option<String>, span: Span) {
+        if self.skipped.len() < limits::ENTRIES {
+            self.skipped.insert(kind.unwrap_or_else(|| "a document with no kind".into()));
+        }
+        self.first_skipped.get_or_insert(span);
+    }
+
+    fn fragment(
+        &mut self,
+        Fragment { mut object, origin, form, name }: Fragment,
+        findings: &mut Findings,
+    ) -> Vec<Tree> {
+        let (kind, schema) = match self.options.as_stateful_set {
+            true => ("StatefulSet", &schema::STATEFUL_SET),
+            false => ("Deployment", &schema::DEPLOYMENT),
+        };
+        let span = object.nearest_span(&["spec", "template", "spec", "topologySpreadConstraints"]);
+        if object.str_at(&["metadata", "name"]).is_none() {
+            let base =
+                name.as_deref().and_then(names::slug).or_else(|| Filler::suggested_name(&object));
+            object.set_text(
+                &["metadata", "name"],
+                self.free_name(kind, &base.unwrap_or_else(|| "app".into())),
+            );
+        }
+        if let Some(replicas) = self.options.replicas {
+            object.set(&["spec", "replicas"], Tree::plain(replicas, span));
+        }
+        if self.options.as_stateful_set {
+            object.reach(&["spec"]).remove("strategy");
+        }
+        object.set_text(&["apiVersion"], "apps/v1");
+        object.set_text(&["kind"], kind);
+        let name = object.str_at(&["metadata", "name"]).unwrap_or_default();
+        let note = format!("Read as {form}, and put in the pod template of a {kind} named {name}.");
+        findings.add(Finding::note("assumed", note).at(span));
+        let whole = self.object(object, schema, origin, true, findings);
+        let replicas = self.reading.objects.workloads.last().map(|workload| workload.replicas);
+        self.reading.fragment_replicas = self.reading.fragment_replicas.or(replicas);
+        whole
+    }
+
+    fn free_name(&self, kind: &'static str, base: &str) -> String {
+        let is_free = |name: &String| {
+            ["", "-a"].iter().all(|twin| {
+                !self.positions.contains_key(&(
+                    kind,
+                    "default".into(),
+                    format!("{name}{twin}").into(),
+                ))
+            })
+        };
+        std::iter::once(base.to_owned())
+            .chain((2..).map(|number| format!("{base}-{number}")))
+            .find(is_free)
+            .unwrap_or_default()
+    }
+
+    fn rollout(&mut self, mut object: Tree, findings: &mut Findings) {
+        let span = object.nearest_span(&["kind"]);
+        if object.dig(&["spec", "workloadRef"]).is_some() {
+            return findings.add(
+                Finding::not_simulated(
+                    "A Rollout's workloadRef",
+                    "only the workload that it names makes pods",
+                )
+                .at(span),
+            );
+        }
+        let note = "This Argo Rollout is treated as a Deployment: its canary or blue-green steps are not simulated.";
+        findings.add(Finding::note("argo-rollout", note).at(span));
+        let own_fields =
+            ["strategy", "analysis", "restartAt", "rollbackWindow", "progressDeadlineAbort"];
+        object
+            .reach(&["spec"])
+            .entries_mut()
+            .retain(|entry| !own_fields.contains(&entry.key.as_str()));
+        let before = self.reading.objects.workloads.len();
+        self.object(object, &schema::DEPLOYMENT, Origin::Object, false, findings);
+        self.reading.objects.workloads[before..]
+            .iter_mut()
+            .for_each(|workload| workload.revision_key = keys::ROLLOUT_HASH);
+    }
+
+    /// Returns the whole objects if they differ from what was written.
+    fn object(
+        &mut self,
+        mut object: Tree,
+        schema: &'static Struct,
+        origin: Origin,
+        changed: bool,
+        findings: &mut Findings,
+    ) -> Vec<Tree> {
+        let changed = conform(&mut object, schema, findings) | changed;
+        let mut filler = Filler { origin, findings, changed };
+        if schema.field("metadata").is_some() {
+            let name = Filler::suggested_name(&object).unwrap_or_else(|| "unnamed".into());
+            filler.name(&mut object, &name);
+        }
+        match schema.name {
+            "Pod" => filler.pod(&mut object, &[]),
+            "Job" => filler.job(&mut object, &["spec"]),
+            "CronJob" => filler.job(&mut object, &["spec", "jobTemplate", "spec"]),
+            _ => {}
+        }
+        let whole = match schema.name {
+            "Deployment" | "ReplicaSet" | "StatefulSet" => filler.workload(object, true),
+            "DaemonSet" => filler.workload(object, false),
+            _ => vec![object],
+        };
+        let changed = filler.changed;
+        for object in &whole {
+            self.decode(Document::new(object, findings).root(), schema.name);
+        }
+        if changed { whole } else { Vec::new() }
+    }
+
+    fn decode(&mut self, object: At, kind: &'static str) {
+        let objects = &mut self.reading.objects;
+        let around = &mut objects.surroundings;
+        let mut slots = Slots { positions: &mut self.positions, object, kind };
+        match kind {
+            "Node" => slots.keep(&mut objects.nodes, decode::node(object), |node| {
+                (Text::default(), node.name.clone())
+            }),
+            "Pod" => slots.keep(&mut objects.pods, decode::pod(object, &mut self.shared), |pod| {
+                (pod.namespace.clone(), pod.name.clone())
+            }),
+            "PodDisruptionBudget" => {
+                slots.keep(&mut objects.budgets, decode::budget(object), |budget| {
+                    (budget.namespace.clone(), budget.name.clone())
+                })
+            }
+            "Service" => decode::service(object, around),
+            "Namespace" => decode::namespace(object, around),
+            "PriorityClass" => decode::priority_class(object, around),
+            "PersistentVolumeClaim" => decode::claim(object, around),
+            "PersistentVolume" => decode::volume(object, around),
+            "StorageClass" => decode::storage_class(object, around),
+            "KubeSchedulerConfiguration" => around.profiles = decode::profiles(object),
+            _ => {
+                let kind = WORKLOAD_KINDS
+                    .into_iter()
+                    .find(|known| known.name() == kind)
+                    .unwrap_or(Kind::Deployment);
+                slots.keep(&mut objects.workloads, decode::workload(object, kind), |workload| {
+                    (workload.namespace.clone(), workload.name.clone())
+                });
+            }
+        }
+    }
+
+    pub fn finish(mut self, findings: &mut Findings) -> Reading {
+        if let Some(span) = self.first_skipped {
+            let note =
+                format!("Skipped, having no bearing on placement: {}.", words::list(&self.skipped));
+            findings.add(Finding::note("skipped", note).at(span));
+        }
+        self.multiply_lone_pod(findings);
+        self.give_lone_configuration_a_workload(findings);
+        self.reading
+    }
+
+    fn multiply_lone_pod(&mut self, findings: &mut Findings) {
+        let objects = &mut self.reading.objects;
+        self.reading.lone_pod = objects.workloads.is_empty()
+            && matches!(&objects.pods[..], [pod] if pod.node.is_none())
+            && self.first_pod.is_some();
+        let Some((mut pod, span)) = self
+            .first_pod
+            .take()
+            .filter(|_| self.reading.lone_pod && self.options.replicas.is_some())
+        else {
+            return;
+        };
+        objects.pods.clear();
+        let mut object = Tree::map([], pod.span);
+        for field in ["name", "namespace"] {
+            if let Some(entry) = pod.reach(&["metadata"]).remove(field) {
+                object.reach(&["metadata"]).put(entry);
+            }
+        }
+        pod.entries_mut().retain(|entry| entry.key == "metadata" || entry.key == "spec");
+        pod.reach(&["spec"]).remove("restartPolicy");
+        object.set(&["spec", "template"], pod);
+        let objects = self.fragment(
+            Fragment {
+                object,
+                origin: Origin::Fragment,
+                form: "one of many equal pods".into(),
+                name: None,
+            },
+            findings,
+        );
+        self.reading.rewrites.retain(|rewrite| rewrite.span != span);
+        self.reading.rewrites.push(Rewrite { span, in_list: false, objects });
+    }
+
+    fn give_lone_configuration_a_workload(&mut self, findings: &mut Findings) {
+        let objects = &self.reading.objects;
+        let is_alone =
+            self.options.is_whole_input && objects.pods.is_empty() && objects.workloads.is_empty();
+        let (Some(profile), Some(last), true) =
+            (objects.surroundings.profiles.first(), self.reading.documents.last(), is_alone)
+        else {
+            return;
+        };
+        let mut object = Tree::map([], Span { end: last.start, ..*last });
+        object.set_text(&["spec", "template", "spec", "schedulerName"], profile.name.clone());
+        let form =
+            "a scheduler configuration alone; pods with no constraints of their own were made up"
+                .into();
+        self.reading.additions = self
+            .fragment(Fragment { object, origin: Origin::Fragment, form, name: None }, findings);
+    }
+}
+
+struct Slots<'s, 'a, 'd> {
+    positions: &'s mut FxHashMap<(&'static str, Text, Text), usize>,
+    object: At<'a, 'd>,
+    kind: &'static str,
+}
+
+impl Slots<'_, '_, '_> {
+    /// A later object replaces an earlier one of the same name, as `kubectl apply` would.
+    fn keep<T>(&mut self, list: &mut Vec<T>, new: T, names: impl Fn(&T) -> (Text, Text)) {
+        let (namespace, name) = names(&new);
+        let position =
+            *self.positions.entry((self.kind, namespace, name.clone())).or_insert(list.len());
+        match list.get_mut(position) {
+            Some(earlier) => {
+                *earlier = new;
+                let message = format!(
+                    "{} {name} is given twice, and this one replaces the earlier.",
+                    self.kind
+                );
+                self.object
+                    .dig(&["metadata", "name"])
+                    .report(Finding::warning("duplicate-object", message));
+            }
+            None => list.push(new),
+        }
+    }
+}

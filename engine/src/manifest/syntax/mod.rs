@@ -1,0 +1,252 @@
+//! Text to trees, one object at a time, and back.
+
+mod json;
+mod split;
+mod tidy;
+mod write;
+mod yaml;
+
+pub use tidy::tidy;
+pub use write::{to_json, to_yaml};
+
+use rustc_hash::FxHashSet;
+
+use super::{DUMP_COMMAND, Entry, Finding, Findings, Tree, Value, limits};
+use crate::model::{Source, Span, Text};
+use split::{Region, RegionKind};
+
+pub const RENDER_ADVICE: &str = "Render it with `helm template` and paste the output.";
+
+/// A whole document, or one item of a List.
+pub struct Piece {
+    pub tree: Tree,
+    /// The document's text, comments included.
+    pub document: Span,
+    pub in_list: bool,
+}
+
+/// What the parsers share while they read one document.
+struct Receiver<'a> {
+    document: Span,
+    findings: &'a mut Findings,
+    aliased_values: &'a mut usize,
+    take: &'a mut dyn FnMut(Piece, &mut Findings),
+    handed_items: bool,
+    /// The kind and apiVersion of items that have none.
+    item_type: Option<(Text, Text)>,
+}
+
+/// Hands each object of a tidy text to `take`, so that only one is in memory at a time.
+pub fn read(
+    text: &str,
+    source: Source,
+    findings: &mut Findings,
+    take: &mut dyn FnMut(Piece, &mut Findings),
+) {
+    let mut aliased_values = 0;
+    for Region { kind, range } in split::regions(text) {
+        let document = Span::new(source, range.clone());
+        let body = &text[range];
+        let first_line = Span {
+            end: document.start + body.lines().next().map_or(0, str::len) as u32,
+            ..document
+        };
+        match kind {
+            RegionKind::Prose => findings.add(prose().at(first_line)),
+            RegionKind::Printout => findings.add(printout().at(first_line)),
+            RegionKind::Manifest => {
+                let aliased_values = &mut aliased_values;
+                let mut receiver = Receiver {
+                    document,
+                    findings,
+                    aliased_values,
+                    take,
+                    handed_items: false,
+                    item_type: None,
+                };
+                if let Err(trouble) = parse(body, &mut receiver) {
+                    findings.add(*trouble);
+                }
+            }
+        }
+    }
+}
+
+type Parsed<T> = Result<T, Box<Finding>>;
+
+/// As kubectl does, takes as JSON what is JSON and all else as YAML.
+fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
+    let opening = body.trim_start();
+    if !opening.starts_with(['{', '[']) {
+        return yaml::parse(body, receiver)
+            .map_err(|trouble| blame_template(body, receiver.document, trouble));
+    }
+    let json_trouble = match json::values(body, receiver.document) {
+        Ok(values) => {
+            return values.into_iter().try_for_each(|value| json::parse(body, value, receiver));
+        }
+        Err(trouble) => trouble,
+    };
+    let meant_as_json =
+        opening.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
+    let parsed = match body.len() {
+        ..=limits::FLOW_YAML_BYTES => yaml::parse(body, receiver),
+        _ => Err(Finding::past_limit("MB of YAML in braces", limits::FLOW_YAML_BYTES >> 20)
+            .at(receiver.document)
+            .into()),
+    };
+    parsed.map_err(|trouble| {
+        if meant_as_json { json_trouble } else { blame_template(body, receiver.document, trouble) }
+    })
+}
+
+fn blame_template(body: &str, document: Span, trouble: Box<Finding>) -> Box<Finding> {
+    let is_action = |index: &usize| {
+        let inside = body[index + 2..].trim_start_matches(['-', ' ']);
+        let starts_unquoted = body[..*index].ends_with([' ', '\n']) || *index == 0;
+        let line = body[..*index].rsplit('\n').next().unwrap_or_default();
+        starts_unquoted
+            && !line.contains(['#', '"', '\''])
+            && inside.starts_with(|c: char| c.is_alphabetic() || ".$/".contains(c))
+    };
+    let is_before_trouble = |index: &usize| {
+        trouble.span.is_none_or(|span| *index <= (span.end - document.start) as usize + 2)
+    };
+    match body
+        .match_indices("{{")
+        .map(|(index, _)| index)
+        .take(100)
+        .filter(is_before_trouble)
+        .find(is_action)
+    {
+        Some(index) => {
+            let start = document.start as usize + index;
+            let message = format!("This is an unrendered Helm template. {RENDER_ADVICE}");
+            let finding =
+                Finding::error("helm-template", message).command("helm template RELEASE ./CHART");
+            finding.at(Span::new(document.source, start..start + 2)).into()
+        }
+        None => trouble,
+    }
+}
+
+fn prose() -> Finding {
+    Finding::warning("prose", "Prose or a diagram came along with the YAML, and was skipped.")
+}
+
+fn printout() -> Finding {
+    let message = "This is kubectl's table or describe output, which leaves out what placement \
+        depends on. Dump the cluster as JSON and open that file.";
+    Finding::warning("printout", message).command(DUMP_COMMAND)
+}
+
+impl Receiver<'_> {
+    fn span(&self, start: usize, end: usize) -> Span {
+        let base = self.document.start as usize;
+        Span::new(self.document.source, base + start..base + end)
+    }
+
+    /// Takes an item of a top-level list at once if it says what it is; otherwise gives it back.
+    fn offer_item(&mut self, mut item: Tree) -> Option<Tree> {
+        self.name_item(&mut item);
+        if !item.has("kind") {
+            return Some(item);
+        }
+        self.handed_items = true;
+        self.hand_over(item, true);
+        None
+    }
+
+    /// Notes what a typed list such as a NodeList holds, from its fields so far.
+    fn learn_item_type(&mut self, fields: &[Entry]) {
+        let field = |key| {
+            fields.iter().find(|entry| entry.key == key).and_then(|entry| entry.tree.as_str())
+        };
+        let kind = field("kind")
+            .and_then(|kind| kind.strip_suffix("List"))
+            .filter(|kind| !kind.is_empty());
+        self.item_type =
+            kind.zip(field("apiVersion")).map(|(kind, version)| (kind.into(), version.into()));
+    }
+
+    fn name_item(&self, item: &mut Tree) {
+        if let Some((kind, version)) =
+            self.item_type.clone().filter(|_| item.is_map() && !item.has("kind"))
+        {
+            item.set_text(&["apiVersion"], version);
+            item.set_text(&["kind"], kind);
+        }
+    }
+
+    /// Whether a top-level key opens a List's items. kubectl prints `kind` only after them.
+    fn opens_items(&mut self, key: &str, earlier: &[Entry]) -> bool {
+        if key != "items" {
+            return false;
+        }
+        self.learn_item_type(earlier);
+        let kind =
+            earlier.iter().find(|entry| entry.key == "kind").and_then(|entry| entry.tree.as_str());
+        kind.is_none_or(|kind| kind.ends_with("List"))
+    }
+
+    fn finish(&mut self, mut tree: Tree) {
+        let is_list = tree.str_at(&["kind"]).is_some_and(|kind| kind.ends_with("List"));
+        if std::mem::take(&mut self.handed_items) || is_list {
+            self.learn_item_type(tree.entries());
+            if let Value::List(items) =
+                tree.remove("items").map_or(tree.value, |entry| entry.tree.value)
+            {
+                for mut item in items.into_iter().filter(|item| !item.is_null()) {
+                    self.name_item(&mut item);
+                    self.hand_over(item, true);
+                }
+            }
+        } else if !tree.is_null() {
+            self.hand_over(tree, false);
+        }
+        self.item_type = None;
+    }
+
+    fn hand_over(&mut self, tree: Tree, in_list: bool) {
+        (self.take)(Piece { tree, document: self.document, in_list }, self.findings);
+    }
+
+    /// Keeps the last of entries with one key, as kubectl does.
+    fn drop_repeats(&mut self, entries: &mut Vec<Entry>) {
+        const FEW: usize = 16;
+        let repeats =
+            |index: usize| entries[..index].iter().any(|earlier| earlier.key == entries[index].key);
+        if entries.len() <= FEW && !(0..entries.len()).any(repeats) {
+            return;
+        }
+        let mut later = rustc_hash::FxHashMap::default();
+        let mut dropped = FxHashSet::default();
+        for (index, entry) in entries.iter().enumerate() {
+            if let Some(earlier) = later.insert(&entry.key, index) {
+                dropped.insert(earlier);
+                self.findings.add(repeated(&entry.key).at(entry.key_span));
+            }
+        }
+        let mut indexes = 0..;
+        entries.retain(|_| indexes.next().is_some_and(|index| !dropped.contains(&index)));
+    }
+}
+
+fn repeated(key: &str) -> Finding {
+    if key == "kind" {
+        return Finding::error("duplicate-key", "One document has two `kind` fields.")
+            .hint("Put a line with --- between objects.");
+    }
+    Finding::warning(
+        "duplicate-key",
+        format!("{key:?} is written twice here, and only the last counts."),
+    )
+}
+
+fn too_deep(span: Span) -> Box<Finding> {
+    Finding::past_limit("levels of nesting", limits::DEPTH).at(span).into()
+}
+
+fn too_large(span: Span) -> Box<Finding> {
+    Finding::past_limit("values in one object, aliases expanded", limits::VALUES).at(span).into()
+}

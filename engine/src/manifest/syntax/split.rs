@@ -1,0 +1,169 @@
+//! Finds the documents in a paste, between separators, fences, prompts and prose.
+
+use std::ops::Range;
+
+pub struct Region {
+    pub kind: RegionKind,
+    pub range: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum RegionKind {
+    Manifest,
+    Prose,
+    /// kubectl's table or describe output.
+    Printout,
+}
+
+#[derive(Default)]
+struct Splitter {
+    regions: Vec<Region>,
+    start: usize,
+    /// What the open region is, and the indentation of its first line.
+    open: Option<(RegionKind, usize)>,
+    /// The indentation of a line that began a `|` or `>` scalar, inside which nothing is a marker.
+    block_scalar: Option<usize>,
+    in_diagram: bool,
+}
+
+pub fn regions(text: &str) -> Vec<Region> {
+    let mut splitter = Splitter::default();
+    let mut offset = 0;
+    for line in text.split_inclusive('\n') {
+        splitter.take(line, offset);
+        offset += line.len();
+    }
+    splitter.close(offset, offset);
+    let mut regions = splitter.regions;
+    // "Note: ..." in an article looks like YAML, so amid prose a region must earn its place.
+    if regions.iter().any(|region| region.kind == RegionKind::Prose) {
+        let signs = ["kind", "spec", "topology", "ffinity", "nodeSelector", "tolerations"];
+        for region in regions.iter_mut().filter(|region| region.kind == RegionKind::Manifest) {
+            let is_key = |line: &str| {
+                line.split_once(':')
+                    .is_some_and(|(key, _)| signs.iter().any(|sign| key.contains(sign)))
+            };
+            if !text[region.range.clone()].lines().any(is_key) {
+                region.kind = RegionKind::Prose;
+            }
+        }
+    }
+    regions
+}
+
+impl Splitter {
+    fn take(&mut self, line: &str, offset: usize) {
+        let content = line.trim_ascii();
+        let indent = line.len() - line.trim_ascii_start().len();
+        let next = offset + line.len();
+        if content.is_empty() || self.block_scalar.is_some_and(|outer| indent > outer) {
+            return;
+        }
+        self.block_scalar = None;
+        if let Some(language) = content.strip_prefix("```").or_else(|| content.strip_prefix("~~~"))
+        {
+            self.close(offset, next);
+            self.in_diagram = language.contains("mermaid");
+            return;
+        }
+        let kind = self.open.map(|(kind, _)| kind);
+        let in_manifest = kind == Some(RegionKind::Manifest);
+        if !in_manifest || self.open.is_some_and(|(_, base)| indent <= base) {
+            if let Some(rest) = separator(content) {
+                let inline = !rest.is_empty() && !rest.starts_with('#');
+                self.close(offset, if inline { offset + indent + 3 } else { next });
+                self.open = inline.then_some((RegionKind::Manifest, indent));
+                return;
+            }
+            if is_shell_line(content) || content.starts_with("%YAML") {
+                return self.close(offset, next);
+            }
+            if content.starts_with('#') {
+                return;
+            }
+            let found = self.classify(content, kind);
+            if Some(found) != kind {
+                if kind.is_some() {
+                    self.close(offset, offset);
+                }
+                self.open = Some((found, indent));
+            }
+        }
+        if opens_block_scalar(content) {
+            self.block_scalar = Some(indent);
+        }
+    }
+
+    fn classify(&self, content: &str, open: Option<RegionKind>) -> RegionKind {
+        let starts_data =
+            is_key_line(content) || content.starts_with(['{', '[']) && !content.contains("](");
+        let is_yaml = starts_data || content.starts_with(['-', '"', '\'', '}', ']', '&', '!', ',']);
+        let is_sentence = || {
+            content.split(' ').count() > 3
+                || content.contains(' ') && content.ends_with(['.', ':', '!', '?'])
+        };
+        let is_diagram = content.starts_with("graph ") || content.starts_with("flowchart ");
+        match open {
+            _ if self.in_diagram || is_diagram => RegionKind::Prose,
+            _ if is_printout_head(content) => RegionKind::Printout,
+            Some(RegionKind::Printout) if !content.starts_with("apiVersion") => {
+                RegionKind::Printout
+            }
+            Some(RegionKind::Prose) if !starts_data => RegionKind::Prose,
+            Some(RegionKind::Manifest) if !is_yaml && is_sentence() => RegionKind::Prose,
+            None if !is_yaml => RegionKind::Prose,
+            _ => RegionKind::Manifest,
+        }
+    }
+
+    fn close(&mut self, end: usize, next_start: usize) {
+        if let Some((kind, _)) = self.open.take() {
+            self.regions.push(Region { kind, range: self.start..end });
+        }
+        self.start = next_start;
+    }
+}
+
+/// What follows a `---` or `...` marker on its line.
+fn separator(content: &str) -> Option<&str> {
+    let rest = content.strip_prefix("---").or_else(|| content.strip_prefix("..."))?;
+    (rest.is_empty() || rest.starts_with([' ', '\t'])).then(|| rest.trim_start())
+}
+
+/// `key:` or `- key:`.
+fn is_key_line(content: &str) -> bool {
+    let content = content.trim_start_matches(['-', ' ']);
+    let end = content.find(|c: char| !c.is_ascii_alphanumeric() && !"._/-<\"'".contains(c));
+    let rest =
+        end.filter(|end| *end > 0).and_then(|end| content[end..].trim_start().strip_prefix(':'));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+}
+
+fn opens_block_scalar(content: &str) -> bool {
+    let header = content.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
+    header
+        .strip_suffix(['|', '>'])
+        .is_some_and(|before| before.ends_with(' ') && before.trim_end().ends_with([':', '-']))
+}
+
+fn is_shell_line(content: &str) -> bool {
+    if content.starts_with(['#', '-', '{', '[', '"']) && !content.contains('@')
+        || is_key_line(content)
+    {
+        return false;
+    }
+    let first_word = content.split(' ').next().unwrap_or_default();
+    let is_program = ["kubectl", "k", "oc", "helm", "kustomize", "cat"].contains(&first_word);
+    let is_prompt = ["$", "%", ">", "❯", "➜", "PS"].contains(&first_word);
+    let is_login = first_word.contains('@')
+        && !content.starts_with(['#', '-', '{', '"'])
+        && !content.starts_with("[{")
+        && content.split(' ').take(3).any(|word| word.ends_with(['$', '#', '%']));
+    is_program || is_prompt || is_login || content == "EOF"
+}
+
+fn is_printout_head(content: &str) -> bool {
+    let is_table =
+        ["NAME  ", "NAMESPACE  ", "LAST SEEN  "].iter().any(|head| content.starts_with(head));
+    is_table || content.starts_with("Name:  ") || content == "Events:"
+}

@@ -1,0 +1,41 @@
+//! Kubernetes' nouns as small typed values.
+
+mod affinity;
+mod budget;
+mod chance;
+pub mod keys;
+mod labels;
+pub mod names;
+mod node;
+mod objects;
+mod pod;
+mod profile;
+mod quantity;
+mod requests;
+mod resources;
+mod selector;
+mod span;
+mod taint;
+mod volume;
+pub mod words;
+mod workload;
+
+pub use affinity::*;
+pub use budget::*;
+pub use chance::*;
+pub use labels::*;
+pub use node::*;
+pub use objects::*;
+pub use pod::*;
+pub use profile::*;
+pub use quantity::*;
+pub use requests::*;
+pub use resources::*;
+pub use selector::*;
+pub use span::*;
+pub use taint::*;
+pub use volume::*;
+pub use workload::*;
+
+/// A string that is cheap to clone.
+pub type Text = smol_str::SmolStr;

@@ -1,0 +1,97 @@
+//! Everything that one input holds.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Budget, Claim, DEFAULT_SCHEDULER, Labels, Node, Pod, PodSpec, Profile, Selector, StorageClass,
+    Text, Volume, Workload, keys,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Objects {
+    pub nodes: Vec<Node>,
+    pub pods: Vec<Pod>,
+    pub workloads: Vec<Workload>,
+    pub budgets: Vec<Budget>,
+    pub surroundings: Surroundings,
+}
+
+/// A namespace and a name.
+pub type Namespaced = (Text, Text);
+
+/// The objects that pods refer to and that no controller here changes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Surroundings {
+    pub namespaces: BTreeMap<Text, Labels>,
+    pub services: BTreeMap<Namespaced, Selector>,
+    pub priority_classes: BTreeMap<Text, PriorityClass>,
+    pub profiles: Vec<Profile>,
+    pub claims: BTreeMap<Namespaced, Claim>,
+    pub volumes: BTreeMap<Text, Volume>,
+    pub storage_classes: BTreeMap<Text, StorageClass>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PriorityClass {
+    pub value: i32,
+    pub is_default: bool,
+    pub never_preempts: bool,
+}
+
+impl Surroundings {
+    /// Later objects replace earlier ones of the same name.
+    pub fn absorb(&mut self, later: Self) {
+        self.namespaces.extend(later.namespaces);
+        self.services.extend(later.services);
+        self.priority_classes.extend(later.priority_classes);
+        self.claims.extend(later.claims);
+        self.volumes.extend(later.volumes);
+        self.storage_classes.extend(later.storage_classes);
+        if !later.profiles.is_empty() {
+            self.profiles = later.profiles;
+        }
+    }
+
+    pub fn namespace_labels(&self, name: &Text) -> Labels {
+        self.namespaces
+            .get(name)
+            .cloned()
+            .unwrap_or_default()
+            .with(keys::NAMESPACE_NAME, name.clone())
+    }
+
+    /// The named class or, for the empty name, the default one.
+    pub fn priority_class(&self, name: &str) -> Option<PriorityClass> {
+        let built_in = |value| Some(PriorityClass { value, ..PriorityClass::default() });
+        match name {
+            "" => {
+                let defaults = self.priority_classes.values().filter(|class| class.is_default);
+                Some(defaults.min_by_key(|class| class.value).copied().unwrap_or_default())
+            }
+            "system-cluster-critical" => built_in(2_000_000_000),
+            "system-node-critical" => built_in(2_000_001_000),
+            _ => self.priority_classes.get(name).copied(),
+        }
+    }
+
+    pub fn profile(&self, name: &str) -> Option<&Profile> {
+        self.profiles.iter().find(|profile| profile.name == name)
+    }
+
+    /// A pod for an unknown scheduler is placed as the default one would, with a warning.
+    pub fn profile_for(&self, spec: &PodSpec) -> Profile {
+        let found = self.profile(&spec.scheduler).or_else(|| self.profile(DEFAULT_SCHEDULER));
+        found.cloned().unwrap_or_default()
+    }
+
+    /// The selectors of the Services that select a pod.
+    pub fn services_of<'a>(
+        &'a self,
+        namespace: &'a Text,
+        labels: &'a Labels,
+    ) -> impl Iterator<Item = &'a Selector> {
+        let from_namespace = self.services.range((namespace.clone(), Text::default())..);
+        let in_namespace = from_namespace.take_while(move |((own, _), _)| own == namespace);
+        in_namespace.map(|(_, selector)| selector).filter(|selector| selector.matches(labels))
+    }
+}

@@ -1,0 +1,138 @@
+use std::rc::Rc;
+
+use super::{
+    ContainerRole, Effect, Labels, Node, NodeAffinity, Operator, PodTerm, Requests, Selector, Span,
+    SpreadConstraint, Text, Toleration, keys,
+};
+
+const DEFAULT_TOLERATION_SECONDS: i64 = 300;
+
+/// The parts of a pod's spec that bear on where it runs and how it leaves.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PodSpec {
+    pub containers: Vec<Container>,
+    pub requests: Requests,
+    pub host_ports: Vec<HostPort>,
+    pub host_network: bool,
+    pub node_selector: Selector,
+    pub node_affinity: NodeAffinity,
+    pub pod_terms: Vec<PodTerm>,
+    pub spread: Vec<SpreadConstraint>,
+    pub tolerations: Vec<Toleration>,
+    pub scheduler: Text,
+    pub priority_class: Text,
+    pub priority: Option<i32>,
+    pub never_preempts: bool,
+    pub gates: Vec<Text>,
+    pub claims: Vec<Text>,
+    pub has_empty_dir: bool,
+    pub grace_seconds: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Container {
+    pub name: Text,
+    pub image: Text,
+    pub role: ContainerRole,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct HostPort {
+    pub port: i32,
+    pub protocol: Text,
+    /// `None` for every address.
+    pub ip: Option<Text>,
+}
+
+/// Where a spec's parts were written. Kept apart so that equal specs can be shared.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SpecLines {
+    pub spec: Span,
+    pub constraints: Vec<Span>,
+    pub node_choice: Option<Span>,
+    pub pod_affinity: Option<Span>,
+    pub resources: Option<Span>,
+}
+
+/// A Pod object of the input.
+#[derive(Clone, Debug)]
+pub struct Pod {
+    pub namespace: Text,
+    pub name: Text,
+    pub labels: Rc<Labels>,
+    pub spec: Rc<PodSpec>,
+    pub lines: Rc<SpecLines>,
+    pub node: Option<Text>,
+    pub owner: Option<Owner>,
+    pub phase: Phase,
+    pub ready: bool,
+    pub terminating: bool,
+    pub deletion_cost: i32,
+    pub restarts: u32,
+    /// Seconds since 1970.
+    pub created: Option<i64>,
+    pub ready_since: Option<i64>,
+    /// The message of its PodScheduled condition.
+    pub recorded_message: Option<Text>,
+}
+
+/// The controller among an object's owner references.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Owner {
+    pub kind: Text,
+    pub name: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Pending,
+    Running,
+    Succeeded,
+    Failed,
+}
+
+impl Phase {
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Failed)
+    }
+}
+
+impl HostPort {
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        let same_address = self.ip.is_none() || other.ip.is_none() || self.ip == other.ip;
+        self.port == other.port && self.protocol == other.protocol && same_address
+    }
+}
+
+impl PodSpec {
+    /// Its node selector and required node affinity.
+    pub fn selects(&self, node: &Node) -> bool {
+        self.node_selector.matches(&node.labels) && self.node_affinity.allows(node)
+    }
+
+    /// What the API server does to a new pod with these labels.
+    pub fn admit(&mut self, namespace: &Text, labels: &Labels) {
+        for constraint in &mut self.spread {
+            constraint.narrow_to(labels);
+        }
+        for term in &mut self.pod_terms {
+            let (same, other) = (
+                std::mem::take(&mut term.match_label_keys),
+                std::mem::take(&mut term.mismatch_label_keys),
+            );
+            if let Some(selector) = &mut term.selector {
+                selector.require_own(&same, Operator::In, labels);
+                selector.require_own(&other, Operator::NotIn, labels);
+            }
+            if term.namespaces.is_empty() && term.namespace_selector.is_none() {
+                term.namespaces.push(namespace.clone());
+            }
+        }
+        for key in [keys::NOT_READY, keys::UNREACHABLE] {
+            if !self.tolerations.iter().any(|held| held.covers(key, Effect::NoExecute)) {
+                let seconds = Some(DEFAULT_TOLERATION_SECONDS);
+                self.tolerations.push(Toleration::of_any_value(key, Effect::NoExecute, seconds));
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+use std::collections::BTreeMap;
+
+use super::{Quantity, Text, keys};
+
+/// Exact amounts by resource name, as a manifest lists them.
+pub type ResourceList = BTreeMap<Text, Quantity>;
+
+/// Rounded amounts, as the scheduler adds them up: CPU in millicores, the rest in whole units.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Resources {
+    pub cpu: i64,
+    pub memory: i64,
+    others: Vec<(Text, i64)>,
+}
+
+impl Resources {
+    pub fn of(list: &ResourceList) -> Self {
+        let mut resources = Self::default();
+        for (name, amount) in list {
+            *resources.slot(name) =
+                if name == keys::CPU { amount.millis() } else { amount.units() };
+        }
+        resources
+    }
+
+    pub fn get(&self, name: &str) -> i64 {
+        match name {
+            keys::CPU => self.cpu,
+            keys::MEMORY => self.memory,
+            _ => self.others.iter().find(|(held, _)| held == name).map_or(0, |(_, amount)| *amount),
+        }
+    }
+
+    /// The amounts above zero.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, i64)> {
+        let others = self.others.iter().map(|(name, amount)| (name.as_str(), *amount));
+        let all = [(keys::CPU, self.cpu), (keys::MEMORY, self.memory)].into_iter().chain(others);
+        all.filter(|(_, amount)| *amount > 0)
+    }
+
+    /// Adds `other` once for a `sign` of 1, and takes it away for -1. Absurd amounts wrap, as in
+    /// Go, so that taking away always undoes adding.
+    pub fn add(&mut self, other: &Self, sign: i64) {
+        for (name, amount) in other.iter() {
+            let slot = self.slot(name);
+            *slot = slot.wrapping_add(amount * sign);
+        }
+    }
+
+    fn slot(&mut self, name: &str) -> &mut i64 {
+        match name {
+            keys::CPU => &mut self.cpu,
+            keys::MEMORY => &mut self.memory,
+            _ => {
+                let index = self.others.iter().position(|(held, _)| held == name);
+                let index = index.unwrap_or_else(|| {
+                    self.others.push((name.into(), 0));
+                    self.others.len() - 1
+                });
+                &mut self.others[index].1
+            }
+        }
+    }
+}
+
+/// A resource that a device plugin or an operator adds, such as a GPU.
+pub fn is_extended(name: &str) -> bool {
+    name.contains('/') && !name.contains("kubernetes.io/")
+}
+
+/// An amount from `Resources` as people write it.
+pub fn amount_text(name: &str, amount: i64) -> String {
+    match name {
+        keys::CPU => Quantity::from_millis(amount).to_string(),
+        _ => Quantity::from_units(amount).to_string(),
+    }
+}

@@ -1,0 +1,34 @@
+//! Where in the input something was written.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Source {
+    #[default]
+    Manifests,
+    Nodes,
+    /// An index into the scenario's commands.
+    Command(u32),
+}
+
+/// Byte offsets into a source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub source: Source,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(source: Source, range: std::ops::Range<usize>) -> Self {
+        Self { source, start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn through(self, last: Span) -> Self {
+        Self { end: self.end.max(last.end), ..self }
+    }
+}

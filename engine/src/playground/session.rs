@@ -1,0 +1,93 @@
+//! The engine as the worker runs it: one run at a time, and answers about the last good one.
+
+use super::{PromptReply, Request, Response, reference};
+use crate::editing;
+use crate::export::frame::frame;
+use crate::export::kubectl::{self, Moment, Output};
+use crate::export::outline::outline;
+use crate::simulation::command::{self, Action, Problem};
+use crate::simulation::{Replay, Run};
+
+/// Node visits in one slice, which takes some tens of milliseconds.
+const SLICE: usize = 2_000_000;
+
+#[derive(Default)]
+pub struct Session {
+    running: Option<Run>,
+    shown: Option<(Run, Replay)>,
+}
+
+impl Session {
+    pub fn answer(&mut self, request: Request) -> Response {
+        match request {
+            Request::Load(scenario) => {
+                self.running = None;
+                self.advance(Run::start(scenario))
+            }
+            Request::Advance => match self.running.take() {
+                Some(run) => self.advance(run),
+                None => Response::Refused("No run is under way.".into()),
+            },
+            Request::Edit { scenario, edit } => editing::apply(scenario, &edit)
+                .map_or_else(Response::Refused, |edited| Response::Edited(edited.into())),
+            Request::Reference => Response::Reference(reference::reference()),
+            request => match &mut self.shown {
+                Some((run, replay)) => about_run(run, replay, request),
+                None => Response::Refused("There is no run to show yet.".into()),
+            },
+        }
+    }
+
+    fn advance(&mut self, mut run: Run) -> Response {
+        if !run.advance(SLICE) {
+            let progress = Response::Running {
+                steps: run.last_step(),
+                pods_left: run.plane.pods_in_queue() as u32,
+            };
+            self.running = Some(run);
+            return progress;
+        }
+        let outline = outline(&run);
+        if run.is_simulated() {
+            self.shown = Some((run, Replay::default()));
+        }
+        Response::Loaded(outline.into())
+    }
+}
+
+fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {
+    match request {
+        Request::Frame(request) => Response::Frame(frame(run, replay, &request).into()),
+        Request::Export { frame: request, format, grouping } => {
+            Response::Text(super::exports::export(run, replay, &request, format, &grouping))
+        }
+        Request::Inspect(names) => Response::Nodes(editing::inspect(run, &names)),
+        Request::Prompt { step, line } => {
+            let step = step.min(run.last_step());
+            replay.seek(run, run.events_through(step));
+            let reply = prompt(Moment { run, cluster: &replay.cluster, step }, line);
+            Response::Prompt(reply.unwrap_or_else(|Problem { message, suggestions }| {
+                PromptReply::Problem { message, suggestions }
+            }))
+        }
+        Request::Suggest { step, line } => {
+            replay.seek(run, run.events_through(step));
+            Response::Suggestions(command::suggest(&line, &replay.cluster))
+        }
+        Request::Load(_) | Request::Advance | Request::Edit { .. } | Request::Reference => {
+            unreachable!("these need no run")
+        }
+    }
+}
+
+/// A query reads the step that is shown. Any other command follows the last, so its names must hold there.
+fn prompt(moment: Moment, line: String) -> Result<PromptReply, Problem> {
+    if command::is_query(&line)
+        && let Action::Query(query) = command::resolve(&line, moment.cluster)?
+    {
+        let Output { text, note } = kubectl::answer(moment, &query)?;
+        return Ok(PromptReply::Output { text, note });
+    }
+    command::resolve(&line, &moment.run.plane.cluster)?;
+    Ok(PromptReply::Append(line.trim().into()))
+}

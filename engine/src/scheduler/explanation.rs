@@ -1,0 +1,90 @@
+//! A decision with all its working.
+
+use super::cycle::{Cycle, Scores};
+use super::message::{self, Failure};
+use super::{Plan, Rejection};
+use crate::cluster::{Cluster, NodeId};
+use crate::model::Plugin;
+
+pub struct Explanation {
+    /// Every node, in name order.
+    pub verdicts: Vec<(NodeId, Verdict)>,
+    /// The plugins that scored, with their weights.
+    pub scorers: Vec<(Plugin, i64)>,
+    /// The nodes with the highest total.
+    pub best: Vec<NodeId>,
+    /// Present when no node is feasible.
+    pub failure: Option<Failure>,
+}
+
+pub enum Verdict {
+    /// Weighted scores in the order of `scorers`.
+    Feasible(Vec<i64>),
+    Rejected(Rejection),
+    /// The pod was refused, for this reason, before any node was tried.
+    Untried(String),
+}
+
+impl Explanation {
+    pub(super) fn new(cluster: &Cluster, plan: &mut Plan, cycle: &mut Cycle) -> Self {
+        let (mut scorers, mut columns) = (Vec::new(), Vec::new());
+        cycle.run(plan, &mut |plugin, weight, scores| {
+            scorers.push((plugin, weight));
+            columns.push(match scores {
+                Scores::Same(score) => vec![score; cluster.node_order.len()],
+                Scores::Each(column) => column.to_vec(),
+            });
+        });
+        let mut feasible = cycle.feasible.iter().enumerate().peekable();
+        let verdicts: Vec<_> = cluster
+            .live_nodes()
+            .map(|(id, live)| {
+                let verdict = match feasible.next_if(|(_, node)| **node == id) {
+                    Some((row, _)) => {
+                        let weighted = columns
+                            .iter()
+                            .zip(&scorers)
+                            .map(|(column, (_, weight))| weight * i64::from(column[row]));
+                        Verdict::Feasible(weighted.collect())
+                    }
+                    None => match plan
+                        .rejections(id, &live.node, &live.load)
+                        .next()
+                        .filter(|_| plan.refusal.is_none())
+                    {
+                        Some(rejection) => Verdict::Rejected(rejection),
+                        None => Verdict::Untried(plan.refusal.clone().unwrap_or_default()),
+                    },
+                };
+                (id, verdict)
+            })
+            .collect();
+        let failure = cycle.feasible.is_empty().then(|| message::failure(cluster, plan, &verdicts));
+        Self { verdicts, scorers, best: cycle.best().collect(), failure }
+    }
+
+    pub fn feasible(&self) -> impl Iterator<Item = (NodeId, &[i64])> + Clone {
+        self.verdicts.iter().filter_map(|(node, verdict)| match verdict {
+            Verdict::Feasible(scores) => Some((*node, &scores[..])),
+            _ => None,
+        })
+    }
+
+    pub fn rejected(&self) -> impl Iterator<Item = (NodeId, &Rejection)> + Clone {
+        self.verdicts.iter().filter_map(|(node, verdict)| match verdict {
+            Verdict::Rejected(rejection) => Some((*node, rejection)),
+            _ => None,
+        })
+    }
+}
+
+impl Verdict {
+    /// In the scheduler's words.
+    pub fn reasons(&self) -> Vec<String> {
+        match self {
+            Self::Feasible(_) => Vec::new(),
+            Self::Rejected(rejection) => rejection.reasons(),
+            Self::Untried(reason) => vec![reason.clone()],
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! One pod against a cluster, as kube-scheduler 1.34 decides it.
+
+mod cause;
+mod cycle;
+mod explanation;
+mod message;
+mod plan;
+mod plugins;
+mod rejection;
+mod tally;
+mod topology;
+
+pub use cause::{PendingCause, grouped};
+pub use cycle::tie_lot;
+pub use explanation::{Explanation, Verdict};
+pub use plan::Plan;
+pub use plugins::pod_topology_spread::{Exclusion, SpreadRule};
+pub use plugins::volume_binding::unprovisioned_claims;
+pub use rejection::Rejection;
+
+use rustc_hash::FxHashMap;
+
+use crate::cluster::{Change, Cluster, NodeId, PodId, ShapeId};
+use cycle::Cycle;
+use plugins::inter_pod_affinity::TermIndex;
+use topology::Topologies;
+
+/// Plans are dropped once their rows, one a node, add up to this.
+const MOST_PLAN_ROWS: usize = 2_600_000;
+
+/// Keeps a plan for each shape of pod, and brings it up to date when it is next used.
+#[derive(Default)]
+pub struct Scheduler {
+    plans: FxHashMap<ShapeId, Plan>,
+    /// The changes since the plans were last dropped.
+    journal: Vec<Change>,
+    topologies: Topologies,
+    terms: TermIndex,
+    cycle: Cycle,
+}
+
+impl Scheduler {
+    /// Must hear of every change to the cluster that it is asked about.
+    pub fn notice(&mut self, change: Change) {
+        match change {
+            Change::Topology => {
+                self.drop_plans();
+                self.topologies = Topologies::default();
+            }
+            _ if self.plans.is_empty() => {}
+            _ => self.journal.push(change),
+        }
+    }
+
+    /// The node for a pod, or `None` if it fits nowhere.
+    pub fn decide(&mut self, cluster: &Cluster, pod: PodId, seed: u64) -> Option<NodeId> {
+        let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.shape);
+        cycle.run(plan, &mut |_, _, _| {});
+        cycle.choose(tie_lot(cluster, pod, seed))
+    }
+
+    /// The same decision, with all its working.
+    pub fn explain(&mut self, cluster: &Cluster, shape: ShapeId) -> Explanation {
+        let (plan, cycle) = self.prepare(cluster, shape);
+        Explanation::new(cluster, plan, cycle)
+    }
+
+    /// For a single question, where nothing is gained by keeping counts.
+    pub fn explain_once(cluster: &Cluster, shape: ShapeId) -> (Plan, Explanation) {
+        let Self { mut topologies, mut terms, mut cycle, .. } = Self::default();
+        let mut plan = Plan::new(cluster, shape, &mut topologies, 0);
+        terms.catch_up(cluster);
+        plan.pre_filter(cluster, &terms, &mut topologies);
+        let explanation = Explanation::new(cluster, &mut plan, &mut cycle);
+        (plan, explanation)
+    }
+
+    pub fn plan(&mut self, cluster: &Cluster, shape: ShapeId) -> &Plan {
+        self.prepare(cluster, shape).0
+    }
+
+    fn prepare(&mut self, cluster: &Cluster, shape: ShapeId) -> (&mut Plan, &mut Cycle) {
+        let journal = &self.journal;
+        let is_usable =
+            self.plans.get_mut(&shape).is_some_and(|plan| plan.catch_up(cluster, journal));
+        if !is_usable {
+            self.plans.remove(&shape);
+            if self.plans.len() * cluster.nodes.len().max(100) > MOST_PLAN_ROWS {
+                self.drop_plans();
+            }
+        }
+        self.terms.catch_up(cluster);
+        let (topologies, seen) = (&mut self.topologies, self.journal.len());
+        let plan =
+            self.plans.entry(shape).or_insert_with(|| Plan::new(cluster, shape, topologies, seen));
+        plan.pre_filter(cluster, &self.terms, topologies);
+        (plan, &mut self.cycle)
+    }
+
+    fn drop_plans(&mut self) {
+        self.plans.clear();
+        self.journal.clear();
+    }
+}

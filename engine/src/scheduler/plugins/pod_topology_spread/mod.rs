@@ -1,0 +1,205 @@
+//! PodTopologySpread: which constraints apply, and which nodes and pods they count.
+
+mod filtering;
+mod scoring;
+
+use crate::cluster::{Cluster, NodeId, Shape, Table};
+use crate::model::{Node, PodSpec, Profile, Selector, SpreadConstraint, Text, keys};
+use crate::scheduler::tally::{PodSet, Tally};
+use crate::scheduler::topology::Topologies;
+
+pub struct PodTopologySpread {
+    pub hard: Vec<SpreadRule>,
+    pub soft: Vec<SpreadRule>,
+    /// Whether each node has the keys that the soft rules need. One that does not scores 0.
+    scored: Option<Table<NodeId, bool>>,
+}
+
+/// A constraint with its counts.
+pub struct SpreadRule {
+    /// With the selector that is really used.
+    pub constraint: SpreadConstraint,
+    /// Its place among the pod's constraints, or `None` for one of the scheduler's defaults.
+    pub position: Option<usize>,
+    pub tally: Tally,
+    /// The domains that have an eligible node.
+    pub domains: Vec<u32>,
+    /// 1 if the incoming pod matches the selector.
+    pub incoming: i32,
+    /// The smallest count, or 0 with fewer domains than `minDomains`.
+    pub minimum: i32,
+    /// The keys that a node must have to count: those of every rule as hard as this one.
+    needed_keys: Vec<Text>,
+}
+
+/// Why a node, with its pods, is left out of a rule's counts.
+pub enum Exclusion<'a> {
+    MissingKey(&'a Text),
+    Unselected,
+    Tainted,
+}
+
+/// The scheduler's defaults count the pods that the same Services and controller select.
+fn default_constraints(
+    cluster: &Cluster,
+    shape: &Shape,
+    profile: &Profile,
+) -> Vec<SpreadConstraint> {
+    let mut selector = Selector::default();
+    for part in
+        cluster.around.services_of(&shape.namespace, &shape.labels).chain(&shape.owner_selector)
+    {
+        part.0.iter().for_each(|requirement| selector.require(requirement.clone()));
+    }
+    if selector.is_empty() {
+        return Vec::new();
+    }
+    let system = || {
+        vec![
+            SpreadConstraint::new(keys::HOSTNAME, 3, false),
+            SpreadConstraint::new(keys::ZONE, 5, false),
+        ]
+    };
+    let listed = profile.default_constraints.clone().unwrap_or_else(system).into_iter();
+    listed
+        .map(|rule| SpreadConstraint {
+            selector: Some(selector.clone()),
+            match_label_keys: Vec::new(),
+            ..rule
+        })
+        .collect()
+}
+
+impl PodTopologySpread {
+    pub fn new(
+        cluster: &Cluster,
+        shape: &Shape,
+        profile: &Profile,
+        topologies: &mut Topologies,
+    ) -> Self {
+        let is_own = !shape.spec.spread.is_empty();
+        let constraints = if is_own {
+            shape.spec.spread.clone()
+        } else {
+            default_constraints(cluster, shape, profile)
+        };
+        let needs_all_keys = is_own || profile.default_constraints.is_some();
+        let mut plugin = Self { hard: Vec::new(), soft: Vec::new(), scored: None };
+        for (position, constraint) in constraints.iter().enumerate() {
+            let peers =
+                constraints.iter().filter(|peer| needs_all_keys && peer.hard == constraint.hard);
+            let needed_keys = peers.map(|peer| peer.key.clone()).collect();
+            let rule = SpreadRule::new(cluster, shape, constraint.clone(), needed_keys, topologies);
+            let group = if constraint.hard { &mut plugin.hard } else { &mut plugin.soft };
+            group.push(SpreadRule { position: is_own.then_some(position), ..rule });
+        }
+        let has_keys = |node: NodeId| plugin.soft.iter().all(|rule| rule.has_key(node));
+        if needs_all_keys && !cluster.node_order.iter().all(|node| has_keys(*node)) {
+            let mut scored = Table::filled(cluster.nodes.len(), false);
+            cluster.node_order.iter().for_each(|node| scored[*node] = has_keys(*node));
+            plugin.scored = Some(scored);
+        }
+        plugin
+    }
+
+    /// Hard rules first.
+    pub fn rules(&self) -> impl Iterator<Item = &SpreadRule> + Clone {
+        self.hard.iter().chain(&self.soft)
+    }
+
+    pub fn tallies(&mut self) -> impl Iterator<Item = &mut Tally> {
+        self.hard.iter_mut().chain(&mut self.soft).map(|rule| &mut rule.tally)
+    }
+
+    /// Whether a node whose taints changed is as eligible as it was.
+    pub fn counts_the_same(&self, cluster: &Cluster, spec: &PodSpec, node: NodeId) -> bool {
+        self.rules().all(|rule| {
+            rule.tally.counted[node] == rule.exclusion(spec, &cluster.nodes[node].node).is_none()
+        })
+    }
+}
+
+fn exclusion<'a>(
+    constraint: &SpreadConstraint,
+    needed_keys: &'a [Text],
+    spec: &PodSpec,
+    node: &Node,
+) -> Option<Exclusion<'a>> {
+    match needed_keys.iter().find(|key| !node.labels.has(key)) {
+        Some(key) => Some(Exclusion::MissingKey(key)),
+        // Upstream reads a soft host count off the node itself, past both policies.
+        None if is_per_node(constraint) => None,
+        None if constraint.honors_affinity && !spec.selects(node) => Some(Exclusion::Unselected),
+        None if constraint.honors_taints && node.barring_taint(&spec.tolerations).is_some() => {
+            Some(Exclusion::Tainted)
+        }
+        None => None,
+    }
+}
+
+fn is_per_node(constraint: &SpreadConstraint) -> bool {
+    !constraint.hard && constraint.key == keys::HOSTNAME
+}
+
+impl SpreadRule {
+    fn new(
+        cluster: &Cluster,
+        shape: &Shape,
+        mut constraint: SpreadConstraint,
+        needed_keys: Vec<Text>,
+        topologies: &mut Topologies,
+    ) -> Self {
+        constraint.narrow_to(&shape.labels);
+        let topology = match is_per_node(&constraint) {
+            true => topologies.of_single_nodes(cluster),
+            false => topologies.of_key(cluster, &constraint.key),
+        };
+        let mut counted = Table::filled(cluster.nodes.len(), false);
+        let mut is_domain = vec![false; topology.names.len()];
+        for (id, live) in cluster.live_nodes() {
+            counted[id] = exclusion(&constraint, &needed_keys, &shape.spec, &live.node).is_none();
+            is_domain[topology.domain_of[id] as usize] |= counted[id] && topology.has_key[id];
+        }
+        let set = PodSet::Selected {
+            namespace: shape.namespace.clone(),
+            selector: constraint.selector.clone(),
+        };
+        Self {
+            position: None,
+            domains: (0..)
+                .zip(is_domain)
+                .filter_map(|(domain, exists)| exists.then_some(domain))
+                .collect(),
+            tally: Tally::new(cluster, set, topology, counted),
+            incoming: constraint
+                .selector
+                .as_ref()
+                .is_some_and(|selector| selector.matches(&shape.labels))
+                .into(),
+            minimum: 0,
+            constraint,
+            needed_keys,
+        }
+    }
+
+    pub fn exclusion(&self, spec: &PodSpec, node: &Node) -> Option<Exclusion<'_>> {
+        exclusion(&self.constraint, &self.needed_keys, spec, node)
+    }
+
+    #[inline(always)]
+    pub fn has_key(&self, node: NodeId) -> bool {
+        self.tally.topology.has_key[node]
+    }
+
+    pub fn level(&self) -> &str {
+        keys::level(&self.constraint.key)
+    }
+
+    pub fn domain_name(&self, node: NodeId) -> &Text {
+        &self.tally.topology.names[self.tally.topology.domain_of[node] as usize]
+    }
+
+    pub fn counts(&self) -> impl Iterator<Item = i32> + Clone {
+        self.domains.iter().map(|domain| self.tally.counts[*domain as usize])
+    }
+}

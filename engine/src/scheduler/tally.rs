@@ -1,0 +1,149 @@
+//! Pods per domain, kept up to date as pods come and go.
+
+use std::rc::Rc;
+
+use super::topology::Topology;
+use crate::cluster::{Cluster, Id, NodeId, Presence, Shape, ShapeId, Table};
+use crate::model::{Labels, PodTerm, Selector, Text};
+
+/// The pods that a tally counts.
+#[derive(Clone, Debug)]
+pub enum PodSet {
+    /// For a spread constraint: live pods of one namespace. No selector, or an empty one, counts none.
+    Selected { namespace: Text, selector: Option<Selector> },
+    /// Pods that match all these terms of the incoming pod.
+    Matching(Vec<PodTerm>),
+    /// Pods that have this term themselves.
+    Carrying(PodTerm),
+}
+
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub topology: Rc<Topology>,
+    /// The nodes whose pods count.
+    pub counted: Table<NodeId, bool>,
+    pub counts: Vec<i32>,
+    pub total: i32,
+    set: PodSet,
+    /// How many times a pod of each shape counts.
+    weights: Vec<i32>,
+}
+
+impl PodSet {
+    fn weight(&self, cluster: &Cluster, shape: &Shape) -> i32 {
+        match self {
+            Self::Selected { selector, .. } if selector.as_ref().is_none_or(Selector::is_empty) => {
+                0
+            }
+            Self::Selected { .. } => self.selects(shape).into(),
+            Self::Matching(terms) => {
+                terms.iter().all(|term| incoming_term_matches(cluster, term, shape)).into()
+            }
+            Self::Carrying(term) => {
+                shape.spec.pod_terms.iter().filter(|own| *own == term).count() as i32
+            }
+        }
+    }
+
+    fn selects(&self, shape: &Shape) -> bool {
+        matches!(self, Self::Selected { namespace, selector: Some(selector) }
+            if *namespace == shape.namespace && selector.matches(&shape.labels))
+    }
+}
+
+/// Whether a placed pod's term matches a pod.
+pub fn term_matches(cluster: &Cluster, term: &PodTerm, shape: &Shape) -> bool {
+    let by_label =
+        |selector: &Selector| selector.matches(&cluster.around.namespace_labels(&shape.namespace));
+    term.selector.as_ref().is_some_and(|selector| selector.matches(&shape.labels))
+        && (term.namespaces.contains(&shape.namespace)
+            || term.namespace_selector.as_ref().is_some_and(by_label))
+}
+
+/// Upstream also tries an incoming pod's namespace selector on an empty set of labels.
+pub fn incoming_term_matches(cluster: &Cluster, term: &PodTerm, shape: &Shape) -> bool {
+    let takes_any_namespace = term
+        .namespace_selector
+        .as_ref()
+        .is_some_and(|selector| selector.matches(&Labels::default()));
+    match &term.selector {
+        Some(selector) if takes_any_namespace => selector.matches(&shape.labels),
+        _ => term_matches(cluster, term, shape),
+    }
+}
+
+impl Tally {
+    pub fn new(
+        cluster: &Cluster,
+        set: PodSet,
+        topology: Rc<Topology>,
+        counted: Table<NodeId, bool>,
+    ) -> Self {
+        let mut tally = Self {
+            counts: vec![0; topology.names.len()],
+            topology,
+            counted,
+            total: 0,
+            set,
+            weights: Vec::new(),
+        };
+        for (id, live) in cluster.shapes.iter() {
+            if tally.weight(cluster, id) > 0 {
+                let presences =
+                    live.members.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
+                presences
+                    .filter(|presence| presence.shape == id)
+                    .for_each(|presence| tally.adjust(cluster, presence, 1));
+            }
+        }
+        tally
+    }
+
+    #[inline(always)]
+    pub fn at(&self, node: NodeId) -> i32 {
+        self.counts[self.topology.domain_of[node] as usize]
+    }
+
+    pub fn includes(&self, cluster: &Cluster, presence: Presence) -> bool {
+        self.sees(presence) && self.set.weight(cluster, &cluster.shapes[presence.shape].shape) > 0
+    }
+
+    pub fn adjust(&mut self, cluster: &Cluster, presence: Presence, sign: i32) {
+        if self.sees(presence) {
+            let change = sign * self.weight(cluster, presence.shape);
+            self.add(presence.node, change);
+        }
+    }
+
+    /// Upstream's preemption exempts neither terminating pods nor the empty selector.
+    pub fn adjust_for_preemption(&mut self, cluster: &Cluster, presence: Presence, sign: i32) {
+        match self.set {
+            PodSet::Selected { .. } if self.counted[presence.node] => {
+                self.add(
+                    presence.node,
+                    sign * i32::from(self.set.selects(&cluster.shapes[presence.shape].shape)),
+                );
+            }
+            _ => self.adjust(cluster, presence, sign),
+        }
+    }
+
+    fn sees(&self, presence: Presence) -> bool {
+        self.counted[presence.node]
+            && !(presence.terminating && matches!(self.set, PodSet::Selected { .. }))
+    }
+
+    fn add(&mut self, node: NodeId, change: i32) {
+        self.counts[self.topology.domain_of[node] as usize] += change;
+        self.total += change;
+    }
+
+    fn weight(&mut self, cluster: &Cluster, shape: ShapeId) -> i32 {
+        while self.weights.len() <= shape.index() {
+            self.weights.push(
+                self.set.weight(cluster, &cluster.shapes[ShapeId::at(self.weights.len())].shape),
+            );
+        }
+        self.weights[shape.index()]
+    }
+}

@@ -1,0 +1,57 @@
+//! Which domain of a key each node is in.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::cluster::{Cluster, NodeId, Table};
+use crate::model::{Text, keys};
+
+#[derive(Debug)]
+pub struct Topology {
+    /// A node without the key is in the domain named "", as it is upstream.
+    pub domain_of: Table<NodeId, u32>,
+    pub has_key: Table<NodeId, bool>,
+    pub names: Vec<Text>,
+}
+
+#[derive(Default)]
+pub struct Topologies(FxHashMap<Option<Text>, Rc<Topology>>);
+
+impl Topologies {
+    pub fn of_key(&mut self, cluster: &Cluster, key: &Text) -> Rc<Topology> {
+        let build = || {
+            Topology::new(cluster, key, |id| {
+                cluster.nodes[id].node.labels.get(key).cloned().unwrap_or_default()
+            })
+        };
+        self.0.entry(Some(key.clone())).or_insert_with(build).clone()
+    }
+
+    /// Each node is its own domain, whatever its hostname label says.
+    pub fn of_single_nodes(&mut self, cluster: &Cluster) -> Rc<Topology> {
+        let build = || Topology::new(cluster, keys::HOSTNAME, |id| cluster.node_name(id).clone());
+        self.0.entry(None).or_insert_with(build).clone()
+    }
+}
+
+impl Topology {
+    fn new(cluster: &Cluster, key: &str, name_of: impl Fn(NodeId) -> Text) -> Rc<Self> {
+        let size = cluster.nodes.len();
+        // Deleted nodes stay in domain 0, which must therefore exist.
+        let mut topology = Self {
+            domain_of: Table::filled(size, 0),
+            has_key: Table::filled(size, false),
+            names: vec![Text::default()],
+        };
+        let mut known = FxHashMap::from_iter([(Text::default(), 0)]);
+        for (id, live) in cluster.live_nodes() {
+            topology.has_key[id] = live.node.labels.has(key);
+            topology.domain_of[id] = *known.entry(name_of(id)).or_insert_with_key(|name| {
+                topology.names.push(name.clone());
+                topology.names.len() as u32 - 1
+            });
+        }
+        Rc::new(topology)
+    }
+}

@@ -1,0 +1,150 @@
+//! Reads a scenario's texts into the objects that a run starts from.
+
+use std::collections::BTreeSet;
+
+use super::needs::{self, Need};
+use super::{AssumedKind, ClusterSource, Scenario};
+use crate::manifest::{self, DUMP_COMMAND, Finding, Findings, Locator, Options, Reading, limits};
+use crate::model::{Objects, Source, words};
+
+/// From this many nodes on, the real scheduler scores only a sample.
+const SAMPLED_FROM: usize = 100;
+
+pub struct Input {
+    /// Its objects are those of the whole scenario, the cluster's nodes included.
+    pub reading: Reading,
+    pub has_pasted_nodes: bool,
+    pub unmet: Vec<Need>,
+    pub locator: Locator,
+    pub findings: Findings,
+}
+
+impl Input {
+    /// Takes the manifests out of the scenario, since they may be too large to copy.
+    pub fn read(scenario: &mut Scenario) -> Self {
+        let (mut locator, mut findings) = Default::default();
+        let options = Options { is_whole_input: true, ..options_of(scenario) };
+        let reading = manifest::read(
+            std::mem::take(&mut scenario.manifests),
+            Source::Manifests,
+            options,
+            &mut locator,
+            &mut findings,
+        );
+        let mut input = Self {
+            has_pasted_nodes: !reading.objects.nodes.is_empty(),
+            reading,
+            unmet: Vec::new(),
+            locator,
+            findings,
+        };
+        input.require_something();
+        input.choose_nodes(&scenario.cluster);
+        if scenario.commands.len() > limits::COMMANDS {
+            input.findings.add(Finding::past_limit("commands", limits::COMMANDS));
+        }
+        if !input.findings.is_fatal() {
+            input.review(scenario);
+        }
+        input
+    }
+
+    fn require_something(&mut self) {
+        let Objects { nodes, pods, workloads, .. } = &self.reading.objects;
+        if !pods.is_empty() || !workloads.is_empty() || self.findings.is_fatal() {
+            return;
+        }
+        let hint =
+            "Paste a Deployment, a StatefulSet, Pods, or just the topologySpreadConstraints.";
+        let is_blank = self.locator.text(Source::Manifests).trim().is_empty();
+        let was_understood = !nodes.is_empty()
+            || self
+                .findings
+                .iter()
+                .all(|finding| !["prose", "printout", "skipped"].contains(&finding.code));
+        self.findings.add(match is_blank || was_understood {
+            true => Finding::note("no-pods", "There are no pods to place.").hint(hint),
+            false => Finding::error("no-pods", "Nothing here describes pods to place.").hint(hint),
+        });
+    }
+
+    fn choose_nodes(&mut self, source: &ClusterSource) {
+        if self.has_pasted_nodes && *source == ClusterSource::Unchosen {
+            return;
+        }
+        if self.has_pasted_nodes {
+            self.findings.add(Finding::note(
+                "nodes-unused",
+                "The Nodes among the manifests are not used, because another cluster is chosen.",
+            ));
+        }
+        let yaml = source.yaml().unwrap_or_else(|finding| {
+            self.findings.add(*finding);
+            String::new()
+        });
+        let cluster = manifest::read(
+            yaml,
+            Source::Nodes,
+            Options::default(),
+            &mut self.locator,
+            &mut self.findings,
+        )
+        .objects;
+        if !cluster.pods.is_empty() || !cluster.workloads.is_empty() {
+            self.findings.add(Finding::warning("nodes-only", "Only Nodes are read from the cluster's text. Move its pods and workloads to the manifests."));
+        }
+        self.reading.objects.nodes = cluster.nodes;
+    }
+
+    fn review(&mut self, scenario: &Scenario) {
+        let (objects, findings) = (&self.reading.objects, &mut self.findings);
+        manifest::check_references(objects, &objects.surroundings, findings);
+        if objects.nodes.len() > limits::NODES {
+            findings.add(Finding::past_limit("nodes", limits::NODES));
+        }
+        for (need, span) in needs::unmet(objects).into_iter().filter(|_| !objects.nodes.is_empty())
+        {
+            findings.add(need.warning(&objects.nodes).at(span));
+            self.unmet.push(need);
+        }
+        let known: BTreeSet<_> = objects.nodes.iter().map(|node| node.name.as_str()).collect();
+        let absent: BTreeSet<_> = objects
+            .pods
+            .iter()
+            .filter_map(|pod| pod.node.as_deref())
+            .filter(|name| !known.contains(name))
+            .collect();
+        if !absent.is_empty() {
+            let message = format!(
+                "Pods run on {}, which the cluster lacks, so they count for nothing. Add the Nodes.",
+                words::list(absent)
+            );
+            findings.add(Finding::warning("missing-object", message).command(DUMP_COMMAND));
+        }
+        for pin in scenario.pins.iter().filter(|pin| !known.contains(pin.node.as_str())) {
+            findings.add(Finding::warning(
+                "missing-object",
+                format!(
+                    "A pod is pinned to {}, which the cluster lacks, so it is scheduled instead.",
+                    pin.node
+                ),
+            ));
+        }
+        if objects.nodes.iter().any(|node| node.is_live)
+            && objects.pods.iter().all(|pod| pod.node.is_none())
+        {
+            let message = "These Nodes come without their pods, so they look emptier than they are. Dump the pods too.";
+            findings.add(Finding::warning("nodes-without-pods", message).command(DUMP_COMMAND));
+        }
+        if objects.nodes.len() > SAMPLED_FROM {
+            let message = "Every node is scored, as with percentageOfNodesToScore: 100. Above 100 nodes the default scheduler scores only a \
+                sample, so it may choose a lesser node, though never one that a filter rejects.";
+            findings.add(Finding::note("all-nodes-scored", message));
+        }
+    }
+}
+
+pub fn options_of(scenario: &Scenario) -> Options {
+    let as_stateful_set = scenario.assume.kind == AssumedKind::StatefulSet;
+    Options { as_stateful_set, replicas: scenario.assume.replicas, is_whole_input: false }
+}

@@ -1,0 +1,150 @@
+//! The node labels and resources that pods ask for and no node has.
+
+use std::collections::BTreeSet;
+
+use crate::manifest::Finding;
+use crate::model::{
+    Labels, Node, Objects, PodSpec, Span, SpecLines, Text, amount_text, is_extended, keys, words,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Need {
+    /// A key to spread over.
+    Key(Text),
+    /// A label that a node selector or required affinity asks for.
+    Label(Text, Text),
+    Resource(Text, i64),
+}
+
+/// Each need once, with the first place that has it.
+pub fn unmet(objects: &Objects) -> Vec<(Need, Span)> {
+    let templates = objects
+        .workloads
+        .iter()
+        .filter(|workload| workload.replicas > 0 && workload.kind != crate::model::Kind::DaemonSet);
+    let templates = templates.map(|workload| (&workload.template.spec, &workload.template.lines));
+    let pods =
+        objects.pods.iter().filter(|pod| pod.node.is_none()).map(|pod| (&pod.spec, &pod.lines));
+    let (mut seen, mut found) = (BTreeSet::new(), Vec::<(Need, Span)>::new());
+    for (spec, lines) in
+        templates.chain(pods).filter(|(spec, _)| seen.insert(std::rc::Rc::as_ptr(spec)))
+    {
+        let defaults = objects
+            .surroundings
+            .profile(&spec.scheduler)
+            .and_then(|profile| profile.default_constraints.as_ref());
+        let default_keys = defaults
+            .into_iter()
+            .flatten()
+            .filter(|_| spec.spread.is_empty())
+            .map(|rule| (Need::Key(rule.key.clone()), lines.spec));
+        for (need, span) in needs_of(spec, lines, &objects.nodes).into_iter().chain(default_keys) {
+            if found.len() < 50
+                && found.iter().all(|(known, _)| *known != need)
+                && !objects.nodes.iter().any(|node| need.is_met_by(node))
+            {
+                found.push((need, span));
+            }
+        }
+    }
+    found
+}
+
+fn needs_of(spec: &PodSpec, lines: &SpecLines, nodes: &[Node]) -> Vec<(Need, Span)> {
+    let at = |span: Option<Span>| span.unwrap_or(lines.spec);
+    let spread = spec
+        .spread
+        .iter()
+        .zip(&lines.constraints)
+        .map(|(rule, span)| (Need::Key(rule.key.clone()), *span));
+    let terms = spec.pod_terms.iter();
+    let mut needs: Vec<_> = spread
+        .chain(terms.map(|term| (Need::Key(term.key.clone()), at(lines.pod_affinity))))
+        .collect();
+    if !nodes.iter().any(|node| spec.selects(node)) {
+        let first_term =
+            spec.node_affinity.required.iter().flatten().take(1).flat_map(|term| &term.labels.0);
+        for requirement in spec.node_selector.0.iter().chain(first_term) {
+            if !nodes.iter().any(|node| requirement.accepts(node.labels.get(&requirement.key))) {
+                let example: Labels = crate::model::Selector(vec![requirement.clone()]).example();
+                needs.extend(example.iter().map(|(key, value)| {
+                    (Need::Label(key.clone(), value.clone()), at(lines.node_choice))
+                }));
+            }
+        }
+    }
+    let special =
+        spec.requests.real.iter().filter(|(name, _)| *name != keys::CPU && *name != keys::MEMORY);
+    needs.extend(
+        special.map(|(name, amount)| (Need::Resource(name.into(), amount), at(lines.resources))),
+    );
+    needs
+}
+
+impl Need {
+    fn is_met_by(&self, node: &Node) -> bool {
+        match self {
+            Self::Key(key) => node.labels.has(key),
+            Self::Label(key, value) => node.labels.get(key) == Some(value),
+            Self::Resource(name, _) => node.allocatable.get(name) > 0,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Key(name) | Self::Resource(name, _) => name.to_string(),
+            Self::Label(key, value) => format!("{key}={value}"),
+        }
+    }
+
+    pub fn warning(&self, nodes: &[Node]) -> Finding {
+        let labels = || nodes.iter().flat_map(|node| node.labels.iter());
+        let (message, near) = match self {
+            Self::Resource(name, amount) => {
+                let known = nodes
+                    .iter()
+                    .flat_map(|node| node.allocatable.iter())
+                    .map(|(name, _)| name)
+                    .filter(|name| is_extended(name));
+                (
+                    format!(
+                        "The pods ask for {} of {name}, and no node has any.",
+                        amount_text(name, *amount)
+                    ),
+                    near(name, known.collect()),
+                )
+            }
+            Self::Label(key, _) if labels().any(|(own, _)| own == key) => {
+                let values: BTreeSet<_> =
+                    labels().filter(|(own, _)| *own == key).map(|(_, value)| value).collect();
+                let hint = format!("The nodes have {}.", words::list(values));
+                return Finding::warning(
+                    "missing-on-nodes",
+                    format!("No node has the label {}.", self.name()),
+                )
+                .hint(hint);
+            }
+            Self::Key(key) | Self::Label(key, _) => (
+                format!("No node has the label {}.", self.name()),
+                near(key, labels().map(|(key, _)| key.as_str()).collect()),
+            ),
+        };
+        Finding {
+            hint: near.map(|near| format!("Did you mean {near}?")),
+            ..Finding::warning("missing-on-nodes", message)
+        }
+    }
+}
+
+/// A slip of the pen, or the same last word under another prefix.
+fn near<'a>(wanted: &str, known: BTreeSet<&'a str>) -> Option<&'a str> {
+    let last_word = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
+    let by_word = known
+        .iter()
+        .copied()
+        .find(|name| words::nearest(&last_word(wanted), [last_word(name).as_str()]).is_some());
+    by_word.or_else(|| {
+        words::nearest(wanted, known.iter().copied())
+            .filter(|name| strsim::osa_distance(wanted, name) <= 2)
+    })
+}
