@@ -3,6 +3,7 @@
 //! The public API is [`Simulation`] and [`Report`]. Data flows one way through the modules: model,
 //! manifest, cluster, scheduler, controllers, simulation, editing, export.
 
+mod advice;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -10,6 +11,7 @@ mod cluster;
 mod controllers;
 mod editing;
 mod export;
+mod lesson;
 mod manifest;
 mod model;
 #[doc(hidden)]
@@ -17,5 +19,6 @@ pub mod playground;
 mod report;
 mod scheduler;
 mod simulation;
+mod stored;
 
 pub use report::{Report, Simulation};

@@ -1,9 +1,11 @@
 //! The page's way into the engine. It changes with the page and is no part of the public API.
 
+pub mod advice;
 mod exports;
 mod protocol;
 mod reference;
 mod session;
+pub mod sharing;
 
 #[cfg(feature = "cli")]
 pub(crate) use exports::export;

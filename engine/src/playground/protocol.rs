@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{advice, sharing};
 use crate::editing::{Edit, Edited, NodeDetails};
 use crate::export::view::{Frame, FrameRequest, Outline};
 use crate::simulation::Scenario;
@@ -38,6 +39,8 @@ pub enum Request {
     },
     /// Answered by `Reference`.
     Reference,
+    Advice(Box<advice::Question>),
+    Sharing(Box<sharing::Question>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +57,8 @@ pub enum Response {
     Prompt(PromptReply),
     Suggestions(Vec<String>),
     Reference(Reference),
+    Advice(Box<advice::Answer>),
+    Sharing(Box<sharing::Answer>),
     /// The reason, for the user.
     Refused(String),
 }

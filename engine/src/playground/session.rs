@@ -1,6 +1,6 @@
 //! The engine as the worker runs it: one run at a time, and answers about the last good one.
 
-use super::{PromptReply, Request, Response, reference};
+use super::{PromptReply, Request, Response, advice, reference, sharing};
 use crate::editing;
 use crate::export::frame::frame;
 use crate::export::kubectl::{self, Moment, Output};
@@ -15,12 +15,22 @@ const SLICE: usize = 2_000_000;
 pub struct Session {
     running: Option<Run>,
     shown: Option<(Run, Replay)>,
+    advice: advice::Desk,
+    sharing: sharing::Desk,
 }
 
 impl Session {
     pub fn answer(&mut self, request: Request) -> Response {
+        let shown = self.shown.as_ref().map(|(run, _)| run);
         match request {
+            Request::Advice(question) => {
+                Response::Advice(self.advice.answer(shown, *question).into())
+            }
+            Request::Sharing(question) => {
+                Response::Sharing(self.sharing.answer(shown, *question).into())
+            }
             Request::Load(scenario) => {
+                self.advice = advice::Desk::default();
                 self.running = None;
                 self.advance(Run::start(scenario))
             }
@@ -74,7 +84,7 @@ fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {
             replay.seek(run, run.events_through(step));
             Response::Suggestions(command::suggest(&line, &replay.cluster))
         }
-        Request::Load(_) | Request::Advance | Request::Edit { .. } | Request::Reference => {
+        _ => {
             unreachable!("these need no run")
         }
     }

@@ -198,6 +198,14 @@ impl Run {
         self.input.locator.diagnostics(&all)
     }
 
+    /// The scenario with its manifests, as tidied for reading.
+    pub fn whole_scenario(&self) -> Scenario {
+        Scenario {
+            manifests: self.input.locator.text(Source::Manifests).into(),
+            ..self.scenario.clone()
+        }
+    }
+
     pub fn last_step(&self) -> u32 {
         self.plane.steps.len() as u32
     }

@@ -1,0 +1,1 @@
+//! Advice, all made by running simulations.

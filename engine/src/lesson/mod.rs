@@ -1,0 +1,1 @@
+//! The lesson format, its expected results and challenge goals.
