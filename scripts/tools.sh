@@ -1,0 +1,121 @@
+# shellcheck shell=bash
+# Finds each tool, or installs it into a cache outside the checkout. The other scripts source this
+# from the root of the checkout.
+
+cache=${SKEWLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/skewlab}
+export PATH=$cache/conda/bin:$cache/cargo/bin:$cache/python/bin:$PATH:$HOME/.cargo/bin
+wasm=wasm32-unknown-unknown
+
+have() { command -v "$1" >/dev/null; }
+say() { printf '\n==> %s\n' "$*" >&2; }
+give_up() {
+    printf '\nerror: %s\n' "$*" >&2
+    exit 1
+}
+
+from_conda() {
+    local conda action=create
+    conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+    if [[ -d $cache/conda/conda-meta ]]; then action=install; fi
+    say "Installing $* from conda-forge into $cache/conda"
+    "$conda" "$action" --yes --quiet --prefix "$cache/conda" --override-channels -c conda-forge "$@"
+    local status=$?
+    hash -r
+    return $status
+}
+
+from_cargo() {
+    say "Building $1 $2 into $cache/cargo. This takes a few minutes, once."
+    local install=(cargo install --force --root "$cache/cargo" "$1" --version "$2")
+    # A tool's own lock file can name a crate that is no longer served.
+    "${install[@]}" --locked || "${install[@]}"
+}
+
+from_apt() {
+    have apt-get || return 1
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    if ((EUID != 0)); then apt=(sudo -n "${apt[@]}"); fi
+    say "Installing $* with apt"
+    "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
+}
+
+rust_builds_wasm() {
+    have rustc && [[ -d $(rustc --print target-libdir --target $wasm 2>/dev/null) ]]
+}
+
+need_rust() {
+    local oldest found
+    rust_builds_wasm ||
+        { have rustup && rustup target add $wasm && rust_builds_wasm; } ||
+        from_conda rust=1.96.0 rust-std-$wasm=1.96.0 ||
+        give_up "Rust with the $wasm target is missing. Install rustup (https://rustup.rs) or micromamba, then run this again."
+    oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    found=$(rustc --version | cut -d' ' -f2)
+    printf '%s\n' "$oldest" "$found" | sort -V -C ||
+        give_up "Rust $found is too old: $oldest or later is needed. Run 'rustup update'."
+}
+
+need_node_packages() {
+    have npm || from_conda 'nodejs>=22' ||
+        give_up "Node.js 20.19 or later is missing. Install it (https://nodejs.org), then run this again."
+    if [[ ! node_modules/.package-lock.json -nt package-lock.json ]]; then
+        say "Installing the npm packages"
+        npm ci --ignore-scripts --no-audit --no-fund --loglevel=error ||
+            give_up "npm could not install the packages. Its reason is above."
+    fi
+}
+
+need_build_tools() {
+    local bindgen
+    need_rust
+    need_node_packages
+    have trunk || from_conda trunk || from_cargo trunk 0.21.14 ||
+        give_up "Trunk could not be installed. Install it (https://trunkrs.dev), then run this again."
+    have wasm-opt || from_conda binaryen || from_cargo wasm-opt 0.116.1 ||
+        give_up "wasm-opt could not be installed. Install the package 'binaryen', then run this again."
+    # The tool and the crate must be of one version.
+    bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+    [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]] ||
+        from_cargo wasm-bindgen-cli "$bindgen" ||
+        give_up "wasm-bindgen-cli $bindgen could not be built. Cargo's reason is above."
+    hash -r
+}
+
+find_chromium() {
+    local name
+    for name in "${CHROMIUM:-chromium}" chromium-browser google-chrome \
+        '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome'; do
+        command -v "$name" && return
+    done
+    return 1
+}
+
+need_chromium() {
+    CHROMIUM=$(find_chromium) ||
+        { from_apt chromium && CHROMIUM=$(find_chromium); } ||
+        give_up "Chromium is missing. Install it or Chrome ('sudo apt-get install chromium', 'brew install --cask google-chrome'), or set CHROMIUM to its path."
+    export CHROMIUM
+}
+
+need_chromedriver() {
+    CHROMEDRIVER=$(command -v "${CHROMEDRIVER:-chromedriver}") ||
+        { from_apt chromium-driver && CHROMEDRIVER=$(command -v chromedriver); } ||
+        give_up "ChromeDriver is missing. Install the one for your browser ('sudo apt-get install chromium-driver', 'brew install --cask chromedriver'), or set CHROMEDRIVER to its path."
+    export CHROMEDRIVER
+}
+
+need_linters() {
+    { cargo clippy --version && cargo fmt --version; } &>/dev/null ||
+        rustup component add clippy rustfmt ||
+        give_up "clippy or rustfmt is missing. Install them for your Rust, then run this again."
+    have shellcheck || from_conda shellcheck || from_apt shellcheck ||
+        give_up "ShellCheck is missing. Install the package 'shellcheck', then run this again."
+    if ! cmp -s tests/oracle/requirements.txt "$cache/python/requirements.txt"; then
+        say "Installing the Python linters into $cache/python"
+        {
+            python3 -m venv "$cache/python" &&
+                "$cache/python/bin/pip" install --quiet -r tests/oracle/requirements.txt
+        } || give_up "The Python linters need Python 3.11 or later, with venv and pip."
+        cp tests/oracle/requirements.txt "$cache/python"
+    fi
+}
