@@ -1,0 +1,122 @@
+// CodeMirror behind a small surface. It has no undo history: the page keeps one for the scenario.
+
+import { defaultKeymap } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { Annotation, StateEffect, StateField } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import { theme } from "./editor-theme.js";
+
+export type Listener = (text: string, pasted: boolean) => void;
+
+/** Line, column, end line and end column, from 1. */
+type Span = Uint32Array;
+type Problem = [span: Span, severity: Diagnostic["severity"], message: string];
+
+const fromPage = Annotation.define<boolean>();
+const light = StateEffect.define<DecorationSet>();
+const litLine = Decoration.line({ class: "cm-lit" });
+const litLines = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (lines, change) =>
+    change.effects.find((effect) => effect.is(light))?.value ?? lines.map(change.changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(host: HTMLElement, label: string, listener: Listener) {
+    this.view = new EditorView({
+      // In a shadow root CodeMirror adopts its styles; a <style> element would break the page's CSP.
+      parent: host.attachShadow({ mode: "open" }),
+      extensions: [
+        lineNumbers(),
+        keymap.of(defaultKeymap),
+        yaml(),
+        theme,
+        litLines,
+        placeholder("Paste YAML or JSON, or drop a file."),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        // The page opens dropped files itself.
+        EditorView.domEventHandlers({ drop: (event) => !!event.dataTransfer?.files.length }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (!docChanged || transactions.some((change) => change.annotation(fromPage))) return;
+          const pasted = transactions.some(
+            (change) => change.isUserEvent("input.paste") || change.isUserEvent("input.drop"),
+          );
+          listener(state.doc.toString(), pasted);
+        }),
+      ],
+    });
+  }
+
+  /** Replaces only the part that differs, so that the cursor and the scroll position stay. */
+  setText(text: string): void {
+    const old = this.view.state.doc.toString();
+    const next = this.view.state.toText(text).toString();
+    if (old === next) return;
+    const shorter = Math.min(old.length, next.length);
+    let head = 0;
+    while (head < shorter && old[head] === next[head]) head++;
+    let tail = 0;
+    while (tail < shorter - head && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
+    this.view.dispatch({
+      changes: { from: head, to: old.length - tail, insert: next.slice(head, next.length - tail) },
+      selection: this.view.hasFocus ? { anchor: next.length - tail } : undefined,
+      annotations: fromPage.of(true),
+    });
+  }
+
+  setProblems(problems: Problem[]): void {
+    const diagnostics = problems.map(([span, severity, message]) => ({
+      ...this.range(span),
+      severity,
+      message,
+    }));
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  light(span: Span | undefined, scroll: boolean): void {
+    const { doc } = this.view.state;
+    const lines = [];
+    const effects = [];
+    if (span) {
+      const { from, to } = this.range(span);
+      for (let at = doc.lineAt(from).from; at < to; at = doc.lineAt(at).to + 1) {
+        lines.push(litLine.range(at));
+      }
+      // On a phone the editor is below the picture, and scrolling to it would move the whole page.
+      const onScreen = this.view.dom.getBoundingClientRect().bottom <= innerHeight;
+      if (scroll && onScreen) effects.push(EditorView.scrollIntoView(from, { yMargin: 110 }));
+    }
+    this.view.dispatch({ effects: [light.of(Decoration.set(lines)), ...effects] });
+  }
+
+  goTo(span: Span): void {
+    this.view.focus();
+    this.view.dispatch({ selection: { anchor: this.range(span).from }, scrollIntoView: true });
+  }
+
+  /** Clamped, because the text may have changed since the span was found. */
+  private range([line = 1, column = 1, endLine = 1, endColumn = 1]: Span): {
+    from: number;
+    to: number;
+  } {
+    const { doc } = this.view.state;
+    const offset = (number: number, column: number): number => {
+      if (number > doc.lines) return doc.length;
+      const { from, to } = doc.line(Math.max(number, 1));
+      return Math.min(from + Math.max(column - 1, 0), to);
+    };
+    const from = offset(line, column);
+    return { from, to: Math.max(from, offset(endLine, endColumn)) };
+  }
+}

@@ -1,0 +1,2 @@
+/** The module that wasm-bindgen writes for the page. Starting it runs `main`. */
+export default function start(): Promise<unknown>;

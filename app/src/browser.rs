@@ -1,0 +1,72 @@
+//! Bindings to `glue/browser.ts`, and small questions to the DOM.
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
+
+#[wasm_bindgen(raw_module = "./browser.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = assetUrl)]
+    pub fn asset_url(name: &str) -> String;
+
+    #[wasm_bindgen(js_name = slideFrom)]
+    pub fn slide_from(element: &Element, x: f64, y: f64);
+
+    /// Downloads a string or a Blob.
+    pub fn save(name: &str, content: &JsValue);
+
+    #[wasm_bindgen(js_name = drawPng, catch)]
+    pub async fn draw_png(url: &str) -> Result<JsValue, JsValue>;
+}
+
+pub fn media_matches(query: &str) -> bool {
+    window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+}
+
+/// The elements under `root` that match, in document order.
+pub fn find_all(root: &Element, selector: &str) -> Vec<HtmlElement> {
+    let Ok(list) = root.query_selector_all(selector) else { return Vec::new() };
+    (0..list.length()).filter_map(|index| list.get(index)?.dyn_into().ok()).collect()
+}
+
+pub fn find_in_page(selector: &str) -> Vec<HtmlElement> {
+    document().body().map(|body| find_all(&body, selector)).unwrap_or_default()
+}
+
+pub fn focus_first(elements: &[HtmlElement]) {
+    if let Some(element) = elements.first() {
+        _ = element.focus();
+    }
+}
+
+/// The nearest element that matches, from the event's target outwards.
+pub fn enclosing(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+/// Moves the focus among `elements` for an arrow, Home or End key, and returns where it went.
+pub fn rove(event: &KeyboardEvent, elements: &[HtmlElement]) -> Option<usize> {
+    let last = elements.len().checked_sub(1)?;
+    let active = document().active_element();
+    let current = elements.iter().position(|element| Some(&**element) == active.as_ref());
+    let next = match event.key().as_str() {
+        "ArrowDown" | "ArrowRight" => current.filter(|&at| at < last).map_or(0, |at| at + 1),
+        "ArrowUp" | "ArrowLeft" => current.and_then(|at| at.checked_sub(1)).unwrap_or(last),
+        "Home" => 0,
+        "End" => last,
+        _ => return None,
+    };
+    event.prevent_default();
+    _ = elements[next].focus();
+    Some(next)
+}
+
+/// Listens on the window for as long as the calling component lives.
+pub fn on_window<E>(event: E, handler: impl Fn(E::EventType) + 'static)
+where
+    E: leptos::ev::EventDescriptor + 'static,
+    E::EventType: JsCast,
+{
+    let listener = window_event_listener(event, handler);
+    on_cleanup(move || listener.remove());
+}

@@ -1,0 +1,34 @@
+//! Shaping the cluster by hand. Without `provide`, the picture's grips and targets do nothing.
+
+mod cargo;
+mod carried;
+mod edits;
+mod field;
+mod generator;
+mod handles;
+mod hands;
+mod inspector;
+mod node_fields;
+mod palette;
+mod pins;
+mod pointer;
+mod presets;
+mod selection;
+
+use leptos::prelude::*;
+
+pub use cargo::Target;
+pub use carried::CarriedCargo;
+pub use edits::Edits;
+pub use handles::{Handle, drop_button, drop_target, pinnable, selectable};
+pub use inspector::Inspector;
+pub use palette::Palette;
+pub use pins::PinControls;
+pub use presets::PresetMenu;
+
+pub fn provide() {
+    provide_context(Edits::new());
+    provide_context(selection::Selection::new());
+    provide_context(hands::Hands::new());
+    provide_context(pointer::Pointer::listen());
+}

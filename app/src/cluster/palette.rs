@@ -1,0 +1,94 @@
+//! New pieces to drag in, and the bin.
+
+use leptos::prelude::*;
+use skewlab::playground::{Edit, Piece, Place};
+
+use super::cargo::{Cargo, Target};
+use super::edits::Edits;
+use super::handles::{drop_target, rove_targets};
+use super::hands::Hands;
+use super::pointer::Pointer;
+use super::selection::Selection;
+use crate::widgets::{Icon, Toaster, each};
+
+const PIECES: [(Piece, &str); 4] = [
+    (Piece::Zone, "Zone"),
+    (Piece::Rack, "Rack"),
+    (Piece::H100Node, "H100 node"),
+    (Piece::CpuNode, "CPU node"),
+];
+
+#[component]
+pub fn Palette() -> impl IntoView {
+    let hands = expect_context::<Hands>();
+    let pointer = expect_context::<Pointer>();
+    let edits = expect_context::<Edits>();
+    let count = RwSignal::new(1);
+    let pieces = each(PIECES, |(piece, label)| {
+        let cargo = move || Cargo::New { piece, count: count.get_untracked() };
+        let click = move |_| match piece {
+            _ if !pointer.clicked() => {}
+            // There is no place to choose for a zone.
+            Piece::Zone => {
+                edits.apply(Edit::Add { piece, into: Place::default(), count: count.get() });
+            }
+            _ => hands.pick_up(cargo()),
+        };
+        view! {
+            <button
+                class="button piece"
+                aria-label=format!("Add {label}")
+                on:pointerdown=move |event| pointer.press(&event, cargo())
+                on:click=click
+            >
+                <Icon name="plus" />
+                {label}
+            </button>
+        }
+    });
+    view! {
+        <div class="palette" role="group" aria-label="Palette">
+            <span class="muted palette-hint">"Drag in"</span>
+            {pieces}
+            <label class="how-many" title="How many to add at once">
+                <Icon name="cross" />
+                <input
+                    type="number"
+                    min="1"
+                    aria-label="How many to add"
+                    prop:value=move || count.get().to_string()
+                    on:change=move |event| {
+                        count.set(event_target_value(&event).parse().unwrap_or(1).max(1));
+                    }
+                />
+            </label>
+            <Bin />
+        </div>
+    }
+}
+
+#[component]
+fn Bin() -> impl IntoView {
+    let hands = expect_context::<Hands>();
+    let edits = expect_context::<Edits>();
+    let selection = expect_context::<Selection>();
+    let toaster = expect_context::<Toaster>();
+    let click = move |_| match selection.items.get() {
+        _ if hands.accepts(&Target::Bin) => hands.put_down(Target::Bin),
+        _ if hands.held.read().is_some() => hands.cancel(),
+        items if items.is_empty() => toaster.say("Drag a node, rack or zone here to delete it."),
+        items => edits.apply(Edit::Delete(items)),
+    };
+    view! {
+        <button
+            class="button bin"
+            aria-label="Bin"
+            title="Drop here to delete"
+            {..drop_target(Memo::new(|_| Target::Bin))}
+            on:click=click
+            on:keydown=rove_targets
+        >
+            <Icon name="bin" />
+        </button>
+    }
+}

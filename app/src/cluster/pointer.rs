@@ -1,0 +1,124 @@
+//! Dragging with a mouse, a finger or a pen.
+
+use std::time::Duration;
+
+use leptos::ev::{self, PointerEvent};
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+
+use super::cargo::{Cargo, Target};
+use super::hands::Hands;
+use crate::browser::{find_in_page, on_window};
+
+/// A press that moves less than this is a click.
+const SLOP_PX: i32 = 5;
+/// A drag this near the top or bottom scrolls.
+const EDGE_PX: f64 = 40.0;
+
+#[derive(Clone, Copy)]
+pub struct Pointer {
+    pub position: RwSignal<(i32, i32)>,
+    pub over: RwSignal<Option<Target>>,
+    /// The innermost target that the current event has bubbled through.
+    offer: StoredValue<Option<Target>>,
+    pressed: StoredValue<Option<Cargo>>,
+    /// A drag that ends where it began is followed by a click.
+    moved: StoredValue<bool>,
+    hands: Hands,
+}
+
+impl Pointer {
+    pub fn listen() -> Self {
+        let pointer = Self {
+            position: RwSignal::new((0, 0)),
+            over: RwSignal::new(None),
+            offer: StoredValue::new(None),
+            pressed: StoredValue::new(None),
+            moved: StoredValue::new(false),
+            hands: expect_context(),
+        };
+        on_window(ev::pointermove, move |event| pointer.travel(&event));
+        on_window(ev::pointerup, move |_| pointer.lift(pointer.over.get_untracked()));
+        on_window(ev::pointercancel, move |_| pointer.lift(None));
+        Effect::new(move || {
+            let scroll = move || scroll_near_edges(pointer.position.get_untracked().1.into());
+            if pointer.is_dragging()
+                && let Ok(timer) = set_interval_with_handle(scroll, Duration::from_millis(16))
+            {
+                on_cleanup(move || timer.clear());
+            }
+        });
+        pointer
+    }
+
+    pub fn is_dragging(self) -> bool {
+        self.hands.held.read().as_ref().is_some_and(|held| held.dragged)
+    }
+
+    /// Whether a click is one, and not the end of a drag.
+    pub fn clicked(self) -> bool {
+        !self.moved.get_value()
+    }
+
+    /// The innermost source of a press wins, because it hears first.
+    pub fn press(self, event: &PointerEvent, cargo: Cargo) {
+        if event.button() != 0 || !event.is_primary() || self.pressed.read_value().is_some() {
+            return;
+        }
+        // A touch is captured by the element it began on; the targets must hear it move instead.
+        if let Some(source) = event.target().and_then(|it| it.dyn_into::<Element>().ok()) {
+            _ = source.release_pointer_capture(event.pointer_id());
+        }
+        self.position.set((event.client_x(), event.client_y()));
+        self.pressed.set_value(Some(cargo));
+    }
+
+    pub fn pass_over(self, target: &Target) {
+        if self.offer.read_value().is_none() && self.is_dragging() && self.hands.accepts(target) {
+            self.offer.set_value(Some(target.clone()));
+        }
+    }
+
+    fn travel(self, event: &PointerEvent) {
+        let (x, y) = (event.client_x(), event.client_y());
+        let (from_x, from_y) = self.position.get_untracked();
+        let far = (x - from_x).abs().max((y - from_y).abs()) >= SLOP_PX;
+        if let Some(cargo) = self.pressed.try_update_value(|it| it.take_if(|_| far)).flatten() {
+            self.moved.set_value(true);
+            self.hands.drag(cargo);
+        }
+        let offer = self.offer.write_value().take();
+        if self.is_dragging() {
+            self.position.set((x, y));
+            if *self.over.read_untracked() != offer {
+                self.over.set(offer);
+            }
+        }
+    }
+
+    fn lift(self, target: Option<Target>) {
+        self.pressed.set_value(None);
+        self.over.set(None);
+        set_timeout(move || _ = self.moved.try_set_value(false), Duration::ZERO);
+        match target {
+            _ if !self.is_dragging() => {}
+            Some(target) => self.hands.put_down(target),
+            None => self.hands.cancel(),
+        }
+    }
+}
+
+/// Scrolls the picture or, in the narrow layout where it does not scroll itself, the page.
+fn scroll_near_edges(y: f64) {
+    let Some(picture) = find_in_page(".picture-scroll").pop() else { return };
+    let push = |top: f64, bottom: f64| {
+        ((y - bottom + EDGE_PX).clamp(0.0, EDGE_PX) - (top + EDGE_PX - y).clamp(0.0, EDGE_PX)) / 3.0
+    };
+    if picture.scroll_height() > picture.client_height() {
+        let rect = picture.get_bounding_client_rect();
+        picture.scroll_by_with_x_and_y(0.0, push(rect.top(), rect.bottom()));
+    } else if let Some(height) = window().inner_height().ok().and_then(|it| it.as_f64()) {
+        window().scroll_by_with_x_and_y(0.0, push(0.0, height));
+    }
+}

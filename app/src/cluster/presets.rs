@@ -1,0 +1,65 @@
+//! The menu of ready-made clusters.
+
+use leptos::prelude::*;
+use skewlab::playground::{ClusterSource, PresetView};
+
+use super::generator::Generator;
+use crate::state::{Change, Facts, Run, Workspace};
+use crate::widgets::{Menu, MenuItem, Toaster, each, part};
+
+#[component]
+pub fn PresetMenu() -> impl IntoView {
+    let workspace = expect_context::<Workspace>();
+    let toaster = expect_context::<Toaster>();
+    let outline = expect_context::<Run>().outline;
+    let presets = part(expect_context::<Facts>().0, |reference| reference.presets.clone());
+    let generating = RwSignal::new(false);
+
+    let current = part(workspace.scenario, move |scenario| match &scenario.cluster {
+        ClusterSource::Preset(name) => presets.get().into_iter().find(|it| it.name == *name),
+        // The default comes first.
+        ClusterSource::Unchosen if !outline.read().has_pasted_nodes => {
+            presets.read().first().cloned()
+        }
+        _ => None,
+    });
+    let label =
+        part(workspace.scenario, move |scenario| match (current.get(), &scenario.cluster) {
+            (Some(preset), _) => format!("Cluster: {}", preset.title),
+            (None, ClusterSource::Generated(it)) => {
+                format!("Cluster: {} × {} × {}", it.zones, it.racks_per_zone, it.nodes_per_rack)
+            }
+            (None, ClusterSource::Nodes(_)) => "Cluster: your own".to_owned(),
+            (None, _) => "Cluster".to_owned(),
+        });
+    let choice = move |preset: PresetView| {
+        let (label, detail) = (preset.title.clone(), preset.description.clone());
+        let checked = current.get_untracked().as_ref() == Some(&preset);
+        let action = move || {
+            replace_cluster(workspace, ClusterSource::Preset(preset.name.clone()));
+            toaster.say(format!("Loaded the cluster “{}”.", preset.title));
+        };
+        view! { <MenuItem label detail checked action /> }
+    };
+    view! {
+        <Menu label>
+            {move || each(presets.get(), choice)} <hr />
+            <MenuItem
+                label="Generate…"
+                detail="Zones × racks × nodes"
+                icon="plus"
+                action=move || generating.set(true)
+            />
+        </Menu>
+        <Generator open=generating />
+    }
+}
+
+/// Pins and empty places name parts of the old cluster, so they go with it.
+pub fn replace_cluster(workspace: Workspace, cluster: ClusterSource) {
+    workspace.change(Change::Alone, |scenario| {
+        scenario.cluster = cluster;
+        scenario.vacant.clear();
+        scenario.pins.clear();
+    });
+}

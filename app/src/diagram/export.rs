@@ -1,0 +1,85 @@
+//! Takes the step on show out of the page.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use skewlab::playground::ExportFormat;
+
+use super::{Grouping, export_text, svg_url};
+use crate::browser::{draw_png, save};
+use crate::engine::Engine;
+use crate::shell::Theme;
+use crate::state::{Run, Viewpoint};
+use crate::widgets::{Menu, MenuItem, Toaster};
+
+#[derive(Clone, Copy)]
+enum Delivery {
+    /// With what to call the text.
+    Clipboard(&'static str),
+    File(&'static str),
+    Png,
+}
+
+#[component]
+pub fn ExportMenu() -> impl IntoView {
+    let engine = expect_context::<Engine>();
+    let run = expect_context::<Run>();
+    let view = expect_context::<Viewpoint>();
+    let theme = expect_context::<Theme>();
+    let toaster = expect_context::<Toaster>();
+    let Grouping(grouping) = expect_context();
+    let export = move |format, delivery| {
+        if run.is_stale() {
+            return toaster.warn("Nothing was exported: mend the input first, or undo.");
+        }
+        let text = export_text(engine, view.request.get(), format, grouping.get());
+        spawn_local(async move {
+            match text.await {
+                Ok(text) => deliver(text, delivery, toaster).await,
+                Err(failure) => toaster.warn(failure.message()),
+            }
+        });
+    };
+    let item = move |label: &'static str, detail: &'static str, format, delivery| {
+        let icon = if matches!(delivery, Delivery::Clipboard(_)) { "copy" } else { "download" };
+        view! { <MenuItem label detail icon action=move || export(format, delivery) /> }
+    };
+    let svg = move || ExportFormat::Svg { dark: untrack(|| theme.is_dark()) };
+    view! {
+        <Menu label="Export" class="to-left">
+            {item(
+                "Copy Mermaid",
+                "The diagram's source, for a README",
+                ExportFormat::Mermaid,
+                Delivery::Clipboard("the Mermaid source"),
+            )}
+            {item(
+                "Copy Markdown",
+                "A table of the distribution",
+                ExportFormat::Markdown,
+                Delivery::Clipboard("the Markdown table"),
+            )}
+            <hr />
+            {item("SVG", "The diagram of this step", svg(), Delivery::File("skewlab.svg"))}
+            {item("PNG", "The same, for slides", svg(), Delivery::Png)}
+            <hr />
+            {item("Nodes", "The cluster as YAML", ExportFormat::NodesYaml, Delivery::File("nodes.yaml"))}
+            {item(
+                "Manifests",
+                "As YAML, completed and repaired",
+                ExportFormat::ManifestsYaml,
+                Delivery::File("manifests.yaml"),
+            )}
+        </Menu>
+    }
+}
+
+async fn deliver(text: String, delivery: Delivery, toaster: Toaster) {
+    match delivery {
+        Delivery::Clipboard(what) => toaster.copy(what, text),
+        Delivery::File(name) => save(name, &text.into()),
+        Delivery::Png => match draw_png(&svg_url(&text)).await {
+            Ok(png) => save("skewlab.png", &png),
+            Err(_) => toaster.warn("The browser could not draw the PNG. Export the SVG instead."),
+        },
+    }
+}

@@ -1,0 +1,109 @@
+//! The step as a flowchart. The engine draws it; the page shows it as an image, so that no text in
+//! it can be anything but text.
+
+mod export;
+mod viewport;
+
+use leptos::prelude::*;
+use skewlab::playground::{DiagramGrouping, ExportFormat, FrameRequest, Request, Response};
+
+pub use export::ExportMenu;
+
+use crate::engine::{Engine, Failure, follow};
+use crate::shell::Theme;
+use crate::state::{Run, Viewpoint};
+use crate::widgets::{Icon, Menu, MenuItem, each, part};
+use viewport::Viewport;
+
+/// The Diagram tab and the exports share it.
+#[derive(Clone, Copy, Default)]
+struct Grouping(RwSignal<DiagramGrouping>);
+
+pub fn provide() {
+    provide_context(Grouping::default());
+}
+
+#[component]
+pub fn Diagram(shown: Signal<bool>) -> impl IntoView {
+    let engine = expect_context::<Engine>();
+    let view = expect_context::<Viewpoint>();
+    let theme = expect_context::<Theme>();
+    let Grouping(grouping) = expect_context();
+    let url = RwSignal::new(None);
+    let failure = RwSignal::new(None);
+    follow(
+        move || {
+            let frame = view.answerable_request().filter(|_| shown.get())?;
+            Some((frame, ExportFormat::Svg { dark: theme.is_dark() }, grouping.get()))
+        },
+        move |wanted, _| async move {
+            let Some((frame, format, grouping)) = wanted else { return };
+            let svg = export_text(engine, frame, format, grouping).await;
+            if let Ok(svg) = &svg {
+                url.try_set(Some(svg_url(svg)));
+            }
+            failure.try_set(svg.err().map(Failure::message));
+        },
+    );
+    let description = part(view.frame, |frame| {
+        format!("Diagram of step {}: {}. {}", frame.step, frame.why.title, frame.why.summary)
+    });
+    let failure = move || {
+        failure.get().map(|reason| {
+            view! {
+                <p class="notice warning">
+                    <Icon name="warning" />
+                    {reason}
+                </p>
+            }
+        })
+    };
+    view! {
+        <Viewport url=url.read_only() description>
+            <GroupingMenu />
+            {failure}
+        </Viewport>
+    }
+}
+
+#[component]
+fn GroupingMenu() -> impl IntoView {
+    let Grouping(current) = expect_context();
+    let keys = part(expect_context::<Run>().outline, |outline| outline.pod_label_keys.clone());
+    let choices = move || {
+        let by_label = keys.get().into_iter().map(DiagramGrouping::PodLabel);
+        let all =
+            [DiagramGrouping::Topology, DiagramGrouping::Revision].into_iter().chain(by_label);
+        each(all, |grouping| {
+            let (label, checked) = (title(&grouping), *current.read_untracked() == grouping);
+            view! { <MenuItem label checked action=move || current.set(grouping.clone()) /> }
+        })
+    };
+    view! {
+        <Menu label=part(current, |current| format!("Boxes: {}", title(current)))>{choices}</Menu>
+    }
+}
+
+fn title(grouping: &DiagramGrouping) -> String {
+    match grouping {
+        DiagramGrouping::Topology => "Topology".into(),
+        DiagramGrouping::Revision => "Revision".into(),
+        DiagramGrouping::PodLabel(key) => format!("Pod label {key}"),
+    }
+}
+
+async fn export_text(
+    engine: Engine,
+    frame: FrameRequest,
+    format: ExportFormat,
+    grouping: DiagramGrouping,
+) -> Result<String, Failure> {
+    match engine.ask(Request::Export { frame, format, grouping }).await? {
+        Response::Text(text) => Ok(text),
+        _ => Err(Failure::Stopped),
+    }
+}
+
+fn svg_url(svg: &str) -> String {
+    format!("data:image/svg+xml,{}", String::from(js_sys::encode_uri_component(svg)))
+}

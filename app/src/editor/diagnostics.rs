@@ -1,0 +1,96 @@
+//! The list of errors, warnings and notes.
+
+use leptos::prelude::*;
+use skewlab::playground::{Diagnostic, Location, Severity, Source};
+
+use crate::state::Run;
+use crate::widgets::{Icon, IconButton, Toaster, count, each, part};
+
+const MOST_LISTED: usize = 100;
+
+#[component]
+pub fn Diagnostics(#[prop(into)] go_to: Callback<(Location,)>) -> impl IntoView {
+    let all = part(expect_context::<Run>().outline, |outline| {
+        let mut all = outline.diagnostics.clone();
+        all.sort_by_key(|diagnostic| diagnostic.severity);
+        all
+    });
+    let listed = move || each(all.read().iter().take(MOST_LISTED).cloned(), |it| entry(it, go_to));
+    let more = move || {
+        let more = all.read().len().checked_sub(MOST_LISTED).filter(|&more| more > 0)?;
+        Some(view! { <li class="more">{count(more as u32, "more problem")}</li> })
+    };
+    let errors = part(all, |all| all.iter().filter(|it| it.severity == Severity::Error).count());
+    view! {
+        <p class="visually-hidden" role="status">
+            {move || (errors.get() > 0).then(|| count(errors.get() as u32, "error"))}
+        </p>
+        <ul class="diagnostics" aria-label="Problems" tabindex="0" hidden=move || all.read().is_empty()>
+            {listed}
+            {more}
+        </ul>
+    }
+}
+
+fn entry(diagnostic: Diagnostic, go_to: Callback<(Location,)>) -> impl IntoView {
+    let severity = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    };
+    let repair = diagnostic.repair.map(|repair| {
+        view! {
+            <p>
+                <span class="tag">"simulated as"</span>
+                {repair}
+            </p>
+        }
+    });
+    view! {
+        <li class=format!("notice {severity}") data-code=diagnostic.code>
+            <span role="img" aria-label=severity>
+                <Icon name=severity />
+            </span>
+            <div>
+                <p class="message">
+                    {diagnostic.location.map(|location| place(location, go_to))} {diagnostic.message}
+                </p>
+                {diagnostic.hint.map(|hint| view! { <p>{hint}</p> })}
+                {repair}
+                {diagnostic.command.map(command)}
+            </div>
+        </li>
+    }
+}
+
+fn place(location: Location, go_to: Callback<(Location,)>) -> AnyView {
+    let label = match location.source {
+        Source::Manifests => format!("Line {}", location.line),
+        Source::Nodes => format!("Nodes, line {}", location.line),
+        Source::Command(index) => {
+            return view! { <span class="tag">{format!("command {}", index + 1)}</span> }
+                .into_any();
+        }
+    };
+    view! {
+        <button class="link" on:click=move |_| go_to.run((location,))>
+            {label}
+        </button>
+    }
+    .into_any()
+}
+
+fn command(line: String) -> impl IntoView {
+    let toaster = expect_context::<Toaster>();
+    let shown = line.clone();
+    view! {
+        <div class="command">
+            <code>{shown}</code>
+            <IconButton
+                icon="copy"
+                label="Copy the command"
+                action=move || toaster.copy("the command", line.clone())
+            />
+        </div>
+    }
+}

@@ -1,0 +1,119 @@
+//! Requests to the worker as futures.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use futures_channel::oneshot;
+use js_sys::Uint8Array;
+use leptos::prelude::*;
+use skewlab::playground::{Request, Response};
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, MessageEvent, Worker};
+
+use crate::browser::asset_url;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    /// The engine's reason, for the user.
+    Refused(String),
+    /// The worker died, or could not start. The next request starts a new one, with no run loaded.
+    Stopped,
+}
+
+impl Failure {
+    pub fn message(self) -> String {
+        match self {
+            Self::Refused(reason) => reason,
+            Self::Stopped => "The engine stopped before it could answer. Try again.".into(),
+        }
+    }
+}
+
+/// One worker, and so one run at a time. A second run needs a second `Engine`.
+#[derive(Clone, Copy)]
+pub struct Engine {
+    connection: StoredValue<Option<Connection>, LocalStorage>,
+    /// How many workers have died.
+    pub deaths: RwSignal<u32>,
+}
+
+impl Engine {
+    pub fn start() -> Self {
+        Self { connection: StoredValue::new_local(None), deaths: RwSignal::new(0) }
+    }
+
+    pub async fn ask(self, request: Request) -> Result<Response, Failure> {
+        let answer = self.connection.try_update_value(|connection| {
+            if connection.as_ref().is_none_or(|connection| connection.dead.get()) {
+                *connection = Connection::open(self.deaths);
+            }
+            connection.as_ref()?.send(&request)
+        });
+        match answer.flatten().ok_or(Failure::Stopped)?.await {
+            Ok(Response::Refused(reason)) => Err(Failure::Refused(reason)),
+            Ok(response) => Ok(response),
+            Err(oneshot::Canceled) => Err(Failure::Stopped),
+        }
+    }
+}
+
+/// The worker answers in order, so the oldest sender gets the next response.
+type Waiting = Rc<RefCell<VecDeque<oneshot::Sender<Response>>>>;
+
+struct Connection {
+    worker: Worker,
+    waiting: Waiting,
+    dead: Rc<Cell<bool>>,
+    _listener: Closure<dyn FnMut(Event)>,
+}
+
+impl Connection {
+    fn open(deaths: RwSignal<u32>) -> Option<Self> {
+        let worker = Worker::new(&asset_url("start-worker.js")).ok()?;
+        let waiting = Waiting::default();
+        let dead = Rc::new(Cell::new(false));
+        let listener = Closure::<dyn FnMut(Event)>::new({
+            let (worker, waiting, dead) = (worker.clone(), waiting.clone(), dead.clone());
+            move |event: Event| match response_in(&event) {
+                Some(response) => {
+                    if let Some(asker) = waiting.borrow_mut().pop_front() {
+                        _ = asker.send(response);
+                    }
+                }
+                None => {
+                    event.prevent_default();
+                    worker.terminate();
+                    waiting.borrow_mut().clear();
+                    if !dead.replace(true) {
+                        deaths.update(|count| *count += 1);
+                    }
+                }
+            }
+        });
+        worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
+        worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
+        Some(Self { worker, waiting, dead, _listener: listener })
+    }
+
+    fn send(&self, request: &Request) -> Option<oneshot::Receiver<Response>> {
+        let bytes = postcard::to_allocvec(request).ok()?;
+        self.worker.post_message(&Uint8Array::from(bytes.as_slice())).ok()?;
+        let (sender, receiver) = oneshot::channel();
+        self.waiting.borrow_mut().push_back(sender);
+        Some(receiver)
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.worker.set_onmessage(None);
+        self.worker.set_onerror(None);
+        self.worker.terminate();
+    }
+}
+
+fn response_in(event: &Event) -> Option<Response> {
+    let data = event.dyn_ref::<MessageEvent>()?.data();
+    postcard::from_bytes(&Uint8Array::new(&data).to_vec()).ok()
+}

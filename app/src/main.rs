@@ -1,0 +1,18 @@
+//! The page. It draws what the engine's worker sends and holds no Kubernetes rule.
+
+mod browser;
+mod cluster;
+mod diagram;
+mod editor;
+mod engine;
+mod picture;
+mod player;
+mod shell;
+mod state;
+mod why;
+mod widgets;
+
+fn main() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(shell::Playground);
+}

@@ -1,0 +1,139 @@
+//! Zones, racks and whatever else the nodes are grouped by.
+
+use leptos::prelude::*;
+use skewlab::playground::{Group, Item, Place};
+
+use super::domain::{headline, workings};
+use super::node::node;
+use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
+use crate::state::Viewpoint;
+use crate::widgets::{Icon, count, keyed, part};
+
+pub fn whole_cluster(root: Memo<Group>) -> AnyView {
+    let target = part(root, Target::group);
+    let is_empty = part(root, |root| root.node_count == 0 && root.groups.is_empty());
+    view! {
+        <div class="cluster" {..drop_target(target)}>
+            {drop_button(target)}
+            {contents(root)}
+            {move || is_empty.get().then(|| view! { <p class="vacant">"The cluster has no nodes."</p> })}
+        </div>
+    }
+    .into_any()
+}
+
+fn group(group: Memo<Group>) -> AnyView {
+    let (place, title, level) = {
+        let group = group.read_untracked();
+        (group.place.clone(), group.title.clone(), group.level.clone())
+    };
+    let outermost = place.0.len() == 1;
+    let parent = Place(place.0[..place.0.len().saturating_sub(1)].to_vec());
+    let item = Item::Group(place);
+    let label = title.clone();
+    let selection = selectable(item.clone(), parent.clone());
+    let target = part(group, Target::group);
+    let vacant = part(group, |group| group.node_count == 0);
+    let region = part(group, |group| group.region.clone());
+    let failed = part(group, |group| group.failed_nodes);
+    let count_here = part(group, |group| (group.domains.first().cloned(), group.pod_count));
+    let headline = move || match count_here.get() {
+        (None, _) if !outermost || vacant.get() => None,
+        (domain, pods) => Some(headline(domain, pods)),
+    };
+    let failed = move || {
+        (failed.get() > 0).then(|| {
+            view! {
+                <span class="flag bad">
+                    <Icon name="warning" />
+                    {format!("{} down", count(failed.get(), "node"))}
+                </span>
+            }
+        })
+    };
+    let unseen = part(group, |group| group.node_count == 0 && group.groups.is_empty());
+    view! {
+        <div
+            class=if outermost { "group outer" } else { "group inner" }
+            role="group"
+            aria-label=label
+            data-level=level
+            data-vacant=move || vacant.get()
+            {..drop_target(target)}
+            {..selection}
+        >
+            <div class="group-head">
+                <Handle item name=title parent />
+                <span class="region clipped">{move || region.get()}</span>
+                {failed}
+                {headline}
+            </div>
+            {drop_button(target)}
+            {workings(part(group, |group| group.domains.clone()))}
+            {contents(group)}
+            {move || {
+                unseen
+                    .get()
+                    .then(|| view! { <p class="vacant">"no nodes: the scheduler cannot see this"</p> })
+            }}
+        </div>
+    }
+    .into_any()
+}
+
+/// The place of the group that a node is drawn in.
+#[derive(Clone)]
+pub struct Within(pub Place);
+
+fn contents(parent: Memo<Group>) -> AnyView {
+    provide_context(Within(parent.read_untracked().place.clone()));
+    let groups = part(parent, |parent| parent.groups.clone());
+    let nodes = part(parent, |parent| parent.nodes.clone());
+    let more = part(parent, |parent| parent.more_nodes);
+    let more = move || {
+        (more.get() > 0).then(|| view! { <p class="more">{count(more.get(), "more node")}</p> })
+    };
+    view! {
+        <div class="members">
+            {keyed(groups, key, group)} {keyed(nodes, |node| node.name.clone(), node)}
+        </div>
+        {more}
+        {fold(parent)}
+    }
+    .into_any()
+}
+
+/// With the label's key, because regrouping can put another group of the same title here.
+fn key(group: &Group) -> String {
+    let label = group.place.0.last();
+    format!("{}={}", label.map_or("", |label| &label.key), group.title)
+}
+
+fn fold(group: Memo<Group>) -> impl IntoView {
+    let view = expect_context::<Viewpoint>();
+    let place = move || group.read_untracked().place.clone();
+    let folded = part(group, |group| group.folded.then_some((group.node_count, group.pod_count)));
+    let unfolded = part(view.request, move |request| request.unfolded.contains(&place()));
+    move || {
+        let (icon, label) = match folded.get() {
+            Some((nodes, pods)) => {
+                ("plus", format!("Show {} with {}", count(nodes, "node"), count(pods, "pod")))
+            }
+            None if unfolded.get() => ("minus", "Fold".to_owned()),
+            None => return None,
+        };
+        let toggle = move |_| {
+            let (place, open) = (place(), folded.get_untracked().is_some());
+            view.request.update(|request| {
+                request.unfolded.retain(|other| *other != place);
+                request.unfolded.extend(open.then_some(place));
+            });
+        };
+        Some(view! {
+            <button class="button fold" on:click=toggle>
+                <Icon name=icon />
+                {label}
+            </button>
+        })
+    }
+}

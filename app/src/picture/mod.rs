@@ -1,0 +1,49 @@
+//! The cluster at one step. It can be edited where `cluster::provide` was called.
+
+mod domain;
+mod group;
+mod group_by;
+mod motion;
+mod node;
+mod pod;
+mod rules;
+mod status;
+mod tray;
+mod usage;
+
+use leptos::html;
+use leptos::prelude::*;
+
+pub use domain::PassMark;
+pub use group_by::GroupByMenu;
+pub use status::RunStatus;
+
+use crate::state::{Run, Viewpoint};
+use crate::widgets::part;
+
+#[component]
+pub fn Picture() -> impl IntoView {
+    let run = expect_context::<Run>();
+    let view = expect_context::<Viewpoint>();
+    let picture = NodeRef::<html::Div>::new();
+    motion::slide_pods(picture, view);
+    let caption = part(view.frame, |frame| frame.caption.clone());
+    view! {
+        <div
+            class="picture"
+            node_ref=picture
+            data-stale=move || run.is_stale()
+            aria-busy=move || (run.busy.get() || view.busy.get()).to_string()
+            hidden=move || run.timeline.read().is_none()
+        >
+            <div class="picture-scroll" tabindex="-1">
+                <p class="caption">{caption}</p>
+                {group::whole_cluster(part(view.frame, |frame| frame.root.clone()))}
+            </div>
+            <div class="picture-foot">
+                <tray::Tray />
+                <rules::Rules />
+            </div>
+        </div>
+    }
+}

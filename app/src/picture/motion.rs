@@ -1,0 +1,58 @@
+//! Slides each pod from where the last frame had it.
+
+use leptos::html;
+use leptos::prelude::*;
+use web_sys::HtmlElement;
+
+use crate::browser::{find_all, media_matches, slide_from};
+use crate::state::Viewpoint;
+
+/// With more pods than this on show, measuring them costs more than the motion tells.
+const MOST_PODS: usize = 400;
+
+struct Spot {
+    pod: String,
+    element: HtmlElement,
+    x: f64,
+    y: f64,
+}
+
+pub fn slide_pods(picture: NodeRef<html::Div>, view: Viewpoint) {
+    let before = StoredValue::new_local(Vec::new());
+    let measure = move || picture.try_get_untracked().flatten().map(|root| spots(&root));
+    // The old picture is still there while a frame is being fetched.
+    Effect::new(move || {
+        if view.busy.get() && !media_matches("(prefers-reduced-motion: reduce)") {
+            before.set_value(measure().unwrap_or_default());
+        }
+    });
+    Effect::new(move || {
+        view.frame.track();
+        request_animation_frame(move || {
+            let before = before.try_update_value(std::mem::take).unwrap_or_default();
+            if before.is_empty() {
+                return;
+            }
+            for now in measure().unwrap_or_default() {
+                // A pod gets a new element when it changes its node or tray.
+                if let Some(old) = before.iter().find(|old| old.pod == now.pod)
+                    && old.element != now.element
+                {
+                    slide_from(&now.element, old.x - now.x, old.y - now.y);
+                }
+            }
+        });
+    });
+}
+
+fn spots(picture: &HtmlElement) -> Vec<Spot> {
+    let pods = find_all(picture, "[data-pod]");
+    if pods.len() > MOST_PODS {
+        return Vec::new();
+    }
+    let spot = |element: HtmlElement| {
+        let rect = element.get_bounding_client_rect();
+        Some(Spot { pod: element.get_attribute("data-pod")?, x: rect.x(), y: rect.y(), element })
+    };
+    pods.into_iter().filter_map(spot).collect()
+}

@@ -1,0 +1,57 @@
+//! How full a node is.
+
+use leptos::prelude::*;
+use skewlab::playground::Usage;
+
+use crate::widgets::each;
+
+/// More GPUs than this are drawn as a bar.
+const MOST_CELLS: i64 = 8;
+
+/// Draws the GPUs of a node that has any, and otherwise its CPU.
+pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
+    let mut words = format!(
+        "{} of {} CPUs and {} of {} GiB requested",
+        tenths(cpu_millis.used, 1000),
+        tenths(cpu_millis.total, 1000),
+        tenths(memory_bytes.used, 1 << 30),
+        tenths(memory_bytes.total, 1 << 30),
+    );
+    if gpus.total > 0 {
+        words = format!("{} of {} GPUs, {words}", gpus.used, gpus.total);
+    }
+    let (meter, label) = match gpus.total {
+        ..=0 => (bar(cpu_millis), "CPU"),
+        1..=MOST_CELLS => (cells(gpus), "GPU"),
+        _ => (bar(gpus), "GPU"),
+    };
+    view! {
+        <span class="usage" role="img" aria-label=words.clone() title=words>
+            {meter}
+            {label}
+        </span>
+    }
+}
+
+fn cells(usage: Usage) -> AnyView {
+    let cells = each(0..usage.total, |cell| view! { <i data-used={cell < usage.used}></i> });
+    view! { <span class="cells">{cells}</span> }.into_any()
+}
+
+fn bar(usage: Usage) -> AnyView {
+    let percent = (usage.used.saturating_mul(100) / usage.total.max(1)).clamp(0, 100);
+    view! {
+        <span class="bar">
+            <i style:width=format!("{percent}%")></i>
+        </span>
+    }
+    .into_any()
+}
+
+/// `amount / unit` to one decimal, without a trailing ".0".
+fn tenths(amount: i64, unit: i64) -> String {
+    match (amount / unit, amount % unit * 10 / unit) {
+        (whole, 0) => whole.to_string(),
+        (whole, tenth) => format!("{whole}.{tenth}"),
+    }
+}

@@ -1,0 +1,108 @@
+//! Play, pause, step and scrub.
+
+mod clock;
+mod keys;
+
+use leptos::prelude::*;
+
+use crate::state::Viewpoint;
+use crate::widgets::{Icon, IconButton, each};
+
+const SPEEDS: [(&str, u32); 5] =
+    [("0.5×", 2200), ("1×", 1100), ("2×", 550), ("4×", 275), ("16×", 70)];
+const USUAL_STEP_MS: u32 = SPEEDS[1].1;
+
+#[component]
+pub fn Player() -> impl IntoView {
+    let view = expect_context::<Viewpoint>();
+    let step_ms = RwSignal::new(USUAL_STEP_MS);
+    clock::run(view, step_ms);
+    keys::listen(view);
+
+    let at_start = Signal::derive(move || view.step() == 0);
+    let at_end = Signal::derive(move || view.step() == view.last_step());
+    let position = move || format!("Step {} of {}", view.step(), view.last_step());
+    let speeds = each(SPEEDS, |(label, ms)| {
+        view! {
+            <option value=ms.to_string() selected={ms == USUAL_STEP_MS}>
+                {label}
+            </option>
+        }
+    });
+    view! {
+        <section class="player" aria-label="Player">
+            <div class="transport">
+                <IconButton icon="first" label="First step" off=at_start action=move || view.seek(0) />
+                <IconButton
+                    icon="previous"
+                    label="Previous step"
+                    off=at_start
+                    action=move || step_by(view, -1)
+                />
+                <button class="button primary play" on:click=move |_| toggle(view)>
+                    {move || {
+                        let (icon, label) = match (view.playing.get(), at_end.get()) {
+                            (true, _) => ("pause", "Pause"),
+                            (false, true) => ("play", "Replay"),
+                            (false, false) => ("play", "Play"),
+                        };
+                        view! {
+                            <Icon name=icon />
+                            {label}
+                        }
+                    }}
+                </button>
+                <IconButton icon="next" label="Next step" off=at_end action=move || step_by(view, 1) />
+                <IconButton icon="last" label="Last step" off=at_end action=move || view.seek_end() />
+            </div>
+            <span class="position">{position}</span>
+            <Scrubber position=Signal::derive(position) />
+            <select
+                class="button speed"
+                aria-label="Speed"
+                on:change=move |event| {
+                    step_ms.set(event_target_value(&event).parse().unwrap_or(USUAL_STEP_MS));
+                }
+            >
+                {speeds}
+            </select>
+        </section>
+    }
+}
+
+#[component]
+fn Scrubber(position: Signal<String>) -> impl IntoView {
+    let view = expect_context::<Viewpoint>();
+    let slider = NodeRef::<leptos::html::Input>::new();
+    // In this order, because the browser clamps the value to the maximum.
+    Effect::new(move || {
+        if let Some(slider) = slider.get() {
+            slider.set_max(&view.last_step().to_string());
+            slider.set_value(&view.step().to_string());
+        }
+    });
+    view! {
+        <input
+            class="scrubber"
+            type="range"
+            node_ref=slider
+            aria-label="Step"
+            aria-valuetext=position
+            style=("--step", move || view.step().to_string())
+            style=("--steps", move || view.last_step().max(1).to_string())
+            on:input=move |event| view.seek(event_target_value(&event).parse().unwrap_or(0))
+        />
+    }
+}
+
+fn step_by(view: Viewpoint, steps: i32) {
+    view.seek(view.step().saturating_add_signed(steps));
+}
+
+fn toggle(view: Viewpoint) {
+    let play = !view.playing.get_untracked();
+    if play && view.step() == view.last_step() {
+        view.advance_to(0);
+    }
+    view.playing.set(play);
+}

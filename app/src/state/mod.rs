@@ -1,0 +1,34 @@
+//! What the page knows, as typed context. Each piece follows from the one before:
+//! `Workspace` (the scenario), `Run` (its outline), `Viewpoint` (the frame on show).
+
+mod facts;
+mod history;
+mod run;
+mod spotlight;
+mod viewpoint;
+mod workspace;
+
+use leptos::prelude::*;
+use skewlab::playground::Scenario;
+
+pub use facts::Facts;
+pub use history::Change;
+pub use run::Run;
+pub use spotlight::Spotlight;
+pub use viewpoint::Viewpoint;
+pub use workspace::Workspace;
+
+use crate::engine::Engine;
+
+/// Provides all that the picture, the player and the why panel need, with a worker of its own.
+pub fn provide(scenario: Scenario) {
+    let engine = Engine::start();
+    let workspace = Workspace::new(scenario, engine);
+    let run = Run::follow(workspace, engine);
+    provide_context(engine);
+    provide_context(workspace);
+    provide_context(run);
+    provide_context(Facts::fetch(engine, run));
+    provide_context(Viewpoint::follow(run, engine));
+    provide_context(Spotlight::default());
+}

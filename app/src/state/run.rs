@@ -1,0 +1,104 @@
+//! The engine's run of the current scenario.
+
+use leptos::prelude::*;
+use skewlab::playground::{Outline, Request, Response, Scenario, Timeline};
+
+use super::Workspace;
+use crate::engine::{Engine, Failure, Superseded, follow};
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Progress {
+    pub steps: u32,
+    pub pods_left: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// Of the latest scenario that ran to its end or was refused.
+    pub outline: RwSignal<Outline>,
+    /// Of the last scenario that could be simulated, which is what frames show.
+    pub timeline: RwSignal<Option<Timeline>>,
+    /// The outline is of an older scenario.
+    pub busy: RwSignal<bool>,
+    /// Present while a run needs more than one slice.
+    pub progress: RwSignal<Option<Progress>>,
+    /// Why the engine gave no outline.
+    pub failure: RwSignal<Option<Failure>>,
+    attempts: RwSignal<u32>,
+}
+
+impl Run {
+    pub fn follow(workspace: Workspace, engine: Engine) -> Self {
+        let run = Self {
+            outline: RwSignal::default(),
+            timeline: RwSignal::new(None),
+            busy: RwSignal::new(true),
+            progress: RwSignal::new(None),
+            failure: RwSignal::new(None),
+            attempts: RwSignal::new(0),
+        };
+        follow(
+            move || {
+                run.attempts.track();
+                workspace.scenario.get()
+            },
+            move |scenario, superseded| run.load(engine, scenario, superseded),
+        );
+        run.recover_from_deaths(workspace, engine);
+        run
+    }
+
+    /// The picture does not show the current scenario.
+    pub fn is_stale(self) -> bool {
+        self.failure.read().is_some()
+            || (self.outline.read().timeline.is_none() && self.timeline.read().is_some())
+    }
+
+    pub fn retry(self) {
+        self.attempts.update(|count| *count += 1);
+    }
+
+    async fn load(self, engine: Engine, scenario: Scenario, superseded: Superseded) {
+        self.busy.set(true);
+        let mut answer = engine.ask(Request::Load(scenario)).await;
+        while let Ok(Response::Running { steps, pods_left }) = answer {
+            if superseded.get() {
+                return;
+            }
+            self.progress.set(Some(Progress { steps, pods_left }));
+            answer = engine.ask(Request::Advance).await;
+        }
+        if superseded.get() {
+            return;
+        }
+        self.failure.set(answer.as_ref().err().cloned());
+        if let Ok(Response::Loaded(outline)) = answer {
+            if outline.timeline.is_some() {
+                self.timeline.set(outline.timeline.clone());
+            }
+            self.outline.set(*outline);
+        }
+        self.progress.set(None);
+        self.busy.set(false);
+    }
+
+    /// One new attempt for each scenario: one that kills the worker must not do so for ever.
+    fn recover_from_deaths(self, workspace: Workspace, engine: Engine) {
+        let retried = StoredValue::new(false);
+        Effect::new(move || {
+            workspace.scenario.track();
+            retried.set_value(false);
+        });
+        Effect::new(move || {
+            if engine.deaths.get() == 0 {
+                return;
+            }
+            if retried.get_value() {
+                self.failure.set(Some(Failure::Stopped));
+            } else {
+                retried.set_value(true);
+                self.retry();
+            }
+        });
+    }
+}

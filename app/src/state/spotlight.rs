@@ -1,0 +1,61 @@
+//! The count being pointed at, which lights the pods in it and the manifest lines behind it.
+
+use leptos::attr::Attribute;
+use leptos::prelude::*;
+use skewlab::playground::{DomainId, PodView};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Rule(u32),
+    Domain(DomainId),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Spotlight(RwSignal<Option<Subject>>);
+
+impl Spotlight {
+    /// Attributes for an element that stands for one count.
+    pub fn on_domain(self, domain: DomainId) -> impl Attribute {
+        self.on(Subject::Domain(domain))
+    }
+
+    /// Attributes for an element that stands for all the counts of a rule.
+    pub fn on_rule(self, rule: u32) -> impl Attribute {
+        self.on(Subject::Rule(rule))
+    }
+
+    /// An index into `Frame::rules`.
+    pub fn rule(self) -> Option<u32> {
+        Some(match self.0.get()? {
+            Subject::Rule(rule) => rule,
+            Subject::Domain(domain) => domain.rule,
+        })
+    }
+
+    /// Whether the pod is in the count, if one is pointed at.
+    pub fn lights(self, pod: &PodView) -> Option<bool> {
+        Some(match self.0.get()? {
+            Subject::Rule(rule) => pod.counted_in.iter().any(|domain| domain.rule == rule),
+            Subject::Domain(domain) => pod.counted_in.contains(&domain),
+        })
+    }
+
+    fn on(self, subject: Subject) -> impl Attribute {
+        let show = move || self.0.set(Some(subject));
+        let hide = move || {
+            self.0.try_maybe_update(|current| {
+                (current.take_if(|current| *current == subject).is_some(), ())
+            });
+        };
+        // An element that is removed under the pointer gets no leave event.
+        on_cleanup(hide);
+        view! {
+            <{..}
+                on:pointerenter=move |_| show()
+                on:pointerleave=move |_| hide()
+                on:focus=move |_| show()
+                on:blur=move |_| hide()
+            />
+        }
+    }
+}

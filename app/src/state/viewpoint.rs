@@ -1,0 +1,94 @@
+//! Which step of the run is on show, and its frame.
+
+use leptos::prelude::*;
+use skewlab::playground::{Frame, FrameRequest, Request, Response};
+
+use super::Run;
+use crate::engine::{Engine, follow};
+
+/// Stands for the last step, so that a view of the result stays one when the run changes.
+const END: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Viewpoint {
+    pub request: RwSignal<FrameRequest>,
+    pub frame: RwSignal<Frame>,
+    /// The frame is not yet the one asked for.
+    pub busy: RwSignal<bool>,
+    pub playing: RwSignal<bool>,
+    run: Run,
+}
+
+impl Viewpoint {
+    pub fn follow(run: Run, engine: Engine) -> Self {
+        let view = Self {
+            request: RwSignal::default(),
+            frame: RwSignal::default(),
+            busy: RwSignal::new(false),
+            playing: RwSignal::new(false),
+            run,
+        };
+        follow(
+            move || view.answerable_request(),
+            move |request, superseded| async move {
+                let Some(request) = request else { return view.busy.set(false) };
+                view.busy.set(true);
+                // Even a superseded frame is shown, so that the picture moves while scrubbing.
+                if let Ok(Response::Frame(frame)) = engine.ask(Request::Frame(request)).await {
+                    view.frame.try_set(*frame);
+                }
+                view.busy.try_set(superseded.get());
+            },
+        );
+        view.open_where_the_run_suggests();
+        view
+    }
+
+    /// The request, if the worker has a run to answer it from. It changes with every new run.
+    pub fn answerable_request(self) -> Option<FrameRequest> {
+        let loaded = self.run.timeline.read().is_some() && self.run.failure.read().is_none();
+        loaded.then(|| self.request.get())
+    }
+
+    pub fn last_step(self) -> u32 {
+        self.run.timeline.read().as_ref().map_or(0, |timeline| timeline.steps)
+    }
+
+    pub fn step(self) -> u32 {
+        self.request.read().step.min(self.last_step())
+    }
+
+    /// Goes to a step without stopping the player.
+    pub fn advance_to(self, step: u32) {
+        let at_end = step > 0 && step >= untrack(|| self.last_step());
+        self.request.update(|request| {
+            request.step = if at_end { END } else { step };
+            request.pod = None;
+        });
+    }
+
+    pub fn seek(self, step: u32) {
+        self.playing.set(false);
+        self.advance_to(step);
+    }
+
+    pub fn seek_end(self) {
+        self.seek(END);
+    }
+
+    /// Explains a pod, by its `PodView::id`, or with `None` the step.
+    pub fn explain(self, pod: Option<String>) {
+        self.playing.set(false);
+        self.request.update(|request| request.pod = pod);
+    }
+
+    fn open_where_the_run_suggests(self) {
+        let suggested = Memo::new(move |_| self.run.timeline.read().as_ref()?.opens_on.clone());
+        Effect::new(move || {
+            if let Some((step, pod)) = suggested.get() {
+                self.seek(step);
+                self.explain(Some(pod));
+            }
+        });
+    }
+}

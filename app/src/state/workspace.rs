@@ -1,0 +1,71 @@
+//! The scenario being worked on. Every change to it goes through here, and so can be undone.
+
+use leptos::prelude::*;
+use skewlab::playground::{Edit, Request, Response, Scenario};
+
+use super::history::{Change, History};
+use crate::engine::{Engine, Failure};
+
+#[derive(Clone, Copy)]
+pub struct Workspace {
+    pub scenario: ReadSignal<Scenario>,
+    write: WriteSignal<Scenario>,
+    history: RwSignal<History>,
+    engine: Engine,
+}
+
+impl Workspace {
+    pub fn new(scenario: Scenario, engine: Engine) -> Self {
+        let (scenario, write) = signal(scenario);
+        Self { scenario, write, history: RwSignal::default(), engine }
+    }
+
+    pub fn change(self, change: Change, alter: impl FnOnce(&mut Scenario)) {
+        let mut scenario = self.scenario.get_untracked();
+        alter(&mut scenario);
+        self.replace(change, scenario);
+    }
+
+    pub fn replace(self, change: Change, scenario: Scenario) {
+        if *self.scenario.read_untracked() != scenario {
+            let before = std::mem::replace(&mut *self.write.write(), scenario);
+            self.history.write().record(before, change, js_sys::Date::now());
+        }
+    }
+
+    /// Has the engine make a change that needs Kubernetes' rules. Returns its announcement.
+    pub async fn edit(self, change: Change, edit: Edit) -> Result<String, Failure> {
+        loop {
+            let scenario = self.scenario.get_untracked();
+            let request = Request::Edit { scenario: scenario.clone(), edit: edit.clone() };
+            let Response::Edited(edited) = self.engine.ask(request).await? else {
+                return Err(Failure::Stopped);
+            };
+            // Otherwise the user changed something meanwhile, which this result would wipe out.
+            if *self.scenario.read_untracked() == scenario {
+                self.replace(change, edited.scenario);
+                return Ok(edited.announcement);
+            }
+        }
+    }
+
+    pub fn undo(self) {
+        if untrack(|| self.can_undo()) {
+            self.history.write().undo(&mut self.write.write());
+        }
+    }
+
+    pub fn redo(self) {
+        if untrack(|| self.can_redo()) {
+            self.history.write().redo(&mut self.write.write());
+        }
+    }
+
+    pub fn can_undo(self) -> bool {
+        self.history.read().can_undo()
+    }
+
+    pub fn can_redo(self) -> bool {
+        self.history.read().can_redo()
+    }
+}

@@ -1,0 +1,62 @@
+//! Which nodes could take the pod.
+
+use leptos::prelude::*;
+use skewlab::playground::{Domain, Filter, Rejected, Rule, Working};
+
+use super::table::{cells, table};
+use crate::picture::PassMark;
+use crate::state::Spotlight;
+use crate::widgets::{Icon, count, each, list_with_more};
+
+pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> AnyView {
+    let verb = if filter.passed == 1 { "passes" } else { "pass" };
+    view! {
+        <h3>{format!("1 · Filter: {} of {} {verb}", filter.passed, count(filter.total, "node"))}</h3>
+        {each(filter.rules, |hard| rule(hard, spotlight))}
+        <ul class="rejections">{each(filter.rejected, rejected)}</ul>
+    }
+    .into_any()
+}
+
+fn rule(rule: Rule, spotlight: Option<Spotlight>) -> impl IntoView {
+    let limit = format!("Skew ≤ {}", rule.max_skew);
+    let head = [rule.level.as_str(), "Pods", "+ this", "− min", &limit].map(String::from).to_vec();
+    let rows = each(rule.domains, |domain| row(domain, spotlight));
+    let more = (rule.more_domains > 0).then(|| count(rule.more_domains, "more domain"));
+    view! {
+        {table(format!("The {} rule", rule.level), head, rows)}
+        {each(more.into_iter().chain(rule.note), |note| view! { <p class="aside">{note}</p> })}
+    }
+}
+
+fn row(domain: Domain, spotlight: Option<Spotlight>) -> AnyView {
+    let working = match domain.working {
+        Working::Hard { incoming, minimum, result, passes } => view! {
+            {cells([domain.count, incoming, minimum])}
+            <td class=if passes { "passes" } else { "fails" }>{result} <PassMark passes /></td>
+        }
+        .into_any(),
+        _ => view! { <td class="muted" colspan="4">{domain.text}</td> }.into_any(),
+    };
+    // A spotlight of its own lights nothing.
+    view! {
+        <tr {..spotlight.unwrap_or_default().on_domain(domain.id)}>
+            <th scope="row">{domain.name}</th>
+            {working}
+        </tr>
+    }
+    .into_any()
+}
+
+fn rejected(rejected: Rejected) -> impl IntoView {
+    view! {
+        <li>
+            <Icon name="cross" />
+            <div>
+                <strong>{rejected.short}</strong>
+                {format!(": {}", list_with_more(&rejected.nodes, rejected.more_nodes))}
+                <small>{format!("{}: {}", rejected.plugin, rejected.reason)}</small>
+            </div>
+        </li>
+    }
+}

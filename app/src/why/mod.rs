@@ -1,0 +1,133 @@
+//! Why this step, or this pod, went as it did.
+
+mod filter;
+mod scores;
+mod table;
+
+use leptos::prelude::*;
+use skewlab::playground::{Blocker, Recorded, Tie, Why};
+
+use crate::cluster::PinControls;
+use crate::state::{Change, Run, Spotlight, Viewpoint, Workspace};
+use crate::widgets::{Icon, each, list_with_more, part};
+
+#[component]
+pub fn WhyPanel() -> impl IntoView {
+    let view = expect_context::<Viewpoint>();
+    let run = expect_context::<Run>();
+    let why = part(view.frame, |frame| frame.why.clone());
+    let earlier = part(why, |why| why.earlier_step);
+    view! {
+        <section
+            class="why"
+            aria-label="Why"
+            data-stale=move || run.is_stale()
+            hidden=move || why.read().title.is_empty()
+        >
+            // Reading out every step of a running player would drown everything else.
+            <div aria-live=move || if view.playing.get() { "off" } else { "polite" }>
+                <h2>{part(why, |why| why.title.clone())}</h2>
+                <p class="summary">{part(why, |why| why.summary.clone())}</p>
+            </div>
+            <div class="why-actions">
+                <button
+                    class="button"
+                    hidden=move || earlier.get().is_none()
+                    on:click=move |_| view.seek(earlier.get_untracked().unwrap_or(0))
+                >
+                    {move || format!("Go to step {}", earlier.get().unwrap_or(0))}
+                </button>
+                <PinControls />
+                <button
+                    class="button"
+                    hidden=move || view.request.read().pod.is_none()
+                    on:click=move |_| view.explain(None)
+                >
+                    "Back to this step"
+                </button>
+            </div>
+            {move || working(why.get())}
+            <Lot tie=part(why, |why| why.tie.clone()) />
+        </section>
+    }
+}
+
+fn working(why: Why) -> impl IntoView {
+    // An earlier step's counts are not those of the pods now in the picture.
+    let spotlight = why.earlier_step.is_none().then(expect_context::<Spotlight>);
+    let chain = (!why.chain.is_empty()).then(|| {
+        let causes = each(why.chain, |cause| view! { <li>{cause}</li> });
+        view! { <ol class="chain">{causes}</ol> }
+    });
+    view! {
+        {chain}
+        {each(why.blockers, blocker)}
+        {why.event.map(|event| verbatim("FailedScheduling", event))}
+        {why.recorded.map(recorded)}
+        {why.filter.map(|filter| filter::filter(filter, spotlight))}
+        {why.scores.map(scores::scores)}
+        {why.table.map(table::titled)}
+        {(!why.output.is_empty()).then(|| verbatim("Output", why.output.join("\n")))}
+    }
+}
+
+fn blocker(blocker: Blocker) -> impl IntoView {
+    view! {
+        <p class="notice warning" {..expect_context::<Spotlight>().on_domain(blocker.domain)}>
+            <Icon name="warning" />
+            <span>{blocker.text}</span>
+        </p>
+    }
+}
+
+fn verbatim(title: &'static str, text: String) -> AnyView {
+    view! {
+        <h3>{title}</h3>
+        <pre>{text}</pre>
+    }
+    .into_any()
+}
+
+fn recorded(recorded: Recorded) -> impl IntoView {
+    let (class, icon, verdict) = match recorded.agrees {
+        true => ("notice good", "check", "The simulation agrees with it."),
+        false => ("notice warning", "warning", "The simulation says something else."),
+    };
+    view! {
+        {verbatim("What your cluster said", recorded.message)}
+        <p class=class>
+            <Icon name=icon />
+            <span>{verdict}</span>
+        </p>
+    }
+}
+
+/// Lasts across frames, so that the button keeps the focus for another roll.
+#[component]
+fn Lot(tie: Memo<Option<Tie>>) -> impl IntoView {
+    let workspace = expect_context::<Workspace>();
+    let view = expect_context::<Viewpoint>();
+    let reroll = move |_| {
+        if let Some(tie) = tie.get_untracked() {
+            view.playing.set(false);
+            workspace.change(Change::Alone, |scenario| scenario.seed = tie.reroll_seed);
+        }
+    };
+    let words = move || {
+        let tie = tie.get()?;
+        let nodes = list_with_more(&tie.nodes, tie.more_nodes);
+        Some(format!("Seed {} chose {} from {nodes}.", tie.seed, tie.chosen))
+    };
+    view! {
+        <div hidden=move || tie.read().is_none()>
+            <h3>"3 · Tie"</h3>
+            <div class="tie">
+                <p>{words}</p>
+                <button class="button" on:click=reroll>
+                    <Icon name="dice" />
+                    "Reroll"
+                </button>
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,61 @@
+//! How the nodes that passed were ranked.
+
+use leptos::prelude::*;
+use skewlab::playground::{ScoreRow, Scores};
+
+use super::table::{cells, table};
+use crate::widgets::{Icon, count, each};
+
+/// Plugins that score every node alike decide nothing, so they share one column.
+pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> AnyView {
+    let (deciding, alike): (Vec<_>, Vec<_>) =
+        (0..plugins.len()).partition(|&at| plugins[at].differs);
+    let mut head = vec!["Node".to_owned()];
+    head.extend(deciding.iter().map(|&at| plugins[at].short.clone()));
+    head.extend((!alike.is_empty()).then(|| "Same".to_owned()));
+    head.push("Total".to_owned());
+
+    let score = |row: &ScoreRow, at: usize| row.scores.get(at).copied().unwrap_or(0);
+    let key = each(plugins.iter().enumerate(), |(at, plugin)| {
+        let column = match rows.first() {
+            Some(row) if !plugin.differs => format!("{} on every node", score(row, at)),
+            _ => plugin.short.clone(),
+        };
+        view! {
+            <li>
+                <span>{format!("{} × {}", plugin.name, plugin.weight)}</span>
+                <span>{column}</span>
+            </li>
+        }
+    });
+    let rows = each(rows, |row| {
+        let mut numbers: Vec<i64> = deciding.iter().map(|&at| score(&row, at)).collect();
+        numbers.extend(
+            (!alike.is_empty()).then(|| alike.iter().map(|&at| score(&row, at)).sum::<i64>()),
+        );
+        numbers.push(row.total);
+        let star = row.chosen.then(|| {
+            view! {
+                <span role="img" aria-label="chosen">
+                    <Icon name="star" />
+                </span>
+            }
+        });
+        view! {
+            <tr data-chosen=row.chosen>
+                <th scope="row">{row.node} {star}</th>
+                {cells(numbers)}
+            </tr>
+        }
+    });
+    view! {
+        <h3>"2 · Score"</h3>
+        {table("Scores".to_owned(), head, rows)}
+        {(more_rows > 0).then(|| view! { <p class="aside">{count(more_rows, "more node")}</p> })}
+        <details class="plugins">
+            <summary>"Plugins and weights"</summary>
+            <ul>{key}</ul>
+        </details>
+    }
+    .into_any()
+}

@@ -1,0 +1,17 @@
+//! Pieces that know nothing of scenarios.
+
+mod dialog;
+mod icon;
+mod keyed;
+mod menu;
+mod tabs;
+mod toast;
+mod words;
+
+pub use dialog::Dialog;
+pub use icon::{Icon, IconButton};
+pub use keyed::{each, keyed, part};
+pub use menu::{Menu, MenuItem};
+pub use tabs::{TabList, TabPanel, Tabs};
+pub use toast::{Toast, Toaster};
+pub use words::{count, list_with_more};

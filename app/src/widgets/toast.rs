@@ -1,0 +1,80 @@
+//! Short messages, shown for a while and read out by screen readers.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen_futures::JsFuture;
+
+use super::{Icon, IconButton};
+
+#[derive(Clone)]
+struct Message {
+    text: String,
+    is_problem: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Toaster {
+    message: RwSignal<Option<Message>>,
+    timer: StoredValue<Option<TimeoutHandle>>,
+}
+
+impl Toaster {
+    pub fn say(self, text: impl Into<String>) {
+        self.show(Some(Message { text: text.into(), is_problem: false }));
+        let timer = set_timeout_with_handle(move || self.clear(), Duration::from_secs(5));
+        self.timer.set_value(timer.ok());
+    }
+
+    /// Stays until it is dismissed or replaced.
+    pub fn warn(self, text: impl Into<String>) {
+        self.show(Some(Message { text: text.into(), is_problem: true }));
+    }
+
+    pub fn clear(self) {
+        self.show(None);
+    }
+
+    /// Puts `text` on the clipboard and says how that went.
+    pub fn copy(self, what: &'static str, text: String) {
+        spawn_local(async move {
+            // Outside a secure context there is no clipboard at all.
+            let copied = window().is_secure_context()
+                && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok();
+            if copied {
+                self.say(format!("Copied {what}."));
+            } else {
+                self.warn(format!("The browser did not allow copying {what}."));
+            }
+        });
+    }
+
+    fn show(self, message: Option<Message>) {
+        if let Some(timer) = self.timer.try_update_value(Option::take).flatten() {
+            timer.clear();
+        }
+        self.message.try_set(message);
+    }
+}
+
+#[component]
+pub fn Toast() -> impl IntoView {
+    let toaster = expect_context::<Toaster>();
+    let draw = move |Message { text, is_problem }| {
+        let dismiss = move || toaster.clear();
+        view! {
+            <div class="toast" data-problem=is_problem>
+                <Icon name=if is_problem { "warning" } else { "check" } />
+                <span>{text}</span>
+                {is_problem
+                    .then(|| view! { <IconButton icon="cross" label="Dismiss" action=dismiss /> })}
+            </div>
+        }
+    };
+    view! {
+        <div class="toasts" role="status" aria-label="Messages">
+            {move || toaster.message.get().map(draw)}
+        </div>
+    }
+}
