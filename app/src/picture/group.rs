@@ -64,7 +64,6 @@ fn group(group: Memo<Group>) -> AnyView {
         >
             <div class="group-head">
                 <Handle item name=title parent />
-                <span class="region clipped">{move || region.get()}</span>
                 {failed}
                 {headline}
             </div>
@@ -76,6 +75,7 @@ fn group(group: Memo<Group>) -> AnyView {
                     .get()
                     .then(|| view! { <p class="vacant">"no nodes: the scheduler cannot see this"</p> })
             }}
+            {move || region.get().map(|name| view! { <p class="region clipped">{format!("region: {name}")}</p> })}
         </div>
     }
     .into_any()

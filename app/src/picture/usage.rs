@@ -28,7 +28,7 @@ pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
     view! {
         <span class="usage" role="img" aria-label=words.clone() title=words>
             {meter}
-            {label}
+            <span class="unit">{label}</span>
         </span>
     }
 }

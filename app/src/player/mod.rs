@@ -56,6 +56,7 @@ pub fn Player() -> impl IntoView {
                 <IconButton icon="last" label="Last step" off=at_end action=move || view.seek_end() />
             </div>
             <span class="position">{position}</span>
+            <strong class="step-title clipped">{move || view.frame.read().why.title.clone()}</strong>
             <Scrubber position=Signal::derive(position) />
             <select
                 class="button speed"
