@@ -2,6 +2,7 @@
 
 pub mod advice;
 mod exports;
+pub mod lessons;
 mod protocol;
 mod reference;
 mod session;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{advice, sharing};
+use super::{advice, lessons, sharing};
 use crate::editing::{Edit, Edited, NodeDetails};
 use crate::export::view::{Frame, FrameRequest, Outline};
 use crate::simulation::Scenario;
@@ -41,6 +41,7 @@ pub enum Request {
     Reference,
     Advice(Box<advice::Question>),
     Sharing(Box<sharing::Question>),
+    Lessons(Box<lessons::Question>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +60,7 @@ pub enum Response {
     Reference(Reference),
     Advice(Box<advice::Answer>),
     Sharing(Box<sharing::Answer>),
+    Lessons(Box<lessons::Answer>),
     /// The reason, for the user.
     Refused(String),
 }

@@ -1,6 +1,6 @@
 //! The engine as the worker runs it: one run at a time, and answers about the last good one.
 
-use super::{PromptReply, Request, Response, advice, reference, sharing};
+use super::{PromptReply, Request, Response, advice, lessons, reference, sharing};
 use crate::editing;
 use crate::export::frame::frame;
 use crate::export::kubectl::{self, Moment, Output};
@@ -17,6 +17,7 @@ pub struct Session {
     shown: Option<(Run, Replay)>,
     advice: advice::Desk,
     sharing: sharing::Desk,
+    lessons: lessons::Desk,
 }
 
 impl Session {
@@ -28,6 +29,9 @@ impl Session {
             }
             Request::Sharing(question) => {
                 Response::Sharing(self.sharing.answer(shown, *question).into())
+            }
+            Request::Lessons(question) => {
+                Response::Lessons(self.lessons.answer(shown, *question).into())
             }
             Request::Load(scenario) => {
                 self.advice = advice::Desk::default();

@@ -1,4 +1,4 @@
-//! Links, files, saves and lessons.
+//! Links, files and saves.
 
 use serde::{Deserialize, Serialize};
 
