@@ -1,12 +1,83 @@
+//! Edits to a scenario, each a pure function from one scenario to the next.
+
+mod arrange;
 mod edit;
-use crate::simulation::{Run, Scenario};
+mod fit;
+mod inspector;
+mod layout;
+mod naming;
+mod sheet;
+
 pub use edit::*;
-pub fn apply(_: Scenario, _: &Edit) -> Result<Edited, String> {
-    Err("Not available yet.".into())
+pub use inspector::inspect;
+
+use crate::manifest::limits;
+use crate::model::{Source, words};
+use crate::simulation::{Assume, ClusterSource, Input, Run, Scenario};
+use layout::Layout;
+use sheet::Sheet;
+
+/// A refusal gives the reason, for the user.
+type Outcome<T = String> = Result<T, String>;
+
+pub fn apply(mut scenario: Scenario, edit: &Edit) -> Outcome<Edited> {
+    let announcement = match edit {
+        Edit::Complete => complete(&mut scenario)?,
+        Edit::AdoptNodes => match sheet::adopt(&mut scenario)? {
+            0 => return Err("The manifests hold no Nodes.".into()),
+            count => {
+                format!("Moved {} from the manifests to the cluster.", words::count(count, "node"))
+            }
+        },
+        _ => rearrange(&mut scenario, edit)?,
+    };
+    Ok(Edited { scenario, announcement })
 }
-pub fn inspect(_: &Run, _: &[String]) -> Vec<NodeDetails> {
-    Vec::new()
+
+fn complete(scenario: &mut Scenario) -> Outcome {
+    let input = Input::read(scenario);
+    if input.findings.is_fatal() {
+        return Err("Mend the errors first: the text cannot be completed as it stands.".into());
+    }
+    scenario.manifests = input.reading.completed(input.locator.text(Source::Manifests));
+    scenario.assume = Assume::default();
+    Ok("Wrote out the full manifests.".into())
 }
+
+fn rearrange(scenario: &mut Scenario, edit: &Edit) -> Outcome {
+    if scenario.cluster == ClusterSource::Unchosen {
+        sheet::adopt(scenario)?;
+    }
+    let yaml = scenario.cluster.yaml().map_err(|finding| finding.message)?;
+    let mut layout = Layout::new(Sheet::read(&yaml)?, scenario);
+    let announcement = match edit {
+        Edit::Add { piece, into, count } => layout.add(*piece, into, *count),
+        Edit::Move { items, into } => layout.move_items(items, into),
+        Edit::Duplicate(items) => layout.duplicate(items),
+        Edit::Delete(items) => layout.delete(items),
+        Edit::Rename { item, name } => layout.rename(item, name.trim()),
+        Edit::SetRegion { zone, region } => layout.set_region(zone, region.trim()),
+        Edit::ChangeNodes { nodes, change } => layout.change_nodes(nodes, change),
+        Edit::FitCluster | Edit::AdoptNodes | Edit::Complete => {
+            layout.fit(&Input::read(&mut scenario.clone()).unmet)
+        }
+    }?;
+    if layout.sheet.nodes.len() > limits::NODES {
+        return Err(too_many_nodes());
+    }
+    layout.write_into(scenario);
+    Ok(announcement)
+}
+
+fn too_many_nodes() -> String {
+    format!("A cluster is limited to {} nodes.", limits::NODES)
+}
+
+/// The cluster that a run starts from, as Node manifests.
 pub fn nodes_yaml(run: &Run) -> String {
-    run.input.locator.text(crate::model::Source::Nodes).into()
+    let locator = &run.input.locator;
+    if run.input.has_pasted_nodes && run.scenario.cluster == ClusterSource::Unchosen {
+        return Sheet::of_pasted(locator.text(Source::Manifests)).0.write();
+    }
+    locator.text(Source::Nodes).into()
 }

@@ -46,6 +46,20 @@ impl Requirement {
         }
     }
 
+    /// Values that meet it. None is needed for NotIn and DoesNotExist.
+    pub fn examples(&self) -> Vec<Text> {
+        let beside = |by: i64| {
+            Some(self.values.first()?.parse::<i64>().ok()?.checked_add(by)?.to_string().into())
+        };
+        match self.operator {
+            Operator::Equals | Operator::In => self.values.clone(),
+            Operator::Exists => vec!["true".into()],
+            Operator::Gt => Vec::from_iter(beside(1)),
+            Operator::Lt => Vec::from_iter(beside(-1)),
+            Operator::NotIn | Operator::DoesNotExist => Vec::new(),
+        }
+    }
+
     fn asks_for_a_value(&self) -> bool {
         matches!(self.operator, Operator::Equals | Operator::In)
     }
@@ -86,20 +100,6 @@ impl Selector {
                 self.require(Requirement::new(key.clone(), operator, value.clone()));
             }
         }
-    }
-
-    /// The fewest labels that this selector accepts.
-    pub fn example(&self) -> Labels {
-        let number =
-            |text: &Text, by: i64| Some(text.parse::<i64>().ok()?.checked_add(by)?.to_string());
-        let value = |requirement: &Requirement| match requirement.operator {
-            Operator::Equals | Operator::In => requirement.values.first().cloned(),
-            Operator::Exists => Some("true".into()),
-            Operator::Gt => number(requirement.values.first()?, 1).map(Text::from),
-            Operator::Lt => number(requirement.values.first()?, -1).map(Text::from),
-            Operator::NotIn | Operator::DoesNotExist => None,
-        };
-        self.0.iter().filter_map(|each| Some((each.key.clone(), value(each)?))).collect()
     }
 }
 

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use crate::manifest::Finding;
 use crate::model::{
-    Labels, Node, Objects, PodSpec, Span, SpecLines, Text, amount_text, is_extended, keys, words,
+    Node, Objects, PodSpec, Span, SpecLines, Text, amount_text, is_extended, keys, words,
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Need {
     /// A key to spread over.
     Key(Text),
-    /// A label that a node selector or required affinity asks for.
-    Label(Text, Text),
+    /// A label that a node selector or required affinity asks for, with the values that would do.
+    Label(Text, Vec<Text>),
     Resource(Text, i64),
 }
 
@@ -66,9 +66,9 @@ fn needs_of(spec: &PodSpec, lines: &SpecLines, nodes: &[Node]) -> Vec<(Need, Spa
             spec.node_affinity.required.iter().flatten().take(1).flat_map(|term| &term.labels.0);
         for requirement in spec.node_selector.0.iter().chain(first_term) {
             if !nodes.iter().any(|node| requirement.accepts(node.labels.get(&requirement.key))) {
-                let example: Labels = crate::model::Selector(vec![requirement.clone()]).example();
-                needs.extend(example.iter().map(|(key, value)| {
-                    (Need::Label(key.clone(), value.clone()), at(lines.node_choice))
+                let values = Some(requirement.examples()).filter(|values| !values.is_empty());
+                needs.extend(values.map(|values| {
+                    (Need::Label(requirement.key.clone(), values), at(lines.node_choice))
                 }));
             }
         }
@@ -85,7 +85,9 @@ impl Need {
     fn is_met_by(&self, node: &Node) -> bool {
         match self {
             Self::Key(key) => node.labels.has(key),
-            Self::Label(key, value) => node.labels.get(key) == Some(value),
+            Self::Label(key, values) => {
+                node.labels.get(key).is_some_and(|own| values.contains(own))
+            }
             Self::Resource(name, _) => node.allocatable.get(name) > 0,
         }
     }
@@ -93,7 +95,7 @@ impl Need {
     pub fn name(&self) -> String {
         match self {
             Self::Key(name) | Self::Resource(name, _) => name.to_string(),
-            Self::Label(key, value) => format!("{key}={value}"),
+            Self::Label(key, values) => format!("{key}={}", values.join(" or ")),
         }
     }
 

@@ -1,0 +1,55 @@
+//! The distribution as a Markdown table.
+
+use super::view::{Frame, Group};
+
+/// A backslash keeps any ASCII punctuation literal.
+fn escaped(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        _ if letter.is_control() => " ".into(),
+        _ if letter.is_ascii_punctuation() && !"-.,/=".contains(letter) => format!("\\{letter}"),
+        _ => letter.to_string(),
+    };
+    text.chars().map(letter).collect()
+}
+
+/// A row for each domain of each rule or, without rules, for each group of nodes.
+pub fn distribution(frame: &Frame) -> String {
+    let mut rows = vec![
+        "| Rule | Domain | Pods | Skew |".to_owned(),
+        "| --- | --- | ---: | ---: |".to_owned(),
+    ];
+    let mut add = |cells: [&str; 4]| rows.push(format!("| {} |", cells.map(escaped).join(" | ")));
+    for rule in &frame.rules {
+        let name = format!(
+            "{}, {}",
+            rule.level,
+            if rule.hard { format!("maxSkew {}", rule.max_skew) } else { "soft".into() }
+        );
+        for domain in &rule.domains {
+            add([
+                &name,
+                &domain.name,
+                &(domain.count + u32::from(domain.gains)).to_string(),
+                &domain.skew.to_string(),
+            ]);
+        }
+        if rule.more_domains > 0 {
+            add([&name, &format!("{} more", rule.more_domains), "", ""]);
+        }
+    }
+    if frame.rules.is_empty() {
+        let groups: &[Group] = if frame.root.groups.is_empty() {
+            std::slice::from_ref(&frame.root)
+        } else {
+            &frame.root.groups
+        };
+        groups
+            .iter()
+            .for_each(|group| add(["none", &group.title, &group.pod_count.to_string(), ""]));
+    }
+    let pending = frame.pending.shown.len() + frame.pending.more as usize;
+    if pending > 0 {
+        add(["", "Pending", &pending.to_string(), ""]);
+    }
+    rows.join("\n") + "\n"
+}
