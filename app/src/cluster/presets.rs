@@ -30,6 +30,7 @@ pub fn PresetMenu() -> impl IntoView {
                 format!("Cluster: {} × {} × {}", it.zones, it.racks_per_zone, it.nodes_per_rack)
             }
             (None, ClusterSource::Nodes(_)) => "Cluster: your own".to_owned(),
+            (None, _) if outline.read().has_pasted_nodes => "Cluster: pasted".to_owned(),
             (None, _) => "Cluster".to_owned(),
         });
     let choice = move |preset: PresetView| {

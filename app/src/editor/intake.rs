@@ -66,9 +66,9 @@ pub fn PastedNodes() -> impl IntoView {
     view! {
         <div class="notice note" hidden=move || !outline.read().has_pasted_nodes>
             <Icon name="note" />
-            <span>"The manifests hold Nodes."</span>
+            <span>"This text holds Nodes."</span>
             <button class="button" on:click=move |_| edits.apply(Edit::AdoptNodes)>
-                "Move to the Nodes tab"
+                "Move to Nodes tab"
             </button>
         </div>
     }

@@ -79,6 +79,9 @@ fn flags(node: &NodeView) -> Vec<Flag> {
 }
 
 fn flag(Flag { tone, icon, text }: Flag) -> impl IntoView {
+    // A taint has no spaces to break a line at.
+    let text =
+        each(text.split_inclusive(['/', ':', '=']), |piece| view! { {piece.to_owned()} <wbr /> });
     view! {
         <span class=format!("flag {tone}")>
             <Icon name=icon />

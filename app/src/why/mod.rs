@@ -115,14 +115,16 @@ fn Lot(tie: Memo<Option<Tie>>) -> impl IntoView {
     };
     let words = move || {
         let tie = tie.get()?;
-        let nodes = list_with_more(&tie.nodes, tie.more_nodes);
-        Some(format!("Seed {} chose {} from {nodes}.", tie.seed, tie.chosen))
+        Some(view! {
+            <p>{format!("Seed {} chose {}.", tie.seed, tie.chosen)}</p>
+            <p class="aside">{format!("Tied: {}", list_with_more(&tie.nodes, tie.more_nodes))}</p>
+        })
     };
     view! {
         <div hidden=move || tie.read().is_none()>
             <h3>"3 · Tie"</h3>
             <div class="tie">
-                <p>{words}</p>
+                <div>{words}</div>
                 <button class="button" on:click=reroll>
                     <Icon name="dice" />
                     "Reroll"

@@ -12,7 +12,7 @@ pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> AnyView {
         (0..plugins.len()).partition(|&at| plugins[at].differs);
     let mut head = vec!["Node".to_owned()];
     head.extend(deciding.iter().map(|&at| plugins[at].short.clone()));
-    head.extend((!alike.is_empty()).then(|| "Same".to_owned()));
+    head.extend((!alike.is_empty()).then(|| "Other".to_owned()));
     head.push("Total".to_owned());
 
     let score = |row: &ScoreRow, at: usize| row.scores.get(at).copied().unwrap_or(0);
