@@ -4,6 +4,8 @@ pub mod command;
 mod input;
 pub mod needs;
 pub mod presets;
+#[cfg(test)]
+mod properties;
 mod replay;
 mod run;
 mod scenario;

@@ -1,0 +1,328 @@
+//! Seeded random scenarios and commands, and what must hold of every run.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::{ClusterSource, Replay, Run, Scenario};
+use crate::cluster::{Cluster, Event, NodeId, PodId, WorkloadId};
+use crate::controllers::Happening;
+use crate::model::{Kind, SpreadConstraint, Strategy, keys};
+use crate::scheduler::Scheduler;
+
+const SEEDS: u64 = 300;
+
+fn pick<'a>(dice: &mut Rng, options: &[&'a str]) -> &'a str {
+    options[dice.usize(..options.len())]
+}
+
+fn workload(dice: &mut Rng, name: &str) -> String {
+    let selector = format!("{{matchLabels: {{app: {name}}}}}");
+    let mut rules = Vec::new();
+    for key in [keys::ZONE, keys::RACK, keys::HOSTNAME] {
+        let action =
+            pick(dice, &["DoNotSchedule", "ScheduleAnyway", "DoNotSchedule, minDomains: 3", ""]);
+        let extra = pick(
+            dice,
+            &["", "", "nodeTaintsPolicy: Honor,", "matchLabelKeys: [pod-template-hash],"],
+        );
+        let rule = format!(
+            "{{{extra} maxSkew: {}, topologyKey: {key}, whenUnsatisfiable: {action}, labelSelector: {selector}}}",
+            dice.u8(1..3)
+        );
+        rules.extend((!action.is_empty()).then_some(rule));
+    }
+    let apart = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}},";
+    let tolerant = "tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 9}],";
+    let (kind, update) = match name {
+        "db" => (
+            "StatefulSet",
+            pick(
+                dice,
+                &[
+                    "",
+                    "podManagementPolicy: Parallel,",
+                    "volumeClaimTemplates: [{metadata: {name: d}}],",
+                ],
+            ),
+        ),
+        _ => (
+            "Deployment",
+            pick(
+                dice,
+                &[
+                    "",
+                    "minReadySeconds: 4,",
+                    "strategy: {type: Recreate},",
+                    "strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 2}},",
+                    "strategy: {rollingUpdate: {maxSurge: 3, maxUnavailable: 0}},",
+                ],
+            ),
+        ),
+    };
+    format!(
+        "---\n{{apiVersion: apps/v1, kind: {kind}, metadata: {{name: {name}}}, spec: {{replicas: {}, {update} selector: {selector}, template: {{\
+         metadata: {{labels: {{app: {name}}}}}, spec: {{{} topologySpreadConstraints: [{}], \
+         containers: [{{name: c, image: c, resources: {{limits: {{nvidia.com/gpu: {}}}}}}}]}}}}}}}}\n\
+         ---\n{{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {{name: {name}}}, spec: {{{}, selector: {selector}}}}}\n",
+        dice.u8(..12),
+        pick(dice, &["", "", apart, tolerant]),
+        rules.join(", "),
+        dice.u8(..5),
+        pick(
+            dice,
+            &["minAvailable: 2", "minAvailable: 60%", "maxUnavailable: 1", "maxUnavailable: 34%"]
+        ),
+    )
+}
+
+fn command(dice: &mut Rng) -> String {
+    let nodes = match dice.bool() {
+        true => format!("gpu-{}{}-{}", pick(dice, &["a", "b", "c"]), dice.u8(1..3), dice.u8(1..3)),
+        false => format!("-l {}=zone-{}", keys::ZONE, pick(dice, &["a", "b", "c"])),
+    };
+    let target = pick(dice, &["deploy/web", "deploy/web", "sts/db"]);
+    match dice.u8(..14) {
+        0 => format!("scale {target} --replicas={}", dice.u8(..15)),
+        1..=3 => format!("rollout {} {target}", pick(dice, &["restart", "restart", "undo"])),
+        4..=9 => format!(
+            "{} {nodes}",
+            pick(dice, &["drain", "drain", "cordon", "uncordon", "fail", "recover"])
+        ),
+        10 => format!(
+            "taint node {nodes} {}",
+            pick(dice, &["k:NoExecute", "k:NoSchedule", "k:PreferNoSchedule", "k-"])
+        ),
+        11 => format!(
+            "label node {nodes} --overwrite {}{}",
+            keys::RACK,
+            pick(dice, &["-", "=rack-x"])
+        ),
+        12 => pick(
+            dice,
+            &["delete pod -l app=web", "delete pod db-0 --force", "delete node gpu-a1-1"],
+        )
+        .into(),
+        _ => "deschedule".into(),
+    }
+}
+
+fn scenario(seed: u64) -> Scenario {
+    let dice = &mut Rng::with_seed(seed);
+    let scenario = Scenario::new(workload(dice, "web") + &workload(dice, "db"));
+    Scenario {
+        cluster: ClusterSource::named("3x2x2"),
+        commands: (0..dice.u8(..7)).map(|_| command(dice)).collect(),
+        seed,
+        ..scenario
+    }
+}
+
+fn runs() -> impl Iterator<Item = (u64, Run)> {
+    (0..SEEDS).map(|seed| (seed, Run::finished(scenario(seed))))
+}
+
+/// Each of the scheduler's attempts, with the state that it saw.
+fn each_attempt(mut check: impl FnMut(u64, &mut Replay, PodId, Option<NodeId>)) {
+    let mut attempts = 0;
+    for (seed, run) in runs() {
+        let mut replay = Replay::default();
+        for step in &run.plane.steps {
+            if let Happening::Scheduled { pod, node } = step.what {
+                replay.seek(&run, step.begin as usize);
+                check(seed, &mut replay, pod, node);
+                attempts += 1;
+            }
+        }
+    }
+    assert!(attempts > 10 * SEEDS);
+}
+
+/// Counts a hard rule's pods from nothing, without the scheduler's code.
+fn recount<'a>(
+    cluster: &'a Cluster,
+    pod: PodId,
+    rule: &SpreadConstraint,
+) -> BTreeMap<&'a str, i32> {
+    let (spec, mut counts) = (&cluster.shape_of(pod).spec, BTreeMap::new());
+    for (id, live) in cluster.live_nodes() {
+        let has_keys = spec.spread.iter().all(|peer| !peer.hard || live.node.labels.has(&peer.key));
+        if has_keys && !(rule.honors_taints && live.node.barring_taint(&spec.tolerations).is_some())
+        {
+            let counted = |other: &PodId| {
+                let status = cluster.pods[*other].status;
+                status.node == Some(id)
+                    && status.is_active()
+                    && rule.selector.as_ref().unwrap().matches(&cluster.shape_of(*other).labels)
+            };
+            *counts.entry(live.node.labels.get(&rule.key).unwrap().as_str()).or_default() +=
+                cluster.pods.iter().map(|(id, _)| id).filter(counted).count() as i32;
+        }
+    }
+    counts
+}
+
+#[test]
+fn every_run_ends_without_reaching_a_limit() {
+    runs().for_each(|(seed, run)| {
+        assert!(
+            run.is_simulated() && run.last_step() < 5000,
+            "seed {seed}: {:?}",
+            run.diagnostics()
+        )
+    });
+}
+
+#[test]
+fn a_placement_never_breaks_a_hard_rule() {
+    each_attempt(|seed, Replay { cluster, .. }, pod, node| {
+        for (rule, node) in cluster
+            .shape_of(pod)
+            .spec
+            .spread
+            .iter()
+            .filter(|rule| rule.hard)
+            .filter_map(|rule| Some((rule, node?)))
+        {
+            let counts = recount(cluster, pod, rule);
+            let minimum = if (counts.len() as i32) < rule.min_domains {
+                0
+            } else {
+                *counts.values().min().unwrap()
+            };
+            assert!(
+                counts[cluster.nodes[node].node.labels.get(&rule.key).unwrap().as_str()] + 1
+                    - minimum
+                    <= rule.max_skew,
+                "seed {seed}"
+            );
+        }
+    });
+}
+
+#[test]
+fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
+    each_attempt(|seed, Replay { cluster, scheduler, .. }, pod, node| {
+        let shape = cluster.pods[pod].status.shape;
+        let (kept, fresh) =
+            (scheduler.explain(cluster, shape), Scheduler::explain_once(cluster, shape).1);
+        assert!(
+            kept.feasible().eq(fresh.feasible()) && kept.rejected().eq(fresh.rejected()),
+            "seed {seed}"
+        );
+        assert!(
+            node.map_or(fresh.best.is_empty(), |node| fresh.best.contains(&node)),
+            "seed {seed}"
+        );
+        for rule in &scheduler.plan(cluster, shape).spread.hard {
+            let names = rule
+                .domains
+                .iter()
+                .map(|domain| rule.tally.topology.names[*domain as usize].as_str());
+            assert_eq!(
+                names.zip(rule.counts()).collect::<BTreeMap<_, _>>(),
+                recount(cluster, pod, &rule.constraint),
+                "seed {seed}"
+            );
+        }
+    });
+}
+
+#[test]
+fn at_the_end_no_pending_pod_would_fit() {
+    for (seed, run) in runs() {
+        let cluster = &run.plane.cluster;
+        for (_, pod) in cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node()) {
+            assert!(
+                Scheduler::explain_once(cluster, pod.status.shape).1.failure.is_some(),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_state_rebuilt_at_any_point_is_the_state_that_the_run_had() {
+    for seed in 0..SEEDS {
+        let (mut run, mut states) = (Run::start(scenario(seed)), Vec::new());
+        while !run.advance(0) {
+            states.push((run.plane.events.len(), run.plane.cluster.clone()));
+        }
+        Rng::with_seed(seed).shuffle(&mut states);
+        let mut replay = Replay::default();
+        for (events, state) in states.iter().take(25) {
+            replay.seek(&run, *events);
+            assert!(replay.cluster == *state, "seed {seed}, after {events} events");
+        }
+    }
+}
+
+#[test]
+fn an_eviction_never_takes_a_budget_below_its_floor() {
+    let mut evictions = 0;
+    for (seed, run) in runs() {
+        let evicting = run
+            .commands
+            .iter()
+            .zip(&run.scenario.commands)
+            .filter(|(_, text)| text.starts_with("drain") || *text == "deschedule");
+        for step in evicting.flat_map(|(command, _)| command.first_step..=command.last_step) {
+            let Happening::Told(story) = &run.step(step).unwrap().what else { continue };
+            if story
+                .output
+                .iter()
+                .any(|line| line.starts_with("evicting") || line.starts_with("Evicted"))
+            {
+                let [before, after] =
+                    [step - 1, step].map(|step| Replay::at_step(&run, step).cluster);
+                for budget in &after.budgets {
+                    let (old, new) = (before.budget_status(budget), after.budget_status(budget));
+                    assert!(new.healthy >= old.needed.min(old.healthy), "seed {seed}, step {step}");
+                    evictions += old.healthy - new.healthy;
+                }
+            }
+        }
+    }
+    assert!(evictions > 50);
+}
+
+#[test]
+fn a_rollout_stays_within_its_surge_and_unavailability() {
+    let (web, mut checked) = (WorkloadId(0), 0);
+    for (seed, run) in runs() {
+        let spec = |cluster: &Cluster| cluster.workloads[web].spec.clone();
+        assert_eq!(spec(&run.plane.cluster).kind, Kind::Deployment);
+        let rollouts = run
+            .commands
+            .iter()
+            .zip(&run.scenario.commands)
+            .filter(|(_, text)| text.starts_with("rollout") && text.ends_with("web"));
+        for (command, _) in
+            rollouts.filter(|_| spec(&run.plane.cluster).update.strategy == Strategy::RollingUpdate)
+        {
+            let mut cluster = Replay::at_step(&run, command.first_step).cluster;
+            let (spec, at_start) = (spec(&cluster), cluster.workloads[web].counts);
+            let ceiling = spec.replicas + spec.update.max_surge.rounded_up(spec.replicas);
+            let floor = spec
+                .replicas
+                .saturating_sub(spec.update.max_unavailable.rounded_down(spec.replicas));
+            // A NoExecute taint takes pods whatever the rollout does.
+            let is_disturbed = cluster.live_nodes().any(|(_, live)| {
+                live.node.taints.iter().any(|taint| taint.effect == crate::model::Effect::NoExecute)
+            });
+            for event in &run.plane.events
+                [run.events_through(command.first_step)..run.events_through(command.last_step)]
+            {
+                cluster.apply(event, &mut |_| {});
+                let now = cluster.workloads[web].counts;
+                assert!(now.active <= ceiling.max(at_start.active), "seed {seed}");
+                assert!(
+                    is_disturbed || now.available >= floor.min(at_start.available),
+                    "seed {seed}"
+                );
+                checked += u32::from(matches!(event, Event::RevisionResized(..)));
+            }
+        }
+    }
+    assert!(checked > 100);
+}

@@ -1,0 +1,80 @@
+//! `skewlab run` as a process.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::support::*;
+
+fn skewlab(arguments: &[&str], input: &[u8]) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_skewlab"));
+    let mut child = command
+        .current_dir(fixture_path("pastes"))
+        .arg("run")
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn pending_pods_exit_0_and_unusable_input_exits_2_with_json() {
+    assert_eq!(skewlab(&["custom-topology-key.yaml"], b"").0, 0);
+    for arguments in [
+        &["missing.yaml"][..],
+        &["-"],
+        &["tab-indented.txt"],
+        &["anchors.yaml", "--cluster", "eksx"],
+        &["anchors.yaml", "--then", "nope"],
+    ] {
+        let (status, text) = skewlab(&[arguments, &["--format", "json"]].concat(), b"");
+        let json: serde_json::Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(
+            (status, &json["diagnostics"][0]["severity"]),
+            (2, &"error".into()),
+            "{arguments:?}"
+        );
+    }
+}
+
+#[test]
+fn a_line_is_counted_within_its_own_file() {
+    assert!(
+        skewlab(&["anchors.yaml", "tab-indented.txt"], b"").1.contains("at tab-indented.txt:6:")
+    );
+}
+
+#[test]
+fn powershells_utf_16_reads_like_utf_8() {
+    let text = spread(3);
+    let wide: Vec<_> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(skewlab(&["-"], &wide), skewlab(&["-"], text.as_bytes()));
+}
+
+#[test]
+fn apply_reads_a_further_file_and_no_steps_leaves_steps_out() {
+    let (_, text) = skewlab(
+        &["-", "--then", "apply -f anchors.yaml", "--format", "json", "--no-steps"],
+        spread(1).as_bytes(),
+    );
+    let json: serde_json::Value = serde_json::from_str(&text).unwrap();
+    assert_eq!((json.get("steps"), json["pods"].as_array().unwrap().len()), (None, 4));
+}
+
+#[test]
+fn diagrams_are_those_of_the_page() {
+    use skewlab::playground::{DiagramGrouping, ExportFormat};
+    for (name, format) in
+        [("mermaid", ExportFormat::Mermaid), ("svg", ExportFormat::Svg { dark: false })]
+    {
+        assert_eq!(
+            skewlab(&["-", "--format", name], spread(4).as_bytes()).1,
+            Lab::new(&spread(4)).export(format, DiagramGrouping::Topology)
+        );
+    }
+}

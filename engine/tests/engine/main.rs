@@ -1,0 +1,17 @@
+//! The engine as its users see it. One binary, because each takes seconds to link.
+#![cfg(not(target_arch = "wasm32"))]
+
+#[cfg(feature = "cli")]
+mod command_line;
+mod commands;
+mod controllers;
+mod diagrams;
+mod dumps;
+mod editing;
+mod fragments;
+mod frames;
+mod limits;
+mod mutations;
+mod recordings;
+mod support;
+mod validation;
