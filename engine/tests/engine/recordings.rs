@@ -85,7 +85,7 @@ fn every_decision_agrees_with_kube_scheduler() {
 
 #[test]
 fn so_does_every_decision_with_profiles_priorities_and_volumes() {
-    assert_eq!(check_decisions("recordings/varied.jsonl.gz"), 1);
+    assert_eq!(check_decisions("recordings/varied.jsonl.gz"), 1697);
 }
 
 fn ending(story: &Value, seed: u64) -> String {

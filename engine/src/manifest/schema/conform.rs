@@ -90,6 +90,8 @@ impl Walk<'_> {
                 None => strays.push(Stray { entry, finding }),
             }
         }
+        // An object's first key stands for it in messages.
+        tree.entries_mut().sort_by_key(|entry| entry.key_span.start);
         strays
     }
 

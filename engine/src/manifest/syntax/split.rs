@@ -39,11 +39,11 @@ pub fn regions(text: &str) -> Vec<Region> {
     if regions.iter().any(|region| region.kind == RegionKind::Prose) {
         let signs = ["kind", "spec", "topology", "ffinity", "nodeSelector", "tolerations"];
         for region in regions.iter_mut().filter(|region| region.kind == RegionKind::Manifest) {
-            let is_key = |line: &str| {
-                line.split_once(':')
+            let is_sign = |word: &str| {
+                word.split_once(':')
                     .is_some_and(|(key, _)| signs.iter().any(|sign| key.contains(sign)))
             };
-            if !text[region.range.clone()].lines().any(is_key) {
+            if !text[region.range.clone()].split([' ', '\n', '{', ',']).any(is_sign) {
                 region.kind = RegionKind::Prose;
             }
         }
