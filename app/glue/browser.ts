@@ -1,6 +1,6 @@
 // The few things that are shorter or only possible in JavaScript. `app/src/browser.rs` binds them.
 
-import type { Editor, Listener } from "./editor.js";
+import type { Editor } from "./editor.js";
 
 export function assetUrl(name: string): string {
   return new URL(name, import.meta.url).href;
@@ -8,12 +8,10 @@ export function assetUrl(name: string): string {
 
 /** CodeMirror is fetched here, so a view without an editor never loads it. */
 export async function openEditor(
-  host: HTMLElement,
-  label: string,
-  listener: Listener,
+  ...settings: ConstructorParameters<typeof Editor>
 ): Promise<Editor> {
   const { Editor } = await import("./editor.js");
-  return new Editor(host, label, listener);
+  return new Editor(...settings);
 }
 
 export function slideFrom(element: Element, x: number, y: number): void {

@@ -27,13 +27,22 @@ export const theme: Extension = [
     ".cm-lintRange-info": underline("--muted"),
     ".cm-tooltip": {
       maxWidth: "340px",
-      overflow: "hidden",
       background: "var(--surface)",
       border: "1px solid var(--line-strong)",
       borderRadius: "8px",
       boxShadow: "var(--shadow-raised)",
       fontFamily: "var(--sans)",
     },
+    ".cm-tooltip-hover": { overflow: "hidden" },
+    ".cm-tooltip.cm-tooltip-autocomplete > ul": { padding: "4px", fontFamily: "var(--mono)" },
+    ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "4px 8px", borderRadius: "5px" },
+    ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": {
+      background: "var(--accent-soft)",
+      color: "var(--accent)",
+    },
+    ".cm-tooltip.cm-completionInfo": { padding: "0" },
+    ".cm-help": { display: "grid", gap: "3px", maxWidth: "300px", padding: "8px 10px" },
+    ".cm-help small": { color: "var(--muted)", fontSize: "11px" },
   }),
   syntaxHighlighting(
     HighlightStyle.define([

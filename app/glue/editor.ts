@@ -1,9 +1,9 @@
 // CodeMirror behind a small surface. It has no undo history: the page keeps one for the scenario.
 
-import { defaultKeymap } from "@codemirror/commands";
+import { indentLess, indentMore, standardKeymap, toggleComment } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, StateEffect, StateField } from "@codemirror/state";
+import { Annotation, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -12,14 +12,17 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
+import { help, type WordsAfter } from "./editor-help.js";
 import { theme } from "./editor-theme.js";
 
-export type Listener = (text: string, pasted: boolean) => void;
+/** `whole`: nothing of the old text is left. */
+type Listener = (text: string, pasted: boolean, whole: boolean) => void;
 
 /** Line, column, end line and end column, from 1. */
 type Span = Uint32Array;
 type Problem = [span: Span, severity: Diagnostic["severity"], message: string];
 
+const numbering = new Compartment();
 const fromPage = Annotation.define<boolean>();
 const light = StateEffect.define<DecorationSet>();
 const litLine = Decoration.line({ class: "cm-lit" });
@@ -33,33 +36,77 @@ const litLines = StateField.define<DecorationSet>({
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(host: HTMLElement, label: string, listener: Listener) {
+  private problems: Problem[] = [];
+  /** The lines left out above an excerpt, which cannot be edited. Undefined for a whole text. */
+  private skipped?: number;
+
+  constructor(
+    host: HTMLElement,
+    label: string,
+    mostLength: number,
+    listener: Listener,
+    wordsAfter: WordsAfter,
+  ) {
+    /** A large paste goes to the page without entering the editor, as does one over an excerpt. */
+    const paste = (event: ClipboardEvent, { state }: EditorView): boolean => {
+      const text = event.clipboardData?.getData("text/plain") ?? "";
+      if (!text || (text.length <= mostLength && !state.readOnly)) return false;
+      const { from, to } = state.selection.main;
+      const [head, tail] = state.readOnly
+        ? ["", ""]
+        : [state.sliceDoc(0, from), state.sliceDoc(to)];
+      listener(head + text + tail, true, !head && !tail);
+      return true;
+    };
     this.view = new EditorView({
       // In a shadow root CodeMirror adopts its styles; a <style> element would break the page's CSP.
       parent: host.attachShadow({ mode: "open" }),
       extensions: [
-        lineNumbers(),
-        keymap.of(defaultKeymap),
+        numbering.of(lineNumbers()),
+        help(wordsAfter),
+        keymap.of([
+          ...standardKeymap,
+          { key: "Mod-[", run: indentLess },
+          { key: "Mod-]", run: indentMore },
+          { key: "Mod-/", run: toggleComment },
+        ]),
         yaml(),
         theme,
         litLines,
         placeholder("Paste YAML or JSON, or drop a file."),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         // The page opens dropped files itself.
-        EditorView.domEventHandlers({ drop: (event) => !!event.dataTransfer?.files.length }),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        EditorView.domEventHandlers({ paste, drop: (event) => !!event.dataTransfer?.files.length }),
+        EditorView.updateListener.of(({ docChanged, transactions, state, changes }) => {
           if (!docChanged || transactions.some((change) => change.annotation(fromPage))) return;
           const pasted = transactions.some(
             (change) => change.isUserEvent("input.paste") || change.isUserEvent("input.drop"),
           );
-          listener(state.doc.toString(), pasted);
+          let whole = true;
+          changes.iterGaps(() => (whole = false));
+          listener(state.doc.toString(), pasted, whole);
         }),
       ],
     });
   }
 
-  /** Replaces only the part that differs, so that the cursor and the scroll position stay. */
   setText(text: string): void {
+    this.show(text, undefined);
+  }
+
+  setExcerpt(text: string, firstLine: number): void {
+    this.show(text, firstLine - 1);
+    this.setProblems(this.problems);
+  }
+
+  /** Replaces only the part that differs, so that the cursor and the scroll position stay. */
+  private show(text: string, skipped: number | undefined): void {
+    if (skipped !== this.skipped) {
+      this.skipped = skipped;
+      const numbers = lineNumbers({ formatNumber: (line) => String(line + (skipped ?? 0)) });
+      const readOnly = EditorState.readOnly.of(skipped !== undefined);
+      this.view.dispatch({ effects: numbering.reconfigure([numbers, readOnly]) });
+    }
     const old = this.view.state.doc.toString();
     const next = this.view.state.toText(text).toString();
     if (old === next) return;
@@ -76,11 +123,14 @@ export class Editor {
   }
 
   setProblems(problems: Problem[]): void {
-    const diagnostics = problems.map(([span, severity, message]) => ({
-      ...this.range(span),
-      severity,
-      message,
-    }));
+    this.problems = problems;
+    const diagnostics = problems
+      .filter(([span]) => this.shows(span))
+      .map(([span, severity, message]) => ({
+        ...this.range(span),
+        severity,
+        message,
+      }));
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 
@@ -88,7 +138,7 @@ export class Editor {
     const { doc } = this.view.state;
     const lines = [];
     const effects = [];
-    if (span) {
+    if (span && this.shows(span)) {
       const { from, to } = this.range(span);
       for (let at = doc.lineAt(from).from; at < to; at = doc.lineAt(at).to + 1) {
         lines.push(litLine.range(at));
@@ -105,13 +155,19 @@ export class Editor {
     this.view.dispatch({ selection: { anchor: this.range(span).from }, scrollIntoView: true });
   }
 
+  private shows([line = 1]: Span): boolean {
+    const { skipped, view } = this;
+    return skipped === undefined || (line > skipped && line <= skipped + view.state.doc.lines);
+  }
+
   /** Clamped, because the text may have changed since the span was found. */
   private range([line = 1, column = 1, endLine = 1, endColumn = 1]: Span): {
     from: number;
     to: number;
   } {
     const { doc } = this.view.state;
-    const offset = (number: number, column: number): number => {
+    const offset = (line: number, column: number): number => {
+      const number = line - (this.skipped ?? 0);
       if (number > doc.lines) return doc.length;
       const { from, to } = doc.line(Math.max(number, 1));
       return Math.min(from + Math.max(column - 1, 0), to);

@@ -25,22 +25,7 @@ test("an error is listed and underlined, and the last good picture stays", async
 });
 
 test("several files can be opened at once", async ({ lab }) => {
-  const file = (
-    name: string,
-    text: string,
-  ): { name: string; mimeType: string; buffer: Buffer } => ({
-    name,
-    mimeType: "text/yaml",
-    buffer: Buffer.from(text),
-  });
-  const chooser = lab.page.waitForEvent("filechooser");
-  await lab.button("Open").click();
-  await (
-    await chooser
-  ).setFiles([
-    file("web.yaml", deployment({ replicas: 2 })),
-    file("nodes.yaml", node("n1", "east")),
-  ]);
+  await lab.open({ "web.yaml": deployment({ replicas: 2 }), "nodes.yaml": node("n1", "east") });
   await lab.expectPods({ n1: 2 });
 });
 

@@ -2,7 +2,7 @@
 //!
 //! A run is a `Load` and many `Advance` messages, so the page can supersede it between any two.
 
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use skewlab::playground::{Request, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
@@ -12,12 +12,25 @@ fn main() {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let page = scope.clone();
     let mut session = Session::default();
+    let mut lodged = Uint8Array::default();
     let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        let request: Request = postcard::from_bytes(&Uint8Array::new(&event.data()).to_vec())
-            .expect("the page and the worker come from one build");
+        let request = request_in(event.data().unchecked_into(), &mut lodged);
         let response = postcard::to_allocvec(&session.answer(request))
             .expect("every response can be serialised");
         page.post_message(&Uint8Array::from(response.as_slice())).expect("bytes can be posted");
     });
     scope.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+}
+
+/// Large manifests are sent once, apart from the request, and kept for the requests that follow.
+fn request_in(message: Array, lodged: &mut Uint8Array) -> Request {
+    let mut request: Request = postcard::from_bytes(&Uint8Array::from(message.get(0)).to_vec())
+        .expect("the page and the worker come from one build");
+    if message.length() > 2 {
+        *lodged = message.get(2).into();
+    }
+    if let Some(manifests) = request.manifests_mut().filter(|_| message.get(1).is_truthy()) {
+        *manifests = String::from_utf8(lodged.to_vec()).expect("the page sends a string").into();
+    }
+    request
 }

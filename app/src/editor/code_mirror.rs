@@ -1,9 +1,11 @@
 //! Bindings to `glue/editor.ts`.
 
 use js_sys::{Array, Uint32Array};
-use skewlab::playground::Location;
+use skewlab::playground::{Location, SharedText};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
+
+use super::intake::Arrival;
 
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
@@ -14,11 +16,16 @@ extern "C" {
     async fn open_editor(
         host: &HtmlElement,
         label: &str,
+        most_length: usize,
         listener: JsValue,
+        words_after: JsValue,
     ) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, js_name = setText)]
     pub fn set_text(this: &Editor, text: &str);
+
+    #[wasm_bindgen(method, js_name = setExcerpt)]
+    pub fn set_excerpt(this: &Editor, text: &str, first_line: u32);
 
     #[wasm_bindgen(method, js_name = setProblems)]
     pub fn set_problems(this: &Editor, problems: &Array);
@@ -30,14 +37,27 @@ extern "C" {
     pub fn go_to(this: &Editor, span: Uint32Array);
 }
 
-/// `listener` gets the whole text after each change by the user, and whether that was a paste.
+/// `listener` gets the whole text after each change by the user. `words_after` gives the help for
+/// the place after a text.
 pub async fn open(
     host: &HtmlElement,
     label: &str,
-    listener: impl Fn(String, bool) + 'static,
+    listener: impl Fn(String, Arrival) + 'static,
+    words_after: impl Fn(String) -> Array + 'static,
 ) -> Option<Editor> {
-    let listener = Closure::<dyn Fn(String, bool)>::new(listener).into_js_value();
-    open_editor(host, label, listener).await.ok().map(JsCast::unchecked_into)
+    let listener = Closure::<dyn Fn(String, bool, bool)>::new(move |text, pasted, whole| {
+        let arrival = match (pasted, whole) {
+            (false, _) => Arrival::Typed,
+            (true, false) => Arrival::Pasted,
+            (true, true) => Arrival::Replacing,
+        };
+        listener(text, arrival);
+    });
+    let words_after = Closure::<dyn Fn(String) -> Array>::new(words_after).into_js_value();
+    open_editor(host, label, SharedText::LARGE_BYTES, listener.into_js_value(), words_after)
+        .await
+        .ok()
+        .map(JsCast::unchecked_into)
 }
 
 pub fn span(at: Location) -> Uint32Array {

@@ -12,6 +12,9 @@ const MOST_LISTED: usize = 100;
 pub fn Diagnostics(#[prop(into)] go_to: Callback<(Location,)>) -> impl IntoView {
     let all = part(expect_context::<Run>().outline, |outline| {
         let mut all = outline.diagnostics.clone();
+        // The list of assumptions has these.
+        let assumptions = outline.completion.as_ref().map_or(&[][..], |it| &it.assumptions);
+        all.retain(|it| it.severity != Severity::Note || !assumptions.contains(&it.message));
         all.sort_by_key(|diagnostic| diagnostic.severity);
         all
     });
@@ -80,7 +83,7 @@ fn place(location: Location, go_to: Callback<(Location,)>) -> AnyView {
     .into_any()
 }
 
-fn command(line: String) -> impl IntoView {
+pub fn command(line: String) -> impl IntoView {
     let toaster = expect_context::<Toaster>();
     let shown = line.clone();
     view! {

@@ -6,61 +6,82 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};
 
+use super::intake::Arrival;
 use crate::browser::on_window;
-use crate::widgets::{Icon, Toaster};
+use crate::widgets::{IconButton, Toaster};
 
 /// Checked before reading, because a larger text can end the tab before the engine can refuse it.
 const MOST_MEGABYTES: u64 = 256;
 
+#[derive(Clone, Copy)]
+pub struct Files {
+    picker: NodeRef<html::Input>,
+    /// What the picker was opened for.
+    purpose: StoredValue<Arrival>,
+    opened: Callback<(String, Arrival)>,
+    toaster: Toaster,
+}
+
+impl Files {
+    pub fn accept(opened: impl Fn((String, Arrival)) + Send + Sync + 'static) -> Self {
+        let files = Self {
+            picker: NodeRef::new(),
+            purpose: StoredValue::new(Arrival::Replacing),
+            opened: Callback::new(opened),
+            toaster: expect_context(),
+        };
+        let with_files = |event: &ev::DragEvent| {
+            let transfer =
+                event.data_transfer().filter(|it| it.types().includes(&"Files".into(), 0))?;
+            event.prevent_default();
+            Some(transfer)
+        };
+        on_window(ev::dragover, move |event| _ = with_files(&event));
+        on_window(ev::drop, move |event| {
+            let arrival = if event.shift_key() { Arrival::Added } else { Arrival::Replacing };
+            files.open(with_files(&event).and_then(|transfer| transfer.files()), arrival);
+        });
+        files
+    }
+
+    pub fn choose(self, arrival: Arrival) {
+        self.purpose.set_value(arrival);
+        if let Some(picker) = self.picker.get_untracked() {
+            picker.click();
+        }
+    }
+
+    fn open(self, files: Option<web_sys::FileList>, arrival: Arrival) {
+        let Some(files) = files.map(FileList::from).filter(|it| !it.is_empty()) else { return };
+        let names = files.iter().map(|file| file.name()).collect::<Vec<_>>().join(", ");
+        self.toaster.say(format!("Reading {names}…"));
+        spawn_local(async move {
+            match read(&files).await {
+                Ok(text) => {
+                    let verb = if arrival == Arrival::Added { "Added" } else { "Opened" };
+                    self.toaster.say(format!("{verb} {names}."));
+                    self.opened.run((text, arrival));
+                }
+                Err(reason) => self.toaster.warn(format!("Nothing was opened: {reason}")),
+            }
+        });
+    }
+}
+
 #[component]
-pub fn OpenButton(opened: Callback<String>) -> impl IntoView {
-    let toaster = expect_context::<Toaster>();
-    let picker = NodeRef::<html::Input>::new();
+pub fn FileButtons(files: Files) -> impl IntoView {
     let chosen = move |_| {
-        if let Some(picker) = picker.get_untracked() {
-            open(picker.files(), opened, toaster);
+        if let Some(picker) = files.picker.get_untracked() {
+            files.open(picker.files(), files.purpose.get_value());
             // Otherwise choosing the same file again would be no change.
             picker.set_value("");
         }
     };
     view! {
-        <button
-            class="button quiet"
-            on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())
-        >
-            <Icon name="open" />
-            "Open"
-        </button>
-        <input type="file" multiple hidden node_ref=picker on:change=chosen />
+        <IconButton icon="open" label="Open" action=move || files.choose(Arrival::Replacing) />
+        <IconButton icon="add-file" label="Add a file" action=move || files.choose(Arrival::Added) />
+        <input type="file" multiple hidden node_ref=files.picker on:change=chosen />
     }
-}
-
-pub fn accept_drops(opened: Callback<String>) {
-    let toaster = expect_context::<Toaster>();
-    let with_files = |event: &ev::DragEvent| {
-        let transfer =
-            event.data_transfer().filter(|it| it.types().includes(&"Files".into(), 0))?;
-        event.prevent_default();
-        Some(transfer)
-    };
-    on_window(ev::dragover, move |event| _ = with_files(&event));
-    on_window(ev::drop, move |event| {
-        open(with_files(&event).and_then(|transfer| transfer.files()), opened, toaster);
-    });
-}
-
-fn open(files: Option<web_sys::FileList>, opened: Callback<String>, toaster: Toaster) {
-    let Some(files) = files.map(FileList::from).filter(|files| !files.is_empty()) else { return };
-    spawn_local(async move {
-        match read(&files).await {
-            Ok(text) => {
-                opened.run(text);
-                let names: Vec<_> = files.iter().map(|file| file.name()).collect();
-                toaster.say(format!("Opened {}.", names.join(", ")));
-            }
-            Err(reason) => toaster.warn(format!("Nothing was opened: {reason}")),
-        }
-    });
 }
 
 /// Several files become the documents of one text.
@@ -73,5 +94,5 @@ async fn read(files: &FileList) -> Result<String, String> {
         let text = read_as_text(file).await;
         documents.push(text.map_err(|error| format!("{} cannot be read ({error}).", file.name()))?);
     }
-    Ok(documents.join("\n---\n"))
+    Ok(documents.into_iter().reduce(|all, text| all + "\n---\n" + &text).unwrap_or_default())
 }

@@ -1,18 +1,46 @@
-//! Puts typed, pasted and opened text into the scenario.
+//! Puts typed, pasted and opened text into the scenario, and readies the cluster for it.
 
 use leptos::prelude::*;
-use skewlab::playground::{ClusterSource, Edit, Source};
+use leptos::task::spawn_local;
+use skewlab::playground::{
+    Assume, ClusterSource, Diagnostic, Edit, FrameRequest, Outline, SharedText, Source,
+};
 
-use crate::cluster::Edits;
 use crate::state::{Change, Run, Viewpoint, Workspace};
-use crate::widgets::Icon;
+use crate::widgets::Toaster;
+
+/// Moving Nodes out of a text copies it several times, so in a larger one they stay where they are.
+const MOST_REWRITTEN_BYTES: usize = 16 << 20;
+
+/// How a text came.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    Typed,
+    /// With a paste among the old text.
+    Pasted,
+    /// In place of the old text.
+    Replacing,
+    /// To go after the old text.
+    Added,
+}
+
+/// The default cluster as it was fitted to a paste.
+#[derive(Clone, PartialEq)]
+pub struct Fitted {
+    pub cluster: ClusterSource,
+    pub announcement: String,
+    /// What the cluster lacked, with near matches.
+    pub warnings: Vec<Diagnostic>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Intake {
     workspace: Workspace,
     view: Viewpoint,
+    toaster: Toaster,
     /// The manifests as the last paste left them, until their outline is in.
-    awaited: StoredValue<Option<String>>,
+    awaited: RwSignal<Option<SharedText>>,
+    fitted: RwSignal<Option<Fitted>>,
 }
 
 impl Intake {
@@ -20,56 +48,103 @@ impl Intake {
         let intake = Self {
             workspace: expect_context(),
             view: expect_context(),
-            awaited: StoredValue::new(None),
+            toaster: expect_context(),
+            awaited: RwSignal::new(None),
+            fitted: RwSignal::new(None),
         };
-        intake.adopt_pasted_nodes();
+        intake.follow_up_pastes();
         intake
     }
 
-    pub fn typed(self, source: Source, text: String) {
-        self.put(Change::Typing(source), source, text);
-    }
-
-    pub fn pasted(self, source: Source, text: String) {
-        self.awaited.set_value((source == Source::Manifests).then(|| text.clone()));
-        self.put(Change::Alone, source, text);
-        self.view.seek_end();
-    }
-
-    fn put(self, change: Change, source: Source, text: String) {
-        self.workspace.change(change, |scenario| match source {
-            Source::Nodes => scenario.cluster = ClusterSource::Nodes(text),
-            _ => scenario.manifests = text,
+    pub fn take(self, source: Source, text: String, arrival: Arrival) {
+        let change = if arrival == Arrival::Typed { Change::Typing(source) } else { Change::Alone };
+        let earlier = self.workspace.scenario.read_untracked().manifests.clone();
+        let was_fitted = untrack(|| self.fitted()).is_some();
+        self.workspace.change(change, |scenario| {
+            match (source, arrival) {
+                (Source::Nodes, _) => scenario.cluster = ClusterSource::Nodes(text.into()),
+                (_, Arrival::Added) if !earlier.trim().is_empty() => {
+                    scenario.manifests = [earlier.trim_end(), &text].join("\n---\n").into();
+                }
+                (_, Arrival::Replacing) if text != *earlier => {
+                    scenario.manifests = text.into();
+                    scenario.assume = Assume::default();
+                }
+                _ => scenario.manifests = text.into(),
+            }
+            let is_whole_file = matches!(arrival, Arrival::Replacing | Arrival::Added);
+            if was_fitted && is_whole_file && source == Source::Manifests {
+                scenario.cluster = ClusterSource::Unchosen;
+            }
         });
+        if arrival == Arrival::Typed {
+            return;
+        }
+        self.view.request.update(|request| {
+            *request = FrameRequest { group_by: request.group_by.take(), ..Default::default() };
+        });
+        self.view.seek_end();
+        if source == Source::Manifests {
+            spawn_local(self.adopt_nodes(earlier, arrival));
+        }
+    }
+
+    /// Present for as long as the cluster is the one that was fitted.
+    pub fn fitted(self) -> Option<Fitted> {
+        self.fitted.get().filter(|it| it.cluster == self.workspace.scenario.read().cluster)
     }
 
     /// Only after a paste: a Node being typed must not vanish from under the cursor.
-    fn adopt_pasted_nodes(self) {
-        let outline = expect_context::<Run>().outline;
-        let edits = expect_context::<Edits>();
+    async fn adopt_nodes(self, earlier: SharedText, arrival: Arrival) {
+        let manifests = || self.workspace.scenario.read_untracked().manifests.clone();
+        let edit = if arrival == Arrival::Replacing { Edit::AdoptNodes } else { Edit::JoinNodes };
+        if manifests().len() <= MOST_REWRITTEN_BYTES
+            && let Ok(announcement) = self.workspace.edit(Change::Consequence, edit).await
+        {
+            self.toaster.say(announcement);
+            // Nodes alone are a cluster for the manifests that were there.
+            if manifests().trim().is_empty() {
+                self.workspace.change(Change::Consequence, |it| it.manifests = earlier);
+            }
+        }
+        self.awaited.set(Some(manifests()));
+    }
+
+    fn follow_up_pastes(self) {
+        let run = expect_context::<Run>();
         Effect::new(move || {
-            let has_nodes = outline.read().has_pasted_nodes;
-            if let Some(pasted) = self.awaited.try_update_value(Option::take).flatten()
-                && has_nodes
-                && pasted == self.workspace.scenario.read_untracked().manifests
-            {
-                edits.apply_as(Change::Consequence, Edit::AdoptNodes);
+            let (outline, scenario) = (run.outline.read(), self.workspace.scenario.get_untracked());
+            let Some(pasted) = self.awaited.get() else { return };
+            if !run.has_outlined(&scenario) {
+                return;
+            }
+            self.awaited.set(None);
+            if pasted == scenario.manifests {
+                self.follow_up(&outline, &scenario.cluster, pasted.len());
             }
         });
     }
-}
 
-#[component]
-pub fn PastedNodes() -> impl IntoView {
-    let outline = expect_context::<Run>().outline;
-    let edits = expect_context::<Edits>();
-    view! {
-        <div class="notice note" hidden=move || !outline.read().has_pasted_nodes>
-            <Icon name="note" />
-            <span>"This text holds Nodes."</span>
-            <button class="button" on:click=move |_| edits.apply(Edit::AdoptNodes)>
-                "Move to Nodes tab"
-            </button>
-        </div>
+    fn follow_up(self, outline: &Outline, cluster: &ClusterSource, bytes: usize) {
+        self.view.open_on(outline.timeline.as_ref().and_then(|it| it.opens_on.clone()));
+        if outline.has_pasted_nodes {
+            if bytes > MOST_REWRITTEN_BYTES {
+                self.workspace.change(Change::Consequence, |scenario| {
+                    scenario.cluster = ClusterSource::Unchosen;
+                    scenario.vacant.clear();
+                    scenario.pins.clear();
+                });
+            }
+        } else if outline.fit.is_some() && *cluster == ClusterSource::Unchosen {
+            let is_lack = |it: &&Diagnostic| it.code == "missing-on-nodes";
+            spawn_local(self.fit(outline.diagnostics.iter().filter(is_lack).cloned().collect()));
+        }
+    }
+
+    async fn fit(self, warnings: Vec<Diagnostic>) {
+        if let Ok(announcement) = self.workspace.edit(Change::Alone, Edit::FitCluster).await {
+            let cluster = self.workspace.scenario.read_untracked().cluster.clone();
+            self.fitted.set(Some(Fitted { cluster, announcement, warnings }));
+        }
     }
 }

@@ -1,18 +1,26 @@
 //! The left pane: the manifests and the cluster as text, with what the engine says of them.
 
+mod assumptions;
 mod code_mirror;
+mod debug;
 mod diagnostics;
+mod excerpt;
 mod files;
+mod help;
 mod intake;
+mod offers;
 mod text;
 
 use leptos::prelude::*;
 use skewlab::playground::{Location, Source};
 
 use crate::widgets::{TabList, TabPanel, Tabs};
+use assumptions::Assumptions;
+use debug::DebugMyCluster;
 use diagnostics::Diagnostics;
-use files::OpenButton;
-use intake::{Intake, PastedNodes};
+use files::{FileButtons, Files};
+use intake::Intake;
+use offers::Offers;
 use text::SourceText;
 
 const MANIFESTS: &str = "Manifests";
@@ -22,31 +30,33 @@ const NODES: &str = "Nodes";
 pub fn Editors() -> impl IntoView {
     let tabs = Tabs::new(&[MANIFESTS, NODES]);
     let intake = Intake::new();
+    provide_context(intake);
     // Where the user asked to go, until that text's editor has gone there.
     let destination = RwSignal::new(None::<Location>);
     let go_to = move |location: Location| {
         tabs.current.set(if location.source == Source::Nodes { NODES } else { MANIFESTS });
         destination.set(Some(location));
     };
-    let opened = Callback::new(move |text| {
-        let source = if tabs.shows(NODES) { Source::Nodes } else { Source::Manifests };
-        intake.pasted(source, text);
-    });
-    files::accept_drops(opened);
+    // Whichever tab is open: Nodes find their own way to theirs.
+    let files = Files::accept(move |(text, arrival)| intake.take(Source::Manifests, text, arrival));
     view! {
         <section class="editors" aria-label="Input">
             <div class="pane-bar">
                 <TabList tabs label="Text" />
-                <OpenButton opened />
+                <div class="input-tools">
+                    <DebugMyCluster files />
+                    <FileButtons files />
+                </div>
             </div>
             <TabPanel tabs label=MANIFESTS>
-                <SourceText source=Source::Manifests label="Manifests YAML" intake destination />
+                <SourceText source=Source::Manifests label="Manifests YAML" destination />
             </TabPanel>
             <TabPanel tabs label=NODES>
-                <SourceText source=Source::Nodes label="Nodes YAML" intake destination />
+                <SourceText source=Source::Nodes label="Nodes YAML" destination />
             </TabPanel>
             <div class="remarks">
-                <PastedNodes />
+                <Offers />
+                <Assumptions />
                 <Diagnostics go_to />
             </div>
         </section>

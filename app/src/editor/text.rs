@@ -4,36 +4,46 @@ use js_sys::Array;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::{ClusterSource, Diagnostic, Location, Severity, Source};
+use skewlab::playground::{ClusterSource, Diagnostic, Location, Severity, SharedText, Source};
 
 use super::code_mirror::{self, Editor, span};
-use super::intake::Intake;
-use crate::state::{Run, Spotlight, Viewpoint, Workspace};
-use crate::widgets::Toaster;
+use super::excerpt::{LargeText, excerpt};
+use super::help::{Vocabulary, Word};
+use super::intake::{Arrival, Intake};
+use crate::state::{Facts, Run, Spotlight, Viewpoint, Workspace};
+use crate::widgets::{Toaster, part};
+
+/// Of a large text, shown above the line that the user goes to.
+const LINES_ABOVE: u32 = 8;
 
 #[component]
 pub fn SourceText(
     source: Source,
     label: &'static str,
-    intake: Intake,
     destination: RwSignal<Option<Location>>,
 ) -> impl IntoView {
     let toaster = expect_context::<Toaster>();
+    let intake = expect_context::<Intake>();
+    let help = help();
+    let text = text_of(source);
+    // Where the part on show begins, if the text is large.
+    let first_line = RwSignal::new(1);
     let host = NodeRef::<html::Div>::new();
     let editor = RwSignal::new_local(None::<Editor>);
     host.on_load(move |host| {
         spawn_local(async move {
-            let listener = move |text, pasted| match pasted {
-                true => intake.pasted(source, text),
-                false => intake.typed(source, text),
-            };
-            match code_mirror::open(&host, label, listener).await {
+            let listener = move |text, arrival| intake.take(source, text, arrival);
+            match code_mirror::open(&host, label, listener, help).await {
                 Some(opened) => _ = editor.try_set(Some(opened)),
                 None => toaster.warn("The editor could not be loaded. Reload to try again."),
             }
         });
     });
-    show_text(editor, source);
+    Effect::new(move || {
+        text.track();
+        first_line.set(1);
+    });
+    show_text(editor, text, first_line);
     underline_problems(editor, source);
     light_lines(editor, source);
     Effect::new(move || {
@@ -41,27 +51,63 @@ pub fn SourceText(
             && location.source == source
         {
             destination.set(None);
+            if text.read_untracked().is_large() {
+                first_line.set(location.line.saturating_sub(LINES_ABOVE).max(1));
+            }
             // Its tab may be hidden until then.
             request_animation_frame(move || editor.go_to(span(location)));
         }
     });
-    view! { <div class="code-editor" node_ref=host></div> }
+    view! {
+        <LargeText text clear=move || intake.take(source, String::new(), Arrival::Pasted) />
+        <div class="code-editor" node_ref=host></div>
+    }
 }
 
 type Slot = RwSignal<Option<Editor>, LocalStorage>;
 
-fn show_text(editor: Slot, source: Source) {
-    let scenario = expect_context::<Workspace>().scenario;
+fn text_of(source: Source) -> Memo<SharedText> {
     let outline = expect_context::<Run>().outline;
-    Effect::new(move || {
-        let Some(editor) = editor.get() else { return };
-        let scenario = scenario.read();
+    part(expect_context::<Workspace>().scenario, move |scenario| {
         match (source, &scenario.cluster) {
-            (Source::Nodes, ClusterSource::Nodes(text)) => editor.set_text(text),
-            (Source::Nodes, _) => editor.set_text(&outline.read().nodes_yaml),
-            _ => editor.set_text(&scenario.manifests),
+            (Source::Nodes, ClusterSource::Nodes(text)) => text.clone(),
+            (Source::Nodes, _) => outline.read().nodes_yaml.as_str().into(),
+            _ => scenario.manifests.clone(),
+        }
+    })
+}
+
+fn show_text(editor: Slot, text: Memo<SharedText>, first_line: RwSignal<u32>) {
+    Effect::new(move || {
+        let (Some(editor), text) = (editor.get(), text.get()) else { return };
+        if text.is_large() {
+            editor.set_excerpt(excerpt(&text, first_line.get()), first_line.get());
+        } else {
+            editor.set_text(&text);
         }
     });
+}
+
+fn help() -> impl Fn(String) -> Array + Copy {
+    let (reference, outline) = (expect_context::<Facts>().0, expect_context::<Run>().outline);
+    // A text that is being typed often cannot be read, and then has no labels.
+    let labels = Memo::new(move |last: Option<&(Vec<String>, Vec<String>)>| {
+        let outline = outline.read();
+        match last {
+            Some(last) if outline.timeline.is_none() => last.clone(),
+            _ => (outline.node_label_keys.clone(), outline.pod_label_keys.clone()),
+        }
+    });
+    Effect::new(move || labels.with(|_| ()));
+    move |before| {
+        let (reference, labels) = (reference.read_untracked(), labels.read_untracked());
+        let vocabulary =
+            Vocabulary { fields: &reference.fields, node_keys: &labels.0, pod_keys: &labels.1 };
+        let row = |Word { name, is_field, meaning, since }| {
+            Array::of4(&name.into(), &is_field.into(), &meaning.into(), &since.into())
+        };
+        vocabulary.words_after(&before).into_iter().map(row).collect()
+    }
 }
 
 fn underline_problems(editor: Slot, source: Source) {

@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures_channel::oneshot;
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
-use skewlab::playground::{Request, Response};
+use skewlab::playground::{Request, Response, SharedText};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};
 
@@ -48,13 +48,18 @@ impl Engine {
             if connection.as_ref().is_none_or(|connection| connection.dead.get()) {
                 *connection = Connection::open(self.deaths);
             }
-            connection.as_ref()?.send(&request)
+            connection.as_mut()?.send(request)
         });
         match answer.flatten().ok_or(Failure::Stopped)?.await {
             Ok(Response::Refused(reason)) => Err(Failure::Refused(reason)),
             Ok(response) => Ok(response),
             Err(oneshot::Canceled) => Err(Failure::Stopped),
         }
+    }
+
+    /// Ends the worker, however busy it is. Open requests fail with `Failure::Stopped`.
+    pub fn stop(self) {
+        self.connection.set_value(None);
     }
 }
 
@@ -65,6 +70,8 @@ struct Connection {
     worker: Worker,
     waiting: Waiting,
     dead: Rc<Cell<bool>>,
+    /// The large manifests that the worker keeps.
+    lodged: SharedText,
     _listener: Closure<dyn FnMut(Event)>,
 }
 
@@ -93,12 +100,22 @@ impl Connection {
         });
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
-        Some(Self { worker, waiting, dead, _listener: listener })
+        Some(Self { worker, waiting, dead, lodged: SharedText::default(), _listener: listener })
     }
 
-    fn send(&self, request: &Request) -> Option<oneshot::Receiver<Response>> {
-        let bytes = postcard::to_allocvec(request).ok()?;
-        self.worker.post_message(&Uint8Array::from(bytes.as_slice())).ok()?;
+    /// Posts `[request, whether its manifests are the lodged ones, new ones to lodge]`.
+    fn send(&mut self, mut request: Request) -> Option<oneshot::Receiver<Response>> {
+        let large = request.manifests_mut().filter(|text| text.is_large()).map(std::mem::take);
+        let bytes = Uint8Array::from(postcard::to_allocvec(&request).ok()?.as_slice());
+        let (message, moved) =
+            (Array::of2(&bytes, &large.is_some().into()), Array::of1(&bytes.buffer()));
+        if let Some(text) = large.filter(|text| !text.is_shared_with(&self.lodged)) {
+            let bytes = Uint8Array::from(text.as_bytes());
+            message.push(&bytes);
+            moved.push(&bytes.buffer());
+            self.lodged = text;
+        }
+        self.worker.post_message_with_transfer(&message, &moved).ok()?;
         let (sender, receiver) = oneshot::channel();
         self.waiting.borrow_mut().push_back(sender);
         Some(receiver)

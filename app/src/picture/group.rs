@@ -4,9 +4,9 @@ use leptos::prelude::*;
 use skewlab::playground::{Group, Item, Place};
 
 use super::domain::{headline, workings};
+use super::folding::folding;
 use super::node::node;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
-use crate::state::Viewpoint;
 use crate::widgets::{Icon, count, keyed, part};
 
 pub fn whole_cluster(root: Memo<Group>) -> AnyView {
@@ -89,16 +89,11 @@ fn contents(parent: Memo<Group>) -> AnyView {
     provide_context(Within(parent.read_untracked().place.clone()));
     let groups = part(parent, |parent| parent.groups.clone());
     let nodes = part(parent, |parent| parent.nodes.clone());
-    let more = part(parent, |parent| parent.more_nodes);
-    let more = move || {
-        (more.get() > 0).then(|| view! { <p class="more">{count(more.get(), "more node")}</p> })
-    };
     view! {
+        {folding(parent)}
         <div class="members">
             {keyed(groups, key, group)} {keyed(nodes, |node| node.name.clone(), node)}
         </div>
-        {more}
-        {fold(parent)}
     }
     .into_any()
 }
@@ -107,33 +102,4 @@ fn contents(parent: Memo<Group>) -> AnyView {
 fn key(group: &Group) -> String {
     let label = group.place.0.last();
     format!("{}={}", label.map_or("", |label| &label.key), group.title)
-}
-
-fn fold(group: Memo<Group>) -> impl IntoView {
-    let view = expect_context::<Viewpoint>();
-    let place = move || group.read_untracked().place.clone();
-    let folded = part(group, |group| group.folded.then_some((group.node_count, group.pod_count)));
-    let unfolded = part(view.request, move |request| request.unfolded.contains(&place()));
-    move || {
-        let (icon, label) = match folded.get() {
-            Some((nodes, pods)) => {
-                ("plus", format!("Show {} with {}", count(nodes, "node"), count(pods, "pod")))
-            }
-            None if unfolded.get() => ("minus", "Fold".to_owned()),
-            None => return None,
-        };
-        let toggle = move |_| {
-            let (place, open) = (place(), folded.get_untracked().is_some());
-            view.request.update(|request| {
-                request.unfolded.retain(|other| *other != place);
-                request.unfolded.extend(open.then_some(place));
-            });
-        };
-        Some(view! {
-            <button class="button fold" on:click=toggle>
-                <Icon name=icon />
-                {label}
-            </button>
-        })
-    }
 }

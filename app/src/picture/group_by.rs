@@ -25,6 +25,7 @@ pub fn GroupByMenu() -> impl IntoView {
         view.request.update(|request| {
             request.group_by = keys;
             request.unfolded.clear();
+            request.pages.clear();
         });
     };
     let choice = move |key: String| {

@@ -1,8 +1,10 @@
 //! The cluster at one step. It can be edited where `cluster::provide` was called.
 
 mod domain;
+mod folding;
 mod group;
 mod group_by;
+mod heat;
 mod motion;
 mod node;
 mod pod;
@@ -18,13 +20,15 @@ pub use domain::PassMark;
 pub use group_by::GroupByMenu;
 pub use status::RunStatus;
 
-use crate::state::{Run, Viewpoint};
+use crate::state::{Run, Viewpoint, Workspace};
 use crate::widgets::part;
 
 #[component]
 pub fn Picture() -> impl IntoView {
     let run = expect_context::<Run>();
     let view = expect_context::<Viewpoint>();
+    let workspace = expect_context::<Workspace>();
+    let repaired = part(run.outline, |it| it.completion.as_ref().is_some_and(|it| it.repaired));
     let picture = NodeRef::<html::Div>::new();
     motion::slide_pods(picture, view);
     let caption = part(view.frame, |frame| frame.caption.clone());
@@ -33,11 +37,21 @@ pub fn Picture() -> impl IntoView {
             class="picture"
             node_ref=picture
             data-stale=move || run.is_stale()
-            aria-busy=move || (run.busy.get() || view.busy.get()).to_string()
+            aria-busy=move || (run.busy.get() || view.busy.get() || workspace.is_being_edited()).to_string()
             hidden=move || run.timeline.read().is_none()
         >
             <div class="picture-scroll" tabindex="-1">
-                <p class="caption">{caption}</p>
+                <p class="caption">
+                    <span
+                        class="tag repaired"
+                        title="Kubernetes would refuse the manifests as they stand."
+                        hidden=move || !repaired.get()
+                    >
+                        "repaired manifest"
+                    </span>
+                    <span>{caption}</span>
+                    <heat::HeatLegend />
+                </p>
                 {group::whole_cluster(part(view.frame, |frame| frame.root.clone()))}
             </div>
             <div class="picture-foot">

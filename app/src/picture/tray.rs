@@ -7,6 +7,9 @@ use super::pod::{colour, letter, pods};
 use crate::state::Viewpoint;
 use crate::widgets::{count, each, keyed, part};
 
+/// Of workloads, and of budgets.
+const MOST_LISTED: usize = 40;
+
 #[component]
 pub fn Tray() -> impl IntoView {
     let frame = expect_context::<Viewpoint>().frame;
@@ -38,15 +41,30 @@ fn shelf(title: &'static str, when_empty: &'static str, list: Memo<PodList>) -> 
 fn Workloads() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let drawn = part(view.frame, |frame| {
-        frame.workloads.iter().filter(|workload| !workload.folded).cloned().collect()
+        frame
+            .workloads
+            .iter()
+            .filter(|workload| !workload.folded)
+            .take(MOST_LISTED)
+            .cloned()
+            .collect()
     });
-    let budgets = part(view.frame, |frame| frame.budgets.clone());
+    let budgets = part(view.frame, |frame| {
+        frame.budgets.iter().take(MOST_LISTED).cloned().collect::<Vec<_>>()
+    });
+    let unlisted = part(view.frame, |frame| {
+        let drawn = frame.workloads.iter().filter(|workload| !workload.folded).count();
+        drawn.saturating_sub(MOST_LISTED) + frame.budgets.len().saturating_sub(MOST_LISTED)
+    });
     let folded = part(view.frame, |frame| frame.workloads.iter().filter(|it| it.folded).count());
     let showing_all = part(view.request, |request| request.all_workloads);
     view! {
         <ul class="workloads" aria-label="Workloads" tabindex="0">
             {keyed(drawn, |workload| workload.id.to_string(), workload)}
             {move || each(budgets.get(), budget)}
+            <li class="more" hidden=move || unlisted.get() == 0>
+                {move || format!("and {} more", unlisted.get())}
+            </li>
             <li hidden=move || folded.get() == 0 && !showing_all.get()>
                 <button
                     class="link"

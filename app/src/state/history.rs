@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use skewlab::playground::{ClusterSource, Scenario, Source};
+use skewlab::playground::{ClusterSource, Scenario, SharedText, Source};
 
 /// Keystrokes closer together than this are undone as one.
 const TYPING_PAUSE_MS: f64 = 1000.0;
 const MOST_ENTRIES: usize = 500;
-/// Each entry is a full copy, and a dump can be very large.
+/// Of texts that only the history holds.
 const MOST_BYTES: usize = 128 << 20;
 
 /// How a change is undone.
@@ -28,7 +28,7 @@ pub struct History {
 }
 
 impl History {
-    pub fn record(&mut self, before: Scenario, change: Change, now_ms: f64) {
+    pub fn record(&mut self, before: Scenario, after: &Scenario, change: Change, now_ms: f64) {
         let joins_last = match change {
             Change::Alone => false,
             Change::Typing(_) => {
@@ -40,7 +40,7 @@ impl History {
         self.future.clear();
         if !joins_last {
             self.past.push_back(before);
-            self.forget_oldest();
+            self.forget_oldest(after);
         }
     }
 
@@ -66,19 +66,50 @@ impl History {
         !self.future.is_empty()
     }
 
-    fn forget_oldest(&mut self) {
-        while self.past.len() > MOST_ENTRIES
-            || (self.past.len() > 1 && self.past.iter().map(text_bytes).sum::<usize>() > MOST_BYTES)
-        {
-            self.past.pop_front();
+    /// The last change can always be undone.
+    fn forget_oldest(&mut self, current: &Scenario) {
+        let (mut later, mut bytes, mut kept) = (current, 0, 0);
+        for entry in self.past.iter().rev().take(MOST_ENTRIES) {
+            bytes += bytes_apart(entry, later);
+            if kept > 0 && bytes > MOST_BYTES {
+                break;
+            }
+            (later, kept) = (entry, kept + 1);
         }
+        self.past.drain(..self.past.len() - kept);
     }
 }
 
-fn text_bytes(scenario: &Scenario) -> usize {
-    let nodes = match &scenario.cluster {
-        ClusterSource::Nodes(text) => text.len(),
+/// The size of the texts that `scenario` does not share with `other`.
+fn bytes_apart(scenario: &Scenario, other: &Scenario) -> usize {
+    let apart = |text: &SharedText, other| if text.is_shared_with(other) { 0 } else { text.len() };
+    let nodes = match (&scenario.cluster, &other.cluster) {
+        (ClusterSource::Nodes(text), ClusterSource::Nodes(other)) => apart(text, other),
+        (ClusterSource::Nodes(text), _) => text.len(),
         _ => 0,
     };
-    scenario.manifests.len() + nodes
+    apart(&scenario.manifests, &other.manifests) + nodes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many of the changes from each scenario to the next can be undone.
+    fn undoable(scenarios: &[Scenario]) -> usize {
+        let mut history = History::default();
+        for pair in scenarios.windows(2) {
+            history.record(pair[0].clone(), &pair[1], Change::Alone, 0.0);
+        }
+        history.past.len()
+    }
+
+    #[test]
+    fn a_dump_counts_once_however_many_entries_share_it() {
+        let dump = Scenario::new(" ".repeat(MOST_BYTES + 1));
+        let mut scenarios: Vec<_> = (0..5).map(|seed| Scenario { seed, ..dump.clone() }).collect();
+        assert_eq!(undoable(&scenarios), 4);
+        scenarios.push(Scenario::new("small"));
+        assert_eq!(undoable(&scenarios), 1);
+    }
 }

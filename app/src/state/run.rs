@@ -6,6 +6,8 @@ use skewlab::playground::{Outline, Request, Response, Scenario, Timeline};
 use super::Workspace;
 use crate::engine::{Engine, Failure, Superseded, follow};
 
+const CANCELLED: &str = "Cancelled. Your work is kept, but the picture does not show it.";
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Progress {
     pub steps: u32,
@@ -25,6 +27,10 @@ pub struct Run {
     /// Why the engine gave no outline.
     pub failure: RwSignal<Option<Failure>>,
     attempts: RwSignal<u32>,
+    /// The scenario that `outline` is of.
+    outlined: StoredValue<Option<Scenario>>,
+    cancelled: StoredValue<bool>,
+    engine: Engine,
 }
 
 impl Run {
@@ -36,11 +42,19 @@ impl Run {
             progress: RwSignal::new(None),
             failure: RwSignal::new(None),
             attempts: RwSignal::new(0),
+            outlined: StoredValue::new(None),
+            cancelled: StoredValue::new(false),
+            engine,
         };
+        // A scenario that an edit is about to replace is not worth a run.
+        let settled = Memo::new(move |last: Option<&Scenario>| match last {
+            Some(last) if workspace.is_being_edited() => last.clone(),
+            _ => workspace.scenario.get(),
+        });
         follow(
             move || {
                 run.attempts.track();
-                workspace.scenario.get()
+                settled.get()
             },
             move |scenario, superseded| run.load(engine, scenario, superseded),
         );
@@ -58,9 +72,22 @@ impl Run {
         self.attempts.update(|count| *count += 1);
     }
 
+    /// Ends the worker, since one that is reading a large text hears nothing.
+    pub fn cancel(self) {
+        self.cancelled.set_value(true);
+        self.engine.stop();
+        self.failure.set(Some(Failure::Refused(CANCELLED.into())));
+    }
+
+    pub fn has_outlined(self, scenario: &Scenario) -> bool {
+        self.outlined.read_value().as_ref() == Some(scenario)
+    }
+
     async fn load(self, engine: Engine, scenario: Scenario, superseded: Superseded) {
         self.busy.set(true);
-        let mut answer = engine.ask(Request::Load(scenario)).await;
+        self.progress.set(None);
+        self.cancelled.set_value(false);
+        let mut answer = engine.ask(Request::Load(scenario.clone())).await;
         while let Ok(Response::Running { steps, pods_left }) = answer {
             if superseded.get() {
                 return;
@@ -71,11 +98,14 @@ impl Run {
         if superseded.get() {
             return;
         }
-        self.failure.set(answer.as_ref().err().cloned());
+        if !self.cancelled.get_value() {
+            self.failure.set(answer.as_ref().err().cloned());
+        }
         if let Ok(Response::Loaded(outline)) = answer {
             if outline.timeline.is_some() {
                 self.timeline.set(outline.timeline.clone());
             }
+            self.outlined.set_value(Some(scenario));
             self.outline.set(*outline);
         }
         self.progress.set(None);

@@ -82,13 +82,16 @@ impl Viewpoint {
         self.request.update(|request| request.pod = pod);
     }
 
+    /// Goes to a `Timeline::opens_on`.
+    pub fn open_on(self, suggestion: Option<(u32, String)>) {
+        if let Some((step, pod)) = suggestion {
+            self.seek(step);
+            self.explain(Some(pod));
+        }
+    }
+
     fn open_where_the_run_suggests(self) {
         let suggested = Memo::new(move |_| self.run.timeline.read().as_ref()?.opens_on.clone());
-        Effect::new(move || {
-            if let Some((step, pod)) = suggested.get() {
-                self.seek(step);
-                self.explain(Some(pod));
-            }
-        });
+        Effect::new(move || self.open_on(suggested.get()));
     }
 }

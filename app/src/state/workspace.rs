@@ -11,13 +11,15 @@ pub struct Workspace {
     pub scenario: ReadSignal<Scenario>,
     write: WriteSignal<Scenario>,
     history: RwSignal<History>,
+    /// How many edits the engine is making.
+    edits: RwSignal<u32>,
     engine: Engine,
 }
 
 impl Workspace {
     pub fn new(scenario: Scenario, engine: Engine) -> Self {
         let (scenario, write) = signal(scenario);
-        Self { scenario, write, history: RwSignal::default(), engine }
+        Self { scenario, write, history: RwSignal::default(), edits: RwSignal::new(0), engine }
     }
 
     pub fn change(self, change: Change, alter: impl FnOnce(&mut Scenario)) {
@@ -28,21 +30,39 @@ impl Workspace {
 
     pub fn replace(self, change: Change, scenario: Scenario) {
         if *self.scenario.read_untracked() != scenario {
-            let before = std::mem::replace(&mut *self.write.write(), scenario);
-            self.history.write().record(before, change, js_sys::Date::now());
+            let before = std::mem::replace(&mut *self.write.write(), scenario.clone());
+            self.history.write().record(before, &scenario, change, js_sys::Date::now());
         }
     }
 
     /// Has the engine make a change that needs Kubernetes' rules. Returns its announcement.
     pub async fn edit(self, change: Change, edit: Edit) -> Result<String, Failure> {
+        self.edits.update(|count| *count += 1);
+        let outcome = self.edit_latest(change, edit).await;
+        self.edits.try_update(|count| *count -= 1);
+        outcome
+    }
+
+    /// The scenario is about to change.
+    pub fn is_being_edited(self) -> bool {
+        self.edits.get() > 0
+    }
+
+    async fn edit_latest(self, change: Change, edit: Edit) -> Result<String, Failure> {
         loop {
-            let scenario = self.scenario.get_untracked();
-            let request = Request::Edit { scenario: scenario.clone(), edit: edit.clone() };
-            let Response::Edited(edited) = self.engine.ask(request).await? else {
+            let before = self.scenario.get_untracked();
+            let mut scenario = before.clone();
+            let withheld =
+                (!edit.needs_manifests(&scenario)).then(|| std::mem::take(&mut scenario.manifests));
+            let request = Request::Edit { scenario, edit: edit.clone() };
+            let Response::Edited(mut edited) = self.engine.ask(request).await? else {
                 return Err(Failure::Stopped);
             };
+            if let Some(manifests) = withheld {
+                edited.scenario.manifests = manifests;
+            }
             // Otherwise the user changed something meanwhile, which this result would wipe out.
-            if *self.scenario.read_untracked() == scenario {
+            if *self.scenario.read_untracked() == before {
                 self.replace(change, edited.scenario);
                 return Ok(edited.announcement);
             }

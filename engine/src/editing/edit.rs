@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::simulation::{Place, Scenario};
+use crate::simulation::{ClusterSource, Place, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
@@ -33,10 +33,23 @@ pub enum Edit {
     },
     /// Moves the Nodes among the manifests to the cluster.
     AdoptNodes,
+    /// As `AdoptNodes`, but they are added to a cluster of the user's own.
+    JoinNodes,
     /// Adds the labels and resources that the manifests need and no node has.
     FitCluster,
     /// Rewrites fragments and repaired objects as full, valid manifests.
     Complete,
+}
+
+impl Edit {
+    /// If not, the manifests can be left out of the scenario that is edited.
+    pub fn needs_manifests(&self, scenario: &Scenario) -> bool {
+        scenario.cluster == ClusterSource::Unchosen
+            || matches!(
+                self,
+                Self::AdoptNodes | Self::JoinNodes | Self::FitCluster | Self::Complete
+            )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

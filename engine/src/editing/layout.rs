@@ -89,7 +89,7 @@ impl Layout {
         scenario.vacant = vacant;
         scenario.pins =
             self.pins.into_iter().filter(|pin| self.sheet.position(&pin.node).is_ok()).collect();
-        scenario.cluster = ClusterSource::Nodes(self.sheet.write());
+        scenario.cluster = ClusterSource::Nodes(self.sheet.write().into());
     }
 
     /// The labels of each node and vacant place.

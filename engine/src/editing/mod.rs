@@ -23,12 +23,17 @@ type Outcome<T = String> = Result<T, String>;
 pub fn apply(mut scenario: Scenario, edit: &Edit) -> Outcome<Edited> {
     let announcement = match edit {
         Edit::Complete => complete(&mut scenario)?,
-        Edit::AdoptNodes => match sheet::adopt(&mut scenario)? {
-            0 => return Err("The manifests hold no Nodes.".into()),
-            count => {
-                format!("Moved {} from the manifests to the cluster.", words::count(count, "node"))
+        Edit::AdoptNodes | Edit::JoinNodes => {
+            match sheet::adopt(&mut scenario, *edit == Edit::JoinNodes)? {
+                0 => return Err("The manifests hold no Nodes.".into()),
+                count => {
+                    format!(
+                        "Moved {} from the manifests to the cluster.",
+                        words::count(count, "node")
+                    )
+                }
             }
-        },
+        }
         _ => rearrange(&mut scenario, edit)?,
     };
     Ok(Edited { scenario, announcement })
@@ -39,14 +44,14 @@ fn complete(scenario: &mut Scenario) -> Outcome {
     if input.findings.is_fatal() {
         return Err("Mend the errors first: the text cannot be completed as it stands.".into());
     }
-    scenario.manifests = input.reading.completed(input.locator.text(Source::Manifests));
+    scenario.manifests = input.reading.completed(input.locator.text(Source::Manifests)).into();
     scenario.assume = Assume::default();
     Ok("Wrote out the full manifests.".into())
 }
 
 fn rearrange(scenario: &mut Scenario, edit: &Edit) -> Outcome {
     if scenario.cluster == ClusterSource::Unchosen {
-        sheet::adopt(scenario)?;
+        sheet::adopt(scenario, false)?;
     }
     let yaml = scenario.cluster.yaml().map_err(|finding| finding.message)?;
     let mut layout = Layout::new(Sheet::read(&yaml)?, scenario);
@@ -58,7 +63,7 @@ fn rearrange(scenario: &mut Scenario, edit: &Edit) -> Outcome {
         Edit::Rename { item, name } => layout.rename(item, name.trim()),
         Edit::SetRegion { zone, region } => layout.set_region(zone, region.trim()),
         Edit::ChangeNodes { nodes, change } => layout.change_nodes(nodes, change),
-        Edit::FitCluster | Edit::AdoptNodes | Edit::Complete => {
+        Edit::FitCluster | Edit::AdoptNodes | Edit::JoinNodes | Edit::Complete => {
             layout.fit(&Input::read(&mut scenario.clone()).unmet)
         }
     }?;

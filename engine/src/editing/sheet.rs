@@ -1,5 +1,7 @@
 //! Node manifests as trees to change. Those left alone keep their text.
 
+use std::collections::BTreeSet;
+
 use super::Outcome;
 use crate::manifest::rewrite::{comments_of, dedented, join_documents};
 use crate::manifest::syntax::{self, Piece};
@@ -145,6 +147,14 @@ impl Sheet {
         (sheet, documents)
     }
 
+    /// Of two nodes with one name, the newer stays.
+    fn joined(mut self, newer: Self) -> Self {
+        let names: BTreeSet<_> = newer.nodes.iter().map(NodeText::name).collect();
+        self.nodes.retain(|node| !names.contains(node.name()));
+        self.nodes.extend(newer.nodes);
+        self
+    }
+
     pub fn write(&self) -> String {
         join_documents(self.nodes.iter().map(NodeText::write).chain(self.others.iter().cloned()))
     }
@@ -156,14 +166,15 @@ impl Sheet {
     }
 }
 
-/// Makes the Nodes among the manifests the cluster, and returns how many they are.
-pub fn adopt(scenario: &mut Scenario) -> Outcome<usize> {
+/// Makes the Nodes among the manifests the cluster, and returns how many they are. When `joining`,
+/// Nodes of the user's own stay.
+pub fn adopt(scenario: &mut Scenario, joining: bool) -> Outcome<usize> {
     if !scenario.manifests.contains("Node") {
         return Ok(0);
     }
     let text =
-        syntax::tidy(scenario.manifests.clone(), Source::Manifests, &mut Findings::default());
-    let (sheet, documents) = Sheet::of_pasted(&text);
+        syntax::tidy(scenario.manifests.to_string(), Source::Manifests, &mut Findings::default());
+    let (mut sheet, documents) = Sheet::of_pasted(&text);
     if sheet.nodes.is_empty() {
         return Ok(0);
     }
@@ -174,11 +185,16 @@ pub fn adopt(scenario: &mut Scenario) -> Outcome<usize> {
     }
     rest += &text[position..];
     let rest = rest.trim_end();
-    scenario.manifests = rest.strip_suffix("---").unwrap_or(rest).trim_end().to_owned() + "\n";
-    scenario.cluster = ClusterSource::Nodes(sheet.write());
-    scenario.vacant.clear();
+    scenario.manifests =
+        format!("{}\n", rest.strip_suffix("---").unwrap_or(rest).trim_end()).into();
+    let count = sheet.nodes.len();
+    match &scenario.cluster {
+        ClusterSource::Nodes(own) if joining => sheet = Sheet::read(own)?.joined(sheet),
+        _ => scenario.vacant.clear(),
+    }
+    scenario.cluster = ClusterSource::Nodes(sheet.write().into());
     scenario.pins.retain(|pin| sheet.position(&pin.node).is_ok());
-    Ok(sheet.nodes.len())
+    Ok(count)
 }
 
 /// Cutting from one item's start to the next's leaves a valid list, in JSON and in YAML.

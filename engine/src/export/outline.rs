@@ -7,7 +7,7 @@ use super::view::{CommandMark, CommandOutcome, Completion, Outline, Timeline};
 use crate::cluster::{PodId, PodOrigin};
 use crate::controllers::Happening;
 use crate::model::{Labels, Source, words};
-use crate::simulation::{Ending, Run, command};
+use crate::simulation::{ClusterSource, Ending, Run, SharedText, command};
 
 const MOST_KEYS: usize = 200;
 
@@ -22,10 +22,19 @@ pub fn outline(run: &Run) -> Outline {
             format!("Add {} to the nodes", words::list(unmet.iter().map(|need| need.name())))
         }),
         has_pasted_nodes: run.input.has_pasted_nodes,
-        nodes_yaml: crate::editing::nodes_yaml(run),
+        nodes_yaml: nodes_yaml(run),
         node_label_keys: keys_of(cluster.nodes.iter().map(|(_, live)| &live.node.labels)),
         pod_label_keys: keys_of(cluster.shapes.iter().map(|(_, live)| &live.shape.labels)),
     }
+}
+
+fn nodes_yaml(run: &Run) -> String {
+    let is_pasted = run.input.has_pasted_nodes && run.scenario.cluster == ClusterSource::Unchosen;
+    let is_large = match &run.scenario.cluster {
+        ClusterSource::Nodes(text) => text.is_large(),
+        _ => is_pasted && run.input.locator.text(Source::Manifests).len() > SharedText::LARGE_BYTES,
+    };
+    if is_large { String::new() } else { crate::editing::nodes_yaml(run) }
 }
 
 fn keys_of<'a>(label_sets: impl Iterator<Item = &'a Labels>) -> Vec<String> {
@@ -107,5 +116,7 @@ fn completion(run: &Run) -> Option<Completion> {
         || !reading.additions.is_empty()
         || completion.lone_pod
         || completion.has_prose;
-    (is_useful && run.is_simulated()).then_some(completion)
+    // A count that stops the run must stay within reach.
+    let is_open = run.is_simulated() || run.scenario.assume.replicas.is_some();
+    (is_useful && is_open).then_some(completion)
 }

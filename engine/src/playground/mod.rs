@@ -18,5 +18,6 @@ pub use crate::export::view::*;
 pub use crate::manifest::{Diagnostic, Location, Severity};
 pub use crate::model::Source;
 pub use crate::simulation::{
-    Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, Timing,
+    Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, SharedText,
+    Timing,
 };

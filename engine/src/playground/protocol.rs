@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{advice, lessons, sharing};
 use crate::editing::{Edit, Edited, NodeDetails};
 use crate::export::view::{Frame, FrameRequest, Outline};
-use crate::simulation::Scenario;
+use crate::simulation::{Scenario, SharedText};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -42,6 +42,16 @@ pub enum Request {
     Advice(Box<advice::Question>),
     Sharing(Box<sharing::Question>),
     Lessons(Box<lessons::Question>),
+}
+
+impl Request {
+    /// The scenario's manifests, so that a large text can travel apart from the rest.
+    pub fn manifests_mut(&mut self) -> Option<&mut SharedText> {
+        match self {
+            Self::Load(scenario) | Self::Edit { scenario, .. } => Some(&mut scenario.manifests),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -25,7 +25,7 @@ impl Input {
         let (mut locator, mut findings) = Default::default();
         let options = Options { is_whole_input: true, ..options_of(scenario) };
         let reading = manifest::read(
-            std::mem::take(&mut scenario.manifests),
+            std::mem::take(&mut scenario.manifests).into(),
             Source::Manifests,
             options,
             &mut locator,

@@ -9,8 +9,10 @@ mod properties;
 mod replay;
 mod run;
 mod scenario;
+mod shared_text;
 
 pub use input::Input;
 pub use replay::Replay;
 pub use run::{CommandRun, Ending, Run};
 pub use scenario::*;
+pub use shared_text::SharedText;

@@ -41,7 +41,7 @@ impl ClusterSource {
     pub fn yaml(&self) -> Result<String, Box<Finding>> {
         match self {
             Self::Unchosen => Ok(ALL[0].yaml.into()),
-            Self::Nodes(yaml) => Ok(yaml.clone()),
+            Self::Nodes(yaml) => Ok(yaml.to_string()),
             Self::Generated(recipe) => recipe.yaml(),
             Self::Preset(name) => ALL
                 .iter()

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SharedText;
 pub use crate::controllers::Timing;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
-    pub manifests: String,
+    pub manifests: SharedText,
     pub cluster: ClusterSource,
     /// Zones and racks that are drawn although no node is in them.
     pub vacant: Vec<Place>,
@@ -21,7 +22,7 @@ pub struct Scenario {
 impl Scenario {
     pub fn new(manifests: impl Into<String>) -> Self {
         Self {
-            manifests: manifests.into(),
+            manifests: manifests.into().into(),
             cluster: ClusterSource::Unchosen,
             vacant: Vec::new(),
             pins: Vec::new(),
@@ -40,7 +41,7 @@ pub enum ClusterSource {
     Preset(String),
     Generated(Recipe),
     /// Node manifests.
-    Nodes(String),
+    Nodes(SharedText),
 }
 
 /// A cluster of equal H100 nodes.

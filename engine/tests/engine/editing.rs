@@ -95,7 +95,8 @@ fn the_inspector_writes_what_it_reads_and_keeps_other_nodes_text() {
         NodeChange::Memory("1536Mi".into()),
     ];
     let lab = Lab::new(&spread(1)).with(|scenario| {
-        scenario.cluster = ClusterSource::Nodes(node("a1", "a") + &node("b1", "b") + "# mine\n")
+        scenario.cluster =
+            ClusterSource::Nodes((node("a1", "a") + &node("b1", "b") + "# mine\n").into())
     });
     let mut lab = changes
         .into_iter()

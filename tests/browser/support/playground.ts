@@ -81,6 +81,18 @@ export class Playground {
     await this.settled();
   }
 
+  /** Chooses files, given by name and content, after pressing a button. */
+  async open(files: Record<string, string | Buffer>, button = "Open"): Promise<void> {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button(button).click();
+    const chosen = Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(content),
+    }));
+    await (await chooser).setFiles(chosen);
+  }
+
   async goToStep(step: number | "last"): Promise<void> {
     const slider = this.page.getByRole("slider", { name: "Step" });
     await slider.press(step === "last" ? "End" : "Home");

@@ -144,7 +144,8 @@ fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
             .map(|inner| subgraph(frame, inner, cluster_size))
             .collect();
         drawn.rows = more_row(
-            group.groups.len().saturating_sub(MOST_SUBGRAPHS),
+            group.page.map_or(group.groups.len(), |page| page.total as usize)
+                - drawn.subgraphs.len(),
             group.groups.first().map_or("", |inner| &inner.level),
         );
         drawn.rows.extend(group.nodes.iter().map(|node| node_row(frame, node)));

@@ -1,15 +1,16 @@
 //! Nests nodes by their labels, and folds what is too large to draw.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::picture::Picture;
 use crate::cluster::NodeId;
-use crate::export::view::Group;
+use crate::export::view::{FrameRequest, Group, Page};
 use crate::model::{Kind, keys};
 use crate::simulation::{Place, PlaceLabel, Run};
 
-/// A larger cluster opens with its groups folded.
-const MOST_UNFOLDED: usize = 120;
+const NODES_A_PAGE: usize = 24;
+const GROUPS_A_PAGE: usize = 60;
 const MOST_LEVELS: usize = 6;
 
 /// The keys that the manifests spread over. If those are only places, zones and racks are drawn too.
@@ -60,38 +61,35 @@ pub fn default_keys(run: &Run) -> Vec<String> {
     chosen.into_iter().map(str::to_owned).collect()
 }
 
+type Members<'a> = BTreeMap<(bool, Option<&'a str>), (Vec<NodeId>, Vec<&'a Place>)>;
+
 struct Builder<'a> {
     picture: &'a Picture<'a>,
     keys: &'a [String],
-    /// `None` while the cluster is small enough to draw whole.
-    unfolded: Option<&'a [Place]>,
+    request: &'a FrameRequest,
 }
 
-pub fn root(picture: &Picture, keys: &[String], vacant: &[Place], unfolded: &[Place]) -> Group {
+pub fn root(picture: &Picture, keys: &[String], vacant: &[Place], request: &FrameRequest) -> Group {
     let nodes = picture.cluster.node_order.clone();
-    let builder = Builder {
-        picture,
-        keys: &keys[..keys.len().min(MOST_LEVELS)],
-        unfolded: (nodes.len() > MOST_UNFOLDED).then_some(unfolded),
-    };
+    let builder = Builder { picture, keys: &keys[..keys.len().min(MOST_LEVELS)], request };
     Group {
         title: "cluster".into(),
         ..builder.group(Place::default(), nodes, vacant.iter().collect())
     }
 }
 
-impl Builder<'_> {
-    fn group(&self, place: Place, nodes: Vec<NodeId>, vacant: Vec<&Place>) -> Group {
+impl<'a> Builder<'a> {
+    fn group(&self, place: Place, nodes: Vec<NodeId>, vacant: Vec<&'a Place>) -> Group {
         let cluster = self.picture.cluster;
-        let holds_focus = self.picture.focus_node().is_some_and(|node| nodes.contains(&node));
         let mut group = Group {
             selector: place.selector(),
             node_count: nodes.len() as u32,
             failed_nodes: nodes.iter().filter(|node| cluster.nodes[**node].down).count() as u32,
             pod_count: nodes.iter().map(|node| cluster.nodes[*node].pods.len() as u32).sum(),
-            folded: self.unfolded.is_some_and(|open| {
-                !place.0.is_empty() && !open.contains(&place) && !holds_focus && !nodes.is_empty()
-            }),
+            folded: self.picture.is_large
+                && !place.0.is_empty()
+                && !nodes.is_empty()
+                && !self.request.unfolded.contains(&place),
             ..Group::default()
         };
         if let Some(PlaceLabel { key, value }) = place.0.last() {
@@ -110,29 +108,63 @@ impl Builder<'_> {
                 })
                 .filter(|_| key == keys::ZONE);
         }
-        match self.keys.get(place.0.len()) {
-            _ if group.folded => {}
-            Some(key) => group.groups = self.subgroups(&place, key, nodes, vacant),
-            None => {
-                let shown = nodes.iter().enumerate().filter(|(index, node)| {
-                    *index < MOST_UNFOLDED || self.picture.focus_node() == Some(**node)
-                });
-                group.nodes = shown.map(|(_, node)| self.picture.node(*node)).collect();
-                group.more_nodes = (nodes.len() - group.nodes.len()) as u32;
+        let focus = self.picture.focus_node().filter(|node| nodes.contains(node));
+        let heat = |nodes: &[NodeId]| nodes.iter().map(|node| self.picture.heat(*node)).collect();
+        let drawn: Vec<NodeId> = match self.keys.get(place.0.len()) {
+            Some(key) if group.folded => {
+                let members = self.members(&place, key, nodes, Vec::new()).into_values();
+                group.heat = heat(&members.flat_map(|(nodes, _)| nodes).collect::<Vec<_>>());
+                focus.into_iter().collect()
             }
-        }
+            Some(key) => {
+                let members = self.members(&place, key, nodes, vacant);
+                let shown;
+                (shown, group.page) = self.page(&place, members.len(), GROUPS_A_PAGE);
+                let subgroup = |((_, value), (nodes, vacant))| {
+                    self.group(place.within(key, value), nodes, vacant)
+                };
+                group.groups =
+                    members.into_iter().take(shown.end).skip(shown.start).map(subgroup).collect();
+                Vec::new()
+            }
+            None => {
+                let mut shown = 0..0;
+                if !group.folded {
+                    (shown, group.page) = self.page(&place, nodes.len(), NODES_A_PAGE);
+                }
+                if shown.len() < nodes.len() {
+                    group.heat = heat(&nodes);
+                }
+                let shown = &nodes[shown];
+                focus.filter(|node| !shown.contains(node)).iter().chain(shown).copied().collect()
+            }
+        };
+        group.nodes = drawn.into_iter().map(|node| self.picture.node(node)).collect();
         Group { place, ..group }
     }
 
-    /// In name order, with the nodes that lack the key last.
-    fn subgroups(
+    /// Which of a group's `total` members are drawn.
+    fn page(&self, place: &Place, total: usize, size: usize) -> (Range<usize>, Option<Page>) {
+        if !self.picture.is_large || total <= size {
+            return (0..total, None);
+        }
+        let asked = self.request.pages.iter().find(|(other, _)| other == place);
+        let number = asked.map_or(0, |(_, number)| *number as usize).min((total - 1) / size);
+        let shown = number * size..total.min((number + 1) * size);
+        let [number, start, end, total] =
+            [number, shown.start, shown.end, total].map(|it| it as u32);
+        (shown, Some(Page { number, start, end, total }))
+    }
+
+    /// The nodes and vacant places by their value of `key`: in name order, with those that lack it last.
+    fn members(
         &self,
         outer: &Place,
         key: &str,
         nodes: Vec<NodeId>,
-        vacant: Vec<&Place>,
-    ) -> Vec<Group> {
-        let mut members = BTreeMap::<(bool, Option<&str>), (Vec<NodeId>, Vec<&Place>)>::new();
+        vacant: Vec<&'a Place>,
+    ) -> Members<'a> {
+        let mut members = Members::new();
         for node in nodes {
             let value =
                 self.picture.cluster.nodes[node].node.labels.get(key).map(|value| value.as_str());
@@ -147,10 +179,5 @@ impl Builder<'_> {
             }
         }
         members
-            .into_iter()
-            .map(|((_, value), (nodes, vacant))| {
-                self.group(outer.within(key, value), nodes, vacant)
-            })
-            .collect()
     }
 }

@@ -62,7 +62,8 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     Frame {
         step,
         time_ms: cluster.now as u64,
-        root: grouping::root(&picture, &group_by, &run.scenario.vacant, &request.unfolded),
+        root: grouping::root(&picture, &group_by, &run.scenario.vacant, request),
+        heat_range: picture.heat_range(),
         group_by,
         waiting,
         pending,

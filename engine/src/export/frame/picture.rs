@@ -12,12 +12,18 @@ use crate::model::{Node, Phase, keys};
 use crate::scheduler::Verdict;
 use crate::simulation::Run;
 
+/// With more nodes, or with more than `FEW_NODES` and more pods, a cluster is drawn as heat maps.
+const MOST_NODES: usize = 120;
+const FEW_NODES: usize = 36;
+const MOST_PODS: usize = 1000;
 const MOST_ON_A_NODE: usize = 40;
 const MOST_IN_THE_TRAY: usize = 60;
 
 pub struct Picture<'a> {
     pub cluster: &'a Cluster,
     pub rules: Vec<Sheet<'a>>,
+    /// Judged by the end of the run, so that the picture keeps its form from step to step.
+    pub is_large: bool,
     decision: Option<&'a Decision>,
     verdicts: FxHashMap<NodeId, &'a Verdict>,
     in_focus: FxHashSet<PodId>,
@@ -40,8 +46,11 @@ impl<'a> Picture<'a> {
             .filter(|decision| decision.pod.is_some())
             .into_iter()
             .flat_map(|decision| &decision.explanation.verdicts);
+        let last = &run.plane.cluster;
+        let pods = shown_alone.map_or(last.pods.len(), |alone| last.workloads[alone].pods.len());
         Self {
             cluster,
+            is_large: last.nodes.len() > if pods > MOST_PODS { FEW_NODES } else { MOST_NODES },
             rules: decision.map(sheets).unwrap_or_default(),
             decision,
             verdicts: judged.map(|(node, verdict)| (*node, verdict)).collect(),
@@ -60,6 +69,23 @@ impl<'a> Picture<'a> {
     /// The node that the step is about.
     pub fn focus_node(&self) -> Option<NodeId> {
         self.cluster.pods[*self.in_focus.iter().min()?].status.node
+    }
+
+    /// How many pods of the workloads on show a node has, unless it is down.
+    pub fn heat(&self, node: NodeId) -> Option<u32> {
+        let live = &self.cluster.nodes[node];
+        let is_shown = |pod: &&PodId| !self.is_folded(self.cluster.pods[**pod].facts.workload);
+        let pods = match self.shown_alone {
+            Some(_) => live.pods.iter().filter(is_shown).count(),
+            None => live.pods.len(),
+        };
+        (live.node.ready && !live.down).then_some(pods as u32)
+    }
+
+    pub fn heat_range(&self) -> Option<[u32; 2]> {
+        let nodes = self.is_large.then_some(&self.cluster.node_order)?;
+        let each = nodes.iter().filter_map(|node| self.heat(*node)).map(|pods| [pods, pods]);
+        each.reduce(|[fewest, most], [pods, _]| [fewest.min(pods), most.max(pods)])
     }
 
     /// The Pending pods and the waiting ones.

@@ -15,6 +15,8 @@ pub struct FrameRequest {
     pub group_by: Option<Vec<String>>,
     /// Groups of a large cluster to show node by node.
     pub unfolded: Vec<Place>,
+    /// The `Page::number` to show of a group with many members, if not the first.
+    pub pages: Vec<(Place, u32)>,
     /// Also draws the workloads that a dump opens with folded.
     pub all_workloads: bool,
 }
@@ -27,6 +29,8 @@ pub struct Frame {
     pub group_by: Vec<String>,
     /// The whole cluster.
     pub root: Group,
+    /// In a cluster that is drawn as heat maps: the fewest and the most pods on a node that is up.
+    pub heat_range: Option<[u32; 2]>,
     /// Pods that have not had their first attempt.
     pub waiting: PodList,
     /// Pods that were tried and fit nowhere, or are gated.
@@ -59,10 +63,22 @@ pub struct Group {
     pub domains: Vec<Domain>,
     pub groups: Vec<Group>,
     pub nodes: Vec<NodeView>,
-    /// Too large to draw: `groups` and `nodes` are empty until it is unfolded.
+    /// Too large to draw: until it is unfolded, its only member is the node that the step is about.
     pub folded: bool,
-    /// Nodes left out of `nodes`.
-    pub more_nodes: u32,
+    /// Where not all nodes are drawn: the pods on each, or `None` for one that is down.
+    pub heat: Vec<Option<u32>>,
+    /// Present when `groups` or `nodes` holds only some of the members.
+    pub page: Option<Page>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    /// From 0.
+    pub number: u32,
+    /// The members on it, from 0 and without `end`.
+    pub start: u32,
+    pub end: u32,
+    pub total: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub struct Outline {
     pub fit: Option<String>,
     /// The manifests hold Nodes, which `Edit::AdoptNodes` moves to the cluster.
     pub has_pasted_nodes: bool,
-    /// The cluster as Node manifests.
+    /// The cluster as Node manifests, unless they are in a large text of the scenario.
     pub nodes_yaml: String,
     pub node_label_keys: Vec<String>,
     pub pod_label_keys: Vec<String>,

@@ -1,0 +1,39 @@
+//! How an operator gets their own cluster into the page.
+
+use leptos::prelude::*;
+
+use super::diagnostics::command;
+use super::files::Files;
+use super::intake::Arrival;
+use crate::state::Facts;
+use crate::widgets::{Dialog, part};
+
+#[component]
+pub fn DebugMyCluster(files: Files) -> impl IntoView {
+    let open = RwSignal::new(false);
+    let line = part(expect_context::<Facts>().0, |reference| reference.dump_command.clone());
+    let choose = move |_| {
+        open.set(false);
+        files.choose(Arrival::Replacing);
+    };
+    view! {
+        <button class="button quiet debug" on:click=move |_| open.set(true)>
+            <span class="clipped">"Debug my cluster"</span>
+        </button>
+        <Dialog title="Debug my cluster" open>
+            <div class="debug-steps">
+                <p>"Dump what placement depends on. This only reads, and leaves out Secrets and ConfigMaps."</p>
+                {move || command(line.get())}
+                <p>
+                    "Open the file here. It opens on a Pending pod, with the cluster's own message beside the simulated one."
+                </p>
+            </div>
+            <div class="dialog-foot">
+                <span class="muted">"The file stays in your browser."</span>
+                <button class="button primary" on:click=choose>
+                    "Open the dump"
+                </button>
+            </div>
+        </Dialog>
+    }
+}

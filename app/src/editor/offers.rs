@@ -1,0 +1,64 @@
+//! What one click can do to the cluster for these manifests, and what was done unasked.
+
+use leptos::prelude::*;
+use skewlab::playground::{ClusterSource, Edit};
+
+use super::intake::{Fitted, Intake};
+use crate::cluster::Edits;
+use crate::state::{Change, Run, Workspace};
+use crate::widgets::{Icon, each, part};
+
+#[component]
+pub fn Offers() -> impl IntoView {
+    let outline = expect_context::<Run>().outline;
+    let (edits, intake) = (expect_context::<Edits>(), expect_context::<Intake>());
+    let workspace = expect_context::<Workspace>();
+    let has_nodes = part(outline, |outline| outline.has_pasted_nodes);
+    let fit = part(outline, |outline| outline.fit.clone());
+    let fitted = Memo::new(move |_| intake.fitted());
+
+    let nodes = move || {
+        let adopt = Callback::new(move |()| edits.apply(Edit::AdoptNodes));
+        has_nodes.get().then(|| offer("This text holds Nodes.", vec![], "Move to Nodes tab", adopt))
+    };
+    let fit = move || {
+        let apply = Callback::new(move |()| edits.apply(Edit::FitCluster));
+        let title = "The cluster lacks what these pods need.";
+        Some(offer(title, vec![fit.get()? + "."], "Fit the cluster", apply))
+    };
+    let fitted = move || {
+        let Fitted { announcement, warnings, .. } = fitted.get()?;
+        let hints = warnings.into_iter().filter_map(|warning| warning.hint);
+        let lines = [announcement].into_iter().chain(hints).collect();
+        let undo = Callback::new(move |()| {
+            workspace.change(Change::Alone, |it| it.cluster = ClusterSource::Unchosen);
+        });
+        Some(offer("The default cluster was fitted to these pods.", lines, "Undo the fit", undo))
+    };
+    view! {
+        {nodes}
+        <div role="status">{fitted}</div>
+        {fit}
+    }
+}
+
+pub fn offer(
+    title: &str,
+    lines: Vec<String>,
+    label: &'static str,
+    action: Callback<()>,
+) -> AnyView {
+    view! {
+        <div class="notice offer">
+            <Icon name="note" />
+            <div>
+                <p class="message">{title.to_owned()}</p>
+                {each(lines, |line| view! { <p>{line}</p> })}
+                <button class="button" on:click=move |_| action.run(())>
+                    {label}
+                </button>
+            </div>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,33 @@
+import { deployment, RACK } from "./support/manifests.js";
+import { expect, test } from "./support/test.js";
+
+test("a field and then its value are completed", async ({ lab }) => {
+  await lab.paste(deployment({ replicas: 3 }));
+  await lab.editor().getByText("maxSkew: 1").click();
+  await lab.page.keyboard.press("End");
+  await lab.page.keyboard.type("\nnodeT");
+  await expect(lab.page.getByRole("option")).toHaveText(["nodeTaintsPolicy"]);
+  await expect(lab.page.locator(".cm-help")).toContainText("Kubernetes 1.26 or later");
+  await lab.page.getByRole("option").click();
+  await expect(lab.page.getByRole("option")).toHaveText(["Honor", "Ignore"]);
+  await lab.page.getByRole("option", { name: "Honor" }).click();
+  await expect(lab.editor()).toContainText("nodeTaintsPolicy: Honor");
+  await expect(lab.runStatus).toBeEmpty();
+});
+
+test("a topologyKey is completed from the cluster's labels", async ({ lab }) => {
+  await lab.paste(deployment({ replicas: 6 }));
+  await lab.editor().getByText("topologyKey").click();
+  await lab.page.keyboard.press("End");
+  for (let left = "zone".length; left > 0; left--) await lab.page.keyboard.press("Backspace");
+  await lab.page.keyboard.type("ra");
+  await lab.page.getByRole("option", { name: RACK }).click();
+  await expect(lab.rule("rack")).toContainText("1-1-1-1-1-1");
+});
+
+test("pointing at a field explains it, with the version that it needs", async ({ lab }) => {
+  await lab.paste(deployment({ replicas: 3 }));
+  await lab.editor().getByText("maxSkew", { exact: true }).hover();
+  await expect(lab.page.locator(".cm-help")).toContainText("no cap on pods per domain");
+  await expect(lab.page.locator(".cm-help")).toContainText("Kubernetes 1.18 or later");
+});
