@@ -128,7 +128,7 @@ fn underline_problems(editor: Slot, source: Source) {
     });
 }
 
-/// Lights the rule that is pointed at or, without one, the lines that decided the step.
+/// Lights the rule that is pointed at or else a lesson's lines, or else those that decided the step.
 fn light_lines(editor: Slot, source: Source) {
     let run = expect_context::<Run>();
     let frame = expect_context::<Viewpoint>().frame;
@@ -136,11 +136,12 @@ fn light_lines(editor: Slot, source: Source) {
     Effect::new(move || {
         let Some(editor) = editor.get() else { return };
         let (frame, pointed) = (frame.read(), spotlight.rule());
+        let taught = spotlight.taught.read().lines;
         let location = match pointed {
             Some(rule) => frame.rules.get(rule as usize).and_then(|rule| rule.location),
-            None => frame.why.location,
+            None => taught.or(frame.why.location),
         };
         let location = location.filter(|location| location.source == source && !run.is_stale());
-        editor.light(location.map(span), pointed.is_some());
+        editor.light(location.map(span), pointed.is_some() || taught.is_some());
     });
 }

@@ -7,6 +7,7 @@ use super::domain::{headline, workings};
 use super::folding::folding;
 use super::node::node;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
+use crate::state::Spotlight;
 use crate::widgets::{Icon, count, keyed, part};
 
 pub fn whole_cluster(root: Memo<Group>) -> AnyView {
@@ -31,6 +32,7 @@ fn group(group: Memo<Group>) -> AnyView {
     let parent = Place(place.0[..place.0.len().saturating_sub(1)].to_vec());
     let item = Item::Group(place);
     let label = title.clone();
+    let taught = Spotlight::teaches(&title);
     let selection = selectable(item.clone(), parent.clone());
     let target = part(group, Target::group);
     let vacant = part(group, |group| group.node_count == 0);
@@ -58,6 +60,7 @@ fn group(group: Memo<Group>) -> AnyView {
             role="group"
             aria-label=label
             data-level=level
+            data-taught=taught
             data-vacant=move || vacant.get()
             {..drop_target(target)}
             {..selection}

@@ -8,6 +8,7 @@ use super::group::Within;
 use super::pod::pods;
 use super::usage::usage;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
+use crate::state::Spotlight;
 use crate::widgets::{Icon, each, part};
 
 pub fn node(node: Memo<NodeView>) -> AnyView {
@@ -15,6 +16,7 @@ pub fn node(node: Memo<NodeView>) -> AnyView {
     let Within(parent) = expect_context();
     let item = Item::Node(name.clone());
     let label = name.clone();
+    let taught = Spotlight::teaches(&name);
     let selection = selectable(item.clone(), parent.clone());
     let target = part(node, |node| Target::Node(node.name.clone()));
     let model = part(node, |node| node.model.clone());
@@ -34,6 +36,7 @@ pub fn node(node: Memo<NodeView>) -> AnyView {
             role="group"
             aria-label=label
             data-verdict=outcome
+            data-taught=taught
             data-down=move || { node.read().health != Health::Ready }
             {..drop_target(target)}
             {..selection}

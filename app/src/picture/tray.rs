@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::{BudgetView, PodList, WorkloadView};
 
 use super::pod::{colour, letter, pods};
-use crate::state::Viewpoint;
+use crate::state::{Spotlight, Viewpoint};
 use crate::widgets::{count, each, keyed, part};
 
 /// Of workloads, and of budgets.
@@ -27,7 +27,7 @@ pub fn Tray() -> impl IntoView {
 fn shelf(title: &'static str, when_empty: &'static str, list: Memo<PodList>) -> impl IntoView {
     let is_empty = part(list, |list| list.shown.is_empty() && list.more == 0);
     view! {
-        <div class="shelf" role="group" aria-label=title>
+        <div class="shelf" role="group" aria-label=title data-taught=Spotlight::teaches(title)>
             <strong>{title}</strong>
             {pods(list)}
             <span class="muted" hidden=move || !is_empty.get()>

@@ -1,8 +1,9 @@
-//! The count being pointed at, which lights the pods in it and the manifest lines behind it.
+//! The count being pointed at, which lights the pods in it and the manifest lines behind it,
+//! and what a lesson speaks of.
 
 use leptos::attr::Attribute;
 use leptos::prelude::*;
-use skewlab::playground::{DomainId, PodView};
+use skewlab::playground::{DomainId, Location, PodView};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
@@ -10,10 +11,26 @@ enum Subject {
     Domain(DomainId),
 }
 
+#[derive(Default)]
+pub struct Taught {
+    /// Of zones, racks, nodes and trays.
+    pub names: Vec<String>,
+    pub lines: Option<Location>,
+}
+
 #[derive(Clone, Copy, Default)]
-pub struct Spotlight(RwSignal<Option<Subject>>);
+pub struct Spotlight {
+    pointed: RwSignal<Option<Subject>>,
+    pub taught: RwSignal<Taught>,
+}
 
 impl Spotlight {
+    /// Whether a lesson speaks of the part of the picture that has this name.
+    pub fn teaches(name: &str) -> impl Fn() -> bool + use<> {
+        let (taught, name) = (expect_context::<Self>().taught, name.to_owned());
+        move || taught.read().names.contains(&name)
+    }
+
     /// Attributes for an element that stands for one count.
     pub fn on_domain(self, domain: DomainId) -> impl Attribute {
         self.on(Subject::Domain(domain))
@@ -26,7 +43,7 @@ impl Spotlight {
 
     /// An index into `Frame::rules`.
     pub fn rule(self) -> Option<u32> {
-        Some(match self.0.get()? {
+        Some(match self.pointed.get()? {
             Subject::Rule(rule) => rule,
             Subject::Domain(domain) => domain.rule,
         })
@@ -34,16 +51,16 @@ impl Spotlight {
 
     /// Whether the pod is in the count, if one is pointed at.
     pub fn lights(self, pod: &PodView) -> Option<bool> {
-        Some(match self.0.get()? {
+        Some(match self.pointed.get()? {
             Subject::Rule(rule) => pod.counted_in.iter().any(|domain| domain.rule == rule),
             Subject::Domain(domain) => pod.counted_in.contains(&domain),
         })
     }
 
     fn on(self, subject: Subject) -> impl Attribute {
-        let show = move || self.0.set(Some(subject));
+        let show = move || self.pointed.set(Some(subject));
         let hide = move || {
-            self.0.try_maybe_update(|current| {
+            self.pointed.try_maybe_update(|current| {
                 (current.take_if(|current| *current == subject).is_some(), ())
             });
         };
