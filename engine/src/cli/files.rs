@@ -1,17 +1,40 @@
-//! Reads the input files into one text, and remembers where each begins.
+//! Reads the input files and links into one text, and remembers where each begins.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 
 use crate::manifest::{Finding, limits};
+use crate::simulation::Scenario;
 use crate::simulation::command::{Line, first_line, with_manifests};
+use crate::stored::{self, Document, Kind, link};
 
 #[derive(Default)]
 pub struct Files {
-    /// Each file's name and its first line in the joined text.
-    starts: Vec<(String, u32)>,
+    starts: Vec<Start>,
     pub troubles: Vec<Finding>,
+    /// A lesson among the files. Only `link` has a use for one, so it is a trouble too.
+    pub lesson: Option<String>,
+}
+
+/// Where a file's manifests begin.
+struct Start {
+    path: String,
+    own_line: u32,
+    joined_line: u32,
+}
+
+impl Start {
+    fn of(path: &str, own_line: u32) -> Self {
+        Self { path: path.into(), own_line, joined_line: 1 }
+    }
+}
+
+enum Opened {
+    Manifests(String),
+    /// With the line of the file at which its manifests begin.
+    Scenario(Box<Document>, Option<u32>),
 }
 
 fn read_text(path: &str) -> io::Result<String> {
@@ -31,25 +54,69 @@ impl Files {
         })
     }
 
-    pub fn read_all(&mut self, paths: &[String]) -> String {
-        let mut joined = String::new();
+    /// The one scenario file or link among `paths`, if any, with the manifests of them all.
+    pub fn read_all(&mut self, paths: &[String]) -> Document {
+        let (mut joined, mut stored) = (String::new(), None);
         for path in paths {
-            let text = self.read(path);
+            let (text, mut start) = match self.open(path) {
+                Opened::Manifests(text) => (text, Start::of(path, 1)),
+                Opened::Scenario(document, first_line) => {
+                    let text = document.scenario.manifests.to_string();
+                    if stored.replace(*document).is_some() {
+                        let message = "Give one link or scenario file at a time.";
+                        self.troubles.push(Finding::error("unreadable", message));
+                    }
+                    (text, first_line.map_or(Start::of("-", 1), |line| Start::of(path, line)))
+                }
+            };
             if self.starts.is_empty() {
-                self.starts.push((path.clone(), 1));
                 joined = text;
             } else if joined.len() <= limits::INPUT_BYTES {
                 joined += "\n---\n";
-                self.starts.push((path.clone(), joined.lines().count() as u32 + 1));
+                start.joined_line = joined.lines().count() as u32 + 1;
                 joined += &text;
+            } else {
+                continue;
             }
+            self.starts.push(start);
         }
         if self.troubles.is_empty()
+            && stored.is_none()
             && joined.lines().all(|line| line.trim().is_empty() || line == "---")
         {
             self.troubles.push(Finding::error("no-pods", "The input is empty."));
         }
-        joined
+        let mut document = stored.unwrap_or_else(|| Document::new(Scenario::new("")));
+        document.scenario.manifests = joined.into();
+        document
+    }
+
+    fn open(&mut self, path: &str) -> Opened {
+        let is_link = is_link(path);
+        let text = if is_link { link::unpack(path) } else { Ok(self.read(path)) };
+        let name = if is_link { "The link" } else { path };
+        let trouble = match text.map(|text| (Kind::of(&text), text)) {
+            Err(finding) => *finding,
+            Ok((None, text)) if !is_link => return Opened::Manifests(text),
+            Ok((Some(Kind::Lesson), text)) => {
+                self.lesson = Some(text);
+                Finding::error("unreadable", format!("{name} is a lesson, not a scenario.")).hint(
+                    "Open it in the page. `skewlab link`, given it alone, prints a link to it.",
+                )
+            }
+            Ok((_, text)) => match Document::read(&text) {
+                Ok(document) => {
+                    let first_line = (!is_link).then(|| manifests_line(&text)).flatten();
+                    return Opened::Scenario(document.into(), first_line);
+                }
+                Err(finding) => {
+                    let reason = stored::describe(&finding, &text);
+                    Finding::error(finding.code, format!("{name} cannot be opened. {reason}"))
+                }
+            },
+        };
+        self.troubles.push(trouble);
+        Opened::Manifests(String::new())
     }
 
     /// Puts the files that `apply -f` names into the command, so that the scenario holds them.
@@ -65,9 +132,23 @@ impl Files {
     }
 
     pub fn place_of(&self, line: u32) -> (Option<&str>, u32) {
-        match self.starts.iter().rfind(|(_, start)| *start <= line) {
-            Some((path, start)) => ((path != "-").then_some(path), line - start + 1),
+        match self.starts.iter().rfind(|start| start.joined_line <= line) {
+            Some(Start { path, own_line, joined_line }) => {
+                ((path != "-").then_some(path), line - joined_line + own_line)
+            }
             None => (None, line),
         }
     }
+}
+
+fn is_link(path: &str) -> bool {
+    (path.contains("://") || path.contains('#')) && !Path::new(path).exists()
+}
+
+/// Where a scenario file's manifests begin, if they stand line for line under a `|`.
+fn manifests_line(text: &str) -> Option<u32> {
+    let is_key = |line: &str| {
+        line.strip_prefix("manifests:").is_some_and(|rest| rest.trim_start().starts_with('|'))
+    };
+    text.lines().position(is_key).map(|index| index as u32 + 2)
 }

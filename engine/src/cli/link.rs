@@ -2,9 +2,65 @@
 
 use std::io::{self, Write};
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use super::files::Files;
+use super::scenario::ScenarioArguments;
+use crate::export::text;
+use crate::manifest::Finding;
+use crate::simulation::Run;
+use crate::stored::privacy::{self, Shared};
+use crate::stored::{self, link};
 
-pub fn execute(_: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
-    (2, writeln!(out, "Not built yet."))
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// Where the playground is served
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    base: String,
+}
+
+pub fn execute(arguments: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
+    let mut files = Files::default();
+    let (fragment, Shared { note, caution, .. }) = match share(&arguments.scenario, &mut files) {
+        Ok(shared) => shared,
+        Err(run) => {
+            let file_of = &|line| files.place_of(line);
+            return (2, text::write_diagnostics(&run, file_of, &mut io::stderr()));
+        }
+    };
+    note.inspect(|note| eprintln!("note: {note}"));
+    caution.inspect(|caution| eprintln!("warning: {caution}"));
+    let base = arguments.base.split('#').next().unwrap_or_default();
+    (0, writeln!(out, "{base}#{fragment}"))
+}
+
+/// The error is a run whose diagnostics say why there is no link.
+fn share(arguments: &ScenarioArguments, files: &mut Files) -> Result<(String, Shared), Box<Run>> {
+    let refuse = |finding| Box::new(Run::refused(vec![finding]));
+    let document = arguments.document(files);
+    let shared = match files.lesson.as_deref().filter(|_| arguments.is_one_file()) {
+        Some(lesson) => privacy::share_lesson(lesson).map_err(|finding| {
+            refuse(Finding::error(finding.code, stored::describe(&finding, lesson)))
+        })?,
+        None if !files.troubles.is_empty() => {
+            return Err(Run::refused(files.troubles.clone()).into());
+        }
+        None => {
+            let started = Run::start(document.scenario.clone());
+            if !started.is_simulated() {
+                return Err(started.into());
+            }
+            privacy::share_scenario(&document).map_err(|finding| refuse(*finding))?
+        }
+    };
+    let fragment = shared.fragment.clone().ok_or_else(|| {
+        let message = format!(
+            "This is too long for a link, which holds {} characters and unpacks to {} MB at most.",
+            link::MOST_CHARACTERS,
+            link::MOST_BYTES >> 20
+        );
+        let hint = "Send the files themselves: they open when dropped on the page.";
+        refuse(Finding::error("limit", message).hint(hint))
+    })?;
+    Ok((fragment, shared))
 }

@@ -4,10 +4,11 @@ use clap::Args;
 
 use super::files::Files;
 use crate::simulation::{ClusterSource, Run, Scenario};
+use crate::stored::Document;
 
 #[derive(Args)]
 pub struct ScenarioArguments {
-    /// Manifests in YAML or JSON, or - for standard input
+    /// Manifests in YAML or JSON, a scenario file, a link, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
     /// Replaces the input's Nodes: default, h100-racks, mixed, one-zone, uneven-zones, kubeadm, eks, gke, or ZONESxRACKSxNODES
@@ -23,12 +24,25 @@ pub struct ScenarioArguments {
 
 impl ScenarioArguments {
     /// What could not be read is left in `files`.
-    pub fn scenario(&self, files: &mut Files) -> Scenario {
-        let mut scenario = Scenario::new(files.read_all(&self.files));
-        scenario.cluster = self.cluster.as_deref().map_or(scenario.cluster, ClusterSource::named);
+    pub fn document(&self, files: &mut Files) -> Document {
+        let mut document = files.read_all(&self.files);
+        let scenario = &mut document.scenario;
+        if let Some(name) = &self.cluster {
+            scenario.cluster = ClusterSource::named(name);
+            scenario.vacant.clear();
+        }
         scenario.seed = self.seed.unwrap_or(scenario.seed);
         scenario.commands.extend(self.then.iter().map(|command| files.inline_into(command)));
-        scenario
+        document
+    }
+
+    pub fn scenario(&self, files: &mut Files) -> Scenario {
+        self.document(files).scenario
+    }
+
+    pub fn is_one_file(&self) -> bool {
+        let Self { files, cluster, seed, then } = self;
+        files.len() == 1 && cluster.is_none() && seed.is_none() && then.is_empty()
     }
 
     pub fn run(&self, files: &mut Files) -> Run {

@@ -72,6 +72,33 @@ pub fn read(
     }
 }
 
+/// Reads a text that is exactly one document, without looking for prompts or prose in it.
+pub fn document(text: &str) -> Parsed<Tree> {
+    let (mut findings, mut pieces) = (Findings::default(), Vec::new());
+    let whole = Span::new(Source::Manifests, 0..text.len());
+    let mut receiver = Receiver {
+        document: whole,
+        findings: &mut findings,
+        aliased_values: &mut 0,
+        take: &mut |piece, _| pieces.push(piece),
+        handed_items: false,
+        item_type: None,
+    };
+    parse(text, &mut receiver)?;
+    if let Some(repeat) = findings.iter().next() {
+        let finding = Finding::error(repeat.code, "This key is written twice.");
+        return Err(finding.at(repeat.span.unwrap_or(whole)).into());
+    }
+    match pieces.pop() {
+        Some(piece) if pieces.is_empty() && !piece.in_list => Ok(piece.tree),
+        Some(piece) => Err(Finding::error("syntax", "The file must be one YAML document.")
+            .hint("Indent the manifests, with their --- lines, under \"manifests: |\".")
+            .at(piece.tree.span)
+            .into()),
+        None => Err(Finding::error("syntax", "The file is empty.").into()),
+    }
+}
+
 type Parsed<T> = Result<T, Box<Finding>>;
 
 /// As kubectl does, takes as JSON what is JSON and all else as YAML.

@@ -1,0 +1,156 @@
+//! Readies a scenario or lesson for other people: Secrets go, and what may be private is named.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Read, link, parse, values_of};
+use crate::manifest::{Finding, Findings, Scalar, Tree, Value, syntax};
+use crate::model::{Source, words};
+
+/// A scenario or lesson as it leaves the user's hands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shared {
+    pub file: String,
+    /// The file as a link's fragment, unless it is too long for one.
+    pub fragment: Option<String>,
+    /// Says what was left out.
+    pub note: Option<String>,
+    /// Names what is in it and may be private.
+    pub caution: Option<String>,
+}
+
+pub fn share_scenario(document: &Document) -> Read<Shared> {
+    share(document.tree(), None)
+}
+
+pub fn share_lesson(text: &str) -> Read<Shared> {
+    share(parse(text)?, Some(text))
+}
+
+/// `written` is kept for its comments, unless a Secret has to go.
+fn share(mut tree: Tree, written: Option<&str>) -> Read<Shared> {
+    let mut review = Review::default();
+    tree.each_mut(&mut |tree| {
+        if let Value::Scalar(Scalar::Text, text) = &mut tree.value {
+            *text = review.cleaned(text.replace("\r\n", "\n")).into();
+        }
+    });
+    if review.unreadable_secret {
+        let message = "A Secret is in text with an error, so it cannot be left out.";
+        return Err(Finding::error("secret", message).hint("Remove it or mend the error.").into());
+    }
+    let file = match written.filter(|_| review.secrets == 0) {
+        Some(text) => text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+        None => super::write(&tree),
+    };
+    let Review { secrets, private, .. } = review;
+    let were = words::agree(secrets, "was", "were");
+    Ok(Shared {
+        fragment: link::pack(&file),
+        file,
+        note: (secrets > 0)
+            .then(|| format!("{} {were} left out.", words::count(secrets, "Secret"))),
+        caution: (!private.is_empty()).then(|| {
+            let held = words::list(private);
+            format!("This holds {held}, which may be private. Whoever gets it can read them.")
+        }),
+    })
+}
+
+#[derive(Default)]
+struct Review {
+    secrets: usize,
+    unreadable_secret: bool,
+    private: Vec<&'static str>,
+}
+
+impl Review {
+    fn cleaned(&mut self, mut text: String) -> String {
+        if text.contains("create secret") {
+            text = self.without_literals(&text);
+        }
+        if text.contains("Secret") {
+            text = self.without_secrets(text);
+        }
+        self.notice_private(&text);
+        text
+    }
+
+    /// Cuts the values off `kubectl create secret`, which pastes often bring along.
+    fn without_literals(&mut self, text: &str) -> String {
+        let lines: Vec<_> =
+            text.split('\n').filter_map(|line| line.split("--from-literal").next()).collect();
+        let kept = lines.join("\n");
+        if kept.len() < text.len() {
+            self.secrets += text.matches("create secret").count();
+        }
+        kept
+    }
+
+    fn without_secrets(&mut self, text: String) -> String {
+        let findings = &mut Findings::default();
+        let tidy = syntax::tidy(text.clone(), Source::Manifests, findings);
+        let within = here_document(&tidy);
+        let (body, base) = (&tidy[within.clone()], within.start);
+        let mut cuts: Vec<(Range<usize>, &str)> = Vec::new();
+        syntax::read(body, Source::Manifests, findings, &mut |piece, _| {
+            if piece.tree.str_at(&["kind"]) != Some("Secret") {
+                return;
+            }
+            // Several JSON objects can share a document.
+            let is_json = body[piece.document.range()].trim_start().starts_with('{');
+            let span = if piece.in_list || is_json { piece.tree.span } else { piece.document };
+            let cut = base + span.start as usize..base + span.end as usize;
+            cuts.push((cut, if piece.in_list { "null" } else { "" }));
+        });
+        self.secrets += cuts.len();
+        let (mut kept, mut from) = (String::new(), 0);
+        for (cut, filler) in &cuts {
+            let end = cut.start + tidy.get(cut.clone()).unwrap_or_default().trim_end().len();
+            kept += tidy.get(from..cut.start).unwrap_or_default();
+            kept += filler;
+            from = from.max(end);
+        }
+        let kept = if cuts.is_empty() { text } else { kept + &tidy[from..] };
+        self.unreadable_secret |= findings.is_fatal() && holds_secret_data(&kept);
+        kept
+    }
+
+    fn notice_private(&mut self, text: &str) {
+        let has_values = has_key(text, "env") && has_key(text, "value");
+        let signs = [
+            ("env values", has_values || text.contains("set env ")),
+            ("annotations", has_key(text, "annotations")),
+            ("a Secret's data in a comment or within another object", holds_secret_data(text)),
+        ];
+        for (what, is_held) in signs {
+            if is_held && !self.private.contains(&what) {
+                self.private.push(what);
+            }
+        }
+    }
+}
+
+/// The manifests of a command such as `apply -f - <<END`, or else the whole text.
+fn here_document(text: &str) -> Range<usize> {
+    let between = || {
+        let (head, _) = text.split_once('\n')?;
+        let (rest, marker) = text.trim_end().rsplit_once('\n')?;
+        let closes = head.split_once("<<")?.1.contains(marker.trim());
+        (closes && rest.len() > head.len()).then(|| head.len() + 1..rest.len() + 1)
+    };
+    between().unwrap_or(0..text.len())
+}
+
+fn has_key(text: &str, key: &str) -> bool {
+    values_of(text, key).any(|value| !value.starts_with("{}") && !value.starts_with("[]"))
+}
+
+fn holds_secret_data(text: &str) -> bool {
+    let is_secret = |kind: &str| {
+        let rest = kind.strip_prefix("SecretList").or_else(|| kind.strip_prefix("Secret"));
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    values_of(text, "kind").any(is_secret) && (has_key(text, "data") || has_key(text, "stringData"))
+}

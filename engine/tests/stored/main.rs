@@ -1,0 +1,10 @@
+//! Links, scenario files and saves.
+
+#[cfg(all(feature = "cli", not(target_arch = "wasm32")))]
+mod command_line;
+mod files;
+mod frozen;
+mod links;
+mod privacy;
+mod round_trip;
+mod support;
