@@ -19,6 +19,8 @@ const EXCLUDED: &str = "node.kubernetes.io/exclude-disruption";
 #[derive(Default)]
 pub struct Memory {
     zones: Vec<Zone>,
+    /// All nodes and failed nodes by zone. Empty when it has to be taken anew.
+    census: Vec<([Text; 2], usize, usize)>,
 }
 
 /// A zone's queue for the NoExecute taint.
@@ -41,6 +43,10 @@ fn is_outage_taint(taint: &Taint) -> bool {
 
 impl ControlPlane {
     pub fn set_node(&mut self, id: NodeId, node: Node) {
+        let old = (id < self.cluster.nodes.next_id()).then(|| &self.cluster.nodes[id].node);
+        if old.is_none_or(|old| old.ready != node.ready || old.labels != node.labels) {
+            self.lifecycle.census.clear();
+        }
         self.emit(Event::NodeSet(id, Rc::new(node)));
         if self.may_delete() {
             self.stir_daemon_sets();
@@ -56,6 +62,7 @@ impl ControlPlane {
 
     pub fn delete_node(&mut self, id: NodeId) {
         self.emit(Event::NodeDeleted(id));
+        self.lifecycle.census.clear();
         self.stir_daemon_sets();
         self.after(COLLECTION_MS, Timer::OrphansCollected, id.0);
         self.resume_zones();
@@ -163,19 +170,36 @@ impl ControlPlane {
             .filter(|node| !node.labels.has(EXCLUDED))
     }
 
+    fn take_census(&mut self) {
+        let mut census = Vec::<([Text; 2], usize, usize)>::new();
+        for node in self.tallied_nodes() {
+            let key = zone_key(node);
+            let index = census.iter().position(|(zone, ..)| *zone == key).unwrap_or_else(|| {
+                census.push((key, 0, 0));
+                census.len() - 1
+            });
+            census[index].1 += 1;
+            census[index].2 += usize::from(!node.ready);
+        }
+        self.lifecycle.census = census;
+    }
+
     /// The time between NoExecute taints in a zone, or why none is added.
-    fn pace(&self, key: &[Text; 2]) -> Result<i64, String> {
-        if self.tallied_nodes().all(|node| !node.ready) {
+    fn pace(&mut self, key: &[Text; 2]) -> Result<i64, String> {
+        if self.lifecycle.census.is_empty() {
+            self.take_census();
+        }
+        let census = &self.lifecycle.census;
+        if census.iter().all(|(_, all, failed)| all == failed) {
             return Err("No node anywhere is Ready, so the node controller suspects its own connection and evicts nothing.".into());
         }
-        let in_zone = self.tallied_nodes().filter(|node| zone_key(node) == *key);
-        let (all, failed) = in_zone
-            .fold((0, 0), |(all, failed), node| (all + 1, failed + usize::from(!node.ready)));
+        let own = census.iter().find(|(zone, ..)| zone == key);
+        let (all, failed) = own.map_or((0, 0), |(_, all, failed)| (*all, *failed));
         match failed < all && failed > 2 && failed * 100 >= all * 55 {
             false => Ok(NORMAL_PACE_MS),
             true if all > LARGE_ZONE => Ok(SLOW_PACE_MS),
             true => Err(format!(
-                "{failed} of the zone's {all} nodes are down. At 55% or more of a small zone, short of all, the node controller evicts nothing there."
+                "{failed} of the zone's {all} nodes are down. At 55% or more of a small zone, short of all, the node controller evicts nothing more there. On a real cluster, a node that it notices seconds ahead of the rest is still emptied."
             )),
         }
     }

@@ -8,7 +8,7 @@ use crate::model::{Lot, Plugin};
 /// The buffers of one scheduling cycle, kept between pods.
 #[derive(Default)]
 pub struct Cycle {
-    /// In name order.
+    /// The nodes that pass, of those that were weighed.
     pub feasible: Vec<NodeId>,
     /// For each feasible node. Empty when there is no choice to make.
     pub totals: Vec<i64>,
@@ -21,7 +21,6 @@ pub struct Cycle {
 pub struct Scratch {
     pub sums: Vec<f64>,
     pub marks: Vec<bool>,
-    pub memo: Vec<i32>,
 }
 
 /// One plugin's scores, from 0 to 100, for the feasible nodes.
@@ -37,9 +36,35 @@ pub fn tie_lot(cluster: &Cluster, pod: PodId, seed: u64) -> Lot {
     pod.facts.lot.and("tie").with(seed).with(pod.status.attempts.into())
 }
 
+/// How many nodes a weighed node stands for.
+pub type Headcount<'a> = &'a dyn Fn(NodeId) -> usize;
+
 impl Cycle {
-    /// `observe` hears each plugin that scores, with its weight.
-    pub fn run(&mut self, plan: &Plan, observe: &mut dyn FnMut(Plugin, i64, Scores)) {
+    /// Weighs one node of each group of lookalikes, and draws among all that have the highest total.
+    pub fn decide(&mut self, plan: &Plan, lot: Lot) -> Option<NodeId> {
+        self.feasible.clear();
+        self.feasible.extend(plan.lookalikes.leaders().map(|rank| plan.candidates[rank as usize]));
+        self.run(plan, &|node| plan.lookalikes_of(node).len(), &mut |_, _, _| {});
+        let best: Vec<_> = self.best().map(|node| plan.lookalikes_of(node)).collect();
+        let tied = best.iter().map(|group| group.len() as u64).sum();
+        let rank =
+            (tied > 0).then(|| plan.lookalikes.nth_among(&best, lot.below(tied) as usize))?;
+        Some(plan.candidates[rank as usize])
+    }
+
+    /// Weighs every node, in name order. `observe` hears each plugin that scores, with its weight.
+    pub fn weigh_all(&mut self, plan: &Plan, observe: &mut dyn FnMut(Plugin, i64, Scores)) {
+        self.feasible.clear();
+        self.feasible.extend(plan.candidates.iter().filter(|node| plan.passes[**node]));
+        self.run(plan, &|_| 1, observe);
+    }
+
+    fn run(
+        &mut self,
+        plan: &Plan,
+        headcount: Headcount,
+        observe: &mut dyn FnMut(Plugin, i64, Scores),
+    ) {
         self.filter(plan);
         self.totals.clear();
         if self.feasible.len() < 2 {
@@ -49,7 +74,7 @@ impl Cycle {
         let mut common = 0;
         for &(plugin, weight) in &plan.profile.scorers {
             let Some(scores) =
-                score(plugin, plan, &self.feasible, &mut self.column, &mut self.scratch)
+                score(plugin, plan, &self.feasible, headcount, &mut self.column, &mut self.scratch)
             else {
                 continue;
             };
@@ -68,47 +93,26 @@ impl Cycle {
         }
     }
 
+    /// The filters that depend on other nodes. The rest have been applied.
     fn filter(&mut self, plan: &Plan) {
-        self.feasible.clear();
+        let runs = |plugin| plan.profile.filters.contains(&plugin);
         if plan.refusal.is_some() {
-            return;
+            self.feasible.clear();
         }
-        self.feasible.extend_from_slice(&plan.candidates);
-        keep(&mut self.feasible, |node| plan.passes[node]);
-        if plan.profile.filters.contains(&Plugin::PodTopologySpread) {
-            for rule in &plan.spread.hard {
-                keep(&mut self.feasible, |node| rule.has_key(node) & rule.has_room(node));
-            }
+        if runs(Plugin::PodTopologySpread) {
+            self.feasible.retain(|node| plan.spread.filter(*node).is_none());
         }
-        if plan.profile.filters.contains(&Plugin::InterPodAffinity) && plan.affinity.can_reject() {
-            keep(&mut self.feasible, |node| plan.affinity.filter(node).is_none());
+        if runs(Plugin::InterPodAffinity) && plan.affinity.can_reject() {
+            self.feasible.retain(|node| plan.affinity.filter(*node).is_none());
         }
     }
 
-    /// The nodes with the highest total, in name order.
+    /// The nodes with the highest total.
     pub fn best(&self) -> impl Iterator<Item = NodeId> + Clone {
         let top = self.totals.iter().max().copied();
         let is_best = move |(index, _): &(usize, &NodeId)| self.totals.get(*index).copied() == top;
         self.feasible.iter().enumerate().filter(is_best).map(|(_, node)| *node)
     }
-
-    pub fn choose(&self, lot: Lot) -> Option<NodeId> {
-        let mut best = self.best();
-        best.nth(lot.below(best.clone().count() as u64) as usize)
-    }
-}
-
-/// `Vec::retain` without a branch that depends on the verdict.
-#[inline(always)]
-fn keep(nodes: &mut Vec<NodeId>, passes: impl Fn(NodeId) -> bool) {
-    let mut kept = 0;
-    let slots = nodes.as_mut_slice();
-    for index in 0..slots.len() {
-        let node = slots[index];
-        slots[kept] = node;
-        kept += usize::from(passes(node));
-    }
-    nodes.truncate(kept);
 }
 
 /// `None` when the plugin skips this pod.
@@ -116,6 +120,7 @@ fn score<'a>(
     plugin: Plugin,
     plan: &Plan,
     nodes: &[NodeId],
+    headcount: Headcount,
     column: &'a mut Vec<i32>,
     scratch: &mut Scratch,
 ) -> Option<Scores<'a>> {
@@ -145,7 +150,7 @@ fn score<'a>(
             gather(scores);
         }
         Plugin::PodTopologySpread if !plan.spread.soft.is_empty() => {
-            plan.spread.score(nodes, column, scratch)
+            plan.spread.score(nodes, headcount, column, scratch)
         }
         Plugin::InterPodAffinity if plan.affinity.has_credits() => {
             plan.affinity.score(nodes, column, scratch)

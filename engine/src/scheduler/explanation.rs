@@ -28,7 +28,7 @@ pub enum Verdict {
 impl Explanation {
     pub(super) fn new(cluster: &Cluster, plan: &mut Plan, cycle: &mut Cycle) -> Self {
         let (mut scorers, mut columns) = (Vec::new(), Vec::new());
-        cycle.run(plan, &mut |plugin, weight, scores| {
+        cycle.weigh_all(plan, &mut |plugin, weight, scores| {
             scorers.push((plugin, weight));
             columns.push(match scores {
                 Scores::Same(score) => vec![score; cluster.node_order.len()],

@@ -3,6 +3,7 @@
 mod cause;
 mod cycle;
 mod explanation;
+mod lookalikes;
 mod message;
 mod plan;
 mod plugins;
@@ -18,9 +19,11 @@ pub use plugins::pod_topology_spread::{Exclusion, SpreadRule};
 pub use plugins::volume_binding::unprovisioned_claims;
 pub use rejection::Rejection;
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
-use crate::cluster::{Change, Cluster, NodeId, PodId, ShapeId};
+use crate::cluster::{Change, Cluster, NodeId, PodId, ShapeId, WorkloadId};
 use cycle::Cycle;
 use plugins::inter_pod_affinity::TermIndex;
 use topology::Topologies;
@@ -32,6 +35,8 @@ const MOST_PLAN_ROWS: usize = 2_600_000;
 #[derive(Default)]
 pub struct Scheduler {
     plans: FxHashMap<ShapeId, Plan>,
+    /// The shape that each workload last needed a new plan for.
+    latest: FxHashMap<WorkloadId, ShapeId>,
     /// The changes since the plans were last dropped.
     journal: Vec<Change>,
     topologies: Topologies,
@@ -55,8 +60,7 @@ impl Scheduler {
     /// The node for a pod, or `None` if it fits nowhere.
     pub fn decide(&mut self, cluster: &Cluster, pod: PodId, seed: u64) -> Option<NodeId> {
         let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.shape);
-        cycle.run(plan, &mut |_, _, _| {});
-        cycle.choose(tie_lot(cluster, pod, seed))
+        cycle.decide(plan, tie_lot(cluster, pod, seed))
     }
 
     /// The same decision, with all its working.
@@ -68,8 +72,8 @@ impl Scheduler {
     /// For a single question, where nothing is gained by keeping counts.
     pub fn explain_once(cluster: &Cluster, shape: ShapeId) -> (Plan, Explanation) {
         let Self { mut topologies, mut terms, mut cycle, .. } = Self::default();
-        let mut plan = Plan::new(cluster, shape, &mut topologies, 0);
         terms.catch_up(cluster);
+        let mut plan = Plan::new(cluster, shape, &terms, &mut topologies, 0);
         plan.pre_filter(cluster, &terms, &mut topologies);
         let explanation = Explanation::new(cluster, &mut plan, &mut cycle);
         (plan, explanation)
@@ -80,6 +84,10 @@ impl Scheduler {
     }
 
     fn prepare(&mut self, cluster: &Cluster, shape: ShapeId) -> (&mut Plan, &mut Cycle) {
+        self.terms.catch_up(cluster);
+        if !self.plans.contains_key(&shape) {
+            self.inherit_plan(cluster, shape);
+        }
         let journal = &self.journal;
         let is_usable =
             self.plans.get_mut(&shape).is_some_and(|plan| plan.catch_up(cluster, journal));
@@ -89,12 +97,23 @@ impl Scheduler {
                 self.drop_plans();
             }
         }
-        self.terms.catch_up(cluster);
-        let (topologies, seen) = (&mut self.topologies, self.journal.len());
-        let plan =
-            self.plans.entry(shape).or_insert_with(|| Plan::new(cluster, shape, topologies, seen));
-        plan.pre_filter(cluster, &self.terms, topologies);
+        let (terms, topologies, seen) = (&self.terms, &mut self.topologies, self.journal.len());
+        let plan = self
+            .plans
+            .entry(shape)
+            .or_insert_with(|| Plan::new(cluster, shape, terms, topologies, seen));
+        plan.pre_filter(cluster, terms, topologies);
         (plan, &mut self.cycle)
+    }
+
+    fn inherit_plan(&mut self, cluster: &Cluster, heir: ShapeId) {
+        let sibling = self.latest.insert(cluster.shapes[heir].shape.workload, heir);
+        if let Some(Entry::Occupied(mut held)) = sibling.map(|shape| self.plans.entry(shape))
+            && held.get_mut().pass_to(cluster, heir, &self.terms)
+        {
+            let plan = held.remove();
+            self.plans.insert(heir, plan);
+        }
     }
 
     fn drop_plans(&mut self) {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Rejection;
+use super::lookalikes::Lookalikes;
 use super::plugins::inter_pod_affinity::{InterPodAffinity, TermIndex};
 use super::plugins::pod_topology_spread::PodTopologySpread;
 use super::plugins::volume_binding::Volumes;
@@ -13,7 +14,7 @@ use super::plugins::{
 use super::tally::Tally;
 use super::topology::Topologies;
 use crate::cluster::{Change, Cluster, Load, NodeId, Shape, ShapeId, Table};
-use crate::model::{Node, Plugin, Profile};
+use crate::model::{Node, Plugin, PodSpec, Profile, Selector};
 
 pub struct Plan {
     pub shape: Rc<Shape>,
@@ -24,7 +25,11 @@ pub struct Plan {
     pub(super) refusal: Option<String>,
     /// In name order. Fewer than all if the pod's affinity names its nodes.
     pub(super) candidates: Vec<NodeId>,
-    pub(super) is_candidate: Table<NodeId, bool>,
+    /// Each candidate's place in that order.
+    ranks: Table<NodeId, Option<u32>>,
+    pub(super) lookalikes: Lookalikes,
+    /// Room to describe a node in.
+    traits: Vec<i32>,
     /// What depends on one node alone, redone when that node changes.
     pub(super) passes: Table<NodeId, bool>,
     pub(super) fit_scores: Table<NodeId, i32>,
@@ -42,6 +47,7 @@ impl Plan {
     pub(super) fn new(
         cluster: &Cluster,
         shape: ShapeId,
+        terms: &TermIndex,
         topologies: &mut Topologies,
         seen: usize,
     ) -> Self {
@@ -64,7 +70,9 @@ impl Plan {
             affinity: InterPodAffinity::new(cluster, &shape, &profile, topologies),
             refusal: conflict
                 .or_else(|| volumes.refusal.clone().filter(|_| runs(Plugin::VolumeBinding))),
-            is_candidate: Table::filled(size, false),
+            ranks: Table::filled(size, None),
+            lookalikes: Lookalikes::among(candidates.len()),
+            traits: Vec::new(),
             passes: Table::filled(size, false),
             fit_scores: Table::filled(size, 0),
             balance_scores: Table::filled(size, 0),
@@ -77,11 +85,39 @@ impl Plan {
             profile,
             seen,
         };
-        for index in 0..plan.candidates.len() {
-            plan.is_candidate[plan.candidates[index]] = true;
-            plan.refresh(cluster, plan.candidates[index]);
-        }
+        plan.affinity.add_terms_of_others(cluster, &plan.shape, terms, topologies);
+        (0..).zip(&plan.candidates).for_each(|(rank, node)| plan.ranks[*node] = Some(rank));
+        plan.refresh_all(cluster);
         plan
+    }
+
+    /// Takes on a pod that differs only in its claims and in labels that no rule reads, as those
+    /// of a StatefulSet do. Returns false for any other.
+    pub(super) fn pass_to(&mut self, cluster: &Cluster, heir: ShapeId, terms: &TermIndex) -> bool {
+        let (old, new) = (&*self.shape, &cluster.shapes[heir].shape);
+        let reads_alike =
+            |selector: &Selector| selector.matches(&old.labels) == selector.matches(&new.labels);
+        let services = |labels| cluster.around.services_of(&new.namespace, labels);
+        let is_alike = old.owner_selector == new.owner_selector
+            && old.spec == PodSpec { claims: old.spec.claims.clone(), ..new.spec.clone() }
+            && old
+                .spec
+                .spread
+                .iter()
+                .flat_map(|rule| &rule.match_label_keys)
+                .all(|key| old.labels.get(key) == new.labels.get(key))
+            && self
+                .spread
+                .rules()
+                .filter_map(|rule| rule.constraint.selector.as_ref())
+                .all(reads_alike)
+            && terms.selectors().all(reads_alike)
+            && services(&old.labels).eq(services(&new.labels))
+            && self.volumes == Volumes::new(cluster, new);
+        if is_alike {
+            self.shape = new.clone();
+        }
+        is_alike
     }
 
     /// Returns false if the plan has to be made anew.
@@ -90,22 +126,25 @@ impl Plan {
         if changes.len() > 64 + cluster.nodes.len() + cluster.pods.len() / 16 {
             return false;
         }
+        let mut touched = Vec::new();
         for change in changes {
             match *change {
                 Change::Pod(presence, sign) => {
                     self.tallies().for_each(|tally| tally.adjust(cluster, presence, sign));
-                    self.refresh(cluster, presence.node);
+                    touched.push(presence.node);
                 }
                 Change::Node(node)
                     if self.spread.counts_the_same(cluster, &self.shape.spec, node) =>
                 {
-                    self.refresh(cluster, node)
+                    touched.push(node)
                 }
-                Change::Claim if self.shape.spec.claims.is_empty() => {}
+                Change::Claim => {}
                 _ => return false,
             }
         }
-        true
+        touched.dedup();
+        touched.into_iter().for_each(|node| self.refresh(cluster, node));
+        self.shape.spec.claims.is_empty() || self.volumes == Volumes::new(cluster, &self.shape)
     }
 
     /// The work that upstream does once a pod, before it looks at any node.
@@ -115,18 +154,28 @@ impl Plan {
         terms: &TermIndex,
         topologies: &mut Topologies,
     ) {
+        let tallies = self.tallies().count();
         self.affinity.add_terms_of_others(cluster, &self.shape, terms, topologies);
+        if self.tallies().count() > tallies {
+            self.refresh_all(cluster);
+        }
         self.spread.find_minimums();
+    }
+
+    pub(super) fn lookalikes_of(&self, node: NodeId) -> &[u32] {
+        self.ranks[node].map_or(&[], |rank| self.lookalikes.of(rank))
     }
 
     pub(super) fn tallies(&mut self) -> impl Iterator<Item = &mut Tally> {
         self.spread.tallies().chain(self.affinity.tallies())
     }
 
+    fn refresh_all(&mut self, cluster: &Cluster) {
+        (0..self.candidates.len()).for_each(|rank| self.refresh(cluster, self.candidates[rank]));
+    }
+
     fn refresh(&mut self, cluster: &Cluster, id: NodeId) {
-        if !self.is_candidate[id] {
-            return;
-        }
+        let Some(rank) = self.ranks[id] else { return };
         let (node, load, spec) =
             (&*cluster.nodes[id].node, &cluster.nodes[id].load, &self.shape.spec);
         self.passes[id] = self
@@ -145,6 +194,15 @@ impl Plan {
                 column.get_or_insert_with(|| Table::filled(cluster.nodes.len(), 0))[id] = raw;
             }
         }
+        let mut traits = std::mem::take(&mut self.traits);
+        traits.clear();
+        traits.extend([self.fit_scores[id], self.balance_scores[id]]);
+        for column in [&self.disliked_taints, &self.preferences, &self.image_scores] {
+            traits.push(column.as_ref().map_or(0, |column| column[id]));
+        }
+        self.tallies().for_each(|tally| traits.extend(tally.traits(id)));
+        self.lookalikes.describe(rank, self.passes[id].then_some(&traits));
+        self.traits = traits;
     }
 
     /// The filters that need no other node.
@@ -174,6 +232,6 @@ impl Plan {
             Plugin::InterPodAffinity => self.affinity.filter(id),
             _ => self.filter_alone(*plugin, node, load),
         });
-        (!self.is_candidate[id]).then_some(Rejection::NotNamed).into_iter().chain(filtered)
+        self.ranks[id].is_none().then_some(Rejection::NotNamed).into_iter().chain(filtered)
     }
 }

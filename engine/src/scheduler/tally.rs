@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::topology::Topology;
-use crate::cluster::{Cluster, Id, NodeId, Presence, Shape, ShapeId, Table};
+use crate::cluster::{Cluster, NodeId, Presence, Shape, ShapeId, Table};
 use crate::model::{Labels, PodTerm, Selector, Text};
 
 /// The pods that a tally counts.
@@ -25,8 +25,6 @@ pub struct Tally {
     pub counts: Vec<i32>,
     pub total: i32,
     set: PodSet,
-    /// How many times a pod of each shape counts.
-    weights: Vec<i32>,
 }
 
 impl PodSet {
@@ -79,16 +77,10 @@ impl Tally {
         topology: Rc<Topology>,
         counted: Table<NodeId, bool>,
     ) -> Self {
-        let mut tally = Self {
-            counts: vec![0; topology.names.len()],
-            topology,
-            counted,
-            total: 0,
-            set,
-            weights: Vec::new(),
-        };
+        let mut tally =
+            Self { counts: vec![0; topology.names.len()], topology, counted, total: 0, set };
         for (id, live) in cluster.shapes.iter() {
-            if tally.weight(cluster, id) > 0 {
+            if live.counts.present > 0 && tally.weight(cluster, id) > 0 {
                 let presences =
                     live.members.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
                 presences
@@ -104,8 +96,17 @@ impl Tally {
         self.counts[self.topology.domain_of[node] as usize]
     }
 
+    /// Two nodes with equal traits have equal counts, and keep them until a pod comes to or leaves one.
+    pub fn traits(&self, node: NodeId) -> [i32; 2] {
+        let flags = i32::from(self.counted[node]) + 2 * i32::from(self.topology.has_key[node]);
+        match self.topology.is_alone(node) {
+            true => [flags + 4, self.at(node)],
+            false => [flags, self.topology.domain_of[node] as i32],
+        }
+    }
+
     pub fn includes(&self, cluster: &Cluster, presence: Presence) -> bool {
-        self.sees(presence) && self.set.weight(cluster, &cluster.shapes[presence.shape].shape) > 0
+        self.sees(presence) && self.weight(cluster, presence.shape) > 0
     }
 
     pub fn adjust(&mut self, cluster: &Cluster, presence: Presence, sign: i32) {
@@ -138,12 +139,8 @@ impl Tally {
         self.total += change;
     }
 
-    fn weight(&mut self, cluster: &Cluster, shape: ShapeId) -> i32 {
-        while self.weights.len() <= shape.index() {
-            self.weights.push(
-                self.set.weight(cluster, &cluster.shapes[ShapeId::at(self.weights.len())].shape),
-            );
-        }
-        self.weights[shape.index()]
+    /// How many times a pod of this shape counts.
+    fn weight(&self, cluster: &Cluster, shape: ShapeId) -> i32 {
+        self.set.weight(cluster, &cluster.shapes[shape].shape)
     }
 }

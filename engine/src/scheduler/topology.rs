@@ -13,6 +13,8 @@ pub struct Topology {
     pub domain_of: Table<NodeId, u32>,
     pub has_key: Table<NodeId, bool>,
     pub names: Vec<Text>,
+    /// Nodes in each domain.
+    sizes: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -43,6 +45,7 @@ impl Topology {
             domain_of: Table::filled(size, 0),
             has_key: Table::filled(size, false),
             names: vec![Text::default()],
+            sizes: vec![0; size + 1],
         };
         let mut known = FxHashMap::from_iter([(Text::default(), 0)]);
         for (id, live) in cluster.live_nodes() {
@@ -51,7 +54,12 @@ impl Topology {
                 topology.names.push(name.clone());
                 topology.names.len() as u32 - 1
             });
+            topology.sizes[topology.domain_of[id] as usize] += 1;
         }
         Rc::new(topology)
+    }
+
+    pub fn is_alone(&self, node: NodeId) -> bool {
+        self.sizes[self.domain_of[node] as usize] == 1
     }
 }

@@ -8,7 +8,7 @@ use super::{ClusterSource, Replay, Run, Scenario};
 use crate::cluster::{Cluster, Event, NodeId, PodId, WorkloadId};
 use crate::controllers::Happening;
 use crate::model::{Kind, SpreadConstraint, Strategy, keys};
-use crate::scheduler::Scheduler;
+use crate::scheduler::{Scheduler, tie_lot};
 
 const SEEDS: u64 = 300;
 
@@ -34,6 +34,7 @@ fn workload(dice: &mut Rng, name: &str) -> String {
     }
     let apart = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}},";
     let tolerant = "tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 9}],";
+    let near_first = "affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 50, podAffinityTerm: {topologyKey: topology.kubernetes.io/rack, labelSelector: {matchLabels: {apps.kubernetes.io/pod-index: '0'}}}}]}},";
     let (kind, update) = match name {
         "db" => (
             "StatefulSet",
@@ -66,7 +67,7 @@ fn workload(dice: &mut Rng, name: &str) -> String {
          containers: [{{name: c, image: c, resources: {{limits: {{nvidia.com/gpu: {}}}}}}}]}}}}}}}}\n\
          ---\n{{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {{name: {name}}}, spec: {{{}, selector: {selector}}}}}\n",
         dice.u8(..12),
-        pick(dice, &["", "", apart, tolerant]),
+        pick(dice, &["", "", apart, tolerant, near_first]),
         rules.join(", "),
         dice.u8(..5),
         pick(
@@ -210,10 +211,8 @@ fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
             kept.feasible().eq(fresh.feasible()) && kept.rejected().eq(fresh.rejected()),
             "seed {seed}"
         );
-        assert!(
-            node.map_or(fresh.best.is_empty(), |node| fresh.best.contains(&node)),
-            "seed {seed}"
-        );
+        let drawn = tie_lot(cluster, pod, seed).below(fresh.best.len() as u64);
+        assert_eq!(node, fresh.best.get(drawn as usize).copied(), "seed {seed}");
         for rule in &scheduler.plan(cluster, shape).spread.hard {
             let names = rule
                 .domains

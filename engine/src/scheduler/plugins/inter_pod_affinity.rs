@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::cluster::{Cluster, NodeId, Shape};
-use crate::model::{PodTerm, Profile, TermRole};
+use crate::model::{PodTerm, Profile, Selector, TermRole};
 use crate::scheduler::Rejection;
 use crate::scheduler::cycle::Scratch;
 use crate::scheduler::tally::{PodSet, Tally, incoming_term_matches, term_matches};
@@ -16,6 +16,10 @@ pub struct TermIndex {
 }
 
 impl TermIndex {
+    pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
+        self.terms.iter().filter_map(|term| term.selector.as_ref())
+    }
+
     pub fn catch_up(&mut self, cluster: &Cluster) {
         while self.shapes_seen < cluster.shapes.len() {
             let shape = &cluster.shapes[crate::cluster::ShapeId(self.shapes_seen as u32)].shape;

@@ -3,7 +3,7 @@ use crate::model::{Claim, Labels, Namespaced, Node, NodeAffinity, StorageClass, 
 use crate::scheduler::Rejection;
 
 /// Where a pod's claims let it run.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Volumes {
     pub refusal: Option<String>,
     pub labels: Vec<Labels>,

@@ -1,15 +1,23 @@
 //! ScheduleAnyway: fewer pods nearby score higher. maxSkew only flattens the differences.
 
-use super::{PodTopologySpread, SpreadRule, is_per_node};
+use super::{PodTopologySpread, SpreadRule};
 use crate::cluster::NodeId;
-use crate::scheduler::cycle::Scratch;
+use crate::scheduler::cycle::{Headcount, Scratch};
 
 impl PodTopologySpread {
-    pub fn score(&self, feasible: &[NodeId], column: &mut Vec<i32>, scratch: &mut Scratch) {
-        let Some(scored) = &self.scored else { return self.score_keyed(feasible, column, scratch) };
+    pub fn score(
+        &self,
+        feasible: &[NodeId],
+        headcount: Headcount,
+        column: &mut Vec<i32>,
+        scratch: &mut Scratch,
+    ) {
+        let Some(scored) = &self.scored else {
+            return self.score_keyed(feasible, headcount, column, scratch);
+        };
         let keyed: Vec<_> = feasible.iter().copied().filter(|node| scored[*node]).collect();
         let mut scores = Vec::new();
-        self.score_keyed(&keyed, &mut scores, scratch);
+        self.score_keyed(&keyed, headcount, &mut scores, scratch);
         let mut scores = scores.into_iter();
         column.extend(
             feasible.iter().map(|node| if scored[*node] { scores.next().unwrap_or(0) } else { 0 }),
@@ -21,13 +29,14 @@ impl PodTopologySpread {
     fn score_keyed(
         &self,
         nodes: &[NodeId],
+        headcount: Headcount,
         column: &mut Vec<i32>,
-        Scratch { sums, marks, memo }: &mut Scratch,
+        Scratch { sums, marks }: &mut Scratch,
     ) {
         sums.clear();
         sums.resize(nodes.len(), 0.0);
         for rule in &self.soft {
-            let weight = libm::log((rule.domains_among(nodes, marks) + 2) as f64);
+            let weight = libm::log((rule.domains_among(nodes, headcount, marks) + 2) as f64);
             let slack = f64::from(rule.constraint.max_skew - 1);
             for (sum, node) in sums.iter_mut().zip(nodes) {
                 if rule.has_key(*node) {
@@ -45,27 +54,26 @@ impl PodTopologySpread {
         let normalised = |raw: i64| {
             if highest == 0 { 100 } else { (100 * (highest + lowest - raw) / highest) as i32 }
         };
-        if highest - lowest >= nodes.len() as i64 {
-            return column.extend(sums.iter().map(|sum| normalised(raw(*sum))));
-        }
-        // A large cluster has far fewer distinct raw scores than nodes, and division is slow.
-        memo.clear();
-        memo.extend((lowest..=highest).map(normalised));
-        column.extend(sums.iter().map(|sum| memo[(raw(*sum) - lowest) as usize]));
+        column.extend(sums.iter().map(|sum| normalised(raw(*sum))));
     }
 }
 
 impl SpreadRule {
-    /// Upstream sizes a rule by the feasible nodes, not by the cluster.
-    fn domains_among(&self, nodes: &[NodeId], marks: &mut Vec<bool>) -> usize {
-        if is_per_node(&self.constraint) {
-            return nodes.len();
+    /// Upstream sizes a rule by the feasible nodes, not by the cluster. `marks` is left all false.
+    fn domains_among(
+        &self,
+        nodes: &[NodeId],
+        headcount: Headcount,
+        marks: &mut Vec<bool>,
+    ) -> usize {
+        let topology = &self.tally.topology;
+        marks.resize(marks.len().max(topology.names.len()), false);
+        let mut domains = 0;
+        for &node in nodes {
+            let seen = std::mem::replace(&mut marks[topology.domain_of[node] as usize], true);
+            domains += if topology.is_alone(node) { headcount(node) } else { usize::from(!seen) };
         }
-        marks.clear();
-        marks.resize(self.tally.counts.len(), false);
-        for node in nodes {
-            marks[self.tally.topology.domain_of[*node] as usize] = true;
-        }
-        marks.iter().filter(|marked| **marked).count()
+        nodes.iter().for_each(|node| marks[topology.domain_of[*node] as usize] = false);
+        domains
     }
 }
