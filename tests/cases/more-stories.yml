@@ -27,16 +27,6 @@ stories:
     replicas: 6
     spread: [*hard-zone]
     then: ["taint node c1 repair=yes:NoExecute"]
-  third-failure-in-a-small-zone-evicts-nothing:
-    nodes: a1 a2 a3 a4 b1
-    replicas: 5
-    pod: *one-a-node
-    then: [fail a1 a2, fail a3]
-  last-node-to-fail-keeps-its-pods:
-    nodes: a1 b1
-    replicas: 2
-    spread: [*hard-zone]
-    then: [fail a1, fail b1]
   ordered-set-cannot-grow-past-a-stuck-pod:
     kind: StatefulSet
     nodes: a1 b1 c1

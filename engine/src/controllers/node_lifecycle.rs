@@ -14,6 +14,7 @@ const SLOW_PACE_MS: i64 = 100_000;
 const LARGE_ZONE: usize = 50;
 /// 40 s of quarantine, found on a 20 s cycle.
 const COLLECTION_MS: i64 = 60_000;
+const RACE: &str = "On a real cluster it is a race: one more node may be emptied before the brake takes hold.";
 const EXCLUDED: &str = "node.kubernetes.io/exclude-disruption";
 
 #[derive(Default)]
@@ -191,7 +192,7 @@ impl ControlPlane {
         }
         let census = &self.lifecycle.census;
         if census.iter().all(|(_, all, failed)| all == failed) {
-            return Err("No node anywhere is Ready, so the node controller suspects its own connection and evicts nothing.".into());
+            return Err(format!("No node anywhere is Ready, so the node controller suspects its own connection and evicts nothing more. {RACE}"));
         }
         let own = census.iter().find(|(zone, ..)| zone == key);
         let (all, failed) = own.map_or((0, 0), |(_, all, failed)| (*all, *failed));
@@ -199,7 +200,7 @@ impl ControlPlane {
             false => Ok(NORMAL_PACE_MS),
             true if all > LARGE_ZONE => Ok(SLOW_PACE_MS),
             true => Err(format!(
-                "{failed} of the zone's {all} nodes are down. At 55% or more of a small zone, short of all, the node controller evicts nothing more there. On a real cluster, a node that it notices seconds ahead of the rest is still emptied."
+                "{failed} of the zone's {all} nodes are down. At 55% or more of a small zone, short of all, the node controller evicts nothing more there. {RACE}"
             )),
         }
     }

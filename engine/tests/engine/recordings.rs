@@ -121,5 +121,14 @@ fn every_story_ends_as_on_kubernetes() {
         let agrees = if story["certain"] == true { ours == real } else { ours.is_superset(&real) };
         assert!(agrees, "{}: Kubernetes {real:?}, ours {ours:?}", story["name"]);
     }
-    assert_eq!(text.lines().count(), 30);
+    assert_eq!(text.lines().count(), 28);
+}
+
+#[test]
+fn where_the_node_controller_races_the_run_ends_in_one_of_the_real_ways() {
+    let text = fixture("recordings/races.jsonl");
+    for story in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        assert!(story["endings"].get(ending(&story, 1)).is_some(), "{}", story["name"]);
+    }
+    assert_eq!(text.lines().count(), 2);
 }
