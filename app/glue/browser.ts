@@ -21,6 +21,14 @@ export function slideFrom(element: Element, x: number, y: number): void {
   );
 }
 
+export function reveal(element: Element, scroller: Element): void {
+  const [inner, outer] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
+  // Above a node there is room for the counts of its zone and rack.
+  const [above, below] = [120, 40];
+  if (inner.top < outer.top) scroller.scrollBy(0, inner.top - outer.top - above);
+  else if (inner.bottom > outer.bottom) scroller.scrollBy(0, inner.bottom - outer.bottom + below);
+}
+
 export function save(name: string, content: BlobPart): void {
   const link = document.createElement("a");
   link.download = name;

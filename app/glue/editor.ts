@@ -85,6 +85,7 @@ export class Editor {
           let whole = true;
           changes.iterGaps(() => (whole = false));
           listener(state.doc.toString(), pasted, whole);
+          if (pasted && whole) this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
         }),
       ],
     });
@@ -126,11 +127,11 @@ export class Editor {
     this.problems = problems;
     const diagnostics = problems
       .filter(([span]) => this.shows(span))
-      .map(([span, severity, message]) => ({
-        ...this.range(span),
-        severity,
-        message,
-      }));
+      .map(([span, severity, message]) => {
+        const { from, to } = this.range(span);
+        // A whole block underlined is hard to read.
+        return { from, to: Math.min(to, this.view.state.doc.lineAt(from).to), severity, message };
+      });
     this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
   }
 

@@ -12,7 +12,10 @@ extern "C" {
     #[wasm_bindgen(js_name = slideFrom)]
     pub fn slide_from(element: &Element, x: f64, y: f64);
 
-    /// Downloads a string or a Blob.
+    /// Scrolls `scroller`, and nothing around it, just enough to show `element`.
+    pub fn reveal(element: &Element, scroller: &Element);
+
+    /// Downloads a string, bytes or a Blob.
     pub fn save(name: &str, content: &JsValue);
 
     #[wasm_bindgen(js_name = drawPng, catch)]

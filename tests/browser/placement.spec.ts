@@ -66,6 +66,20 @@ test("a Pending pod shows the real event and the domain that blocks it", async (
   await expect(lab.why.locator("pre").first()).toContainText(
     "0/3 nodes are available: 1 node(s) had untolerated taint",
   );
-  await expect(lab.why.locator(".notice")).toContainText("north holds the minimum");
+  await expect(lab.why.locator(".notice")).toContainText("north holds the zone minimum at 0");
   await expect(lab.box("n3")).toContainText("dedicated=db:NoSchedule");
+});
+
+test("the first placement counts the pods placed, and keeps their node in sight", async ({
+  lab,
+}) => {
+  await lab.choose(/^Cluster:/, /^H100 racks/);
+  await lab.goToStep(0);
+  for (let step = 1; step < 6; step++) {
+    await lab.page.keyboard.press("ArrowRight");
+    await expect(lab.page.getByRole("list", { name: "Workloads" })).toContainText(
+      `${step} of 6 placed`,
+    );
+    await expect(lab.cluster.locator("[data-verdict=chosen]")).toBeInViewport({ ratio: 0.9 });
+  }
 });

@@ -82,7 +82,7 @@ fn own_fields(item: Item) -> impl IntoView {
         Item::Group(place) => place.0.last().and_then(|it| it.value.clone()).unwrap_or_default(),
     };
     let region = match &item {
-        Item::Group(place) if !name.is_empty() => region_field(place.clone()),
+        Item::Group(place) if !name.is_empty() => Some(region_field(place.clone())),
         _ => None,
     };
     let item = StoredValue::new(item);
@@ -97,15 +97,20 @@ fn own_fields(item: Item) -> impl IntoView {
     }
 }
 
-fn region_field(zone: Place) -> Option<AnyView> {
-    let frame = expect_context::<Viewpoint>().frame;
-    find_group(&frame.read_untracked().root, &zone).filter(|group| group.level == "zone")?;
-    let place = zone.clone();
-    let value = part(frame, move |frame| {
-        find_group(&frame.root, &place).and_then(|zone| zone.region.clone()).unwrap_or_default()
+/// It waits for the frame, which has a renamed zone only a moment later.
+fn region_field(zone: Place) -> impl IntoView {
+    let zone = StoredValue::new(zone);
+    let region = part(expect_context::<Viewpoint>().frame, move |frame| {
+        let group = find_group(&frame.root, &zone.read_value()).filter(|it| it.level == "zone")?;
+        Some(group.region.clone().unwrap_or_default())
     });
-    let edit = move |region| Edit::SetRegion { zone: zone.clone(), region };
-    Some(view! { <Field label="Region" placeholder="none" value edit /> }.into_any())
+    let value = part(region, |region| region.clone().unwrap_or_default());
+    let edit = move |region| Edit::SetRegion { zone: zone.get_value(), region };
+    view! {
+        <div hidden=move || region.read().is_none()>
+            <Field label="Region" placeholder="none" value edit />
+        </div>
+    }
 }
 
 fn renamed(item: Item, name: String) -> Item {

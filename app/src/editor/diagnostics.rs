@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::{Diagnostic, Location, Severity, Source};
 
 use crate::state::Run;
-use crate::widgets::{Icon, IconButton, Toaster, count, each, part};
+use crate::widgets::{Icon, IconButton, Toaster, breakable, count, each, part};
 
 const MOST_LISTED: usize = 100;
 
@@ -85,7 +85,7 @@ fn place(location: Location, go_to: Callback<(Location,)>) -> AnyView {
 
 pub fn command(line: String) -> impl IntoView {
     let toaster = expect_context::<Toaster>();
-    let shown = line.clone();
+    let shown = breakable(&line, &[',']);
     view! {
         <div class="command">
             <code>{shown}</code>

@@ -114,6 +114,10 @@ fn underline_problems(editor: Slot, source: Source) {
     let outline = expect_context::<Run>().outline;
     let problem = move |diagnostic: &Diagnostic| {
         let location = diagnostic.location.filter(|location| location.source == source)?;
+        // Its line is not at fault.
+        if diagnostic.code == "assumed" {
+            return None;
+        }
         let severity = match diagnostic.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",

@@ -30,6 +30,7 @@ pub fn Picture() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let repaired = part(run.outline, |it| it.completion.as_ref().is_some_and(|it| it.repaired));
     let picture = NodeRef::<html::Div>::new();
+    motion::follow_focus(picture, view);
     motion::slide_pods(picture, view);
     let caption = part(view.frame, |frame| frame.caption.clone());
     view! {

@@ -1,11 +1,12 @@
-//! Slides each pod from where the last frame had it.
+//! Slides each pod from where the last frame had it, and keeps the step's node in sight.
 
 use leptos::html;
 use leptos::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::browser::{find_all, media_matches, slide_from};
+use crate::browser::{find_all, media_matches, reveal, slide_from};
 use crate::state::Viewpoint;
+use crate::widgets::part;
 
 /// With more pods than this on show, measuring them costs more than the motion tells.
 const MOST_PODS: usize = 400;
@@ -15,6 +16,21 @@ struct Spot {
     element: HtmlElement,
     x: f64,
     y: f64,
+}
+
+pub fn follow_focus(picture: NodeRef<html::Div>, view: Viewpoint) {
+    let subject = part(view.frame, |frame| (frame.step, frame.why.pod.clone()));
+    Effect::new(move || {
+        subject.track();
+        request_animation_frame(move || {
+            if let Some(root) = picture.try_get_untracked().flatten()
+                && let Some(node) = find_all(&root, ".node:has([data-focus])").first()
+                && let Some(scroller) = find_all(&root, ".picture-scroll").first()
+            {
+                reveal(node, scroller);
+            }
+        });
+    });
 }
 
 pub fn slide_pods(picture: NodeRef<html::Div>, view: Viewpoint) {

@@ -9,7 +9,7 @@ use super::pod::pods;
 use super::usage::usage;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
 use crate::state::Spotlight;
-use crate::widgets::{Icon, each, part};
+use crate::widgets::{Icon, breakable, each, part};
 
 pub fn node(node: Memo<NodeView>) -> AnyView {
     let name = node.read_untracked().name.clone();
@@ -82,13 +82,10 @@ fn flags(node: &NodeView) -> Vec<Flag> {
 }
 
 fn flag(Flag { tone, icon, text }: Flag) -> impl IntoView {
-    // A taint has no spaces to break a line at.
-    let text =
-        each(text.split_inclusive(['/', ':', '=']), |piece| view! { {piece.to_owned()} <wbr /> });
     view! {
         <span class=format!("flag {tone}")>
             <Icon name=icon />
-            <span>{text}</span>
+            <span>{breakable(&text, &['/', ':', '='])}</span>
         </span>
     }
 }

@@ -37,7 +37,7 @@ fn rule(numbered: Memo<(u32, Rule)>) -> AnyView {
                 <strong>{part(rule, |rule| rule.level.clone())}</strong>
                 <span class="tag">{move || kind.get()}</span>
                 <code class="clipped">{part(rule, |rule| rule.distribution.clone())}</code>
-                <span class="skew" data-within=move || within.get().map(|it| it.to_string())>
+                <span class="skew" hidden=move || rule.read().domains.is_empty() data-within=move || within.get().map(|it| it.to_string())>
                     {skew}
                     {move || within.get().map(|passes| view! { <PassMark passes /> })}
                 </span>

@@ -97,6 +97,9 @@ fn workload(workload: Memo<WorkloadView>) -> AnyView {
 }
 
 fn standing(workload: &WorkloadView) -> String {
+    if let Some(placed) = workload.placed {
+        return format!("{placed} of {} placed", workload.replicas);
+    }
     let mut facts = vec![format!("{} of {} available", workload.available, workload.replicas)];
     facts.extend((workload.pending > 0).then(|| format!("{} Pending", workload.pending)));
     facts.extend(workload.rollout.clone());

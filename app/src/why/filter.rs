@@ -6,7 +6,7 @@ use skewlab::playground::{Domain, Filter, Rejected, Rule, Working};
 use super::table::{cells, table};
 use crate::picture::PassMark;
 use crate::state::Spotlight;
-use crate::widgets::{Icon, count, each, list_with_more};
+use crate::widgets::{Icon, count, each, list_with_more, prose};
 
 pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> AnyView {
     let verb = if filter.passed == 1 { "passes" } else { "pass" };
@@ -24,7 +24,7 @@ fn rule(rule: Rule, spotlight: Option<Spotlight>) -> impl IntoView {
     let rows = each(rule.domains, |domain| row(domain, spotlight));
     let more = (rule.more_domains > 0).then(|| count(rule.more_domains, "more domain"));
     view! {
-        {table(format!("The {} rule", rule.level), head, rows)}
+        {(!rows.is_empty()).then(|| table(format!("The {} rule", rule.level), head, rows))}
         {each(more.into_iter().chain(rule.note), |note| view! { <p class="aside">{note}</p> })}
     }
 }
@@ -54,7 +54,7 @@ fn rejected(rejected: Rejected) -> impl IntoView {
             <Icon name="cross" />
             <div>
                 <strong>{rejected.short}</strong>
-                {format!(": {}", list_with_more(&rejected.nodes, rejected.more_nodes))}
+                {prose(&format!(": {}", list_with_more(&rejected.nodes, rejected.more_nodes)))}
                 <small>{format!("{}: {}", rejected.plugin, rejected.reason)}</small>
             </div>
         </li>

@@ -9,13 +9,15 @@ use skewlab::playground::{Blocker, Recorded, Tie, Why};
 
 use crate::cluster::PinControls;
 use crate::state::{Change, Run, Spotlight, Viewpoint, Workspace};
-use crate::widgets::{Icon, each, list_with_more, part};
+use crate::widgets::{Icon, each, list_with_more, part, prose};
 
 #[component]
 pub fn WhyPanel() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let run = expect_context::<Run>();
     let why = part(view.frame, |frame| frame.why.clone());
+    let (title, summary) =
+        (part(why, |why| why.title.clone()), part(why, |why| why.summary.clone()));
     let earlier = part(why, |why| why.earlier_step);
     view! {
         <section
@@ -26,8 +28,8 @@ pub fn WhyPanel() -> impl IntoView {
         >
             // Reading out every step of a running player would drown everything else.
             <div aria-live=move || if view.playing.get() { "off" } else { "polite" }>
-                <h2>{part(why, |why| why.title.clone())}</h2>
-                <p class="summary">{part(why, |why| why.summary.clone())}</p>
+                <h2>{move || prose(&title.read())}</h2>
+                <p class="summary">{move || prose(&summary.read())}</p>
             </div>
             <div class="why-actions">
                 <button
@@ -75,7 +77,7 @@ fn blocker(blocker: Blocker) -> impl IntoView {
     view! {
         <p class="notice warning" {..expect_context::<Spotlight>().on_domain(blocker.domain)}>
             <Icon name="warning" />
-            <span>{blocker.text}</span>
+            <span>{prose(&blocker.text)}</span>
         </p>
     }
 }

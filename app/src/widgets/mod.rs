@@ -14,4 +14,4 @@ pub use keyed::{each, keyed, part};
 pub use menu::{Menu, MenuItem};
 pub use tabs::{TabList, TabPanel, Tabs};
 pub use toast::{Toast, Toaster};
-pub use words::{count, list_with_more};
+pub use words::{breakable, count, list_with_more, prose};

@@ -1,5 +1,9 @@
 //! Small pieces of English.
 
+use leptos::prelude::*;
+
+use super::each;
+
 /// "1 pod", "2 pods".
 pub fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -9,4 +13,26 @@ pub fn count(number: u32, noun: &str) -> String {
 pub fn list_with_more(names: &[String], more: u32) -> String {
     let names = names.join(", ");
     if more == 0 { names } else { format!("{names} and {more} more") }
+}
+
+/// A sentence in which a name such as gpu-a1 is not broken at its hyphen.
+pub fn prose(text: &str) -> AnyView {
+    let (mut pieces, mut plain) = (Vec::new(), String::new());
+    for word in text.split_inclusive(' ') {
+        let name = word.trim_end();
+        if name.contains('-') {
+            pieces
+                .push((std::mem::replace(&mut plain, word[name.len()..].into()), name.to_owned()));
+        } else {
+            plain += word;
+        }
+    }
+    let pieces =
+        each(pieces, |(before, name)| view! { {before} <span class="unbroken">{name}</span> });
+    (pieces, plain).into_any()
+}
+
+/// A text without spaces, which may be broken after any of the `marks`.
+pub fn breakable(text: &str, marks: &[char]) -> Vec<AnyView> {
+    each(text.split_inclusive(marks), |piece| view! { {piece.to_owned()} <wbr /> })
 }

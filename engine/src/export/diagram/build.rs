@@ -90,7 +90,10 @@ fn nodes_within(group: &Group) -> Vec<(&Group, &NodeView)> {
 fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
     let line = |rule: &crate::export::view::Rule| {
         let limit = if rule.hard { format!("maxSkew {}", rule.max_skew) } else { "soft".into() };
-        one_line(&format!("{} {}, {limit}", rule.level, rule.distribution))
+        one_line(&match rule.domains.is_empty() {
+            true => format!("no {} to spread over", rule.level),
+            false => format!("{} {}, {limit}", rule.level, rule.distribution),
+        })
     };
     let tray = |title: &str, pods: &PodList, tone| {
         let rows = pod_cards(frame, pods)
@@ -219,7 +222,10 @@ fn pod_cards(frame: &Frame, pods: &PodList) -> Vec<Card> {
         Card::new(title, state.map(String::from), tone)
     };
     let owner = |pod: &PodView| &frame.workloads[pod.workload as usize];
-    if pods.shown.len() <= MOST_PODS_A_ROW && pods.more == 0 {
+    let rest = |count: u32| {
+        (count > 0).then(|| Card::new(&words::count(count, "more pod"), [], Tone::Faded))
+    };
+    if pods.shown.len() + usize::from(pods.more > 0) <= MOST_PODS_A_ROW {
         let title = |pod: &PodView| match owner(pod).kind.as_str() {
             "Pod" | "StatefulSet" => pod.name.clone(),
             _ => format!("{} {}", owner(pod).name, pod.badge),
@@ -228,6 +234,7 @@ fn pod_cards(frame: &Frame, pods: &PodList) -> Vec<Card> {
             .shown
             .iter()
             .map(|pod| Card { in_focus: pod.in_focus, ..card(pod, &title(pod)) })
+            .chain(rest(pods.more))
             .collect();
     }
     let (mut kinds, mut others) = (Vec::<(Card, u32)>::new(), pods.more);
@@ -242,7 +249,5 @@ fn pod_cards(frame: &Frame, pods: &PodList) -> Vec<Card> {
     let counted = kinds
         .into_iter()
         .map(|(kind, count)| Card { title: format!("{count} × {}", kind.title), ..kind });
-    counted
-        .chain((others > 0).then(|| Card::new(&words::count(others, "more pod"), [], Tone::Faded)))
-        .collect()
+    counted.chain(rest(others)).collect()
 }

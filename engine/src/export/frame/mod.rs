@@ -70,7 +70,9 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         rules: picture.rules.iter().map(|sheet| sheet.rule(run)).collect(),
         caption: decision.as_ref().map(Decision::caption).unwrap_or_default(),
         why,
-        workloads: status::workloads(cluster, |workload| picture.is_folded(workload)),
+        workloads: status::workloads(cluster, step < run.placement_steps, |workload| {
+            picture.is_folded(workload)
+        }),
         budgets: status::budgets(cluster),
     }
 }

@@ -4,7 +4,11 @@ use crate::cluster::{Cluster, WorkloadId};
 use crate::export::view::{BudgetView, WorkloadView};
 use crate::model::Kind;
 
-pub fn workloads(cluster: &Cluster, is_folded: impl Fn(WorkloadId) -> bool) -> Vec<WorkloadView> {
+pub fn workloads(
+    cluster: &Cluster,
+    is_placing: bool,
+    is_folded: impl Fn(WorkloadId) -> bool,
+) -> Vec<WorkloadView> {
     let view = |id: WorkloadId| {
         let live = &cluster.workloads[id];
         let (spec, counts) = (&live.spec, live.counts);
@@ -18,6 +22,12 @@ pub fn workloads(cluster: &Cluster, is_folded: impl Fn(WorkloadId) -> bool) -> V
             replicas,
             available: counts.available,
             pending: counts.unplaced,
+            placed: is_placing.then(|| {
+                cluster
+                    .active(&live.pods)
+                    .filter(|pod| cluster.pods[*pod].status.node.is_some())
+                    .count() as u32
+            }),
             target: (spec.kind != Kind::Pod).then(|| spec.target()),
             can_scale: spec.kind.can_scale(),
             can_roll: spec.kind.can_roll(),

@@ -191,6 +191,8 @@ pub struct WorkloadView {
     pub replicas: u32,
     pub available: u32,
     pub pending: u32,
+    /// The pods that have a node, while the first placement is under way and none has started.
+    pub placed: Option<u32>,
     /// Names it in a command: `deployment/web -n shop`. Absent for bare pods.
     pub target: Option<String>,
     pub can_scale: bool,
