@@ -2,6 +2,7 @@
 
 mod browser;
 mod cluster;
+mod commands;
 mod diagram;
 mod editor;
 mod engine;

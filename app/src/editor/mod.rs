@@ -14,6 +14,7 @@ mod text;
 use leptos::prelude::*;
 use skewlab::playground::{Location, Source};
 
+use crate::commands::RollOutEdit;
 use crate::widgets::{TabList, TabPanel, Tabs};
 use assumptions::Assumptions;
 use debug::DebugMyCluster;
@@ -58,6 +59,7 @@ pub fn Editors() -> impl IntoView {
                 <Offers />
                 <Assumptions />
                 <Diagnostics go_to />
+                <RollOutEdit />
             </div>
         </section>
     }

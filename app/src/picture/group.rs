@@ -1,12 +1,14 @@
 //! Zones, racks and whatever else the nodes are grouped by.
 
 use leptos::prelude::*;
+use skewlab::playground::offers::Subject;
 use skewlab::playground::{Group, Item, Place};
 
 use super::domain::{headline, workings};
 use super::folding::folding;
 use super::node::node;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
+use crate::commands::actions_button;
 use crate::state::Spotlight;
 use crate::widgets::{Icon, count, keyed, part};
 
@@ -30,6 +32,7 @@ fn group(group: Memo<Group>) -> AnyView {
     };
     let outermost = place.0.len() == 1;
     let parent = Place(place.0[..place.0.len().saturating_sub(1)].to_vec());
+    let actions = actions_button(Subject::Group(place.clone()), &title);
     let item = Item::Group(place);
     let label = title.clone();
     let taught = Spotlight::teaches(&title);
@@ -69,6 +72,7 @@ fn group(group: Memo<Group>) -> AnyView {
                 <Handle item name=title parent />
                 {failed}
                 {headline}
+                {actions}
             </div>
             {drop_button(target)}
             {workings(part(group, |group| group.domains.clone()))}

@@ -1,6 +1,7 @@
 //! One node, with its pods and what the scheduler made of it.
 
 use leptos::prelude::*;
+use skewlab::playground::offers::Subject;
 use skewlab::playground::{Health, Item, NodeVerdict, NodeView};
 
 use super::domain::workings;
@@ -8,6 +9,7 @@ use super::group::Within;
 use super::pod::pods;
 use super::usage::usage;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
+use crate::commands::actions_button;
 use crate::state::Spotlight;
 use crate::widgets::{Icon, breakable, each, part};
 
@@ -17,6 +19,7 @@ pub fn node(node: Memo<NodeView>) -> AnyView {
     let item = Item::Node(name.clone());
     let label = name.clone();
     let taught = Spotlight::teaches(&name);
+    let actions = actions_button(Subject::Node(name.clone()), &name);
     let selection = selectable(item.clone(), parent.clone());
     let target = part(node, |node| Target::Node(node.name.clone()));
     let model = part(node, |node| node.model.clone());
@@ -46,6 +49,7 @@ pub fn node(node: Memo<NodeView>) -> AnyView {
                 <span class="model" data-gpu=move || { resources.read()[0].total > 0 }>
                     {model}
                 </span>
+                {actions}
             </div>
             <div class="flags">{move || each(flags.get(), flag)}</div>
             {pods(part(node, |node| node.pods.clone()))}

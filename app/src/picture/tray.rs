@@ -1,9 +1,11 @@
 //! The pods that have no node, and the workloads that all the pods belong to.
 
 use leptos::prelude::*;
+use skewlab::playground::offers::Subject;
 use skewlab::playground::{BudgetView, PodList, WorkloadView};
 
 use super::pod::{colour, letter, pods};
+use crate::commands::actions_button;
 use crate::state::{Spotlight, Viewpoint};
 use crate::widgets::{count, each, keyed, part};
 
@@ -91,6 +93,7 @@ fn workload(workload: Memo<WorkloadView>) -> AnyView {
             </span>
             <strong>{part(workload, |workload| workload.name.clone())}</strong>
             <span class="muted">{part(workload, standing)}</span>
+            {actions_button(Subject::Workload(id), &workload.read_untracked().name)}
         </li>
     }
     .into_any()

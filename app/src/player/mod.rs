@@ -1,19 +1,29 @@
 //! Play, pause, step and scrub.
 
+mod chart;
 mod clock;
+mod cue;
 mod keys;
+mod time;
+mod timeline;
 
 use leptos::prelude::*;
 
+pub use cue::Cue;
+pub use time::{clock_time, seconds};
+pub use timeline::outcome_look;
+
 use crate::state::Viewpoint;
 use crate::widgets::{Icon, IconButton, each};
+use timeline::Timeline;
 
 const SPEEDS: [(&str, u32); 5] =
     [("0.5×", 2200), ("1×", 1100), ("2×", 550), ("4×", 275), ("16×", 70)];
 const USUAL_STEP_MS: u32 = SPEEDS[1].1;
 
+/// Any children stand beside the buttons.
 #[component]
-pub fn Player() -> impl IntoView {
+pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let step_ms = RwSignal::new(USUAL_STEP_MS);
     clock::run(view, step_ms);
@@ -57,7 +67,6 @@ pub fn Player() -> impl IntoView {
             </div>
             <span class="position">{position}</span>
             <strong class="step-title clipped">{move || view.frame.read().why.title.clone()}</strong>
-            <Scrubber position=Signal::derive(position) />
             <select
                 class="button speed"
                 aria-label="Speed"
@@ -67,32 +76,9 @@ pub fn Player() -> impl IntoView {
             >
                 {speeds}
             </select>
+            {children.map(|children| children())}
+            <Timeline position=Signal::derive(position) />
         </section>
-    }
-}
-
-#[component]
-fn Scrubber(position: Signal<String>) -> impl IntoView {
-    let view = expect_context::<Viewpoint>();
-    let slider = NodeRef::<leptos::html::Input>::new();
-    // In this order, because the browser clamps the value to the maximum.
-    Effect::new(move || {
-        if let Some(slider) = slider.get() {
-            slider.set_max(&view.last_step().to_string());
-            slider.set_value(&view.step().to_string());
-        }
-    });
-    view! {
-        <input
-            class="scrubber"
-            type="range"
-            node_ref=slider
-            aria-label="Step"
-            aria-valuetext=position
-            style=("--step", move || view.step().to_string())
-            style=("--steps", move || view.last_step().max(1).to_string())
-            on:input=move |event| view.seek(event_target_value(&event).parse().unwrap_or(0))
-        />
     }
 }
 

@@ -10,6 +10,7 @@ use skewlab::playground::Scenario;
 pub use theme::Theme;
 
 use crate::cluster::{self, CarriedCargo, Inspector};
+use crate::commands::{self, CommandBar};
 use crate::diagram;
 use crate::editor::Editors;
 use crate::engine::Engine;
@@ -30,6 +31,7 @@ pub fn Playground() -> impl IntoView {
     state::provide(Scenario::new(EXAMPLE));
     diagram::provide();
     cluster::provide();
+    commands::provide();
 
     expect_context::<Viewpoint>().playing.set(true);
     let engine = expect_context::<Engine>();
@@ -50,7 +52,9 @@ pub fn Playground() -> impl IntoView {
                     <WhyPanel />
                 </div>
                 <div class="dock">
-                    <Player />
+                    <Player>
+                        <CommandBar />
+                    </Player>
                 </div>
                 <CarriedCargo />
                 <Toast />

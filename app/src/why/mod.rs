@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use skewlab::playground::{Blocker, Recorded, Tie, Why};
 
 use crate::cluster::PinControls;
+use crate::commands::PodActions;
 use crate::state::{Change, Run, Spotlight, Viewpoint, Workspace};
 use crate::widgets::{Icon, each, list_with_more, part, prose};
 
@@ -40,6 +41,7 @@ pub fn WhyPanel() -> impl IntoView {
                     {move || format!("Go to step {}", earlier.get().unwrap_or(0))}
                 </button>
                 <PinControls />
+                <PodActions />
                 <button
                     class="button"
                     hidden=move || view.request.read().pod.is_none()

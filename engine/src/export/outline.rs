@@ -85,6 +85,10 @@ fn timeline(run: &Run) -> Timeline {
         end_ms: run.plane.cluster.now as u64,
         commands: run.commands.iter().zip(&run.scenario.commands).map(mark).collect(),
         charts: charts(run),
+        rollable: (run.plane.cluster.workloads.iter())
+            .filter(|(_, live)| live.spec.kind.can_roll())
+            .map(|(_, live)| live.spec.target())
+            .collect(),
         opens_on: first_pending_of_dump(run)
             .map(|(step, pod)| (step, run.plane.cluster.pod_key(pod))),
     }

@@ -3,6 +3,7 @@
 pub mod advice;
 mod exports;
 pub mod lessons;
+pub mod offers;
 mod protocol;
 mod reference;
 mod session;
@@ -17,6 +18,7 @@ pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece};
 pub use crate::export::view::*;
 pub use crate::manifest::{Diagnostic, Location, Severity};
 pub use crate::model::Source;
+pub use crate::simulation::command::with_manifests;
 pub use crate::simulation::{
     Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, SharedText,
     Timing,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{advice, lessons, sharing};
+use super::{advice, lessons, offers, sharing};
 use crate::editing::{Edit, Edited, NodeDetails};
 use crate::export::view::{Frame, FrameRequest, Outline};
 use crate::simulation::{Scenario, SharedText};
@@ -37,6 +37,8 @@ pub enum Request {
         step: u32,
         line: String,
     },
+    /// The commands for a menu.
+    Offers(offers::Subject),
     /// Answered by `Reference`.
     Reference,
     Advice(Box<advice::Question>),
@@ -67,6 +69,7 @@ pub enum Response {
     Nodes(Vec<NodeDetails>),
     Prompt(PromptReply),
     Suggestions(Vec<String>),
+    Offers(Vec<offers::Section>),
     Reference(Reference),
     Advice(Box<advice::Answer>),
     Sharing(Box<sharing::Answer>),

@@ -1,6 +1,6 @@
 //! The engine as the worker runs it: one run at a time, and answers about the last good one.
 
-use super::{PromptReply, Request, Response, advice, lessons, reference, sharing};
+use super::{PromptReply, Request, Response, advice, lessons, offers, reference, sharing};
 use crate::editing;
 use crate::export::frame::frame;
 use crate::export::kubectl::{self, Moment, Output};
@@ -64,6 +64,7 @@ impl Session {
         let outline = outline(&run);
         if run.is_simulated() {
             self.shown = Some((run, Replay::default()));
+            self.advice = advice::Desk::default();
         }
         Response::Loaded(outline.into())
     }
@@ -76,6 +77,7 @@ fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {
             Response::Text(super::exports::export(run, replay, &request, format, &grouping))
         }
         Request::Inspect(names) => Response::Nodes(editing::inspect(run, &names)),
+        Request::Offers(subject) => Response::Offers(offers::offers(&run.plane.cluster, &subject)),
         Request::Prompt { step, line } => {
             let step = step.min(run.last_step());
             replay.seek(run, run.events_through(step));

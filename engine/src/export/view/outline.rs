@@ -46,6 +46,8 @@ pub struct Timeline {
     /// One for each command of the scenario.
     pub commands: Vec<CommandMark>,
     pub charts: Vec<Chart>,
+    /// The `WorkloadView::target` of each workload that can roll out.
+    pub rollable: Vec<String>,
     /// For a dump with a Pending pod: the step and the `PodView::id` to open on.
     pub opens_on: Option<(u32, String)>,
 }

@@ -1,0 +1,56 @@
+//! Changes the scenario, and plays the change once its run is in.
+
+use leptos::prelude::*;
+use skewlab::playground::Scenario;
+
+use crate::state::{Change, Run, Viewpoint, Workspace};
+
+#[derive(Clone, Copy)]
+pub struct Cue {
+    /// The command to play from.
+    from: StoredValue<Option<usize>>,
+    workspace: Workspace,
+    run: Run,
+    view: Viewpoint,
+}
+
+impl Cue {
+    pub fn new() -> Self {
+        let cue = Self {
+            from: StoredValue::new(None),
+            workspace: expect_context(),
+            run: expect_context(),
+            view: expect_context(),
+        };
+        Effect::new(move || {
+            cue.run.outline.track();
+            untrack(|| cue.begin());
+        });
+        cue
+    }
+
+    /// Plays from one of the changed scenario's commands or, if it has no such, from its start.
+    pub fn play(self, command: usize, alter: &dyn Fn(&mut Scenario)) {
+        let mut scenario = self.workspace.scenario.get_untracked();
+        alter(&mut scenario);
+        self.from.set_value(Some(command));
+        if *self.workspace.scenario.read_untracked() == scenario {
+            return self.begin();
+        }
+        // A step's number, unlike "the end", does not give the new run's result away.
+        let step = untrack(|| self.view.step());
+        self.view.playing.set(false);
+        self.view.request.update(|request| request.step = step);
+        self.workspace.replace(Change::Alone, scenario);
+    }
+
+    fn begin(self) {
+        let from = self.from.write_value().take();
+        if let Some((from, timeline)) =
+            from.zip(self.run.outline.read_untracked().timeline.as_ref())
+        {
+            self.view.advance_to(timeline.commands.get(from).map_or(0, |mark| mark.first_step));
+            self.view.playing.set(true);
+        }
+    }
+}
