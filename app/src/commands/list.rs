@@ -82,10 +82,12 @@ fn row(index: Memo<usize>) -> AnyView {
         Some(view! {
             <p class=format!("outcome {tone}")>
                 <Icon name=icon />
-                <span>{words}</span>
-                <button class="link" on:click=move |_| view.seek(mark.last_step)>
-                    {format!("given at {}, ends at step {}", clock_time(mark.time_ms), mark.last_step)}
-                </button>
+                <span>
+                    {words}
+                    <button class="link" on:click=move |_| view.seek(mark.last_step)>
+                        {format!("Given at {}, ends at step {}", clock_time(mark.time_ms), mark.last_step)}
+                    </button>
+                </span>
             </p>
         })
     };

@@ -178,7 +178,7 @@ pub fn ActionMenu() -> impl IntoView {
         };
         view! {
             <button class="menu-item" role="menuitem" title=shown.clone() on:click=choose>
-                {label}
+                <span class="clipped">{label}</span>
                 <code class="clipped">{shown.clone()}</code>
             </button>
         }

@@ -5,6 +5,7 @@ mod folding;
 mod group;
 mod group_by;
 mod heat;
+mod key;
 mod motion;
 mod node;
 mod pod;
@@ -52,6 +53,7 @@ pub fn Picture() -> impl IntoView {
                     </span>
                     <span>{caption}</span>
                     <heat::HeatLegend />
+                    <key::PodKey />
                 </p>
                 {group::whole_cluster(part(view.frame, |frame| frame.root.clone()))}
             </div>

@@ -14,14 +14,18 @@ pub fn chart(chart: Chart, steps: u32, view: Viewpoint) -> impl IntoView {
     };
     let points = &chart.points;
     let highest = |it: &ChartPoint| it.value.max(if has_limit { it.limit } else { 0 });
+    let lowest = |it: &ChartPoint| if has_limit { it.value.min(it.limit) } else { it.value };
+    // Skew is drawn up from 0. Of availability only the dips matter, so they get the whole height.
+    let bottom = if is_floor { points.iter().map(lowest).min().unwrap_or(0) } else { 0 };
     let top = points.iter().map(highest).max().unwrap_or(0).max(1);
+    let height = (top - bottom).max(1);
     let line = staircase(points, steps, &|point| top - point.value);
     let limit =
         if has_limit { staircase(points, steps, &|it| top - it.limit) } else { String::new() };
     let mut breaches = String::new();
     for (index, point) in points.iter().enumerate().filter(|(_, point)| breaks(point)) {
         let end = points.get(index + 1).map_or(steps, |next| next.step);
-        breaches += &format!("M{} 0H{end}V{top}H{}z", point.step, point.step);
+        breaches += &format!("M{} 0H{end}V{height}H{}z", point.step, point.step);
     }
     let summary = format!(
         "{} over the run: from {} to {}{}",
@@ -49,7 +53,7 @@ pub fn chart(chart: Chart, steps: u32, view: Viewpoint) -> impl IntoView {
             <svg
                 role="img"
                 aria-label=summary
-                viewBox=format!("0 0 {steps} {top}")
+                viewBox=format!("0 0 {steps} {height}")
                 preserveAspectRatio="none"
             >
                 <path class="breach" d=breaches />

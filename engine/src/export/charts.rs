@@ -39,7 +39,8 @@ pub fn charts(run: &Run) -> Vec<Chart> {
                 point,
             );
         }
-        if run.commands.iter().any(|command| !command.is_query) {
+        // Pods that start for the first time are no breach of a budget.
+        if step >= run.placement_steps && run.commands.iter().any(|command| !command.is_query) {
             let needed =
                 cluster.budgets_of(pod).map(|budget| cluster.budget_status(budget).needed).max();
             let point = ChartPoint {
