@@ -1,21 +1,55 @@
-//! Lessons, their checks and their challenges.
+//! Lessons, their checks and their challenges. Each question brings its text, so that a restarted
+//! worker can answer it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::simulation::Run;
+pub use crate::lesson::MOST_BYTES;
+pub use crate::lesson::view::*;
+use crate::lesson::{Lesson, draft, read_gallery};
+use crate::simulation::{Run, Scenario};
+use crate::stored;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Question {}
+pub enum Question {
+    /// The text of the index. Answered by `Gallery`.
+    Gallery(String),
+    /// Checks certain claims on this many more seeds. Answered by `Lesson`.
+    Open { text: String, seeds: u32 },
+    /// Answered by `Facts`. A challenge is passed when all of them hold.
+    Check { text: String, page: u32, scenario: Scenario },
+    /// Answered by `Text`.
+    Draft(Scenario),
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {}
+pub enum Answer {
+    Gallery(Vec<Section>),
+    Lesson(LessonView),
+    Facts(Vec<Fact>),
+    Text(String),
+    /// The reason, for the user.
+    Refused(String),
+}
 
 #[derive(Default)]
 pub(super) struct Desk {}
 
 impl Desk {
-    /// `shown` is the last run that could be simulated.
     pub(super) fn answer(&mut self, _shown: Option<&Run>, question: Question) -> Answer {
-        match question {}
+        answer(question).unwrap_or_else(Answer::Refused)
     }
+}
+
+fn answer(question: Question) -> Result<Answer, String> {
+    let read = |text| Lesson::read(text).map_err(|finding| stored::describe(&finding, text));
+    Ok(match &question {
+        Question::Gallery(text) => {
+            Answer::Gallery(read_gallery(text).map_err(|finding| stored::describe(&finding, text))?)
+        }
+        Question::Open { text, seeds } => Answer::Lesson(read(text)?.open(*seeds)?),
+        Question::Check { text, page, scenario } => {
+            Answer::Facts(read(text)?.check(*page as usize, scenario)?)
+        }
+        Question::Draft(scenario) => Answer::Text(draft(scenario)?),
+    })
 }

@@ -9,6 +9,7 @@ mod suggest;
 mod targets;
 
 pub use apply::apply;
+pub use label_query::parse as parse_selector;
 pub use line::{Line, first_line, with_manifests};
 pub use perform::perform;
 pub use resolve::{is_query, resolve};

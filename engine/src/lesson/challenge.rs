@@ -1,0 +1,87 @@
+//! Judges an attempt at a challenge.
+
+use super::view::Fact;
+use super::{Page, measure, trial};
+use crate::cluster::Cluster;
+use crate::simulation::{Replay, Run, Scenario, command};
+
+/// A goal must be met on the seeds from 1 to this, so that luck cannot pass it.
+const SEEDS: u32 = 20;
+
+/// The parts of the goal, and after them the rule of the game that the attempt breaks, if any.
+pub fn judge(page: &Page, attempt: &Scenario) -> Result<Vec<Fact>, String> {
+    let given = &page.view.scenario;
+    let run = trial::run(attempt, attempt.seed)?;
+    let mut facts: Vec<_> = page.claims.iter().map(|it| it.check(&run, run.last_step())).collect();
+    if let Some(found) = foul(&trial::run(given, given.seed)?, &run) {
+        let (label, wanted) = ("fair play".into(), String::new());
+        facts.push(Fact { label, wanted, found, holds: false, before: None, seed: None });
+        return Ok(facts);
+    }
+    for seed in trial::seeds(attempt, SEEDS).skip(1) {
+        let run = trial::run(attempt, seed)?;
+        for (fact, claim) in facts.iter_mut().zip(&page.claims).filter(|(fact, _)| fact.holds) {
+            let other = claim.check(&run, run.last_step());
+            if !other.holds {
+                *fact = Fact { seed: Some(seed), ..other };
+            }
+        }
+    }
+    Ok(facts)
+}
+
+/// A learner may change how pods are placed and replaced, but not what is run, on what, or what
+/// befalls it.
+fn foul(given: &Run, attempt: &Run) -> Option<String> {
+    if measure::first_error(attempt).is_some() {
+        return Some("Mend the error first: Kubernetes would refuse this.".into());
+    }
+    let (one, other) = (&given.scenario, &attempt.scenario);
+    let start = |run| Replay::at_step(run, 0).cluster;
+    let (before, after) = (start(given), start(attempt));
+    let changed = match () {
+        _ if !changing_commands(one).eq(changing_commands(other)) => "the commands",
+        _ if !same_nodes(&before, &after) => "the cluster",
+        _ if !same_workloads(&before, &after) => "the workloads' names, replicas and requests",
+        _ if !same_budgets(&before, &after) => "the disruption budgets",
+        _ if one.pins != other.pins || one.timing != other.timing => "the pins and the timing",
+        _ => return None,
+    };
+    Some(format!("Leave {changed} as given."))
+}
+
+fn changing_commands(scenario: &Scenario) -> impl Iterator<Item = &String> {
+    scenario.commands.iter().filter(|line| !command::is_query(line))
+}
+
+fn same_nodes(one: &Cluster, other: &Cluster) -> bool {
+    one.live_nodes().map(|(_, live)| &live.node).eq(other.live_nodes().map(|(_, live)| &live.node))
+}
+
+fn same_workloads(one: &Cluster, other: &Cluster) -> bool {
+    one.workloads.len() == other.workloads.len()
+        && one.workloads.iter().all(|(id, given)| {
+            other.workloads.iter().any(|(own_id, own)| {
+                let (given, own) = (&given.spec, &own.spec);
+                given.target() == own.target()
+                    && one.wanted_pods(id) == other.wanted_pods(own_id)
+                    && given.template.spec.requests == own.template.spec.requests
+                    && given.template.node == own.template.node
+            })
+        })
+}
+
+/// Each given budget must also go on covering its pods. New ones may be added.
+fn same_budgets(one: &Cluster, other: &Cluster) -> bool {
+    one.budgets.iter().all(|given| {
+        let covered = |cluster: &Cluster| {
+            let specs = cluster.workloads.iter().map(|(_, live)| &live.spec);
+            specs.filter(|spec| given.covers(&spec.namespace, &spec.template.labels)).count()
+        };
+        covered(one) == covered(other)
+            && other.budgets.iter().any(|own| {
+                (&own.namespace, &own.selector, own.rule())
+                    == (&given.namespace, &given.selector, given.rule())
+            })
+    })
+}

@@ -1,0 +1,178 @@
+//! What a lesson can state about a run.
+
+use std::collections::BTreeMap;
+
+use crate::cluster::{Cluster, Counts, LiveNode, LiveShape, Shape};
+use crate::manifest::Severity;
+use crate::model::{Selector, TermRole, keys};
+use crate::scheduler::Scheduler;
+use crate::simulation::{Ending, Replay, Run};
+
+pub struct Measure {
+    /// It ends in a space if a subject follows.
+    pub name: &'static str,
+    pub take: fn(&Scope) -> String,
+    /// A claim may quote a part of it.
+    pub is_message: bool,
+}
+
+const fn value(name: &'static str, take: fn(&Scope) -> String) -> Measure {
+    Measure { name, take, is_message: false }
+}
+
+pub static MEASURES: [Measure; 13] = [
+    value("pods per ", |scope| {
+        let counts: Vec<_> = scope.per_domain().iter().map(u32::to_string).collect();
+        or_none(Some(counts.join("-")))
+    }),
+    value("most per ", |scope| or_none(scope.per_domain().first().map(u32::to_string))),
+    value("pods in ", |scope| or_none(scope.in_place().map(|count| count.to_string()))),
+    value("nodes used", |scope| {
+        scope.cluster.live_nodes().filter(|(_, node)| scope.on_node(node) > 0).count().to_string()
+    }),
+    value("running", |scope| scope.sum(&scope.cluster, |counts| counts.ready).to_string()),
+    value("pending", |scope| scope.sum(&scope.cluster, |counts| counts.unplaced).to_string()),
+    value("terminating", |scope| {
+        scope.sum(&scope.cluster, |counts| counts.terminating).to_string()
+    }),
+    value("fewest running", |scope| scope.fewest_running().to_string()),
+    value("stuck commands", |scope| {
+        let ended = scope.run.commands.iter().filter(|command| command.last_step <= scope.step);
+        ended.filter(|command| matches!(command.ending, Ending::Stuck(_))).count().to_string()
+    }),
+    value("hard maxSkew per ", |scope| or_none(scope.hard_max_skew().map(|it| it.to_string()))),
+    value("anti-affinity per ", |scope| or_none(scope.keeps_apart().then(|| "required".into()))),
+    Measure { name: "event", take: |scope| or_none(scope.event()), is_message: true },
+    Measure { name: "error", take: |scope| or_none(first_error(scope.run)), is_message: true },
+];
+
+fn or_none(found: Option<String>) -> String {
+    found.filter(|found| !found.is_empty()).unwrap_or_else(|| "none".into())
+}
+
+pub fn first_error(run: &Run) -> Option<String> {
+    let error = run.diagnostics().into_iter().find(|found| found.severity == Severity::Error)?;
+    Some(error.message)
+}
+
+/// Some of the pods of a run, at one step.
+pub struct Scope<'a> {
+    run: &'a Run,
+    step: u32,
+    cluster: Cluster,
+    pods: &'a Selector,
+    subject: &'a str,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(run: &'a Run, step: u32, pods: &'a Selector, subject: &'a str) -> Self {
+        Self { run, step, cluster: Replay::at_step(run, step).cluster, pods, subject }
+    }
+
+    fn key(&self) -> &str {
+        match self.subject {
+            "host" => keys::HOSTNAME,
+            "rack" => keys::RACK,
+            "zone" => keys::ZONE,
+            "region" => keys::REGION,
+            key => key,
+        }
+    }
+
+    fn shapes(&self, cluster: &'a Cluster) -> impl Iterator<Item = &'a LiveShape> {
+        let shapes = cluster.shapes.iter().map(|(_, live)| live);
+        shapes.filter(|live| self.pods.matches(&live.shape.labels))
+    }
+
+    fn sum(&self, cluster: &'a Cluster, count: fn(Counts) -> u32) -> u32 {
+        self.shapes(cluster).map(|live| count(live.counts)).sum()
+    }
+
+    fn on_node(&self, node: &LiveNode) -> u32 {
+        let active = self.cluster.active(&node.pods);
+        active.filter(|pod| self.pods.matches(&self.cluster.shape_of(*pod).labels)).count() as u32
+    }
+
+    /// The fullest first, so that a claim does not depend on which domain won a tie.
+    fn per_domain(&self) -> Vec<u32> {
+        let mut domains = BTreeMap::<&str, u32>::new();
+        for (_, live) in self.cluster.live_nodes() {
+            if let Some(value) = live.node.labels.get(self.key()) {
+                *domains.entry(value).or_default() += self.on_node(live);
+            }
+        }
+        let mut counts = Vec::new();
+        for count in domains.into_values() {
+            counts.insert(counts.partition_point(|held| *held > count), count);
+        }
+        counts
+    }
+
+    /// `None` if no node has that name, or a label of that value.
+    fn in_place(&self) -> Option<u32> {
+        let is_there = |live: &&LiveNode| {
+            live.node.name == self.subject
+                || live.node.labels.iter().any(|(_, value)| value == self.subject)
+        };
+        let nodes = self.cluster.live_nodes().map(|(_, live)| live);
+        nodes.filter(is_there).map(|live| self.on_node(live)).reduce(|sum, count| sum + count)
+    }
+
+    /// From the first command on.
+    fn fewest_running(&self) -> u32 {
+        let last = self.run.events_through(self.step);
+        let mut replay = Replay::default();
+        let running_after = |events| {
+            replay.seek(self.run, events);
+            let shapes = replay.cluster.shapes.iter().map(|(_, live)| live);
+            let chosen = shapes.filter(|live| self.pods.matches(&live.shape.labels));
+            chosen.map(|live| live.counts.ready).sum()
+        };
+        let first = self.run.events_through(self.run.placement_steps).min(last);
+        (first..=last).map(running_after).min().unwrap_or(0)
+    }
+
+    /// The largest of `limit` over the pods, or `None` if any has none.
+    fn loosest(&self, limit: &dyn Fn(&Shape) -> Option<i32>) -> Option<i32> {
+        let mut loosest = None;
+        for live in self.shapes(&self.cluster).filter(|live| live.counts.active > 0) {
+            loosest = loosest.max(Some(limit(&live.shape)?));
+        }
+        loosest
+    }
+
+    /// A rule that does not count its own pods limits nothing.
+    fn hard_max_skew(&self) -> Option<i32> {
+        self.loosest(&|shape| {
+            let counts_itself = |own: &Selector| !own.is_empty() && own.matches(&shape.labels);
+            let rules = shape.spec.spread.iter().filter(|rule| rule.hard && rule.key == self.key());
+            let working = rules.filter(|rule| rule.selector.as_ref().is_some_and(counts_itself));
+            working.map(|rule| rule.max_skew).min()
+        })
+    }
+
+    /// Whether no pod may share a domain with any other, of whatever revision.
+    fn keeps_apart(&self) -> bool {
+        let repels = |shape: &Shape, other: &Shape| {
+            shape.spec.pod_terms.iter().any(|term| {
+                term.role == TermRole::RequiredAntiAffinity
+                    && term.key == self.key()
+                    && term.namespaces.contains(&other.namespace)
+                    && term.selector.as_ref().is_some_and(|own| own.matches(&other.labels))
+            })
+        };
+        let repels_all = |shape: &Shape| {
+            self.shapes(&self.cluster).all(|other| repels(shape, &other.shape)).then_some(1)
+        };
+        self.loosest(&repels_all).is_some()
+    }
+
+    /// Why the first Pending pod fits nowhere.
+    fn event(&self) -> Option<String> {
+        let (shape, _) =
+            self.cluster.shapes.iter().find(|(_, live)| {
+                live.counts.unplaced > 0 && self.pods.matches(&live.shape.labels)
+            })?;
+        Some(Scheduler::explain_once(&self.cluster, shape).1.failure?.message)
+    }
+}

@@ -1,0 +1,67 @@
+//! Lessons as plain data for the page. All prose is text, never markup for a browser.
+
+use serde::{Deserialize, Serialize};
+
+use crate::manifest::Location;
+use crate::simulation::Scenario;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LessonView {
+    pub title: String,
+    /// Never empty.
+    pub pages: Vec<PageView>,
+    pub to_try: String,
+    /// Where the engine disagrees with the file.
+    pub faults: Vec<String>,
+}
+
+/// Prose that the file leaves out is empty.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageView {
+    pub title: String,
+    pub text: String,
+    pub result: String,
+    pub scenario: Scenario,
+    /// Watching the page plays from one step to the other. `u32::MAX` is the end of any run.
+    pub from: u32,
+    pub step: u32,
+    /// Names of zones, racks, nodes and trays in the picture.
+    pub light: Vec<String>,
+    pub lines: Option<Location>,
+    pub choices: Vec<String>,
+    /// An index into `choices`.
+    pub answer: u32,
+    /// The page before is the "before" of this one.
+    pub compare: bool,
+    pub hint: String,
+    /// Present on a challenge.
+    pub solution: Option<Scenario>,
+}
+
+/// One stated result, or one part of a goal, beside what the engine measured.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fact {
+    pub label: String,
+    pub wanted: String,
+    pub found: String,
+    pub holds: bool,
+    /// What the page before gives, on a page that compares.
+    pub before: Option<String>,
+    /// The seed on which a goal was missed, if the learner's own met it.
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    pub about: String,
+    pub lessons: Vec<Listing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// Its file, without `.yaml`.
+    pub name: String,
+    pub title: String,
+    pub summary: String,
+}

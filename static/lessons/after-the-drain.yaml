@@ -1,0 +1,49 @@
+lesson: 1
+title: After the drain
+scenario:
+  commands:
+  - kubectl drain -l topology.kubernetes.io/zone=zone-c
+  - kubectl uncordon -l topology.kubernetes.io/zone=zone-c
+  manifests: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 6
+      selector:
+        matchLabels: {app: web}
+      template:
+        metadata:
+          labels: {app: web}
+        spec:
+          topologySpreadConstraints:
+          - topologyKey: topology.kubernetes.io/zone
+            maxSkew: 1
+            whenUnsatisfiable: ScheduleAnyway
+            labelSelector:
+              matchLabels: {app: web}
+          containers:
+          - name: web
+            image: web:1.0
+            resources:
+              requests: {cpu: 4, memory: 16Gi}
+pages:
+- title: Make your guess
+  text: |
+    Six pods run 2-2-2. zone-c is drained for maintenance, so its pods are replaced in the other
+    zones. Then it is opened again. Where are the pods an hour later?
+  light: [zone-c]
+  choices:
+  - Back at 2-2-2
+  - Still 3-3-0
+  answer: 2
+  result: |
+    Still 3-3-0. Kubernetes never moves a pod that has a node. The same is true after an outage:
+    only new pods are spread.
+  expect:
+    pods per zone before commands: 2-2-2
+    pods per zone: 3-3-0
+try: |
+  Type `kubectl rollout restart deployment/web` at the prompt. Does replacing every pod bring
+  zone-c back into use?

@@ -1,0 +1,46 @@
+lesson: 1
+title: The rule that does nothing
+scenario:
+  cluster: uneven-zones
+  manifests: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: store-front
+    spec:
+      replicas: 8
+      selector:
+        matchLabels: {app: store-front}
+      template:
+        metadata:
+          labels: {app: store-front}
+        spec:
+          topologySpreadConstraints:
+          - topologyKey: topology.kubernetes.io/zone
+            maxSkew: 1
+            whenUnsatisfiable: DoNotSchedule
+            labelSelector:
+              matchLabels: {app: storefront}
+          containers:
+          - name: store-front
+            image: store-front:1.0
+            resources:
+              requests: {cpu: 4, memory: 16Gi}
+pages:
+- title: Your task
+  text: |
+    This Deployment has a hard zone rule, and Kubernetes accepts it. Yet the zones are far from
+    even. Find the fault and mend it.
+  goal:
+    pods per zone: 4-4
+    hard maxSkew per zone: 1
+  hint: |
+    Look at the count that the rule has for each zone. Which pods does it count?
+  solution:
+  - replace: '{app: storefront}'
+    with: '{app: store-front}'
+  result: |
+    The selector did not match the pods' own label, so the rule counted 0 everywhere.
+try: |
+  Replace the selector with `labelSelector: {}`. Does an empty selector count every pod, or
+  none?

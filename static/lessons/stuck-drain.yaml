@@ -1,0 +1,66 @@
+lesson: 1
+title: Free the stuck drain
+scenario:
+  commands:
+  - kubectl drain -l topology.kubernetes.io/zone=zone-c
+  manifests: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      replicas: 6
+      selector:
+        matchLabels: {app: web}
+      template:
+        metadata:
+          labels: {app: web}
+        spec:
+          topologySpreadConstraints:
+          - topologyKey: topology.kubernetes.io/zone
+            maxSkew: 1
+            whenUnsatisfiable: DoNotSchedule
+            labelSelector:
+              matchLabels: {app: web}
+          - topologyKey: kubernetes.io/hostname
+            maxSkew: 1
+            whenUnsatisfiable: ScheduleAnyway
+            labelSelector:
+              matchLabels: {app: web}
+          containers:
+          - name: web
+            image: web:1.0
+            resources:
+              requests: {cpu: 4, memory: 16Gi}
+    ---
+    apiVersion: policy/v1
+    kind: PodDisruptionBudget
+    metadata:
+      name: web
+    spec:
+      minAvailable: 5
+      selector:
+        matchLabels: {app: web}
+pages:
+- title: Your task
+  text: |
+    The drain of zone-c never finishes. Let it through, with five pods serving at all times. The
+    budget must stay, and so must a hard zone rule, at a `maxSkew` of 2 or less.
+  light: [zone-c]
+  goal:
+    pods per zone before commands: 2-2-2
+    stuck commands: 0
+    fewest running: at least 5
+    running: 6
+    hard maxSkew per zone: at most 2
+  hint: |
+    The drain waits for the budget, and the budget for a Pending pod. What does that pod wait
+    for?
+  solution:
+  - below: 'whenUnsatisfiable: DoNotSchedule'
+    add: 'nodeTaintsPolicy: Honor'
+  result: |
+    Drained nodes are tainted. Once the rule honors taints, the replacements can run in the
+    other zones.
+try: |
+  `maxSkew: 3` would also free this drain. Would it with twelve replicas?
