@@ -14,7 +14,8 @@ const SLOW_PACE_MS: i64 = 100_000;
 const LARGE_ZONE: usize = 50;
 /// 40 s of quarantine, found on a 20 s cycle.
 const COLLECTION_MS: i64 = 60_000;
-const RACE: &str = "On a real cluster it is a race: one more node may be emptied before the brake takes hold.";
+const RACE: &str =
+    "On a real cluster it is a race: one more node may be emptied before the brake takes hold.";
 const EXCLUDED: &str = "node.kubernetes.io/exclude-disruption";
 
 #[derive(Default)]
@@ -192,7 +193,9 @@ impl ControlPlane {
         }
         let census = &self.lifecycle.census;
         if census.iter().all(|(_, all, failed)| all == failed) {
-            return Err(format!("No node anywhere is Ready, so the node controller suspects its own connection and evicts nothing more. {RACE}"));
+            return Err(format!(
+                "No node anywhere is Ready, so the node controller suspects its own connection and evicts nothing more. {RACE}"
+            ));
         }
         let own = census.iter().find(|(zone, ..)| zone == key);
         let (all, failed) = own.map_or((0, 0), |(_, all, failed)| (*all, *failed));

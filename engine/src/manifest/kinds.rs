@@ -73,9 +73,9 @@ pub fn classify(object: &mut Tree, findings: &mut Findings) -> Class {
         version.split_once('/').map(|(group, _)| group.to_owned()).unwrap_or_default()
     };
     let meant =
-        words::nearest(&kind, KNOWN.iter().map(|(_, schema)| schema.name)).filter(|meant| {
-            meant.len().abs_diff(kind.len()) < 2
-                && (meant.len() > 6 || meant.eq_ignore_ascii_case(&kind))
+        words::nearest(kind.trim(), KNOWN.iter().map(|(_, schema)| schema.name)).filter(|meant| {
+            meant.len().abs_diff(kind.trim().len()) < 2
+                && (meant.len() > 6 || meant.eq_ignore_ascii_case(kind.trim()))
         });
     let is_ours = |known: &str| !group(&version).contains('.') || group(&version) == group(known);
     let Some((right, schema)) =
@@ -96,6 +96,15 @@ pub fn classify(object: &mut Tree, findings: &mut Findings) -> Class {
     object.set_text(&["apiVersion"], *right);
     object.set_text(&["kind"], schema.name);
     Class::Known { schema, repaired: true }
+}
+
+/// Why no cluster could take an object of `Class::Other`, whatever operators it has.
+pub fn impossible_kind(object: &Tree) -> Option<String> {
+    let version = object.str_at(&["apiVersion"])?;
+    let Some(kind) = object.str_at(&["kind"]) else { return Some("kind not set".into()) };
+    let is_closed_group = version.starts_with("apps/") || version.starts_with("batch/");
+    (is_closed_group || !kind.bytes().all(|c| c.is_ascii_alphanumeric()))
+        .then(|| format!("no matches for kind {kind:?} in version {version:?}"))
 }
 
 fn fix_case(object: &mut Tree, name: &str, findings: &mut Findings) -> bool {

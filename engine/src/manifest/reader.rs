@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::complete::{Filler, Fragment, Origin, fragments};
 use super::decode::{self, At, Document};
-use super::kinds::{Class, classify};
+use super::kinds::{Class, classify, impossible_kind};
 use super::schema::{self, Struct, conform};
 use super::syntax::Piece;
 use super::{Finding, Findings, Options, Reading, Rewrite, Tree, limits};
@@ -69,9 +69,9 @@ impl Reader {
             }
             Class::Irrelevant => return self.skip(kind, kind_span),
             Class::Other => {
-                if kind.is_none() && tree.has("apiVersion") {
+                if let Some(message) = impossible_kind(&tree) {
                     let finding =
-                        Finding::error("unknown-kind", "kind not set").path("kind").at(kind_span);
+                        Finding::error("unknown-kind", message).path("kind").at(kind_span);
                     findings.add(if fragments(tree.clone()).is_empty() {
                         finding
                     } else {

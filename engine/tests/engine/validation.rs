@@ -171,3 +171,12 @@ fn objects_without_a_separator_are_not_merged_in_silence() {
     let answer = run(&(spread(1) + &node("a1", "a").replace("---\n", "")), &[]);
     assert!(!answer.simulated && answer.says("two `kind` fields"));
 }
+
+#[test]
+fn a_kind_that_no_cluster_has_is_an_error() {
+    for kind in ["' Deployment '", "Ｄｅｐｌｏｙｍｅｎｔ", "Workload"] {
+        let answer = run(&spread(4).replace("Deployment", kind), &[]);
+        assert_eq!(answer.of_severity("error")[0]["path"], "kind", "{kind}");
+        assert_eq!(answer.counts(), (4, 0), "{kind}");
+    }
+}

@@ -1,0 +1,109 @@
+// Prints figures and judges none. The inputs are those that `cargo bench` leaves in target/tmp.
+import { execFileSync } from "node:child_process";
+import type { Page } from "@playwright/test";
+import type { Playground } from "../browser/support/playground.js";
+import { expect, test } from "../browser/support/test.js";
+
+declare function wasm_bindgen(): Promise<{ memory: WebAssembly.Memory }>;
+declare const runMs: number[];
+
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
+
+/** Makes the worker note how long each run takes it, from reading the text to the outline. */
+function timeRuns(): void {
+  const [RUNNING, LOADED] = [0, 1];
+  const [answer, post] = [self.onmessage?.bind(self), self.postMessage.bind(self)];
+  const runs: number[] = [];
+  let [start, total] = [0, 0];
+  Object.assign(self, { runMs: runs });
+  self.onmessage = (request): void => {
+    start = performance.now();
+    answer?.(request);
+  };
+  self.postMessage = (response: Uint8Array): void => {
+    if (response[0] === RUNNING || response[0] === LOADED) total += performance.now() - start;
+    if (response[0] === LOADED) runs.push(total);
+    if (response[0] !== RUNNING) total = 0;
+    post(response);
+  };
+}
+
+/** The largest renderer is the tab, with its worker. */
+async function tabMegabytes(page: Page): Promise<number> {
+  const session = await page.context().browser()!.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" });
+  return Math.round(Math.max(...sizes.trim().split(/\s+/).map(Number)) * 0.001024);
+}
+
+/** From setting the scrubber until the picture has been drawn. */
+function seekMs(page: Page, share: number, offset: number): Promise<number> {
+  return page.getByRole("slider", { name: "Step" }).evaluate(
+    async (slider: HTMLInputElement, { share, offset }) => {
+      const [start, title] = [performance.now(), document.querySelector(".why h2")!];
+      const changed = new Promise((done) => {
+        new MutationObserver(done).observe(title, { characterData: true, subtree: true });
+      });
+      slider.valueAsNumber = Math.round(Number(slider.max) * share) + offset;
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      await changed;
+      await new Promise(requestAnimationFrame);
+      return performance.now() - start;
+    },
+    { share, offset },
+  );
+}
+
+async function openLarge(lab: Playground, name: string): Promise<void> {
+  const worker = lab.page.workers()[0]!;
+  await worker.evaluate(timeRuns);
+  const chooser = lab.page.waitForEvent("filechooser");
+  await lab.button("Open").click();
+  const start = Date.now();
+  await (await chooser).setFiles(`target/tmp/${name}-5000-150000.json`);
+  await expect(lab.cluster.locator(".heat").first()).toBeVisible();
+  await lab.settled();
+  console.log(`${name}:`, {
+    "seconds to the picture": (Date.now() - start) / 1000,
+    "seconds of each run": await worker.evaluate(() => runMs.map((ms) => Math.round(ms) / 1000)),
+    "worker MB": await worker.evaluate(async () =>
+      Math.round((await wasm_bindgen()).memory.buffer.byteLength / 1e6),
+    ),
+    "tab MB": await tabMegabytes(lab.page),
+  });
+}
+
+test("one Deployment, and seeking in it", async ({ lab }) => {
+  await openLarge(lab, "one-Deployment");
+  const [near, far]: [number[], number[]] = [[], []];
+  for (const share of [0.9, 0.2, 0.7, 0.1, 0.95, 0.4, 0.8]) {
+    far.push(await seekMs(lab.page, share, 0));
+    near.push(await seekMs(lab.page, share, 1));
+  }
+  console.log("ms to seek:", { near: Math.round(median(near)), far: Math.round(median(far)) });
+});
+
+for (const name of ["500-Deployments", "host-anti-affinity", "dump"]) {
+  test(name, ({ lab }) => openLarge(lab, name));
+}
+
+test("typing in the first example", async ({ lab }) => {
+  await lab.editor().getByText("replicas").click();
+  await lab.editor().press("End");
+  const times: number[] = [];
+  for (const digit of "789789789") {
+    await lab.editor().press("Shift+ArrowLeft");
+    const drawn = await lab.cluster.evaluateHandle((cluster) => ({
+      ms: new Promise<number>((done) => {
+        let start = 0;
+        addEventListener("keydown", () => (start = performance.now()), { once: true });
+        const changed = (): number => requestAnimationFrame(() => done(performance.now() - start));
+        new MutationObserver(changed).observe(cluster, { childList: true, subtree: true });
+      }),
+    }));
+    await lab.editor().press(digit);
+    times.push(await drawn.evaluate(({ ms }) => ms));
+  }
+  console.log("ms from a keystroke to the picture:", Math.round(median(times)));
+});

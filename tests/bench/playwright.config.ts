@@ -1,0 +1,11 @@
+import { defineConfig } from "@playwright/test";
+import shared from "../../playwright.config.js";
+
+export default defineConfig(shared, {
+  testDir: ".",
+  testMatch: "*.bench.ts",
+  outputDir: "../../test-results",
+  workers: 1,
+  timeout: 600_000,
+  expect: { timeout: 300_000 },
+});
