@@ -39,6 +39,16 @@ from_apt() {
     "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
 }
 
+# Installs a requirements file, unless it is the one last installed under this name.
+from_pip() {
+    local installed=$cache/python/$1.txt
+    cmp -s "$2" "$installed" && return
+    say "Installing $1 into $cache/python"
+    { python3 -m venv "$cache/python" && "$cache/python/bin/pip" install --quiet -r "$2"; } ||
+        give_up "Installing $1 needs Python 3.11 or later, with venv and pip."
+    cp "$2" "$installed"
+}
+
 rust_builds_wasm() {
     have rustc && [[ -d $(rustc --print target-libdir --target $wasm 2>/dev/null) ]]
 }
@@ -110,12 +120,9 @@ need_linters() {
         give_up "clippy or rustfmt is missing. Install them for your Rust, then run this again."
     have shellcheck || from_conda shellcheck || from_apt shellcheck ||
         give_up "ShellCheck is missing. Install the package 'shellcheck', then run this again."
-    if ! cmp -s tests/oracle/requirements.txt "$cache/python/requirements.txt"; then
-        say "Installing the Python linters into $cache/python"
-        {
-            python3 -m venv "$cache/python" &&
-                "$cache/python/bin/pip" install --quiet -r tests/oracle/requirements.txt
-        } || give_up "The Python linters need Python 3.11 or later, with venv and pip."
-        cp tests/oracle/requirements.txt "$cache/python"
-    fi
+    from_pip linters tests/oracle/requirements.txt
+}
+
+need_mkdocs() {
+    from_pip MkDocs tests/browser/mkdocs/requirements.txt
 }

@@ -14,6 +14,15 @@ async function boot(notice: HTMLElement): Promise<void> {
   }
 }
 
+/** Tells the page around an embed how tall it is, for `embed.ts` to size the iframe. */
+function reportHeight(): void {
+  parent.postMessage(
+    { skewlabHeight: Math.ceil(document.body.getBoundingClientRect().height) },
+    "*",
+  );
+}
+
+if ("embed" in document.body.dataset) new ResizeObserver(reportHeight).observe(document.body);
 const notice = document.getElementById("boot");
 if (notice) void boot(notice);
 export {};

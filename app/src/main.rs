@@ -5,9 +5,11 @@ mod cluster;
 mod commands;
 mod diagram;
 mod editor;
+mod embed;
 mod engine;
 mod picture;
 mod player;
+mod sharing;
 mod shell;
 mod state;
 mod why;
@@ -15,5 +17,9 @@ mod widgets;
 
 fn main() {
     console_error_panic_hook::set_once();
-    leptos::mount::mount_to_body(shell::Playground);
+    leptos::mount::mount_to_body(if embed::is_asked_for() {
+        embed::embed
+    } else {
+        shell::playground
+    });
 }

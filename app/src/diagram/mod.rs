@@ -15,9 +15,9 @@ use crate::state::{Run, Viewpoint};
 use crate::widgets::{Icon, Menu, MenuItem, each, part};
 use viewport::Viewport;
 
-/// The Diagram tab and the exports share it.
+/// The Diagram tab, the exports and links share it.
 #[derive(Clone, Copy, Default)]
-struct Grouping(RwSignal<DiagramGrouping>);
+pub struct Grouping(pub RwSignal<DiagramGrouping>);
 
 pub fn provide() {
     provide_context(Grouping::default());

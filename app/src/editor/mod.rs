@@ -12,9 +12,14 @@ mod offers;
 mod text;
 
 use leptos::prelude::*;
+use skewlab::playground::sharing::Kind;
 use skewlab::playground::{Location, Source};
 
+<<<<<<< HEAD
 use crate::commands::RollOutEdit;
+=======
+use crate::sharing::Address;
+>>>>>>> bd2d58f (Share, autosave and embed scenarios)
 use crate::widgets::{TabList, TabPanel, Tabs};
 use assumptions::Assumptions;
 use debug::DebugMyCluster;
@@ -38,8 +43,12 @@ pub fn Editors() -> impl IntoView {
         tabs.current.set(if location.source == Source::Nodes { NODES } else { MANIFESTS });
         destination.set(Some(location));
     };
+    let address = use_context::<Address>();
     // Whichever tab is open: Nodes find their own way to theirs.
-    let files = Files::accept(move |(text, arrival)| intake.take(Source::Manifests, text, arrival));
+    let files = Files::accept(move |(text, arrival): (String, _)| match address {
+        Some(address) if Kind::of(&text).is_some() => address.open_file(text),
+        _ => intake.take(Source::Manifests, text, arrival),
+    });
     view! {
         <section class="editors" aria-label="Input">
             <div class="pane-bar">

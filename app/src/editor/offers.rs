@@ -1,10 +1,12 @@
 //! What one click can do to the cluster for these manifests, and what was done unasked.
 
 use leptos::prelude::*;
+use skewlab::playground::sharing::Kind;
 use skewlab::playground::{ClusterSource, Edit};
 
 use super::intake::{Fitted, Intake};
 use crate::cluster::Edits;
+use crate::sharing::Address;
 use crate::state::{Change, Run, Workspace};
 use crate::widgets::{Icon, each, part};
 
@@ -35,7 +37,16 @@ pub fn Offers() -> impl IntoView {
         });
         Some(offer("The default cluster was fitted to these pods.", lines, "Undo the fit", undo))
     };
+    let address = use_context::<Address>();
+    let manifests = move || workspace.scenario.read().manifests.clone();
+    let is_file = Memo::new(move |_| !manifests().is_large() && Kind::of(&manifests()).is_some());
+    let file = move || {
+        let address = address.filter(|_| is_file.get())?;
+        let open = Callback::new(move |()| address.open_file(untrack(manifests).to_string()));
+        Some(offer("This is a whole scenario or lesson file.", vec![], "Open it", open))
+    };
     view! {
+        {file}
         {nodes}
         <div role="status">{fitted}</div>
         {fit}

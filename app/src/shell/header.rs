@@ -7,6 +7,7 @@ use super::theme::ThemeSwitch;
 use crate::browser::{asset_url, enclosing, on_window};
 use crate::cluster::PresetMenu;
 use crate::diagram::ExportMenu;
+use crate::sharing::{RecentMenu, ShareButton};
 use crate::state::Workspace;
 use crate::widgets::IconButton;
 
@@ -25,14 +26,16 @@ pub fn Header() -> impl IntoView {
             <p class="tagline">"Kubernetes 1.34 · runs in your browser"</p>
             <div class="header-actions">
                 <ThemeSwitch />
+                <RecentMenu />
                 <ExportMenu />
+                <ShareButton />
             </div>
         </header>
     }
 }
 
 #[component]
-fn UndoRedo() -> impl IntoView {
+pub fn UndoRedo() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     on_window(ev::keydown, move |event| {
         // A one-line field keeps the browser's own undo for text not yet applied.

@@ -3,11 +3,13 @@
 mod header;
 mod stage;
 mod theme;
+mod waiting;
 
 use leptos::prelude::*;
-use skewlab::playground::Scenario;
 
+pub use header::UndoRedo;
 pub use theme::Theme;
+pub use waiting::once_known;
 
 use crate::cluster::{self, CarriedCargo, Inspector};
 use crate::commands::{self, CommandBar};
@@ -15,26 +17,32 @@ use crate::diagram;
 use crate::editor::Editors;
 use crate::engine::Engine;
 use crate::player::Player;
-use crate::state::{self, Viewpoint};
+use crate::sharing::{Address, Share, Start};
+use crate::state;
 use crate::why::WhyPanel;
 use crate::widgets::{Toast, Toaster};
 use header::Header;
 use stage::Stage;
 
-const EXAMPLE: &str = include_str!("../../../static/example.yaml");
+pub fn playground() -> AnyView {
+    let engine = Engine::start();
+    once_known(async move {
+        let start = Start::read(engine).await;
+        Box::new(move || page(engine, start).into_any()) as _
+    })
+}
 
-#[component]
-pub fn Playground() -> impl IntoView {
+fn page(engine: Engine, start: Start) -> impl IntoView {
     let toaster = Toaster::default();
     provide_context(toaster);
     provide_context(Theme::of_page());
-    state::provide(Scenario::new(EXAMPLE));
+    state::provide(engine, start.scenario.clone());
     diagram::provide();
+    Address::provide(start);
+    Share::provide();
     cluster::provide();
     commands::provide();
 
-    expect_context::<Viewpoint>().playing.set(true);
-    let engine = expect_context::<Engine>();
     Effect::new(move || {
         if engine.deaths.get() > 0 {
             toaster.warn("The engine stopped and was restarted. Your work is kept.");

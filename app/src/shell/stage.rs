@@ -5,11 +5,13 @@ use leptos::prelude::*;
 use crate::cluster::Palette;
 use crate::diagram::Diagram;
 use crate::picture::{GroupByMenu, Picture, RunStatus};
+use crate::sharing::{Staging, TABS};
 use crate::widgets::{TabList, TabPanel, Tabs};
 
 #[component]
 pub fn Stage() -> impl IntoView {
-    let tabs = Tabs::new(&["Cluster", "Diagram"]);
+    let mut tabs = Tabs::new(&TABS);
+    tabs.current = expect_context::<Staging>().tab;
     view! {
         <section class="stage" aria-label="Placement">
             <div class="pane-bar">

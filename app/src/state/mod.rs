@@ -20,9 +20,8 @@ pub use workspace::Workspace;
 
 use crate::engine::Engine;
 
-/// Provides all that the picture, the player and the why panel need, with a worker of its own.
-pub fn provide(scenario: Scenario) {
-    let engine = Engine::start();
+/// Provides all that the picture, the player and the why panel need.
+pub fn provide(engine: Engine, scenario: Scenario) {
     let workspace = Workspace::new(scenario, engine);
     let run = Run::follow(workspace, engine);
     provide_context(engine);

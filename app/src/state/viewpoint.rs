@@ -16,6 +16,8 @@ pub struct Viewpoint {
     /// The frame is not yet the one asked for.
     pub busy: RwSignal<bool>,
     pub playing: RwSignal<bool>,
+    /// The request came with the scenario, as from a link, so the run's suggestion is not wanted.
+    pub held: RwSignal<bool>,
     run: Run,
 }
 
@@ -26,6 +28,7 @@ impl Viewpoint {
             frame: RwSignal::default(),
             busy: RwSignal::new(false),
             playing: RwSignal::new(false),
+            held: RwSignal::new(false),
             run,
         };
         follow(
@@ -92,6 +95,6 @@ impl Viewpoint {
 
     fn open_where_the_run_suggests(self) {
         let suggested = Memo::new(move |_| self.run.timeline.read().as_ref()?.opens_on.clone());
-        Effect::new(move || self.open_on(suggested.get()));
+        Effect::new(move || self.open_on(suggested.get().filter(|_| !self.held.get_untracked())));
     }
 }

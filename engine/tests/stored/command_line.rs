@@ -6,7 +6,7 @@ use skewlab::playground::ClusterSource;
 use crate::support::*;
 
 /// The exit status, the output and the errors.
-fn skewlab(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
+pub fn skewlab(arguments: &[&str], input: impl AsRef<[u8]>) -> (i32, String, String) {
     let mut child = Command::new(env!("CARGO_BIN_EXE_skewlab"))
         .args(arguments)
         .stdin(Stdio::piped())

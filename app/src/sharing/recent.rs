@@ -1,0 +1,53 @@
+//! The menu of saved scenarios, and a sign for when autosave fails.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+use super::Address;
+use super::saves::{self, Save};
+use crate::widgets::{Icon, Menu, MenuItem, Toaster, each};
+
+#[component]
+pub fn RecentMenu() -> impl IntoView {
+    let address = expect_context::<Address>();
+    let toaster = expect_context::<Toaster>();
+    let trouble = address.autosave.trouble;
+    let item = move |save: Save| {
+        let time = js_sys::Date::new(&(save.time as f64).into());
+        let detail = String::from(time.to_locale_string("default", &JsValue::UNDEFINED));
+        let label = save.title.clone();
+        view! { <MenuItem label detail icon="open" action=move || address.open_save(save.clone()) /> }
+    };
+    let forget = move || {
+        if window().confirm_with_message("Delete all saved scenarios from this browser?")
+            == Ok(true)
+        {
+            saves::all().iter().for_each(|save| saves::remove(save.id));
+            address.autosave.begin(None);
+            toaster.say("The saved scenarios were deleted.");
+        }
+    };
+    view! {
+        <span role="status" aria-label="Autosave" class="unsaved" hidden=move || trouble.get().is_none()>
+            <button
+                class="button quiet"
+                title=move || trouble.get()
+                on:click=move |_| toaster.warn(trouble.get_untracked().unwrap_or_default())
+            >
+                <Icon name="warning" />
+                "Not saved"
+            </button>
+        </span>
+        <Menu label="Recent" class="to-left recent">
+            <MenuItem
+                label="New scenario"
+                detail="Your changes stay in this list."
+                icon="plus"
+                action=move || address.start_anew()
+            />
+            <hr />
+            {each(saves::all(), item)}
+            <MenuItem label="Delete all saved scenarios" icon="bin" action=forget />
+        </Menu>
+    }
+}
