@@ -7,7 +7,7 @@ use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{Event, RevisionId, WorkloadId};
 use crate::model::{Kind, Strategy, Workload, words};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Memory {
     /// The replicas, and replicas plus surge, for which each was last sized.
     sized_for: BTreeMap<WorkloadId, (u32, u32)>,

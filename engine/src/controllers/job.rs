@@ -10,7 +10,7 @@ use crate::model::keys;
 /// A lost pod counts as a failure, and the first is replaced after this long.
 const BACK_OFF_MS: i64 = 10_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Memory {
     started: BTreeSet<WorkloadId>,
     backing_off: BTreeSet<WorkloadId>,

@@ -75,6 +75,22 @@ impl ControlPlane {
         Self { seed, timing, pins, ..Self::default() }
     }
 
+    /// A copy of a quiet control plane, without its history.
+    pub fn fork(&self) -> Self {
+        Self {
+            cluster: self.cluster.clone(),
+            stage: self.stage,
+            queue: self.queue.fork(),
+            factory: self.factory.clone(),
+            deployments: self.deployments.clone(),
+            stateful_sets: self.stateful_sets.clone(),
+            jobs: self.jobs.clone(),
+            lifecycle: self.lifecycle.clone(),
+            taint_evictions: self.taint_evictions.clone(),
+            ..Self::new(self.seed, self.timing, BTreeMap::new())
+        }
+    }
+
     pub fn emit(&mut self, event: Event) {
         self.cluster.apply(&event, &mut |change| {
             self.scheduler.notice(change);

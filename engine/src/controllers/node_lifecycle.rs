@@ -18,7 +18,7 @@ const RACE: &str =
     "On a real cluster it is a race: one more node may be emptied before the brake takes hold.";
 const EXCLUDED: &str = "node.kubernetes.io/exclude-disruption";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Memory {
     zones: Vec<Zone>,
     /// All nodes and failed nodes by zone. Empty when it has to be taken anew.
@@ -26,6 +26,7 @@ pub struct Memory {
 }
 
 /// A zone's queue for the NoExecute taint.
+#[derive(Clone)]
 struct Zone {
     key: [Text; 2],
     waiting: VecDeque<NodeId>,

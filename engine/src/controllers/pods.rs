@@ -15,7 +15,7 @@ use crate::model::{Kind, Labels, Lot, Node, Phase, PodSpec, Selector, Text, word
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Factory {
     shapes: FxHashMap<Rc<Shape>, ShapeId>,
     /// How many pods exist.

@@ -12,7 +12,7 @@ use crate::scheduler::{PendingCause, unprovisioned_claims};
 /// A parked pod that nothing wakes is tried again after this long.
 const SWEEP_MS: i64 = 300_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Queue {
     /// By priority, then place in the input, then creation.
     active: BinaryHeap<(i32, Reverse<(u32, PodId)>)>,
@@ -30,6 +30,11 @@ pub struct Queue {
 }
 
 impl Queue {
+    /// For a control plane that counts its events anew.
+    pub fn fork(&self) -> Self {
+        Self { hopeless: None, ..self.clone() }
+    }
+
     pub fn notice(&mut self, change: Change) {
         let was_leaving = std::mem::take(&mut self.leaving);
         match change {

@@ -6,7 +6,7 @@ use super::{ControlPlane, Stage};
 use crate::cluster::{PodId, RevisionId, Status, WorkloadId, replica_pin_name};
 use crate::model::{Strategy, Workload, keys};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Memory {
     /// The last revision that all pods had, which ordinals below the partition keep.
     settled: BTreeMap<WorkloadId, RevisionId>,

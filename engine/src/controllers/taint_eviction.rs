@@ -14,7 +14,7 @@ const OUT_OF_SERVICE_MS: i64 = 20_000;
 /// A longer toleration is taken as for ever.
 const LONGEST_SECONDS: i64 = 365 * 86_400;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Memory {
     due: FxHashMap<PodId, i64>,
     /// Pods that came to a node that already had the taint.

@@ -26,7 +26,7 @@ struct Report<'a, S, P> {
 }
 
 #[derive(Serialize)]
-struct JsonDiagnostic<'a> {
+pub struct JsonDiagnostic<'a> {
     severity: Severity,
     code: &'a str,
     message: &'a str,
@@ -121,7 +121,7 @@ pub fn write(
     Ok(serde_json::to_writer(out, &report)?)
 }
 
-fn json_diagnostic<'a, 'f: 'a>(
+pub fn json_diagnostic<'a, 'f: 'a>(
     diagnostic: &'a Diagnostic,
     file_of: FileOfLine<'f>,
 ) -> JsonDiagnostic<'a> {

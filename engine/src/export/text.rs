@@ -6,7 +6,7 @@ use super::frame::{frame, newest_pod};
 use super::json::FileOfLine;
 use super::kubectl;
 use super::view::{FrameRequest, Why};
-use crate::manifest::{Diagnostic, Severity};
+use crate::manifest::{Diagnostic, Location};
 use crate::model::{Source, words};
 use crate::simulation::{Ending, Replay, Run};
 
@@ -15,7 +15,7 @@ const MOST_STEPS: u32 = 500;
 const MOST_RESULTS: usize = 40;
 
 /// Control characters in the input must not reach the terminal.
-fn say(out: &mut dyn Write, indent: usize, text: &str) -> Result<()> {
+pub fn say(out: &mut dyn Write, indent: usize, text: &str) -> Result<()> {
     let printable = |line: &str| {
         line.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect::<String>()
     };
@@ -36,30 +36,31 @@ pub fn write(run: &Run, with_steps: bool, file_of: FileOfLine, out: &mut dyn Wri
 }
 
 pub fn write_diagnostics(run: &Run, file_of: FileOfLine, out: &mut dyn Write) -> Result<()> {
-    for Diagnostic { severity, code, message, hint, repair, command, location, .. } in
-        run.diagnostics()
-    {
-        let severity = match severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        };
-        say(out, 0, &format!("{severity}[{code}]: {message}"))?;
-        let place = location.map(|at| match (at.source, file_of(at.line)) {
-            (Source::Manifests, (file, line)) => {
-                format!("{}:{line}:{}", file.unwrap_or("input"), at.column)
-            }
-            (Source::Nodes, _) => format!("cluster:{}:{}", at.line, at.column),
-            (Source::Command(index), _) => format!("command {}, line {}", index + 1, at.line),
-        });
-        for (label, text) in
-            [("at", place), ("hint:", hint), ("repair:", repair), ("run:", command)]
-        {
-            text.map_or(Ok(()), |text| say(out, 2, &format!("{label} {text}")))?;
-        }
-        writeln!(out)?;
+    run.diagnostics().into_iter().try_for_each(|each| write_diagnostic(each, file_of, out))
+}
+
+pub fn write_diagnostic(
+    diagnostic: Diagnostic,
+    file_of: FileOfLine,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let Diagnostic { severity, code, message, hint, repair, command, location, .. } = diagnostic;
+    say(out, 0, &format!("{}[{code}]: {message}", severity.name()))?;
+    let place = location.map(|at| place(at, file_of));
+    for (label, text) in [("at", place), ("hint:", hint), ("repair:", repair), ("run:", command)] {
+        text.map_or(Ok(()), |text| say(out, 2, &format!("{label} {text}")))?;
     }
-    Ok(())
+    writeln!(out)
+}
+
+pub fn place(at: Location, file_of: FileOfLine) -> String {
+    match (at.source, file_of(at.line)) {
+        (Source::Manifests, (file, line)) => {
+            format!("{}:{line}:{}", file.unwrap_or("input"), at.column)
+        }
+        (Source::Nodes, _) => format!("cluster:{}:{}", at.line, at.column),
+        (Source::Command(index), _) => format!("command {}, line {}", index + 1, at.line),
+    }
 }
 
 fn write_steps(run: &Run, out: &mut dyn Write) -> Result<()> {

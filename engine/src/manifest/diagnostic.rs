@@ -29,6 +29,12 @@ pub enum Severity {
     Note,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        ["error", "warning", "note"][self as usize]
+    }
+}
+
 /// A stretch of text. Lines and columns count from 1, columns in UTF-16 units as editors do, and
 /// the end is exclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

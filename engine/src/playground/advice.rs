@@ -1,21 +1,68 @@
-//! Diagnoses, lints, tried fixes, survival and odds.
+//! Diagnoses, lints and tried fixes for the run that is shown.
 
 use serde::{Deserialize, Serialize};
 
-use crate::simulation::Run;
+use crate::advice::Review;
+pub use crate::advice::diff::{DiffLine, LineChange};
+pub use crate::advice::view::{Advice, AdviceList, Fix};
+use crate::manifest::{Findings, syntax};
+use crate::model::Source;
+use crate::simulation::{Run, Scenario};
+
+/// Node visits in one slice: half of a run's, so that an edit waits less for advice than for a picture.
+const SLICE: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Question {}
+pub enum Question {
+    /// Does a bounded slice of the work. Ask again until the list is whole.
+    Review,
+    /// Answered by `Applied` or `Stale`. It does not load the result.
+    Apply { scenario: Scenario, fix: u32 },
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {}
+pub enum Answer {
+    Working,
+    /// Comes once when only the fixes are lacking, and again when it is whole.
+    List(AdviceList),
+    Applied(Scenario),
+    /// The scenario is not the one that the advice was made for.
+    Stale,
+}
 
 #[derive(Default)]
-pub(super) struct Desk {}
+pub(super) struct Desk {
+    review: Option<Review>,
+}
 
 impl Desk {
     /// `shown` is the last run that could be simulated.
-    pub(super) fn answer(&mut self, _shown: Option<&Run>, question: Question) -> Answer {
-        match question {}
+    pub(super) fn answer(&mut self, shown: Option<&Run>, question: Question) -> Answer {
+        let Some(run) = shown else { return Answer::Stale };
+        let review = self.review.get_or_insert_with(|| Review::new(run));
+        match question {
+            Question::Review => {
+                let had_studied = review.has_studied();
+                match review.advance(run, SLICE) || review.has_studied() != had_studied {
+                    true => Answer::List(review.list(run)),
+                    false => Answer::Working,
+                }
+            }
+            Question::Apply { mut scenario, fix } => match review.patch(fix) {
+                Some(patch) if is_source_of(&scenario, run) => {
+                    patch.apply(run, &mut scenario);
+                    Answer::Applied(scenario)
+                }
+                _ => Answer::Stale,
+            },
+        }
     }
+}
+
+fn is_source_of(scenario: &Scenario, run: &Run) -> bool {
+    let tidy =
+        syntax::tidy(scenario.manifests.to_string(), Source::Manifests, &mut Findings::default());
+    tidy == run.input.locator.text(Source::Manifests)
+        && scenario.cluster == run.scenario.cluster
+        && scenario.commands == run.scenario.commands
 }

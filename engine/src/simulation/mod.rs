@@ -1,5 +1,6 @@
 //! Scenarios, commands and the run loop, with the state at any step.
 
+mod branch;
 pub mod command;
 mod input;
 pub mod needs;
@@ -11,6 +12,7 @@ mod run;
 mod scenario;
 mod shared_text;
 
+pub use branch::Branch;
 pub use input::Input;
 pub use replay::Replay;
 pub use run::{CommandRun, Ending, Run};

@@ -139,7 +139,7 @@ impl Need {
 }
 
 /// A slip of the pen, or the same last word under another prefix.
-fn near<'a>(wanted: &str, known: BTreeSet<&'a str>) -> Option<&'a str> {
+pub fn near<'a>(wanted: &str, known: BTreeSet<&'a str>) -> Option<&'a str> {
     let last_word = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
     let by_word = known
         .iter()

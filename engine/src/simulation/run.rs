@@ -10,7 +10,7 @@ use crate::manifest::{self, Diagnostic, Finding, Findings};
 use crate::model::{Source, Span};
 
 /// The pause before each command, as of someone typing. It sets pods of different commands apart in age.
-const PAUSE_MS: i64 = 10_000;
+pub(super) const PAUSE_MS: i64 = 10_000;
 
 pub struct Run {
     /// Without its manifests, which `input.locator` holds.

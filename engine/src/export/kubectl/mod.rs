@@ -5,7 +5,7 @@ mod events;
 mod get;
 mod objects;
 mod pipe;
-mod table;
+pub mod table;
 
 use crate::cluster::Cluster;
 use crate::controllers::Story;

@@ -94,7 +94,12 @@ impl<'a> Builder<'a, '_> {
                 } else {
                     Value::Scalar(Scalar::Text, word.as_ref().into())
                 };
-                (Tree { value, span }, anchor)
+                let is_quoted =
+                    matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
+                (
+                    Tree { value, span: if is_quoted { self.within_quotes(span) } else { span } },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => (self.expand(anchor, span, depth)?, 0),
             Event::SequenceStart(anchor, _) => {
@@ -189,6 +194,19 @@ impl<'a> Builder<'a, '_> {
             entries.extend(merged.into_iter().filter(|entry| present.insert(entry.key.clone())));
         }
         Ok(Tree { value: Value::Map(entries), span })
+    }
+
+    /// The parser ends a quoted scalar after any comment that follows it.
+    fn within_quotes(&self, span: Span) -> Span {
+        let bytes = &self.text.as_bytes()[(span.start - self.receiver.document.start) as usize..];
+        let mut index = 1;
+        loop {
+            index += match (bytes.first(), bytes.get(index..).unwrap_or_default()) {
+                (Some(b'"'), [b'\\', ..]) | (Some(b'\''), [b'\'', b'\'', ..]) => 2,
+                (Some(quote), [byte, ..]) if byte != quote => 1,
+                _ => return Span { end: span.end.min(span.start + index as u32 + 1), ..span },
+            };
+        }
     }
 
     /// A bracket belongs to its collection; the end of a block is already the next token.

@@ -1,0 +1,190 @@
+//! A remedy as changes to whole lines of one of a scenario's texts.
+
+use std::ops::Range;
+
+use super::Remedy;
+use super::remedy::Field;
+use super::splice::{Splice, splice};
+use crate::advice::diff::{DiffLine, Sheet};
+use crate::cluster::{PodOrigin, WorkloadId};
+use crate::manifest::{Findings, Tree, syntax};
+use crate::model::{Kind, Source, Span, SpecLines};
+use crate::simulation::command::{first_line, with_manifests};
+use crate::simulation::{ClusterSource, Run, Scenario};
+
+const CONTEXT_LINES: usize = 2;
+
+pub struct Patch {
+    pub source: Source,
+    /// In order: the indexes of old lines, and the lines that stand in their place.
+    hunks: Vec<(Range<usize>, Vec<String>)>,
+}
+
+impl Patch {
+    /// `None` if the text has no place for the change.
+    pub fn new(run: &Run, workload: WorkloadId, remedy: &Remedy) -> Option<Self> {
+        let (source, splices) = match remedy.nodes.is_empty() {
+            true => field_splices(run, workload, &remedy.fields)?,
+            false => node_splices(run, &remedy.nodes),
+        };
+        let hunks = hunks(run.input.locator.text(source), splices);
+        (!hunks.is_empty()).then_some(Self { source, hunks })
+    }
+
+    pub fn diff(&self, run: &Run) -> Vec<DiffLine> {
+        let old: Vec<_> = run.input.locator.text(self.source).lines().collect();
+        let (mut sheet, mut shift) = (Sheet::new(&old, CONTEXT_LINES), 0);
+        for (removed, added) in &self.hunks {
+            let added: Vec<_> = added.iter().map(String::as_str).collect();
+            sheet.replace(removed.clone(), removed.start.saturating_add_signed(shift), &added);
+            shift += added.len() as isize - removed.len() as isize;
+        }
+        sheet.finish()
+    }
+
+    /// `scenario` is the one that `run` was made from. Its other lines stay as they were typed.
+    pub fn apply(&self, run: &Run, scenario: &mut Scenario) {
+        let read = run.input.locator.text(self.source);
+        match self.source {
+            Source::Manifests => {
+                let has_same_lines = scenario.manifests.lines().count() == read.lines().count();
+                let text = if has_same_lines { &scenario.manifests } else { read };
+                scenario.manifests = self.applied_to(text).into();
+            }
+            Source::Nodes => scenario.cluster = ClusterSource::Nodes(self.applied_to(read).into()),
+            Source::Command(index) => {
+                if let Some(command) = scenario.commands.get_mut(index as usize) {
+                    // A here-document is read with an empty line in place of the command's own.
+                    let patched = self.applied_to(read);
+                    *command = with_manifests(
+                        &first_line(command),
+                        patched.strip_prefix('\n').unwrap_or(&patched),
+                    );
+                }
+            }
+        }
+    }
+
+    fn applied_to(&self, text: &str) -> String {
+        let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let (mut old, mut position, mut new) = (text.split_inclusive('\n'), 0, String::new());
+        for (removed, added) in &self.hunks {
+            new.extend(old.by_ref().take(removed.start - position));
+            old.by_ref().take(removed.len()).for_each(drop);
+            position = removed.end;
+            if !new.is_empty() && !new.ends_with('\n') {
+                new += ending;
+            }
+            new.extend(added.iter().flat_map(|line| [line, ending]));
+        }
+        new.extend(old);
+        new
+    }
+}
+
+/// The specs that make the workload's pods: its template, and each pod that the input left waiting.
+fn sites(run: &Run, workload: WorkloadId) -> Vec<&SpecLines> {
+    let cluster = &run.plane.cluster;
+    let live = &cluster.workloads[workload];
+    let template = (live.spec.kind != Kind::Pod).then_some(&*live.spec.template.lines);
+    let pods = live.pods.iter().map(|pod| &cluster.pods[*pod]);
+    let waiting =
+        pods.filter(|pod| pod.facts.origin == PodOrigin::Input && pod.status.attempts > 0);
+    template.into_iter().chain(waiting.map(|pod| &*pod.facts.lines)).collect()
+}
+
+fn field_splices(
+    run: &Run,
+    workload: WorkloadId,
+    fields: &[Field],
+) -> Option<(Source, Vec<Splice>)> {
+    let mut sites = sites(run, workload);
+    let source = sites.first()?.spec.source;
+    sites.retain(|site| site.spec.source == source);
+    let (text, mut splices) = (run.input.locator.text(source), Vec::new());
+    syntax::read(text, source, &mut Findings::default(), &mut |piece, _| {
+        let is_here =
+            |site: &&&SpecLines| piece.document.range().contains(&(site.spec.start as usize));
+        for site in sites.iter().filter(is_here) {
+            for field in fields {
+                let map = match field.rule {
+                    Some(position) => site.constraints.get(position).and_then(|span| {
+                        find(&piece.tree, &|map| is_constraint_at(map, *span).then_some(map))
+                    }),
+                    None => find(&piece.tree, &|map| spec_within(map, site)),
+                };
+                splices.extend(
+                    map.and_then(|map| splice(text, map, &field.path, field.value.as_ref())),
+                );
+            }
+        }
+    });
+    Some((source, splices))
+}
+
+fn find<'a>(tree: &'a Tree, pick: &dyn Fn(&'a Tree) -> Option<&'a Tree>) -> Option<&'a Tree> {
+    let mut inner = tree.entries().iter().map(|entry| &entry.tree).chain(tree.items());
+    pick(tree).or_else(|| inner.find_map(|inner| find(inner, pick)))
+}
+
+/// An alias's span starts at the first key of its anchor, which is where it has to be changed.
+fn is_constraint_at(map: &Tree, span: Span) -> bool {
+    let first_key = map.nearest_span(&[]).start;
+    (first_key == span.start || map.span.start == span.start) && map.has("topologyKey")
+}
+
+/// A fragment has no `spec`, so there it is the map that holds the constraints.
+fn spec_within<'a>(map: &'a Tree, site: &SpecLines) -> Option<&'a Tree> {
+    let named = map.entry("spec").filter(|entry| entry.key_span.start == site.spec.start);
+    named.map(|entry| &entry.tree).or_else(|| {
+        let first = map.get("topologySpreadConstraints")?.items().first()?;
+        is_constraint_at(first, *site.constraints.first()?).then_some(map)
+    })
+}
+
+fn node_splices(run: &Run, nodes: &[Tree]) -> (Source, Vec<Splice>) {
+    let is_pasted = run.input.has_pasted_nodes && run.scenario.cluster == ClusterSource::Unchosen;
+    let source = if is_pasted { Source::Manifests } else { Source::Nodes };
+    let text = run.input.locator.text(source);
+    let is_json = text.trim_start().trim_start_matches('{').trim_start().starts_with('"');
+    let document = |node: &Tree| match is_json && !text.contains("\n---") {
+        true => format!("\n{}", syntax::to_json(node)),
+        false => format!("\n---\n{}", syntax::to_yaml(node).trim_end()),
+    };
+    let end = text.trim_end().len();
+    (source, vec![Splice { range: end..end, text: nodes.iter().map(document).collect() }])
+}
+
+/// Widens splices to whole lines, joins those that share one, and drops the lines that stay the same.
+fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<(Range<usize>, Vec<String>)> {
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    splices.dedup();
+    let line_end = |offset: usize| text[offset..].find('\n').map_or(text.len(), |end| offset + end);
+    let (mut hunks, mut counted, mut line) = (Vec::new(), 0, 0);
+    let mut splices = splices.into_iter().peekable();
+    while let Some(Splice { range, text: first }) = splices.next() {
+        let start = text[..range.start].rfind('\n').map_or(0, |end| end + 1);
+        let (mut new, mut end) = (text[start..range.start].to_owned() + &first, range.end);
+        while let Some(next) = splices.next_if(|next| next.range.start <= line_end(end)) {
+            new += &text[end..next.range.start.max(end)];
+            new += &next.text;
+            end = end.max(next.range.end);
+        }
+        new += &text[end..line_end(end)];
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        let (old, new) = (lines_of(&text[start..line_end(end)]), lines_of(&new));
+        let same = |pair: &(&&str, &&str)| pair.0 == pair.1;
+        let head = old.iter().zip(&new).take_while(same).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+        if old != new {
+            let added = new[head..new.len() - tail].iter().map(|line| (*line).to_owned());
+            hunks.push((line + head..line + old.len() - tail, added.collect()));
+        }
+    }
+    hunks
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
+    text.split('\n').map(|line| line.trim_end_matches('\r')).collect()
+}

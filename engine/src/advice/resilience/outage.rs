@@ -1,0 +1,101 @@
+//! The parts of a cluster that can be lost or drained together.
+
+use std::collections::BTreeMap;
+
+use crate::cluster::{Cluster, NodeId, PodId};
+use crate::model::{Kind, Text, keys, words};
+use crate::simulation::Branch;
+
+/// A node, or the nodes that share a label's value.
+#[derive(Clone)]
+pub struct Domain {
+    /// "node", "zone".
+    pub level: String,
+    pub name: String,
+    pub nodes: Vec<NodeId>,
+    /// The words that name it in a command.
+    target: String,
+}
+
+/// The domains of a key that have a running node, in name order.
+pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
+    let running = cluster.live_nodes().filter(|(_, live)| !live.down);
+    if key == keys::HOSTNAME {
+        return running.map(|(id, _)| Domain::of_node(cluster, id)).collect();
+    }
+    let mut members = BTreeMap::<&str, Vec<NodeId>>::new();
+    for (id, live) in running {
+        if let Some(value) = live.node.labels.get(key) {
+            members.entry(value).or_default().push(id);
+        }
+    }
+    let domain = |(name, nodes): (&str, Vec<NodeId>)| Domain {
+        level: keys::level(key).into(),
+        name: name.into(),
+        nodes,
+        target: format!("-l {}", words::shell_word(&format!("{key}={name}"))),
+    };
+    members.into_iter().map(domain).collect()
+}
+
+/// Regions, zones, racks, any other keys that pods spread over, then nodes.
+pub fn levels(cluster: &Cluster) -> Vec<Text> {
+    const MOST: usize = 6;
+    let mut levels = Vec::from([keys::REGION, keys::ZONE, keys::RACK].map(Text::from));
+    for rule in cluster.shapes.iter().flat_map(|(_, live)| &live.shape.spec.spread) {
+        if rule.key != keys::HOSTNAME && !levels.contains(&rule.key) && levels.len() < MOST {
+            levels.push(rule.key.clone());
+        }
+    }
+    levels.push(keys::HOSTNAME.into());
+    levels
+}
+
+impl Domain {
+    pub fn of_node(cluster: &Cluster, id: NodeId) -> Self {
+        let name = cluster.node_name(id).to_string();
+        Self { level: "node".into(), target: words::shell_word(&name), name, nodes: vec![id] }
+    }
+
+    pub fn pods<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = PodId> + Clone + 'a {
+        self.nodes.iter().flat_map(|node| cluster.nodes[*node].pods.iter().copied())
+    }
+
+    pub fn loss_command(&self) -> String {
+        format!("fail {}", self.target)
+    }
+
+    /// With only the flags that kubectl needs for the pods that are there.
+    pub fn drain_command(&self, cluster: &Cluster) -> String {
+        let any = |test: &dyn Fn(PodId) -> bool| self.pods(cluster).any(test);
+        let flags = [
+            (" --ignore-daemonsets", any(&|pod| owner_kind(cluster, pod) == "DaemonSet")),
+            (" --delete-emptydir-data", any(&|pod| cluster.shape_of(pod).spec.has_empty_dir)),
+            (" --force", any(&|pod| owner_kind(cluster, pod).is_empty())),
+        ];
+        let needed = flags.iter().filter(|(_, is_needed)| *is_needed);
+        needed.fold(format!("drain {}", self.target), |line, (flag, _)| line + flag)
+    }
+
+    /// An estimate of what simulating its loss or drain takes, in node visits.
+    pub fn cost(&self, cluster: &Cluster) -> usize {
+        let ticks = 6 * self.pods(cluster).count() + 10 * self.nodes.len();
+        ticks
+            .saturating_mul(Branch::cost_of_tick(cluster))
+            .saturating_add(Branch::cost_of_copy(cluster))
+    }
+}
+
+/// Empty for a pod that declares no controller.
+fn owner_kind(cluster: &Cluster, pod: PodId) -> &str {
+    let workload = &cluster.workloads[cluster.pods[pod].facts.workload].spec;
+    match workload.kind {
+        Kind::Pod => workload.stored.owner.as_ref().map_or("", |owner| &owner.kind),
+        kind => kind.name(),
+    }
+}
+
+/// A DaemonSet's pod, or a static one, serves its node alone and is not missed when that goes.
+pub fn is_tied_to_node(cluster: &Cluster, pod: PodId) -> bool {
+    matches!(owner_kind(cluster, pod), "DaemonSet" | "Node")
+}

@@ -1,0 +1,62 @@
+//! Advice as plain data, for the page and the command line.
+
+use serde::{Deserialize, Serialize};
+
+use super::diff::DiffLine;
+use crate::manifest::{Diagnostic, Location, Severity};
+use crate::model::Source;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct AdviceList {
+    pub items: Vec<Advice>,
+    /// What the limits on work left undone, in sentences.
+    pub left_out: Vec<String>,
+    /// False while fixes are still being tried.
+    pub is_whole: bool,
+}
+
+/// A diagnosis or a lint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Advice {
+    pub severity: Severity,
+    pub code: String,
+    /// Without a capital or a full stop, as a compiler writes it.
+    pub title: String,
+    pub reason: String,
+    pub hint: Option<String>,
+    pub workload: u32,
+    /// Never empty. The lines to change come first.
+    pub lines: Vec<Location>,
+    /// The same constraint in the workload's other Pod objects.
+    pub copies: Vec<Location>,
+    pub nodes: Vec<String>,
+    /// `namespace/name` of the pods that it keeps Pending.
+    pub pending: Vec<String>,
+    /// The step that shows it, or the commands that would.
+    pub step: Option<u32>,
+    pub commands: Vec<String>,
+    pub fixes: Vec<Fix>,
+}
+
+/// A change whose re-run helped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub id: u32,
+    pub title: String,
+    pub gains: Vec<String>,
+    pub costs: Vec<String>,
+    pub source: Source,
+    pub diff: Vec<DiffLine>,
+}
+
+impl Advice {
+    /// Whether it says, with more knowledge, what the reader has said of the same lines.
+    pub fn supersedes(&self, diagnostic: &Diagnostic) -> bool {
+        let overlaps = |own: &Location| {
+            diagnostic.location.is_some_and(|other| {
+                other.source == own.source && (own.line..=own.end_line).contains(&other.line)
+            })
+        };
+        self.code == diagnostic.code && self.lines.iter().chain(&self.copies).any(overlaps)
+    }
+}

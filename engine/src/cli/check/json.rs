@@ -1,0 +1,71 @@
+//! The JSON of `skewlab check`. Its fields are a promise: add to them, but never change one.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::{Findings, text};
+use crate::advice::resilience::survival::{Standing, SurvivalRow};
+use crate::advice::view::{Advice, Fix};
+use crate::cli::files::Files;
+use crate::export::json::json_diagnostic;
+use crate::manifest::Diagnostic;
+
+pub fn write(findings: &Findings, files: &Files, out: &mut dyn Write) -> io::Result<()> {
+    let Findings { diagnostics, advice, survival } = findings;
+    let of_input = diagnostics.iter().map(|diagnostic| entry(diagnostic, None, files));
+    let of_advice = advice.items.iter().map(|item| entry(&as_diagnostic(item), Some(item), files));
+    let report = json!({
+        "diagnostics": of_input.chain(of_advice).collect::<Vec<_>>(),
+        "survival": survival.rows.iter().map(row).collect::<Vec<_>>(),
+        "leftOut": advice.left_out.iter().chain(&survival.left_out).collect::<Vec<_>>(),
+    });
+    writeln!(out, "{report}")
+}
+
+fn as_diagnostic(advice: &Advice) -> Diagnostic {
+    Diagnostic {
+        severity: advice.severity,
+        code: advice.code.clone(),
+        message: format!("{}. {}", advice.title, advice.reason),
+        hint: advice.hint.clone(),
+        repair: None,
+        command: None,
+        path: None,
+        location: advice.lines.first().copied(),
+    }
+}
+
+/// A diagnostic as `run` prints it, and the fields that advice adds.
+fn entry(diagnostic: &Diagnostic, advice: Option<&Advice>, files: &Files) -> Value {
+    let mut entry = json!(json_diagnostic(diagnostic, &|line| files.place_of(line)));
+    let names = |pick: fn(&Advice) -> &Vec<String>| json!(advice.map_or(&Vec::new(), pick));
+    entry["nodes"] = names(|advice| &advice.nodes);
+    entry["pending"] = names(|advice| &advice.pending);
+    entry["shownBy"] = names(|advice| &advice.commands);
+    entry["fixes"] =
+        advice.iter().flat_map(|advice| &advice.fixes).map(|each| fix(each, files)).collect();
+    entry
+}
+
+fn fix(fix: &Fix, files: &Files) -> Value {
+    let diff = text::diff_lines(fix, files).join("\n");
+    json!({"title": fix.title, "gains": fix.gains, "costs": fix.costs, "diff": diff})
+}
+
+fn row(row: &SurvivalRow) -> Value {
+    let holds = |standing| (standing != Standing::Absent).then_some(standing == Standing::Holds);
+    json!({
+        "event": if row.is_drain { "drain" } else { "loss" },
+        "level": row.level,
+        "name": row.name,
+        "command": row.command,
+        "before": row.before,
+        "atOnce": row.at_once,
+        "after": row.after,
+        "pending": row.pending,
+        "budgetHolds": holds(row.budget),
+        "quorumHolds": holds(row.quorum),
+        "remark": Some(&row.remark).filter(|remark| !remark.is_empty()),
+    })
+}

@@ -1,0 +1,79 @@
+//! `skewlab check`.
+
+mod json;
+mod text;
+
+use std::io::{self, Write};
+
+use clap::{Args, ValueEnum};
+
+use super::files::Files;
+use super::scenario::ScenarioArguments;
+use crate::advice::Review;
+use crate::advice::resilience::survival::{Survival, SurvivalTable};
+use crate::advice::view::AdviceList;
+use crate::manifest::{Diagnostic, Severity};
+use crate::simulation::Run;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Leaves out the warnings and notes with this code. Can be repeated, or list codes with commas
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+/// All that `check` prints.
+struct Findings {
+    /// The reader's and the run's own.
+    diagnostics: Vec<Diagnostic>,
+    advice: AdviceList,
+    survival: SurvivalTable,
+}
+
+pub fn execute(arguments: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
+    let mut files = Files::default();
+    // Freeing a large run piece by piece would only delay the exit.
+    let run = std::mem::ManuallyDrop::new(arguments.scenario.run(&mut files));
+    let findings = Findings::of(&run, &arguments.allow);
+    let written = match arguments.format {
+        Format::Text => text::write(&run, &findings, &files, out),
+        Format::Json => json::write(&findings, &files, out),
+    };
+    let is_clean = findings.severities().all(|severity| severity == Severity::Note);
+    (if run.is_whole() { u8::from(!is_clean) } else { 2 }, written)
+}
+
+impl Findings {
+    fn of(run: &Run, allowed: &[String]) -> Self {
+        let (mut advice, mut table) = <(AdviceList, SurvivalTable)>::default();
+        if run.is_whole() {
+            let (mut review, mut survival) = (Review::new(run), Survival::new(run));
+            while !review.advance(run, usize::MAX) {}
+            while !survival.advance(run, usize::MAX) {}
+            (advice, table) = (review.list(run), survival.table().clone());
+        }
+        let mut diagnostics = run.diagnostics();
+        diagnostics.retain(|diagnostic| {
+            let is_said = advice.items.iter().any(|item| item.supersedes(diagnostic));
+            diagnostic.severity == Severity::Error
+                || !is_said && !allowed.contains(&diagnostic.code)
+        });
+        advice.items.retain(|item| !allowed.contains(&item.code));
+        Self { diagnostics, advice, survival: table }
+    }
+
+    fn severities(&self) -> impl Iterator<Item = Severity> {
+        let of_input = self.diagnostics.iter().map(|diagnostic| diagnostic.severity);
+        of_input.chain(self.advice.items.iter().map(|item| item.severity))
+    }
+}

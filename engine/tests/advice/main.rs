@@ -1,0 +1,10 @@
+//! Advice as `skewlab check` prints it and as the page gets it.
+#![cfg(all(feature = "cli", not(target_arch = "wasm32")))]
+
+mod command_line;
+mod diagnosis;
+mod edits;
+mod limits;
+mod lints;
+mod support;
+mod survival;
