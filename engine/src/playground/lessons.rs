@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 pub use crate::lesson::MOST_BYTES;
 pub use crate::lesson::view::*;
 use crate::lesson::{Lesson, draft, read_gallery};
-use crate::simulation::{Run, Scenario};
+use crate::simulation::Scenario;
 use crate::stored;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,20 +27,10 @@ pub enum Answer {
     Lesson(LessonView),
     Facts(Vec<Fact>),
     Text(String),
-    /// The reason, for the user.
-    Refused(String),
 }
 
-#[derive(Default)]
-pub(super) struct Desk {}
-
-impl Desk {
-    pub(super) fn answer(&mut self, _shown: Option<&Run>, question: Question) -> Answer {
-        answer(question).unwrap_or_else(Answer::Refused)
-    }
-}
-
-fn answer(question: Question) -> Result<Answer, String> {
+/// The error is for the user.
+pub(super) fn answer(question: Question) -> Result<Answer, String> {
     let read = |text| Lesson::read(text).map_err(|finding| stored::describe(&finding, text));
     Ok(match &question {
         Question::Gallery(text) => {

@@ -17,7 +17,6 @@ pub struct Session {
     shown: Option<(Run, Replay)>,
     advice: advice::Desk,
     sharing: sharing::Desk,
-    lessons: lessons::Desk,
 }
 
 impl Session {
@@ -30,9 +29,8 @@ impl Session {
             Request::Sharing(question) => {
                 Response::Sharing(self.sharing.answer(shown, *question).into())
             }
-            Request::Lessons(question) => {
-                Response::Lessons(self.lessons.answer(shown, *question).into())
-            }
+            Request::Lessons(question) => lessons::answer(*question)
+                .map_or_else(Response::Refused, |answer| Response::Lessons(answer.into())),
             Request::Load(scenario) => {
                 self.advice = advice::Desk::default();
                 self.running = None;

@@ -15,10 +15,8 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/lessons");
 
 fn ask(question: Question) -> Result<Answer, String> {
     match Session::default().answer(Request::Lessons(question.into())) {
-        Response::Lessons(answer) => match *answer {
-            Answer::Refused(reason) => Err(reason),
-            answer => Ok(answer),
-        },
+        Response::Lessons(answer) => Ok(*answer),
+        Response::Refused(reason) => Err(reason),
         other => panic!("{other:?}"),
     }
 }

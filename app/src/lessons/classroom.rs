@@ -1,0 +1,273 @@
+//! Which lesson is open, at which page, and how much of that page is given away.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use skewlab::playground::lessons::{Answer, Fact, PageView, Question, Section};
+use skewlab::playground::{FrameRequest, Scenario};
+
+use super::library::{self, Lesson};
+use super::progress;
+use crate::engine::{Engine, follow};
+use crate::sharing::{Address, LessonSource, Staging, TABS};
+use crate::state::{Change, Spotlight, Taught, Viewpoint, Workspace};
+use crate::widgets::Toaster;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    /// For a guess, for the presenter, or for a challenge to be passed.
+    Waiting,
+    Watching,
+    Revealed,
+}
+
+#[derive(Clone)]
+pub struct Place {
+    pub lesson: Arc<Lesson>,
+    pub index: usize,
+}
+
+impl Place {
+    pub fn page(&self) -> &PageView {
+        &self.lesson.view.pages[self.index]
+    }
+
+    pub fn before(&self) -> Option<&PageView> {
+        self.page().compare.then(|| &self.lesson.view.pages[self.index - 1])
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.index + 1 == self.lesson.view.pages.len()
+    }
+
+    pub fn is_challenge(&self) -> bool {
+        self.page().solution.is_some()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Classroom {
+    pub gallery_open: RwSignal<bool>,
+    pub sections: RwSignal<Vec<Section>>,
+    pub place: RwSignal<Option<Place>>,
+    pub phase: RwSignal<Phase>,
+    pub guess: RwSignal<Option<u32>>,
+    /// The challenge's solution was asked for, so passing it does not count.
+    pub gave_up: RwSignal<bool>,
+    /// The error says why they could not be measured.
+    pub facts: RwSignal<Result<Vec<Fact>, String>>,
+    pub presenting: RwSignal<bool>,
+    pub address: Address,
+    pub engine: Engine,
+    pub toaster: Toaster,
+    pub workspace: Workspace,
+    view: Viewpoint,
+    staging: Staging,
+}
+
+pub fn provide() {
+    let room = Classroom {
+        gallery_open: RwSignal::new(false),
+        sections: RwSignal::default(),
+        place: RwSignal::new(None),
+        phase: RwSignal::new(Phase::Waiting),
+        guess: RwSignal::new(None),
+        gave_up: RwSignal::new(false),
+        facts: RwSignal::new(Ok(Vec::new())),
+        presenting: RwSignal::new(false),
+        address: expect_context(),
+        engine: expect_context(),
+        toaster: expect_context(),
+        workspace: expect_context(),
+        view: expect_context(),
+        staging: expect_context(),
+    };
+    provide_context(room);
+    room.follow_address();
+    room.measure();
+    room.reveal_on_arrival();
+    room.light_up(expect_context());
+    room.remember_the_end();
+}
+
+impl Classroom {
+    pub async fn load_sections(self) -> Result<(), String> {
+        if self.sections.read_untracked().is_empty() {
+            self.sections.set(library::sections(self.engine).await?);
+        }
+        Ok(())
+    }
+
+    pub fn turn_to(self, index: usize) {
+        let Some(Place { lesson, .. }) = self.place.get_untracked() else { return };
+        if index < lesson.view.pages.len() {
+            self.enter(Place { lesson, index });
+        }
+    }
+
+    /// Plays the page's steps.
+    pub fn watch(self) {
+        let Some(place) = self.place.get_untracked() else { return };
+        if self.phase.get_untracked() == Phase::Waiting && !place.is_challenge() {
+            self.phase.set(Phase::Watching);
+        }
+        self.seek(place.page().from);
+        self.view.playing.set(true);
+    }
+
+    /// Goes on by one: from the question to the run, to its result, to the next page.
+    pub fn step_on(self) {
+        let Some(place) = self.place.get_untracked() else { return };
+        match self.phase.get_untracked() {
+            Phase::Waiting if !place.is_challenge() => self.watch(),
+            Phase::Watching => self.seek(place.page().step),
+            _ if place.is_last() => self.go_to_next_lesson(&place),
+            _ => self.turn_to(place.index + 1),
+        }
+    }
+
+    /// It can be undone, like any edit.
+    pub fn show(self, scenario: &Scenario, step: u32) {
+        self.workspace.replace(Change::Alone, scenario.clone());
+        self.seek(step);
+    }
+
+    pub fn shows(self, scenario: &Scenario) -> bool {
+        *self.workspace.scenario.read() == *scenario
+    }
+
+    pub fn next_lesson(self, place: &Place) -> Option<String> {
+        let sections = self.sections.read_untracked();
+        let names = sections.iter().flat_map(|it| &it.lessons).map(|listed| &listed.name);
+        names.skip_while(|name| Some(*name) != place.lesson.name.as_ref()).nth(1).cloned()
+    }
+
+    fn go_to_next_lesson(self, place: &Place) {
+        match self.next_lesson(place) {
+            Some(name) => self.address.open_lesson(LessonSource::Named(name)),
+            None => self.gallery_open.set(true),
+        }
+    }
+
+    /// Not `Viewpoint::seek`, which goes by the length of a run that may be about to be replaced.
+    fn seek(self, step: u32) {
+        self.view.playing.set(false);
+        self.view.request.set(FrameRequest { step, ..FrameRequest::default() });
+    }
+
+    fn enter(self, place: Place) {
+        let page = place.page();
+        let hides = !page.choices.is_empty() || self.presenting.get_untracked();
+        let waits = hides || place.is_challenge();
+        self.show(&page.scenario, if hides && !place.is_challenge() { page.from } else { page.step });
+        self.phase.set(if waits { Phase::Waiting } else { Phase::Revealed });
+        self.guess.set(None);
+        self.gave_up.set(false);
+        self.facts.set(Ok(Vec::new()));
+        if let Some(name) = &place.lesson.name {
+            progress::reach(name, place.index);
+        }
+        self.place.set(Some(place));
+    }
+
+    async fn open(self, source: LessonSource) -> Result<Lesson, String> {
+        if matches!(source, LessonSource::Named(_)) {
+            self.load_sections().await?;
+        }
+        library::lesson(self.engine, source, &self.sections.get_untracked()).await
+    }
+
+    fn follow_address(self) {
+        follow(
+            move || self.address.lesson.get(),
+            move |source, superseded| async move {
+                let Some(source) = source else {
+                    self.presenting.set(false);
+                    return self.place.set(None);
+                };
+                match self.open(source).await {
+                    _ if superseded.get() => {}
+                    Ok(lesson) => {
+                        let reached = lesson.name.as_deref().map_or(0, progress::page);
+                        let index = reached.min(lesson.view.pages.len() - 1);
+                        self.staging.tab.set(TABS[0]);
+                        self.enter(Place { lesson: lesson.into(), index });
+                    }
+                    Err(reason) => {
+                        self.address.leave_lesson();
+                        self.toaster.warn(format!("The lesson was not opened. {reason}"));
+                    }
+                }
+            },
+        );
+    }
+
+    fn measure(self) {
+        follow(
+            move || Some((self.place.get()?, self.workspace.scenario.get())),
+            move |input, superseded| async move {
+                let Some((place, mut scenario)) = input else { return };
+                // While the picture shows the "before", the table goes on showing both.
+                if place.before().is_some_and(|before| before.scenario == scenario) {
+                    scenario = place.page().scenario.clone();
+                }
+                let (text, page) = (place.lesson.text.clone(), place.index as u32);
+                let answer = library::ask(self.engine, Question::Check { text, page, scenario });
+                let facts = answer.await.map(|answer| match answer {
+                    Answer::Facts(facts) => facts,
+                    _ => Vec::new(),
+                });
+                if superseded.get() {
+                    return;
+                }
+                if place.is_challenge() {
+                    let passed = facts.as_ref().is_ok_and(|all| all.iter().all(|it| it.holds));
+                    self.phase.set(if passed { Phase::Revealed } else { Phase::Waiting });
+                }
+                self.facts.set(facts);
+            },
+        );
+    }
+
+    fn reveal_on_arrival(self) {
+        Effect::new(move || {
+            let Some(place) = self.place.get().filter(|it| !it.is_challenge()) else { return };
+            let step = self.view.request.read().step;
+            let is_unanswered = !place.page().choices.is_empty() && self.phase.get() == Phase::Waiting;
+            if step == place.page().step && !is_unanswered {
+                self.view.playing.set(false);
+            }
+            if step >= place.page().step && !is_unanswered && self.phase.get() != Phase::Revealed {
+                self.phase.set(Phase::Revealed);
+            }
+        });
+    }
+
+    fn light_up(self, spotlight: Spotlight) {
+        Effect::new(move || {
+            let taught = self.place.get().map(|place| {
+                let page = place.page();
+                let mut names = page.light.clone();
+                // That pods will be Pending is often the answer.
+                if self.phase.get() != Phase::Revealed {
+                    names.retain(|name| name != "Pending");
+                }
+                let is_as_given = self.workspace.scenario.read().manifests == page.scenario.manifests;
+                Taught { names, lines: page.lines.filter(|_| is_as_given) }
+            });
+            spotlight.taught.set(taught.unwrap_or_default());
+        });
+    }
+
+    fn remember_the_end(self) {
+        Effect::new(move || {
+            if let Some(place) = self.place.get().filter(Place::is_last)
+                && self.phase.get() == Phase::Revealed
+                && !self.gave_up.get_untracked()
+                && let Some(name) = &place.lesson.name
+            {
+                progress::finish(name);
+            }
+        });
+    }
+}

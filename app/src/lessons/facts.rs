@@ -1,0 +1,78 @@
+//! What the engine measures for a page: its results, before and after, or a challenge's goal.
+
+use leptos::prelude::*;
+use skewlab::playground::lessons::{Fact, PageView};
+
+use super::classroom::{Classroom, Place};
+use crate::widgets::{Icon, each};
+
+/// A longer value is a message, and gets a row's whole width.
+const LONGEST_VALUE: usize = 14;
+
+pub fn results(room: Classroom, place: &Place) -> AnyView {
+    let side = |label: &'static str, page: &PageView| {
+        let (scenario, step) = (StoredValue::new(page.scenario.clone()), page.step);
+        view! {
+            <button
+                class="button"
+                aria-pressed=move || room.shows(&scenario.read_value()).to_string()
+                on:click=move |_| room.show(&scenario.read_value(), step)
+            >
+                {label}
+            </button>
+        }
+    };
+    let switch = place.before().map(|before| {
+        view! { <div class="fact-sides">{side("Before", before)} {side("After", place.page())}</div> }
+    });
+    view! { <div class="facts card">{switch} {rows(room, "Results", result)}</div> }.into_any()
+}
+
+pub fn goal(room: Classroom) -> AnyView {
+    view! { <div class="facts card">{rows(room, "Goal", condition)}</div> }.into_any()
+}
+
+fn rows(room: Classroom, label: &'static str, row: fn(Fact) -> AnyView) -> AnyView {
+    let rows = move || match room.facts.get() {
+        Ok(facts) => each(facts, row),
+        Err(reason) => vec![view! { <li class="fact">{reason}</li> }.into_any()],
+    };
+    view! { <ul aria-label=label>{rows}</ul> }.into_any()
+}
+
+fn result(Fact { label, found, before, .. }: Fact) -> AnyView {
+    let is_long = found.len().max(before.as_ref().map_or(0, String::len)) > LONGEST_VALUE;
+    let before = before.map(|before| {
+        view! {
+            <code class="muted">{before}</code>
+            <span class="visually-hidden">" before, and after: "</span>
+        }
+    });
+    view! {
+        <li class="fact" data-long=is_long>
+            <span>{label}</span>
+            {before}
+            <code>{found}</code>
+        </li>
+    }
+    .into_any()
+}
+
+fn condition(Fact { label, wanted, found, holds, seed, .. }: Fact) -> AnyView {
+    let (wish, state) = match seed {
+        _ if wanted.is_empty() => (found, String::new()),
+        _ if holds => (format!("{label}: {wanted}"), String::new()),
+        Some(seed) => (format!("{label}: {wanted}"), format!("{found} on seed {seed}")),
+        None => (format!("{label}: {wanted}"), format!("now {found}")),
+    };
+    view! {
+        <li class="fact" data-holds=holds.to_string()>
+            <i role="img" aria-label=if holds { "Met" } else { "Not met" }>
+                <Icon name=if holds { "check" } else { "cross" } />
+            </i>
+            <span>{wish}</span>
+            <small class="muted">{state}</small>
+        </li>
+    }
+    .into_any()
+}
