@@ -9,6 +9,9 @@ extern "C" {
     #[wasm_bindgen(js_name = assetUrl)]
     pub fn asset_url(name: &str) -> String;
 
+    #[wasm_bindgen(js_name = fetchText, catch)]
+    pub async fn fetch_text(url: &str) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(js_name = slideFrom)]
     pub fn slide_from(element: &Element, x: f64, y: f64);
 

@@ -7,6 +7,7 @@ mod diagram;
 mod editor;
 mod embed;
 mod engine;
+mod lessons;
 mod picture;
 mod player;
 mod sharing;

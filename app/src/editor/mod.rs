@@ -15,11 +15,8 @@ use leptos::prelude::*;
 use skewlab::playground::sharing::Kind;
 use skewlab::playground::{Location, Source};
 
-<<<<<<< HEAD
 use crate::commands::RollOutEdit;
-=======
 use crate::sharing::Address;
->>>>>>> bd2d58f (Share, autosave and embed scenarios)
 use crate::widgets::{TabList, TabPanel, Tabs};
 use assumptions::Assumptions;
 use debug::DebugMyCluster;

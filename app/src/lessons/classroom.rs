@@ -159,7 +159,10 @@ impl Classroom {
         let page = place.page();
         let hides = !page.choices.is_empty() || self.presenting.get_untracked();
         let waits = hides || place.is_challenge();
-        self.show(&page.scenario, if hides && !place.is_challenge() { page.from } else { page.step });
+        self.show(
+            &page.scenario,
+            if hides && !place.is_challenge() { page.from } else { page.step },
+        );
         self.phase.set(if waits { Phase::Waiting } else { Phase::Revealed });
         self.guess.set(None);
         self.gave_up.set(false);
@@ -233,7 +236,8 @@ impl Classroom {
         Effect::new(move || {
             let Some(place) = self.place.get().filter(|it| !it.is_challenge()) else { return };
             let step = self.view.request.read().step;
-            let is_unanswered = !place.page().choices.is_empty() && self.phase.get() == Phase::Waiting;
+            let is_unanswered =
+                !place.page().choices.is_empty() && self.phase.get() == Phase::Waiting;
             if step == place.page().step && !is_unanswered {
                 self.view.playing.set(false);
             }
@@ -252,7 +256,8 @@ impl Classroom {
                 if self.phase.get() != Phase::Revealed {
                     names.retain(|name| name != "Pending");
                 }
-                let is_as_given = self.workspace.scenario.read().manifests == page.scenario.manifests;
+                let is_as_given =
+                    self.workspace.scenario.read().manifests == page.scenario.manifests;
                 Taught { names, lines: page.lines.filter(|_| is_as_given) }
             });
             spotlight.taught.set(taught.unwrap_or_default());

@@ -148,7 +148,8 @@ fn quoted_lines(page: &PageView) -> Option<AnyView> {
     let lines = page.scenario.manifests.lines().take(lit.end_line as usize);
     let lines: Vec<_> = lines.skip(lit.line as usize - 1).collect();
     let indent = " ".repeat(lines.first()?.find(|letter| letter != ' ')?);
-    let lines: Vec<_> = lines.iter().map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
+    let lines: Vec<_> =
+        lines.iter().map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
     Some(view! { <pre class="lesson-lines">{lines.join("\n")}</pre> }.into_any())
 }
 
@@ -229,7 +230,9 @@ fn tools(room: Classroom, place: Place) -> AnyView {
         }
     });
     let place = StoredValue::new(place);
-    let tool = |label: &'static str, is_useful: fn(Classroom, &Place) -> bool, act: fn(Classroom, &Place)| {
+    let tool = |label: &'static str,
+                is_useful: fn(Classroom, &Place) -> bool,
+                act: fn(Classroom, &Place)| {
         view! {
             <button
                 class="link"

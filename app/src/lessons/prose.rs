@@ -17,7 +17,9 @@ pub fn inline(mut text: &str) -> Vec<AnyView> {
         let marked = |mark| rest.strip_prefix(mark)?.split_once(mark);
         views.push(before.to_owned().into_any());
         let (view, after) = match (marked("`"), marked("**")) {
-            (Some((code, after)), _) => (view! { <code>{code.to_owned()}</code> }.into_any(), after),
+            (Some((code, after)), _) => {
+                (view! { <code>{code.to_owned()}</code> }.into_any(), after)
+            }
             (_, Some((bold, after))) => {
                 (view! { <strong>{bold.to_owned()}</strong> }.into_any(), after)
             }

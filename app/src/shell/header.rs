@@ -7,6 +7,7 @@ use super::theme::ThemeSwitch;
 use crate::browser::{asset_url, enclosing, on_window};
 use crate::cluster::PresetMenu;
 use crate::diagram::ExportMenu;
+use crate::lessons::LessonsButton;
 use crate::sharing::{RecentMenu, ShareButton};
 use crate::state::Workspace;
 use crate::widgets::IconButton;
@@ -20,6 +21,7 @@ pub fn Header() -> impl IntoView {
                 "Skewlab"
             </h1>
             <div class="header-tools">
+                <LessonsButton />
                 <PresetMenu />
                 <UndoRedo />
             </div>

@@ -16,6 +16,7 @@ use crate::commands::{self, CommandBar};
 use crate::diagram;
 use crate::editor::Editors;
 use crate::engine::Engine;
+use crate::lessons::{self, LessonPanel};
 use crate::player::Player;
 use crate::sharing::{Address, Share, Start};
 use crate::state;
@@ -42,6 +43,7 @@ fn page(engine: Engine, start: Start) -> impl IntoView {
     Share::provide();
     cluster::provide();
     commands::provide();
+    lessons::provide();
 
     Effect::new(move || {
         if engine.deaths.get() > 0 {
@@ -53,6 +55,7 @@ fn page(engine: Engine, start: Start) -> impl IntoView {
         <div class="playground">
             <Header />
             <main class="panes">
+                <LessonPanel />
                 <Editors />
                 <Stage />
                 <div class="side">

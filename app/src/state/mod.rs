@@ -14,7 +14,7 @@ use skewlab::playground::Scenario;
 pub use facts::Facts;
 pub use history::Change;
 pub use run::Run;
-pub use spotlight::Spotlight;
+pub use spotlight::{Spotlight, Taught};
 pub use viewpoint::Viewpoint;
 pub use workspace::Workspace;
 
