@@ -1,8 +1,10 @@
 //! The page. It draws what the engine's worker sends and holds no Kubernetes rule.
 
+mod advice;
 mod browser;
 mod cluster;
 mod commands;
+mod compare;
 mod diagram;
 mod editor;
 mod embed;
@@ -10,6 +12,7 @@ mod engine;
 mod lessons;
 mod picture;
 mod player;
+mod resilience;
 mod sharing;
 mod shell;
 mod state;

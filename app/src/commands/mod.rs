@@ -99,8 +99,7 @@ impl Commands {
             match reply {
                 PromptReply::Append(command) => {
                     self.sheet.update(|sheet| _ = sheet.take_if(|it| *it != Sheet::List));
-                    self.cue
-                        .play(self.count(), &|scenario| scenario.commands.push(command.clone()));
+                    self.cue.append(&[command]);
                 }
                 reply => self.sheet.set(Some(Sheet::Reply(line, reply))),
             }

@@ -2,10 +2,9 @@
 
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use skewlab::playground::Timing;
+use skewlab::playground::{Timing, seconds};
 
 use super::Commands;
-use crate::player::seconds;
 use crate::state::Change;
 use crate::widgets::{Dialog, each};
 

@@ -12,7 +12,7 @@ pub use export::ExportMenu;
 use crate::engine::{Engine, Failure, follow};
 use crate::shell::Theme;
 use crate::state::{Run, Viewpoint};
-use crate::widgets::{Icon, Menu, MenuItem, each, part};
+use crate::widgets::{Menu, MenuItem, each, notice, part};
 use viewport::Viewport;
 
 /// The Diagram tab, the exports and links share it.
@@ -25,17 +25,30 @@ pub fn provide() {
 
 #[component]
 pub fn Diagram(shown: Signal<bool>) -> impl IntoView {
-    let engine = expect_context::<Engine>();
     let view = expect_context::<Viewpoint>();
-    let theme = expect_context::<Theme>();
-    let Grouping(grouping) = expect_context();
-    let url = RwSignal::new(None);
-    let failure = RwSignal::new(None);
+    let wanted = Signal::derive(move || view.answerable_request().filter(|_| shown.get()));
+    let (url, failure) = drawing(expect_context(), wanted);
+    let description = part(view.frame, |frame| {
+        format!("Diagram of step {}: {}. {}", frame.step, frame.why.title, frame.why.summary)
+    });
+    let failure = move || failure.get().map(|reason| notice("warning", reason));
+    view! {
+        <Viewport url=url.read_only() description>
+            <GroupingMenu />
+            {failure}
+        </Viewport>
+    }
+}
+
+/// The URL of the latest drawing of the engine's run, and why there is no later one.
+pub fn drawing(
+    engine: Engine,
+    wanted: Signal<Option<FrameRequest>>,
+) -> (RwSignal<Option<String>>, RwSignal<Option<String>>) {
+    let (theme, Grouping(grouping)) = (expect_context::<Theme>(), expect_context());
+    let (url, failure) = (RwSignal::new(None), RwSignal::new(None));
     follow(
-        move || {
-            let frame = view.answerable_request().filter(|_| shown.get())?;
-            Some((frame, ExportFormat::Svg { dark: theme.is_dark() }, grouping.get()))
-        },
+        move || Some((wanted.get()?, ExportFormat::Svg { dark: theme.is_dark() }, grouping.get())),
         move |wanted, _| async move {
             let Some((frame, format, grouping)) = wanted else { return };
             let svg = export_text(engine, frame, format, grouping).await;
@@ -45,25 +58,7 @@ pub fn Diagram(shown: Signal<bool>) -> impl IntoView {
             failure.try_set(svg.err().map(Failure::message));
         },
     );
-    let description = part(view.frame, |frame| {
-        format!("Diagram of step {}: {}. {}", frame.step, frame.why.title, frame.why.summary)
-    });
-    let failure = move || {
-        failure.get().map(|reason| {
-            view! {
-                <p class="notice warning">
-                    <Icon name="warning" />
-                    {reason}
-                </p>
-            }
-        })
-    };
-    view! {
-        <Viewport url=url.read_only() description>
-            <GroupingMenu />
-            {failure}
-        </Viewport>
-    }
+    (url, failure)
 }
 
 #[component]

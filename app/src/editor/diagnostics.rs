@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 use skewlab::playground::{Diagnostic, Location, Severity, Source};
 
-use crate::state::Run;
+use crate::state::{Run, Spotlight};
 use crate::widgets::{Icon, IconButton, Toaster, breakable, count, each, part};
 
 const MOST_LISTED: usize = 100;
 
 #[component]
-pub fn Diagnostics(#[prop(into)] go_to: Callback<(Location,)>) -> impl IntoView {
+pub fn Diagnostics() -> impl IntoView {
     let all = part(expect_context::<Run>().outline, |outline| {
         let mut all = outline.diagnostics.clone();
         // The list of assumptions has these.
@@ -18,7 +18,7 @@ pub fn Diagnostics(#[prop(into)] go_to: Callback<(Location,)>) -> impl IntoView 
         all.sort_by_key(|diagnostic| diagnostic.severity);
         all
     });
-    let listed = move || each(all.read().iter().take(MOST_LISTED).cloned(), |it| entry(it, go_to));
+    let listed = move || each(all.read().iter().take(MOST_LISTED).cloned(), entry);
     let more = move || {
         let more = all.read().len().checked_sub(MOST_LISTED).filter(|&more| more > 0)?;
         Some(view! { <li class="more">{count(more as u32, "more problem")}</li> })
@@ -35,12 +35,17 @@ pub fn Diagnostics(#[prop(into)] go_to: Callback<(Location,)>) -> impl IntoView 
     }
 }
 
-fn entry(diagnostic: Diagnostic, go_to: Callback<(Location,)>) -> impl IntoView {
-    let severity = match diagnostic.severity {
+/// It is also a class and an icon.
+pub fn severity_name(severity: Severity) -> &'static str {
+    match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "note",
-    };
+    }
+}
+
+fn entry(diagnostic: Diagnostic) -> impl IntoView {
+    let severity = severity_name(diagnostic.severity);
     let repair = diagnostic.repair.map(|repair| {
         view! {
             <p>
@@ -56,7 +61,7 @@ fn entry(diagnostic: Diagnostic, go_to: Callback<(Location,)>) -> impl IntoView 
             </span>
             <div>
                 <p class="message">
-                    {diagnostic.location.map(|location| place(location, go_to))} {diagnostic.message}
+                    {diagnostic.location.map(line_link)} {diagnostic.message}
                 </p>
                 {diagnostic.hint.map(|hint| view! { <p>{hint}</p> })}
                 {repair}
@@ -66,7 +71,8 @@ fn entry(diagnostic: Diagnostic, go_to: Callback<(Location,)>) -> impl IntoView 
     }
 }
 
-fn place(location: Location, go_to: Callback<(Location,)>) -> AnyView {
+pub fn line_link(location: Location) -> AnyView {
+    let destination = expect_context::<Spotlight>().destination;
     let label = match location.source {
         Source::Manifests => format!("Line {}", location.line),
         Source::Nodes => format!("Nodes, line {}", location.line),
@@ -76,7 +82,7 @@ fn place(location: Location, go_to: Callback<(Location,)>) -> AnyView {
         }
     };
     view! {
-        <button class="link" on:click=move |_| go_to.run((location,))>
+        <button class="link" on:click=move |_| destination.set(Some(location))>
             {label}
         </button>
     }

@@ -12,11 +12,14 @@ mod offers;
 mod text;
 
 use leptos::prelude::*;
+use skewlab::playground::Source;
 use skewlab::playground::sharing::Kind;
-use skewlab::playground::{Location, Source};
+
+pub use diagnostics::{line_link, severity_name};
 
 use crate::commands::RollOutEdit;
 use crate::sharing::Address;
+use crate::state::Spotlight;
 use crate::widgets::{TabList, TabPanel, Tabs};
 use assumptions::Assumptions;
 use debug::DebugMyCluster;
@@ -34,12 +37,12 @@ pub fn Editors() -> impl IntoView {
     let tabs = Tabs::new(&[MANIFESTS, NODES]);
     let intake = Intake::new();
     provide_context(intake);
-    // Where the user asked to go, until that text's editor has gone there.
-    let destination = RwSignal::new(None::<Location>);
-    let go_to = move |location: Location| {
-        tabs.current.set(if location.source == Source::Nodes { NODES } else { MANIFESTS });
-        destination.set(Some(location));
-    };
+    let destination = expect_context::<Spotlight>().destination;
+    Effect::new(move || {
+        if let Some(location) = destination.get() {
+            tabs.current.set(if location.source == Source::Nodes { NODES } else { MANIFESTS });
+        }
+    });
     let address = use_context::<Address>();
     // Whichever tab is open: Nodes find their own way to theirs.
     let files = Files::accept(move |(text, arrival): (String, _)| match address {
@@ -56,15 +59,15 @@ pub fn Editors() -> impl IntoView {
                 </div>
             </div>
             <TabPanel tabs label=MANIFESTS>
-                <SourceText source=Source::Manifests label="Manifests YAML" destination />
+                <SourceText source=Source::Manifests label="Manifests YAML" />
             </TabPanel>
             <TabPanel tabs label=NODES>
-                <SourceText source=Source::Nodes label="Nodes YAML" destination />
+                <SourceText source=Source::Nodes label="Nodes YAML" />
             </TabPanel>
             <div class="remarks">
                 <Offers />
                 <Assumptions />
-                <Diagnostics go_to />
+                <Diagnostics />
                 <RollOutEdit />
             </div>
         </section>

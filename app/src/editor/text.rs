@@ -4,12 +4,14 @@ use js_sys::Array;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::{ClusterSource, Diagnostic, Location, Severity, SharedText, Source};
+use skewlab::playground::advice::Advice;
+use skewlab::playground::{ClusterSource, Diagnostic, Severity, SharedText, Source};
 
 use super::code_mirror::{self, Editor, span};
 use super::excerpt::{LargeText, excerpt};
 use super::help::{Vocabulary, Word};
 use super::intake::{Arrival, Intake};
+use crate::advice::Counsel;
 use crate::state::{Facts, Run, Spotlight, Viewpoint, Workspace};
 use crate::widgets::{Toaster, part};
 
@@ -17,13 +19,10 @@ use crate::widgets::{Toaster, part};
 const LINES_ABOVE: u32 = 8;
 
 #[component]
-pub fn SourceText(
-    source: Source,
-    label: &'static str,
-    destination: RwSignal<Option<Location>>,
-) -> impl IntoView {
+pub fn SourceText(source: Source, label: &'static str) -> impl IntoView {
     let toaster = expect_context::<Toaster>();
     let intake = expect_context::<Intake>();
+    let destination = expect_context::<Spotlight>().destination;
     let help = help();
     let text = text_of(source);
     // Where the part on show begins, if the text is large.
@@ -50,12 +49,14 @@ pub fn SourceText(
         if let (Some(editor), Some(location)) = (editor.get(), destination.get())
             && location.source == source
         {
-            destination.set(None);
             if text.read_untracked().is_large() {
                 first_line.set(location.line.saturating_sub(LINES_ABOVE).max(1));
             }
             // Its tab may be hidden until then.
-            request_animation_frame(move || editor.go_to(span(location)));
+            request_animation_frame(move || {
+                destination.set(None);
+                editor.go_to(span(location));
+            });
         }
     });
     view! {
@@ -125,10 +126,26 @@ fn underline_problems(editor: Slot, source: Source) {
         };
         Some(Array::of3(&span(location), &severity.into(), &diagnostic.message.as_str().into()))
     };
+    let warning = move |advice: &Advice| {
+        let location = advice.lines.first().filter(|location| location.source == source)?;
+        let row =
+            || Array::of3(&span(*location), &"warning".into(), &advice.reason.as_str().into());
+        (advice.severity == Severity::Warning).then(row)
+    };
+    let counsel = use_context::<Counsel>();
     Effect::new(move || {
-        if let Some(editor) = editor.get() {
-            editor.set_problems(&outline.read().diagnostics.iter().filter_map(problem).collect());
+        let Some(editor) = editor.get() else { return };
+        let problems: Array = outline.read().diagnostics.iter().filter_map(problem).collect();
+        if let Some(counsel) = counsel.filter(|counsel| !counsel.is_outdated()) {
+            counsel
+                .list
+                .read()
+                .items
+                .iter()
+                .filter_map(warning)
+                .for_each(|row| _ = problems.push(&row));
         }
+        editor.set_problems(&problems);
     });
 }
 

@@ -8,15 +8,16 @@ use skewlab::playground::{Diagnostic, Severity};
 
 use crate::browser::on_window;
 use crate::cluster::Edits;
+use crate::compare::Comparison;
 use crate::diagram::{self, Diagram};
 use crate::editor::Editors;
 use crate::engine::{Engine, follow};
 use crate::picture::{Picture, RunStatus};
 use crate::player::Player;
-use crate::sharing::{self, Scene, Staging, fragment, notice, site_url};
+use crate::sharing::{self, Scene, Staging, fragment, site_url};
 use crate::shell::{Theme, UndoRedo, once_known};
 use crate::state::{self, Run, Viewpoint};
-use crate::widgets::{Icon, Toast, Toaster, part};
+use crate::widgets::{Icon, Toast, Toaster, notice, part};
 use options::Options;
 
 const IS_LESSON: &str = "This link is a lesson, which needs the full page.";
@@ -60,6 +61,7 @@ fn figure(engine: Engine, mut document: Document, options: &Options) -> AnyView 
     provide_context(Edits::new());
     let scene = Scene::provide();
     options.adjust(&mut document.view);
+    let has_pinned = document.pinned.is_some();
     scene.show(document);
     if options.is_on("autoplay") {
         scene.play();
@@ -69,6 +71,10 @@ fn figure(engine: Engine, mut document: Document, options: &Options) -> AnyView 
     let why = part(view.frame, |frame| frame.why.clone());
     let drawing = match expect_context::<Staging>().tab.get_untracked() {
         "Diagram" => view! { <Diagram shown=Signal::stored(true) /> }.into_any(),
+        "Compare" if has_pinned => {
+            view! { <div class="report compare"><Comparison shown=Signal::stored(true) /></div> }
+                .into_any()
+        }
         _ => view! { <Picture /> }.into_any(),
     };
     view! {

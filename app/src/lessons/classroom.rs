@@ -9,7 +9,7 @@ use skewlab::playground::{FrameRequest, Scenario};
 use super::library::{self, Lesson};
 use super::progress;
 use crate::engine::{Engine, follow};
-use crate::sharing::{Address, LessonSource, Staging, TABS};
+use crate::sharing::{Address, LessonSource, Staging};
 use crate::state::{Change, Spotlight, Taught, Viewpoint, Workspace};
 use crate::widgets::Toaster;
 
@@ -193,7 +193,7 @@ impl Classroom {
                     Ok(lesson) => {
                         let reached = lesson.name.as_deref().map_or(0, progress::page);
                         let index = reached.min(lesson.view.pages.len() - 1);
-                        self.staging.tab.set(TABS[0]);
+                        self.staging.show_cluster();
                         self.enter(Place { lesson: lesson.into(), index });
                     }
                     Err(reason) => {

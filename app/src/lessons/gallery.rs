@@ -6,6 +6,7 @@ use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::lessons::{Answer, Listing, MOST_BYTES, Question, Section};
+use skewlab::playground::sharing::Kind;
 
 use super::classroom::Classroom;
 use super::{library, progress};
@@ -79,9 +80,12 @@ fn open_button(room: Classroom, status: RwSignal<String>) -> AnyView {
             return status.set(format!("A lesson takes at most {} kB.", MOST_BYTES >> 10));
         }
         spawn_local(async move {
-            match read_as_text(&file).await.map(|text| room.address.open_file(text)) {
-                Ok(None) => room.gallery_open.set(false),
-                Ok(Some(_)) => status.set("That is no lesson: it lacks the line lesson: 1.".into()),
+            match read_as_text(&file).await {
+                Ok(text) if Kind::of(&text).is_some() => {
+                    room.gallery_open.set(false);
+                    room.address.open_file(text);
+                }
+                Ok(_) => status.set("That is no lesson: it lacks the line lesson: 1.".into()),
                 Err(error) => status.set(format!("The file cannot be read ({error}).")),
             }
         });

@@ -44,6 +44,12 @@ impl Cue {
         self.workspace.replace(Change::Alone, scenario);
     }
 
+    /// Adds commands to the scenario, and plays from the first of them.
+    pub fn append(self, commands: &[String]) {
+        let count = self.workspace.scenario.read_untracked().commands.len();
+        self.play(count, &|scenario| scenario.commands.extend_from_slice(commands));
+    }
+
     fn begin(self) {
         let from = self.from.write_value().take();
         if let Some((from, timeline)) =

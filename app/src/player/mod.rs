@@ -10,7 +10,7 @@ mod timeline;
 use leptos::prelude::*;
 
 pub use cue::Cue;
-pub use time::{clock_time, seconds};
+pub use time::clock_time;
 pub use timeline::outcome_look;
 
 use crate::state::Viewpoint;

@@ -8,8 +8,3 @@ pub fn clock_time(ms: u64) -> String {
         (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
     }
 }
-
-/// "1", "2.5".
-pub fn seconds(ms: u32) -> String {
-    format!("{}.{:03}", ms / 1000, ms % 1000).trim_end_matches('0').trim_end_matches('.').into()
-}

@@ -8,7 +8,7 @@ use skewlab::playground::sharing::{Content, Shared};
 use super::{Address, share, site_url};
 use crate::browser::{find_in_page, focus_first, save};
 use crate::engine::Engine;
-use crate::widgets::{Dialog, Icon, Toast, Toaster};
+use crate::widgets::{Dialog, Icon, Toast, Toaster, notice};
 
 const TOO_LONG: &str =
     "This is too long for a link. Send the file instead: it opens when dropped on this page.";
@@ -189,14 +189,4 @@ fn copyable(
             </button>
         </div>
     }
-}
-
-pub fn notice(kind: &'static str, text: String) -> AnyView {
-    view! {
-        <p class=format!("notice {kind}")>
-            <Icon name=kind />
-            <span>{text}</span>
-        </p>
-    }
-    .into_any()
 }

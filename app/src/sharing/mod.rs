@@ -13,7 +13,7 @@ use skewlab::playground::{Request, Response};
 
 pub use address::{Address, LessonSource};
 pub use arrival::{Start, fragment};
-pub use dialog::{Share, ShareButton, notice};
+pub use dialog::{Share, ShareButton};
 pub use recent::RecentMenu;
 pub use scene::{Scene, Staging, TABS};
 

@@ -8,7 +8,7 @@ use crate::diagram::Grouping;
 use crate::state::{Change, Viewpoint, Workspace};
 
 /// The stage's tabs. Links name them in lower case, so a label here must stay.
-pub const TABS: [&str; 2] = ["Cluster", "Diagram"];
+pub const TABS: [&str; 5] = ["Cluster", "Diagram", "Advice", "Resilience", "Compare"];
 
 /// What the stage shows.
 #[derive(Clone, Copy)]
@@ -17,6 +17,12 @@ pub struct Staging {
     pub tab: RwSignal<&'static str>,
     /// What the Compare tab sets beside the current scenario.
     pub pinned: RwSignal<Option<Scenario>>,
+}
+
+impl Staging {
+    pub fn show_cluster(self) {
+        self.tab.set(TABS[0]);
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -11,6 +11,7 @@ pub use header::UndoRedo;
 pub use theme::Theme;
 pub use waiting::once_known;
 
+use crate::advice::Counsel;
 use crate::cluster::{self, CarriedCargo, Inspector};
 use crate::commands::{self, CommandBar};
 use crate::diagram;
@@ -44,6 +45,7 @@ fn page(engine: Engine, start: Start) -> impl IntoView {
     cluster::provide();
     commands::provide();
     lessons::provide();
+    Counsel::provide();
 
     Effect::new(move || {
         if engine.deaths.get() > 0 {

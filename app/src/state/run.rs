@@ -68,6 +68,11 @@ impl Run {
             || (self.outline.read().timeline.is_none() && self.timeline.read().is_some())
     }
 
+    /// The worker holds the run of the current scenario.
+    pub fn is_current(self) -> bool {
+        !self.busy.get() && self.failure.read().is_none() && self.outline.read().timeline.is_some()
+    }
+
     pub fn retry(self) {
         self.attempts.update(|count| *count += 1);
     }

@@ -22,6 +22,8 @@ pub struct Taught {
 pub struct Spotlight {
     pointed: RwSignal<Option<Subject>>,
     pub taught: RwSignal<Taught>,
+    /// Where the user asked to go, until that text's editor has gone there.
+    pub destination: RwSignal<Option<Location>>,
 }
 
 impl Spotlight {

@@ -3,10 +3,10 @@
 use leptos::prelude::*;
 use skewlab::playground::{Domain, Filter, Rejected, Rule, Working};
 
-use super::table::{cells, table};
+use super::table::cells;
 use crate::picture::PassMark;
 use crate::state::Spotlight;
-use crate::widgets::{Icon, count, each, list_with_more, prose};
+use crate::widgets::{Icon, count, each, list_with_more, prose, table};
 
 pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> AnyView {
     let verb = if filter.passed == 1 { "passes" } else { "pass" };

@@ -7,6 +7,7 @@ mod table;
 use leptos::prelude::*;
 use skewlab::playground::{Blocker, Recorded, Tie, Why};
 
+use crate::advice::PodAdvice;
 use crate::cluster::PinControls;
 use crate::commands::PodActions;
 use crate::state::{Change, Run, Spotlight, Viewpoint, Workspace};
@@ -50,6 +51,7 @@ pub fn WhyPanel() -> impl IntoView {
                     "Back to this step"
                 </button>
             </div>
+            <PodAdvice />
             {move || working(why.get())}
             <Lot tie=part(why, |why| why.tie.clone()) />
         </section>

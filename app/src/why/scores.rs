@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use skewlab::playground::{ScoreRow, Scores};
 
-use super::table::{cells, table};
-use crate::widgets::{Icon, count, each};
+use super::table::cells;
+use crate::widgets::{Icon, count, each, table};
 
 /// Plugins that score every node alike decide nothing, so they share one column.
 pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> AnyView {

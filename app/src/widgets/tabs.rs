@@ -24,7 +24,13 @@ impl Tabs {
 }
 
 #[component]
-pub fn TabList(tabs: Tabs, label: &'static str) -> impl IntoView {
+pub fn TabList(
+    tabs: Tabs,
+    label: &'static str,
+    /// A tab, and a count to show on it unless that is 0.
+    #[prop(optional)]
+    badge: Option<(&'static str, Signal<u32>)>,
+) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
     let on_key = move |event: ev::KeyboardEvent| {
         if let Some(list) = list.get_untracked()
@@ -34,6 +40,13 @@ pub fn TabList(tabs: Tabs, label: &'static str) -> impl IntoView {
         }
     };
     let buttons = each(tabs.labels, |&label| {
+        let badge = badge.filter(|(tab, _)| *tab == label).map(|(_, count)| {
+            view! {
+                <span class="badge" hidden=move || count.get() == 0>
+                    {move || count.get().to_string()}
+                </span>
+            }
+        });
         view! {
             <button
                 role="tab"
@@ -44,6 +57,7 @@ pub fn TabList(tabs: Tabs, label: &'static str) -> impl IntoView {
                 on:click=move |_| tabs.current.set(label)
             >
                 {label}
+                {badge}
             </button>
         }
     });

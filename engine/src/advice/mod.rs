@@ -13,3 +13,4 @@ mod subject;
 pub mod view;
 
 pub use review::Review;
+pub use subject::Subject;

@@ -54,6 +54,11 @@ pub fn duration(ms: u64) -> String {
     }
 }
 
+/// "1", "2.5".
+pub fn seconds(ms: u32) -> String {
+    format!("{}.{:03}", ms / 1000, ms % 1000).trim_end_matches('0').trim_end_matches('.').into()
+}
+
 /// The words that name an object in a command.
 pub fn in_namespace(name: &str, namespace: &str) -> String {
     if namespace == "default" {

@@ -6,6 +6,7 @@ pub mod lessons;
 pub mod offers;
 mod protocol;
 mod reference;
+pub mod resilience;
 mod session;
 pub mod sharing;
 
@@ -18,6 +19,7 @@ pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece};
 pub use crate::export::view::*;
 pub use crate::manifest::{Diagnostic, Location, Severity};
 pub use crate::model::Source;
+pub use crate::model::words::seconds;
 pub use crate::simulation::command::with_manifests;
 pub use crate::simulation::{
     Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, SharedText,

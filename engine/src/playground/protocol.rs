@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{advice, lessons, offers, sharing};
+use super::{advice, lessons, offers, resilience, sharing};
 use crate::editing::{Edit, Edited, NodeDetails};
 use crate::export::view::{Frame, FrameRequest, Outline};
 use crate::simulation::{Scenario, SharedText};
@@ -42,6 +42,7 @@ pub enum Request {
     /// Answered by `Reference`.
     Reference,
     Advice(Box<advice::Question>),
+    Resilience(Box<resilience::Question>),
     Sharing(Box<sharing::Question>),
     Lessons(Box<lessons::Question>),
 }
@@ -51,6 +52,10 @@ impl Request {
     pub fn manifests_mut(&mut self) -> Option<&mut SharedText> {
         match self {
             Self::Load(scenario) | Self::Edit { scenario, .. } => Some(&mut scenario.manifests),
+            Self::Advice(question) => match &mut **question {
+                advice::Question::Apply { scenario, .. } => Some(&mut scenario.manifests),
+                advice::Question::Review => None,
+            },
             _ => None,
         }
     }
@@ -72,6 +77,7 @@ pub enum Response {
     Offers(Vec<offers::Section>),
     Reference(Reference),
     Advice(Box<advice::Answer>),
+    Resilience(Box<resilience::Answer>),
     Sharing(Box<sharing::Answer>),
     Lessons(Box<lessons::Answer>),
     /// The reason, for the user.

@@ -1,6 +1,8 @@
 //! The engine as the worker runs it: one run at a time, and answers about the last good one.
 
-use super::{PromptReply, Request, Response, advice, lessons, offers, reference, sharing};
+use super::{
+    PromptReply, Request, Response, advice, lessons, offers, reference, resilience, sharing,
+};
 use crate::editing;
 use crate::export::frame::frame;
 use crate::export::kubectl::{self, Moment, Output};
@@ -16,7 +18,7 @@ pub struct Session {
     running: Option<Run>,
     shown: Option<(Run, Replay)>,
     advice: advice::Desk,
-    sharing: sharing::Desk,
+    resilience: resilience::Desk,
 }
 
 impl Session {
@@ -26,13 +28,14 @@ impl Session {
             Request::Advice(question) => {
                 Response::Advice(self.advice.answer(shown, *question).into())
             }
-            Request::Sharing(question) => {
-                Response::Sharing(self.sharing.answer(shown, *question).into())
-            }
+            Request::Sharing(question) => Response::Sharing(sharing::answer(*question).into()),
+            Request::Resilience(question) => shown.map_or_else(no_run, |run| {
+                Response::Resilience(self.resilience.answer(run, *question).into())
+            }),
             Request::Lessons(question) => lessons::answer(*question)
                 .map_or_else(Response::Refused, |answer| Response::Lessons(answer.into())),
             Request::Load(scenario) => {
-                self.advice = advice::Desk::default();
+                (self.advice, self.resilience) = Default::default();
                 self.running = None;
                 self.advance(Run::start(scenario))
             }
@@ -45,7 +48,7 @@ impl Session {
             Request::Reference => Response::Reference(reference::reference()),
             request => match &mut self.shown {
                 Some((run, replay)) => about_run(run, replay, request),
-                None => Response::Refused("There is no run to show yet.".into()),
+                None => no_run(),
             },
         }
     }
@@ -62,10 +65,14 @@ impl Session {
         let outline = outline(&run);
         if run.is_simulated() {
             self.shown = Some((run, Replay::default()));
-            self.advice = advice::Desk::default();
+            (self.advice, self.resilience) = Default::default();
         }
         Response::Loaded(outline.into())
     }
+}
+
+fn no_run() -> Response {
+    Response::Refused("There is no run to show yet.".into())
 }
 
 fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::words;
-use crate::simulation::{Run, Scenario};
+use crate::simulation::Scenario;
 pub use crate::stored::privacy::Shared;
 use crate::stored::{self, Read, link, privacy};
 pub use crate::stored::{Document, Kind, View};
@@ -38,15 +38,6 @@ pub enum Answer {
     Shared(Shared),
     /// The reason, for the user.
     Refused(String),
-}
-
-#[derive(Default)]
-pub(super) struct Desk {}
-
-impl Desk {
-    pub(super) fn answer(&mut self, _shown: Option<&Run>, question: Question) -> Answer {
-        answer(question)
-    }
 }
 
 pub fn answer(question: Question) -> Answer {

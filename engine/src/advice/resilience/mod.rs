@@ -1,5 +1,38 @@
 //! What a placement withstands.
 
+pub mod capacity;
+mod ending;
+pub mod odds;
 pub mod outage;
 pub mod rehearsal;
+pub mod skew_cost;
+pub mod summary;
 pub mod survival;
+pub mod view;
+
+use crate::simulation::Run;
+use view::Section;
+
+/// A question that takes many simulations to answer. Every call takes the same finished run.
+pub trait Inquiry {
+    /// Does about `work` node visits. Returns true once there is no more to do.
+    fn advance(&mut self, run: &Run, work: usize) -> bool;
+
+    /// How many of its simulations are done, and how many there are.
+    fn progress(&self) -> [u32; 2];
+
+    /// What it has found so far.
+    fn sections(&self, run: &Run) -> Vec<Section>;
+}
+
+/// Gives `work` to a re-run. Returns true once that is over.
+fn advance_rerun(rerun: &mut Run, work: &mut usize) -> bool {
+    let tick = crate::simulation::Branch::cost_of_tick(&rerun.plane.cluster);
+    while *work > 0 {
+        *work = work.saturating_sub(tick);
+        if rerun.advance(0) {
+            return true;
+        }
+    }
+    false
+}

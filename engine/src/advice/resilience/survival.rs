@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Inquiry;
 use super::outage::{self, Domain};
 use super::rehearsal::Rehearsal;
+use super::view::{Cell, Replay, Row, Section};
 use crate::cluster::Cluster;
 use crate::model::{keys, words};
 use crate::simulation::{Branch, Run};
@@ -61,7 +63,7 @@ pub struct Survival {
     /// Each with whether it is drained. The next is last.
     waiting: Vec<(Domain, bool)>,
     playing: Option<Rehearsal>,
-    table: SurvivalTable,
+    pub table: SurvivalTable,
 }
 
 impl Survival {
@@ -82,9 +84,10 @@ impl Survival {
         table.rows_to_come = waiting.len() as u32;
         Self { waiting, playing: None, table }
     }
+}
 
-    /// Does about `work` node visits, within a row if need be. Returns true once the table is whole.
-    pub fn advance(&mut self, run: &Run, mut work: usize) -> bool {
+impl Inquiry for Survival {
+    fn advance(&mut self, run: &Run, mut work: usize) -> bool {
         let cluster = &run.plane.cluster;
         while work > 0 {
             let Some(rehearsal) = &mut self.playing else {
@@ -103,9 +106,32 @@ impl Survival {
         self.table.rows_to_come == 0
     }
 
-    /// The rows so far.
-    pub fn table(&self) -> &SurvivalTable {
-        &self.table
+    fn progress(&self) -> [u32; 2] {
+        let done = self.table.rows.len() as u32;
+        [done, done + self.table.rows_to_come]
+    }
+
+    fn sections(&self, _: &Run) -> Vec<Section> {
+        let SurvivalTable { rows, left_out, rows_to_come } = &self.table;
+        let headline = match rows.first() {
+            Some(SurvivalRow { at_once, before, .. }) => {
+                let pods = words::count(before, "Ready pod");
+                format!(
+                    "At worst {at_once} of {pods} {} left",
+                    words::agree(*at_once as usize, "is", "are")
+                )
+            }
+            None if *rows_to_come > 0 => return Vec::new(),
+            None => "There is no loss to simulate".into(),
+        };
+        let explanation = "Each loss and each drain is played from the end of the run, and listed worst \
+            first. At once is the fewest Ready pods at any moment. After is when the cluster is quiet again.";
+        let head = ["Event", "At once", "After", "Pending", "Budget", "Quorum"];
+        vec![Section {
+            rows: rows.iter().map(SurvivalRow::shown).collect(),
+            notes: left_out.clone(),
+            ..Section::telling(headline, explanation).with_head(&head)
+        }]
     }
 }
 
@@ -139,6 +165,33 @@ impl SurvivalTable {
 }
 
 impl SurvivalRow {
+    fn shown(&self) -> Row {
+        let standing = |standing, broken| match standing {
+            Standing::Absent => Cell::new("–", false),
+            Standing::Holds => Cell::new("holds", false),
+            Standing::Broken => Cell::new(broken, true),
+        };
+        let verb = if self.is_drain { "Drain" } else { "Lose" };
+        let level = if self.name.starts_with(&self.level) {
+            String::new()
+        } else {
+            self.level.clone() + " "
+        };
+        Row {
+            name: format!("{verb} {level}{}", self.name),
+            remark: self.remark.clone(),
+            share: None,
+            cells: vec![
+                Cell::new(self.at_once, self.workloads_down > 0),
+                Cell::new(self.after, self.after < self.before),
+                Cell::new(self.pending, self.pending > 0),
+                standing(self.budget, if self.is_drain { "blocks" } else { "broken" }),
+                standing(self.quorum, "lost"),
+            ],
+            replay: Some(Replay::Command(self.command.clone())),
+        }
+    }
+
     /// Compared in order: the greater is the worse.
     fn harm(&self) -> [u32; 6] {
         [

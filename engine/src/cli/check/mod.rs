@@ -10,6 +10,7 @@ use clap::{Args, ValueEnum};
 use super::files::Files;
 use super::scenario::ScenarioArguments;
 use crate::advice::Review;
+use crate::advice::resilience::Inquiry;
 use crate::advice::resilience::survival::{Survival, SurvivalTable};
 use crate::advice::view::AdviceList;
 use crate::manifest::{Diagnostic, Severity};
@@ -60,7 +61,7 @@ impl Findings {
             let (mut review, mut survival) = (Review::new(run), Survival::new(run));
             while !review.advance(run, usize::MAX) {}
             while !survival.advance(run, usize::MAX) {}
-            (advice, table) = (review.list(run), survival.table().clone());
+            (advice, table) = (review.list(run), survival.table);
         }
         let mut diagnostics = run.diagnostics();
         diagnostics.retain(|diagnostic| {

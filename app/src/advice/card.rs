@@ -1,0 +1,91 @@
+//! One diagnosis or lint, with its fixes.
+
+use leptos::prelude::*;
+use skewlab::playground::advice::{Advice, Fix};
+
+use super::Counsel;
+use crate::compare::diff;
+use crate::editor::{line_link, severity_name};
+use crate::sharing::Staging;
+use crate::state::Viewpoint;
+use crate::widgets::{Icon, each, list_with_more, prose};
+
+const MOST_NODES: usize = 8;
+const MOST_LINES: usize = 3;
+
+/// Away from its tab, the picture already shows what it speaks of.
+pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> AnyView {
+    let Advice { code, mut title, reason, hint, lines, nodes, step, commands, fixes, .. } = advice;
+    let kind = severity_name(advice.severity);
+    if let Some(first) = title.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    let (named, others) = nodes.split_at(nodes.len().min(MOST_NODES));
+    let nodes = (!named.is_empty()).then(|| list_with_more(named, others.len() as u32));
+    let (view, staging) = (expect_context::<Viewpoint>(), expect_context::<Staging>());
+    let can_show = is_in_tab && (step.is_some() || !commands.is_empty());
+    let show = move |_| {
+        staging.show_cluster();
+        match step.filter(|_| commands.is_empty()) {
+            Some(step) => view.seek(step),
+            None => counsel.cue.append(&commands),
+        }
+    };
+    view! {
+        <div class=format!("card advice {kind}") data-code=code.clone()>
+            <h3>
+                <span role="img" aria-label=kind>
+                    <Icon name=kind />
+                </span>
+                {title}
+            </h3>
+            <p>{prose(&reason)}</p>
+            {hint.map(|hint| view! { <p class="muted">{hint}</p> })}
+            <p class="advice-places">
+                <span class="tag">{code.clone()}</span>
+                {each(lines.into_iter().take(MOST_LINES), line_link)}
+                <button class="link" hidden=!can_show on:click=show>
+                    "Show me"
+                </button>
+                <span class="muted">{nodes}</span>
+            </p>
+            {each(fixes.into_iter().enumerate(), |(place, it)| fix(counsel, it, place == 0))}
+        </div>
+    }
+    .into_any()
+}
+
+fn fix(counsel: Counsel, fix: Fix, is_first: bool) -> impl IntoView {
+    let Fix { id, title, gains, costs, diff: lines, .. } = fix;
+    let effects = |icon: &'static str, label: &'static str, texts: Vec<String>| {
+        each(texts, |text| {
+            view! {
+                <li data-effect=label>
+                    <span role="img" aria-label=label>
+                        <Icon name=icon />
+                    </span>
+                    {text}
+                </li>
+            }
+        })
+    };
+    let (label, applied) = (format!("Apply: {title}"), title.clone());
+    view! {
+        <div class="fix">
+            <strong>{title}</strong>
+            <button
+                class="button"
+                class:primary=is_first
+                aria-label=label
+                on:click=move |_| counsel.apply(id, applied.clone())
+            >
+                "Apply"
+            </button>
+            <ul>{effects("plus", "Gain", gains)} {effects("minus", "Cost", costs)}</ul>
+            <details open=is_first>
+                <summary>"Changed lines"</summary>
+                {diff(lines)}
+            </details>
+        </div>
+    }
+}

@@ -1,0 +1,91 @@
+//! The advice for the current run, which the worker makes in slices once the picture is drawn.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use skewlab::playground::advice::{AdviceList, Answer, Question};
+use skewlab::playground::{Request, Response, Severity};
+
+use crate::engine::{Engine, follow};
+use crate::player::Cue;
+use crate::state::{Change, Run, Workspace};
+use crate::widgets::Toaster;
+
+#[derive(Clone, Copy)]
+pub struct Counsel {
+    pub list: RwSignal<AdviceList>,
+    pub cue: Cue,
+    /// The list is of an older scenario.
+    is_outdated: RwSignal<bool>,
+    engine: Engine,
+    workspace: Workspace,
+    toaster: Toaster,
+}
+
+impl Counsel {
+    pub fn provide() {
+        let counsel = Self {
+            list: RwSignal::default(),
+            cue: Cue::new(),
+            is_outdated: RwSignal::new(true),
+            engine: expect_context(),
+            workspace: expect_context(),
+            toaster: expect_context(),
+        };
+        provide_context(counsel);
+        let run = expect_context::<Run>();
+        follow(
+            move || (run.is_current(), run.busy.get()),
+            move |(is_current, is_busy), superseded| async move {
+                counsel.is_outdated.set(true);
+                if !is_current && !is_busy {
+                    counsel.list.set(AdviceList { is_whole: true, ..AdviceList::default() });
+                }
+                while is_current && !superseded.get() && untrack(|| counsel.is_busy()) {
+                    match counsel.ask(Question::Review).await {
+                        Some(Answer::Working) => {}
+                        Some(Answer::List(list)) if !superseded.get() => {
+                            counsel.list.set(list);
+                            counsel.is_outdated.set(false);
+                        }
+                        _ => break,
+                    }
+                }
+            },
+        );
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.is_outdated.get() || !self.list.read().is_whole
+    }
+
+    pub fn is_outdated(self) -> bool {
+        self.is_outdated.get()
+    }
+
+    pub fn warnings(self) -> u32 {
+        self.list.read().items.iter().filter(|it| it.severity != Severity::Note).count() as u32
+    }
+
+    pub fn apply(self, fix: u32, title: String) {
+        let before = self.workspace.scenario.get_untracked();
+        let is_outdated = self.is_outdated.get_untracked();
+        spawn_local(async move {
+            match self.ask(Question::Apply { scenario: before.clone(), fix }).await {
+                Some(Answer::Applied(fixed))
+                    if !is_outdated && *self.workspace.scenario.read_untracked() == before =>
+                {
+                    self.workspace.replace(Change::Alone, fixed);
+                    self.toaster.say(format!("Applied: {title}. Undo takes it back."));
+                }
+                _ => self.toaster.warn("The scenario has changed, so the fix was not applied."),
+            }
+        });
+    }
+
+    async fn ask(self, question: Question) -> Option<Answer> {
+        match self.engine.ask(Request::Advice(question.into())).await {
+            Ok(Response::Advice(answer)) => Some(*answer),
+            _ => None,
+        }
+    }
+}

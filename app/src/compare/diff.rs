@@ -1,0 +1,23 @@
+//! Changed lines, among those around them.
+
+use leptos::prelude::*;
+use skewlab::playground::advice::{DiffLine, LineChange};
+
+use crate::widgets::each;
+
+pub fn diff(lines: Vec<DiffLine>) -> AnyView {
+    let indent = |line: &DiffLine| line.text.find(|letter| letter != ' ');
+    let shown = lines.iter().filter(|line| line.change != LineChange::Gap);
+    let margin = " ".repeat(shown.filter_map(indent).min().unwrap_or(0));
+    let lines = each(lines, |DiffLine { change, text, .. }| {
+        let (class, mark) = match change {
+            LineChange::Same => ("same", ' '),
+            LineChange::Removed => ("removed", '-'),
+            LineChange::Added => ("added", '+'),
+            LineChange::Gap => ("gap", '…'),
+        };
+        let text = format!("{mark} {}", text.strip_prefix(&margin).unwrap_or(&text));
+        view! { <span class=class>{text}</span> }
+    });
+    view! { <pre class="diff">{lines}</pre> }.into_any()
+}

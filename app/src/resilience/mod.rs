@@ -1,0 +1,129 @@
+//! The Resilience tab: survival, odds and capacity, worked out only while it is on show.
+
+mod section;
+
+use leptos::prelude::*;
+use skewlab::playground::resilience::{Answer, Findings, Question, Topic};
+use skewlab::playground::{Request, Response};
+
+use crate::commands::Commands;
+use crate::engine::{Engine, follow};
+use crate::player::Cue;
+use crate::state::{Run, Viewpoint};
+use crate::widgets::{Menu, MenuItem, each, keyed, part};
+
+const TOPICS: [(Topic, &str); 3] =
+    [(Topic::Survival, "Survival"), (Topic::Odds, "Odds"), (Topic::Capacity, "Capacity and cost")];
+const MOST_WORKLOADS: usize = 100;
+
+pub async fn ask(engine: Engine, question: Question) -> Option<Answer> {
+    match engine.ask(Request::Resilience(question.into())).await {
+        Ok(Response::Resilience(answer)) => Some(*answer),
+        _ => None,
+    }
+}
+
+#[component]
+pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
+    let (topic, chosen) = (RwSignal::new(Topic::Survival), RwSignal::new(None));
+    let findings = inquire(shown, topic, chosen);
+    provide_context(Cue::new());
+    let settings_open = expect_context::<Commands>().settings_open;
+    let topics = each(TOPICS, |(own, label)| {
+        view! {
+            <button
+                class="button"
+                aria-pressed=move || (topic.get() == own).to_string()
+                on:click=move |_| topic.set(own)
+            >
+                {label}
+            </button>
+        }
+    });
+    let progress = part(findings, |it| it.progress);
+    let number = move |part: usize| progress.get().map(|progress| progress[part].to_string());
+    let sections = part(findings, |it| it.sections.iter().cloned().enumerate().collect());
+    let is_empty = part(findings, |it| it.sections.is_empty() && it.progress.is_none());
+    view! {
+        <div class="report" tabindex="0" aria-busy=move || progress.read().is_some().to_string()>
+            <div class="report-bar">
+                <div class="segments">{topics}</div>
+                <span class="spacer"></span>
+                <progress
+                    aria-label="Simulations"
+                    hidden=move || progress.read().is_none()
+                    max=move || number(1)
+                    value=move || number(0)
+                ></progress>
+                <button
+                    class="button quiet"
+                    hidden=move || topic.get() != Topic::Odds
+                    on:click=move |_| settings_open.set(true)
+                >
+                    "Timing"
+                </button>
+                {workload_menu(topic, part(findings, |it| it.workload), chosen)}
+            </div>
+            <p class="muted" hidden=move || !is_empty.get()>
+                "There are no pods to put to the test."
+            </p>
+            {keyed(sections, |(place, _)| place.to_string(), section::section)}
+        </div>
+    }
+}
+
+/// An edit supersedes the work between any two slices.
+fn inquire(
+    shown: Signal<bool>,
+    topic: RwSignal<Topic>,
+    chosen: RwSignal<Option<u32>>,
+) -> RwSignal<Findings> {
+    let (engine, run) = (expect_context::<Engine>(), expect_context::<Run>());
+    let findings = RwSignal::<Findings>::default();
+    follow(
+        move || {
+            let question = Question::Inquire(topic.get(), chosen.get());
+            shown.get().then(|| (question, run.is_current(), run.busy.get()))
+        },
+        move |wanted, superseded| async move {
+            let Some((question, is_current, is_busy)) = wanted else { return };
+            let progress = (is_current || is_busy).then_some([0, 1]);
+            findings.set(Findings { progress, ..Findings::default() });
+            while is_current
+                && findings.read_untracked().progress.is_some()
+                && let Some(Answer::Findings(found)) = ask(engine, question.clone()).await
+                && !superseded.get()
+            {
+                findings.set(found);
+            }
+        },
+    );
+    findings
+}
+
+/// Survival is of all workloads together.
+fn workload_menu(
+    topic: RwSignal<Topic>,
+    current: Memo<Option<u32>>,
+    chosen: RwSignal<Option<u32>>,
+) -> impl IntoView {
+    let frame = expect_context::<Viewpoint>().frame;
+    let label = part(frame, move |frame| {
+        let workload = frame.workloads.iter().find(|it| Some(it.id) == current.get());
+        format!("Workload: {}", workload.map_or("…", |it| &it.name))
+    });
+    let choices = move || {
+        each(frame.read_untracked().workloads.iter().take(MOST_WORKLOADS), |workload| {
+            let id = Some(workload.id);
+            let (label, checked) = (workload.name.clone(), current.get_untracked() == id);
+            view! { <MenuItem label checked action=move || chosen.set(id) /> }
+        })
+    };
+    view! {
+        <div hidden=move || topic.get() == Topic::Survival || frame.read().workloads.len() < 2>
+            <Menu label class="to-left quiet">
+                {choices}
+            </Menu>
+        </div>
+    }
+}

@@ -1,0 +1,20 @@
+//! A table with a row of column heads.
+
+use leptos::prelude::*;
+
+use super::each;
+
+/// It scrolls sideways when too wide, and so takes the focus.
+pub fn table(label: String, head: Vec<String>, rows: Vec<AnyView>) -> AnyView {
+    view! {
+        <div class="table-scroll" tabindex="0">
+            <table aria-label=label>
+                <thead>
+                    <tr>{each(head, |cell| view! { <th scope="col">{cell}</th> })}</tr>
+                </thead>
+                <tbody>{rows}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}

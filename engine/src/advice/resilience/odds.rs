@@ -1,0 +1,190 @@
+//! How often a scenario ends which way, over many seeds.
+
+use super::ending::{Distribution, main_key};
+use super::view::{Cell, Replay, Row, Section};
+use super::{Inquiry, advance_rerun};
+use crate::advice::fixes::Trial;
+use crate::advice::study::Study;
+use crate::advice::subject::Subject;
+use crate::cluster::WorkloadId;
+use crate::model::{Text, keys, words};
+use crate::simulation::{Ending, Run, Scenario};
+
+const MOST_SEEDS: usize = 200;
+/// Fewer runs than this say nothing of a frequency.
+const FEWEST_SEEDS: usize = 10;
+/// In estimated node visits.
+const MOST_WORK: usize = 2_000_000_000;
+
+pub struct Odds {
+    workload: WorkloadId,
+    key: Text,
+    /// Of the hard rule on that key.
+    max_skew: Option<u32>,
+    seeds: u32,
+    done: u32,
+    rerun: Option<Run>,
+    /// The most frequent first.
+    outcomes: Vec<Outcome>,
+}
+
+struct Outcome {
+    spread: String,
+    pending: usize,
+    trouble: Option<Trouble>,
+    runs: u32,
+    first_seed: u32,
+}
+
+/// The gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trouble {
+    Stuck,
+    Pending,
+    Gap,
+    Skew,
+}
+
+impl Odds {
+    pub fn new(run: &Run, subject: &Subject) -> Self {
+        let key = main_key(subject);
+        let rule = subject.rules().find(|rule| rule.constraint.hard && rule.constraint.key == key);
+        let affordable = MOST_WORK / (Trial::cost(run).saturating_add(Study::cost(run)));
+        Self {
+            workload: subject.id,
+            max_skew: rule.map(|rule| rule.constraint.max_skew as u32),
+            key,
+            seeds: if affordable < FEWEST_SEEDS { 0 } else { affordable.min(MOST_SEEDS) as u32 },
+            done: 0,
+            rerun: None,
+            outcomes: Vec::new(),
+        }
+    }
+
+    fn count(&mut self, rerun: &Run) {
+        self.done += 1;
+        let cluster = &rerun.plane.cluster;
+        let is_known = self.workload < cluster.workloads.next_id();
+        let subject = is_known.then(|| Subject::new(cluster, self.workload)).flatten();
+        let spread = subject.as_ref().map(|subject| Distribution::of(subject, &self.key));
+        let pending = subject.map_or(0, |subject| subject.pending.len());
+        let trouble = match &spread {
+            _ if rerun.commands.iter().any(|it| matches!(it.ending, Ending::Stuck(_))) => {
+                Some(Trouble::Stuck)
+            }
+            _ if pending > 0 => Some(Trouble::Pending),
+            Some(spread) if spread.has_gap() => Some(Trouble::Gap),
+            Some(spread) if self.max_skew.is_some_and(|most| spread.skew() > most) => {
+                Some(Trouble::Skew)
+            }
+            _ => None,
+        };
+        let spread = spread.map_or("none".into(), |spread| spread.to_string());
+        let is_same = |held: &Outcome| {
+            held.spread == spread && (held.pending, held.trouble) == (pending, trouble)
+        };
+        let mut outcome = match self.outcomes.iter().position(is_same) {
+            Some(place) => self.outcomes.remove(place),
+            None => Outcome { spread, pending, trouble, runs: 0, first_seed: self.done },
+        };
+        outcome.runs += 1;
+        let place = self.outcomes.partition_point(|held| held.runs >= outcome.runs);
+        self.outcomes.insert(place, outcome);
+    }
+
+    /// What one run does, and what many do.
+    fn wording(&self, trouble: Trouble) -> [String; 2] {
+        let (one, many, rest) = match trouble {
+            Trouble::Stuck => ("gets", "get", "stuck".into()),
+            Trouble::Pending => ("leaves", "leave", "pods Pending".into()),
+            Trouble::Gap => ("leaves", "leave", format!("a {} empty", keys::level(&self.key))),
+            Trouble::Skew => ("ends", "end", "above maxSkew".into()),
+        };
+        [one, many].map(|verb| format!("{verb} {rest}"))
+    }
+
+    fn headline(&self, run: &Run) -> String {
+        let noun = if ends_in_rollout(run) { "rollouts" } else { "runs" };
+        let Some(worst) = self.outcomes.iter().filter_map(|it| it.trouble).min() else {
+            return match &self.outcomes[..] {
+                [only] => format!("All {} {noun} end {}", self.done, only.spread),
+                all => format!("{} {noun} end in {} ways", self.done, all.len()),
+            };
+        };
+        let alike = self.outcomes.iter().filter(|it| it.trouble == Some(worst));
+        let runs: u32 = alike.map(|it| it.runs).sum();
+        format!("{runs} of {} {noun} {}", self.done, self.wording(worst)[usize::from(runs != 1)])
+    }
+
+    fn row(&self, outcome: &Outcome) -> Row {
+        let [remark, _] = outcome.trouble.map(|it| self.wording(it)).unwrap_or_default();
+        Row {
+            name: outcome.spread.clone(),
+            remark: words::capitalised(&remark),
+            share: Some(100 * outcome.runs / self.done),
+            cells: vec![
+                Cell::new(outcome.runs, outcome.trouble.is_some()),
+                Cell::new(outcome.pending, outcome.pending > 0),
+            ],
+            replay: Some(Replay::Seed(outcome.first_seed.into())),
+        }
+    }
+}
+
+impl Inquiry for Odds {
+    fn advance(&mut self, run: &Run, mut work: usize) -> bool {
+        while work > 0 && self.done < self.seeds {
+            let mut rerun = self.rerun.take().unwrap_or_else(|| {
+                work = work.saturating_sub(Trial::cost_of_reading(run));
+                Run::start(Scenario { seed: u64::from(self.done) + 1, ..run.whole_scenario() })
+            });
+            match advance_rerun(&mut rerun, &mut work) {
+                true => self.count(&rerun),
+                false => self.rerun = Some(rerun),
+            }
+        }
+        self.done == self.seeds
+    }
+
+    fn progress(&self) -> [u32; 2] {
+        [self.done, self.seeds]
+    }
+
+    fn sections(&self, run: &Run) -> Vec<Section> {
+        if self.seeds == 0 {
+            let why = format!("Even {FEWEST_SEEDS} runs of it would take too long here.");
+            return vec![Section::telling("This scenario is too large for odds", why)];
+        }
+        if self.done == 0 {
+            return Vec::new();
+        }
+        let workload = &run.plane.cluster.workloads[self.workload].spec;
+        let explanation = format!(
+            "A simulated frequency: the whole scenario, run with seeds 1 to {}. The seed breaks \
+            ties and picks each pod's start time.",
+            self.seeds
+        );
+        let timing = run.scenario.timing;
+        let [fastest, slowest, stop] =
+            [timing.start_min_ms, timing.start_max_ms, timing.stop_ms].map(words::seconds);
+        let timing = format!(
+            "Pods start in {fastest} to {slowest} s and stop in {stop} s. Other timings give other odds."
+        );
+        let rollout = Replay::Command(format!("rollout restart {}", workload.target()));
+        let by = format!("Pods by {}, fullest first", keys::level(&self.key));
+        vec![Section {
+            rows: self.outcomes.iter().map(|outcome| self.row(outcome)).collect(),
+            notes: vec![timing],
+            offer: (workload.kind.can_roll() && !ends_in_rollout(run))
+                .then(|| ("Add a rollout".into(), rollout)),
+            ..Section::telling(self.headline(run), explanation).with_head(&[&by, "Runs", "Pending"])
+        }]
+    }
+}
+
+fn ends_in_rollout(run: &Run) -> bool {
+    let changes = run.scenario.commands.iter().zip(&run.commands).rfind(|(_, it)| !it.is_query);
+    changes.is_some_and(|(text, _)| {
+        text.split_whitespace().take(2).any(|word| ["rollout", "set"].contains(&word))
+    })
+}

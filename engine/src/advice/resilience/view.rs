@@ -1,0 +1,56 @@
+//! What an inquiry found, as tables for the page.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    /// The finding, as a sentence without its full stop.
+    pub headline: String,
+    pub explanation: String,
+    pub head: Vec<String>,
+    pub rows: Vec<Row>,
+    /// What was assumed or left out.
+    pub notes: Vec<String>,
+    /// A button's label, and what it plays.
+    pub offer: Option<(String, Replay)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub name: String,
+    /// What the cells do not tell. May be empty.
+    pub remark: String,
+    /// The length of its bar, in percent.
+    pub share: Option<u32>,
+    pub cells: Vec<Cell>,
+    pub replay: Option<Replay>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub text: String,
+    pub is_bad: bool,
+}
+
+/// The change to the scenario that shows a finding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Replay {
+    Command(String),
+    Seed(u64),
+}
+
+impl Cell {
+    pub(super) fn new(text: impl ToString, is_bad: bool) -> Self {
+        Self { text: text.to_string(), is_bad }
+    }
+}
+
+impl Section {
+    pub(super) fn telling(headline: impl Into<String>, explanation: impl Into<String>) -> Self {
+        Self { headline: headline.into(), explanation: explanation.into(), ..Self::default() }
+    }
+
+    pub(super) fn with_head(self, head: &[&str]) -> Self {
+        Self { head: head.iter().map(|cell| (*cell).into()).collect(), ..self }
+    }
+}
