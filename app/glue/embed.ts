@@ -48,7 +48,7 @@ async function fragmentOf(file: string): Promise<string> {
 }
 
 async function urlOf(source: Element, theme: string): Promise<string> {
-  const text = dedented((source.querySelector("code") ?? source).textContent);
+  const text = dedented((source.querySelector("pre, code") ?? source).textContent);
   const body = text.replace(OPTION_LINE, "");
   let file = /^skewlab *:/m.test(body) ? body : `skewlab: 1\nmanifests: ${JSON.stringify(body)}\n`;
   const url = new URL(embedPage);

@@ -45,7 +45,7 @@ test("Share's snippet shows the same step on another origin, and leads back", as
   const embed = figure(page);
   await expect(position(embed)).toHaveText("Step 3 of 4");
   await expect.poll(() => placement(embed)).toEqual(placed);
-  await expect(embed.locator(".embed-caption")).toContainText("web-");
+  await expect(embed.locator(".embed-caption")).toContainText("Pod 3 goes to");
   const way = embed.getByRole("link", { name: "Open in Skewlab" });
   const atStep3 = (await way.getAttribute("href")) ?? "";
   await embed.getByRole("button", { name: "Previous step" }).click();
@@ -123,7 +123,7 @@ for (const options of ["theme=light", "theme=dark&editable", "view=diagram"]) {
   test(`an embed with ${options} is accessible at 360 px`, async ({ fresh, page, site }) => {
     await page.setViewportSize({ width: 360, height: 700 });
     await page.goto(`${site.url}embed.html?${options}${LINK}`);
-    await expect(page.locator(".embed-caption")).toContainText("web-");
+    await expect(page.locator(".embed-caption")).toContainText("Pod 4 goes to");
     await fresh.expectAccessible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   });

@@ -63,7 +63,7 @@ test("a placed pod can be asked about later", async ({ lab }) => {
 test("a Pending pod shows the real event and the domain that blocks it", async ({ lab }) => {
   await lab.paste(BLOCKED_BY_TAINT);
   await lab.pods("Pending").click();
-  await expect(lab.why.locator("pre").first()).toContainText(
+  await expect(lab.why.locator("> pre").first()).toContainText(
     "0/3 nodes are available: 1 node(s) had untolerated taint",
   );
   await expect(lab.why.locator(".notice")).toContainText("north holds the zone minimum at 0");

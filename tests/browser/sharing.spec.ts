@@ -59,7 +59,7 @@ test("a link's step counts for more than the step that a dump opens on", async (
   const pod = (name: string, rest: string): string =>
     `---\napiVersion: v1\nkind: Pod\nmetadata: {name: ${name}, uid: ${name}}\nspec: {containers: [{name: c, image: c}], ${rest}}\n`;
   const pending = `${pod("stuck", "nodeSelector: {disk: ssd}")}status: {phase: Pending}\n`;
-  const manifests = pod("placed", "nodeName: n1") + pending + BLOCKED_BY_TAINT;
+  const manifests = pod("placed", "nodeName: n1") + pending + "---\n" + BLOCKED_BY_TAINT;
   const lab = await openTab(context, site.url + fragment({ manifests, step: 0 }));
   await expect(lab.position).toHaveText(/^Step 0 of/);
   await lab.paste(`# Again\n${manifests}`);
@@ -130,7 +130,7 @@ test("a pasted scenario file is offered for opening", async ({ lab }) => {
 
 const BAD_LINKS: Record<string, [string, string]> = {
   "cut-off": [THEIRS.slice(0, -40), "cut off"],
-  corrupt: [`${THEIRS.slice(0, -8)}AAAAAAAA`, "damaged"],
+  corrupt: [`${THEIRS.slice(0, -4)}AAAA`, "damaged"],
   "newer-version": [THEIRS.replace("#1.", "#2."), "format 2, from a newer Skewlab"],
   oversized: [fragment({ manifests: " ".repeat(20 << 20) }), "unpacks to over 2 MB"],
   foreign: ["#chapter-3", "holds no scenario"],

@@ -49,13 +49,13 @@ pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> AnyView {
                 </button>
                 <span class="muted">{nodes}</span>
             </p>
-            {each(fixes.into_iter().enumerate(), |(place, it)| fix(counsel, it, place == 0))}
+            {each(fixes.into_iter().enumerate(), |(place, it)| fix(counsel, it, place == 0, is_in_tab))}
         </div>
     }
     .into_any()
 }
 
-fn fix(counsel: Counsel, fix: Fix, is_first: bool) -> impl IntoView {
+fn fix(counsel: Counsel, fix: Fix, is_first: bool, is_in_tab: bool) -> impl IntoView {
     let Fix { id, title, gains, costs, diff: lines, .. } = fix;
     let effects = |icon: &'static str, label: &'static str, texts: Vec<String>| {
         each(texts, |text| {
@@ -82,7 +82,7 @@ fn fix(counsel: Counsel, fix: Fix, is_first: bool) -> impl IntoView {
                 "Apply"
             </button>
             <ul>{effects("plus", "Gain", gains)} {effects("minus", "Cost", costs)}</ul>
-            <details open=is_first>
+            <details open=is_first && is_in_tab>
                 <summary>"Changed lines"</summary>
                 {diff(lines)}
             </details>

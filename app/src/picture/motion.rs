@@ -21,7 +21,7 @@ struct Spot {
 pub fn follow_focus(picture: NodeRef<html::Div>, view: Viewpoint) {
     let subject = part(view.frame, |frame| (frame.step, frame.why.pod.clone()));
     Effect::new(move || {
-        subject.track();
+        subject.with(|_| ());
         request_animation_frame(move || {
             if let Some(root) = picture.try_get_untracked().flatten()
                 && let Some(node) = find_all(&root, ".node:has([data-focus])").first()

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::Scenario;
 use skewlab::playground::sharing::{Content, Document, Question};
 
+use super::autosave::UNTOUCHED;
 use super::open;
 use super::saves::{self, Save};
 use crate::engine::Engine;
@@ -52,7 +53,7 @@ impl Arrival {
             Some(kept) => {
                 // The history is written less often, and storage may be full.
                 let stored = saves::find(kept.id);
-                let own = stored.as_ref().map(|stored| stored.id);
+                let own = Some(kept.id).filter(|id| *id != UNTOUCHED);
                 let newest = stored.filter(|stored| stored.time >= kept.time).unwrap_or(kept);
                 Self::of_save(engine, newest, own).await
             }

@@ -14,6 +14,8 @@ use crate::engine::{Engine, follow};
 
 /// Browsers ignore or refuse more frequent writes to the history.
 const HISTORY_PAUSE: Duration = Duration::from_millis(350);
+/// In the history, the id of what was only looked at.
+pub const UNTOUCHED: u64 = 0;
 const TOO_LARGE: &str =
     "Autosave takes up to 2 MB, so a reload would lose this work. Share offers it as a file.";
 const NO_STORAGE: &str = "The browser's storage is full or blocked, so this work lasts only as \
@@ -131,7 +133,8 @@ impl Autosave {
         }
         self.trouble.set((is_touched && !save.store()).then_some(NO_STORAGE));
         if self.id.get_untracked() == Some(id) {
-            self.for_history.set_value(Some(save));
+            let id = if is_touched { id } else { UNTOUCHED };
+            self.for_history.set_value(Some(Save { id, ..save }));
             if !self.is_pausing.get_value() {
                 self.write_history_and_pause();
             }

@@ -213,7 +213,7 @@ fn each_has_a_file_a_case_and_an_entry_in_the_docs() {
         .map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().replace('_', "-"));
     let cases = table();
     for code in names.filter(|name| name != "mod") {
-        assert!(docs.contains(&format!("\n## {code}\n")), "{code} is not in the docs");
+        assert!(docs.contains(&format!("\n| `{code}` | ")), "{code} is not in the docs");
         assert!(cases.iter().any(|case| case.0 == code), "{code} has no case");
     }
 }

@@ -6,5 +6,6 @@ mod diagnosis;
 mod edits;
 mod limits;
 mod lints;
+mod resilience;
 mod support;
 mod survival;

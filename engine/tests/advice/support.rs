@@ -96,7 +96,8 @@ pub fn placement(scenario: &Scenario, prefix: &str) -> Vec<String> {
     let nodes =
         if let ClusterSource::Nodes(nodes) = &scenario.cluster { nodes.as_str() } else { "" };
     let simulation =
-        skewlab::Simulation::new(format!("{}\n---\n{nodes}", scenario.manifests.as_str()));
+        skewlab::Simulation::new(format!("{}\n---\n{nodes}", scenario.manifests.as_str()))
+            .seed(scenario.seed);
     let report = scenario.commands.iter().fold(simulation, |all, command| all.then(command)).run();
     assert!(report.simulated(), "{}", report.text());
     let report: Value = serde_json::from_str(&report.json()).unwrap();
@@ -112,7 +113,7 @@ pub fn placement(scenario: &Scenario, prefix: &str) -> Vec<String> {
 
 /// A scenario with its advice, as the page has them.
 pub struct Advised {
-    session: Session,
+    pub session: Session,
     pub scenario: Scenario,
     pub list: AdviceList,
     pub slices: usize,

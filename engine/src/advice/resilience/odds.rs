@@ -36,8 +36,7 @@ struct Outcome {
     first_seed: u32,
 }
 
-/// The gravest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 enum Trouble {
     Stuck,
     Pending,
@@ -105,15 +104,21 @@ impl Odds {
 
     fn headline(&self, run: &Run) -> String {
         let noun = if ends_in_rollout(run) { "rollouts" } else { "runs" };
-        let Some(worst) = self.outcomes.iter().filter_map(|it| it.trouble).min() else {
-            return match &self.outcomes[..] {
-                [only] => format!("All {} {noun} end {}", self.done, only.spread),
-                all => format!("{} {noun} end in {} ways", self.done, all.len()),
-            };
-        };
-        let alike = self.outcomes.iter().filter(|it| it.trouble == Some(worst));
-        let runs: u32 = alike.map(|it| it.runs).sum();
-        format!("{runs} of {} {noun} {}", self.done, self.wording(worst)[usize::from(runs != 1)])
+        let troubles = [Trouble::Stuck, Trouble::Pending, Trouble::Gap, Trouble::Skew];
+        let mut told = Vec::new();
+        for trouble in troubles {
+            let alike = self.outcomes.iter().filter(|it| it.trouble == Some(trouble));
+            let runs: u32 = alike.map(|it| it.runs).sum();
+            let whole =
+                if told.is_empty() { format!(" of {} {noun}", self.done) } else { " more".into() };
+            let what = &self.wording(trouble)[usize::from(runs != 1)];
+            told.extend((runs > 0).then(|| format!("{runs}{whole} {what}")));
+        }
+        match &self.outcomes[..] {
+            _ if !told.is_empty() => told.join(", and "),
+            [only] => format!("All {} {noun} end {}", self.done, only.spread),
+            all => format!("{} {noun} end in {} ways", self.done, all.len()),
+        }
     }
 
     fn row(&self, outcome: &Outcome) -> Row {
