@@ -10,7 +10,7 @@ use super::cargo::{Cargo, Target};
 use super::edits::Edits;
 use crate::browser::{find_in_page, focus_first, on_window};
 use crate::state::Viewpoint;
-use crate::widgets::Toaster;
+use crate::widgets::{Toaster, effect};
 
 /// The buttons that stand for the targets while no pointer drags.
 pub const DROP_BUTTONS: &str = ".drop-here, .bin[data-accepts]";
@@ -45,7 +45,7 @@ impl Hands {
                 hands.cancel();
             }
         });
-        Effect::new(move || {
+        effect(move || {
             hands.view.frame.track();
             request_animation_frame(move || hands.follow_moved_item());
         });

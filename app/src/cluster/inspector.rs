@@ -11,7 +11,7 @@ use super::node_fields::NodeFields;
 use super::selection::{Selection, find_group};
 use crate::browser::{find_in_page, focus_first};
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, IconButton, part};
+use crate::widgets::{Icon, IconButton, memo, part};
 
 #[component]
 pub fn Inspector() -> impl IntoView {
@@ -89,7 +89,7 @@ fn own_fields(item: Item) -> impl IntoView {
     view! {
         <Field
             label="Name"
-            value=Memo::new(move |_| name.clone())
+            value=memo(move || name.clone())
             edit=move |name| Edit::Rename { item: item.get_value(), name }
             done=move |name| selection.items.set(vec![renamed(item.get_value(), name)])
         />

@@ -10,6 +10,7 @@ use web_sys::Element;
 use super::cargo::{Cargo, Target};
 use super::hands::Hands;
 use crate::browser::{find_in_page, on_window};
+use crate::widgets::effect;
 
 /// A press that moves less than this is a click.
 const SLOP_PX: i32 = 5;
@@ -41,7 +42,7 @@ impl Pointer {
         on_window(ev::pointermove, move |event| pointer.travel(&event));
         on_window(ev::pointerup, move |_| pointer.lift(pointer.over.get_untracked()));
         on_window(ev::pointercancel, move |_| pointer.lift(None));
-        Effect::new(move || {
+        effect(move || {
             let scroll = move || scroll_near_edges(pointer.position.get_untracked().1.into());
             if pointer.is_dragging()
                 && let Ok(timer) = set_interval_with_handle(scroll, Duration::from_millis(16))

@@ -5,6 +5,7 @@ use skewlab::playground::{Group, Item, Place};
 
 use super::cargo::Cargo;
 use crate::state::Viewpoint;
+use crate::widgets::effect;
 
 #[derive(Clone, Copy)]
 pub struct Selection {
@@ -17,7 +18,7 @@ impl Selection {
     pub fn new() -> Self {
         let selection = Self { items: RwSignal::default(), adding: RwSignal::new(false) };
         let frame = expect_context::<Viewpoint>().frame;
-        Effect::new(move || {
+        effect(move || {
             let frame = frame.read();
             selection.items.maybe_update(|items| {
                 let before = items.len();

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::{Scenario, with_manifests};
 
 use super::Commands;
-use crate::widgets::{Icon, Toaster};
+use crate::widgets::{Icon, Toaster, effect};
 
 /// The scenario before the edit.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub fn RollOutEdit() -> impl IntoView {
     let toaster = expect_context::<Toaster>();
     let baseline = StoredValue::new(None::<Baseline>);
     let offered = RwSignal::new(false);
-    Effect::new(move || {
+    effect(move || {
         let outline = commands.run.outline.read();
         let Some(timeline) = &outline.timeline else { return offered.set(false) };
         let scenario = commands.workspace.scenario.get_untracked();

@@ -6,7 +6,7 @@ use skewlab::playground::{Timing, seconds};
 
 use super::Commands;
 use crate::state::Change;
-use crate::widgets::{Dialog, each};
+use crate::widgets::{Dialog, each, effect};
 
 const LABELS: [&str; 4] =
     ["Seed", "Fastest start, in seconds", "Slowest start, in seconds", "Stop, in seconds"];
@@ -23,7 +23,7 @@ pub fn Settings() -> impl IntoView {
         texts.iter().zip(values).for_each(|(text, value)| text.set(value));
         refusal.set("");
     };
-    Effect::new(move || {
+    effect(move || {
         if open.get() {
             let scenario = workspace.scenario.read_untracked();
             show(scenario.seed, scenario.timing);

@@ -15,7 +15,6 @@ pub fn Diagnostics() -> impl IntoView {
         // The list of assumptions has these.
         let assumptions = outline.completion.as_ref().map_or(&[][..], |it| &it.assumptions);
         all.retain(|it| it.severity != Severity::Note || !assumptions.contains(&it.message));
-        all.sort_by_key(|diagnostic| diagnostic.severity);
         all
     });
     let listed = move || each(all.read().iter().take(MOST_LISTED).cloned(), entry);

@@ -7,7 +7,7 @@ use skewlab::playground::{
 };
 
 use crate::state::{Change, Run, Viewpoint, Workspace};
-use crate::widgets::Toaster;
+use crate::widgets::{Toaster, effect};
 
 /// Moving Nodes out of a text copies it several times, so in a larger one they stay where they are.
 const MOST_REWRITTEN_BYTES: usize = 16 << 20;
@@ -112,7 +112,7 @@ impl Intake {
 
     fn follow_up_pastes(self) {
         let run = expect_context::<Run>();
-        Effect::new(move || {
+        effect(move || {
             let (outline, scenario) = (run.outline.read(), self.workspace.scenario.get_untracked());
             let Some(pasted) = self.awaited.get() else { return };
             if !run.has_outlined(&scenario) {

@@ -20,7 +20,7 @@ pub use diagnostics::{line_link, severity_name};
 use crate::commands::RollOutEdit;
 use crate::sharing::Address;
 use crate::state::Spotlight;
-use crate::widgets::{TabList, TabPanel, Tabs};
+use crate::widgets::{TabList, TabPanel, Tabs, effect};
 use assumptions::Assumptions;
 use debug::DebugMyCluster;
 use diagnostics::Diagnostics;
@@ -38,7 +38,7 @@ pub fn Editors() -> impl IntoView {
     let intake = Intake::new();
     provide_context(intake);
     let destination = expect_context::<Spotlight>().destination;
-    Effect::new(move || {
+    effect(move || {
         if let Some(location) = destination.get() {
             tabs.current.set(if location.source == Source::Nodes { NODES } else { MANIFESTS });
         }

@@ -8,7 +8,7 @@ use super::intake::{Fitted, Intake};
 use crate::cluster::Edits;
 use crate::sharing::Address;
 use crate::state::{Change, Run, Workspace};
-use crate::widgets::{Icon, each, part};
+use crate::widgets::{Icon, each, memo, part};
 
 #[component]
 pub fn Offers() -> impl IntoView {
@@ -17,7 +17,7 @@ pub fn Offers() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let has_nodes = part(outline, |outline| outline.has_pasted_nodes);
     let fit = part(outline, |outline| outline.fit.clone());
-    let fitted = Memo::new(move |_| intake.fitted());
+    let fitted = memo(move || intake.fitted());
 
     let nodes = move || {
         let adopt = Callback::new(move |()| edits.apply(Edit::AdoptNodes));
@@ -39,7 +39,7 @@ pub fn Offers() -> impl IntoView {
     };
     let address = use_context::<Address>();
     let manifests = move || workspace.scenario.read().manifests.clone();
-    let is_file = Memo::new(move |_| !manifests().is_large() && Kind::of(&manifests()).is_some());
+    let is_file = memo(move || !manifests().is_large() && Kind::of(&manifests()).is_some());
     let file = move || {
         let address = address.filter(|_| is_file.get())?;
         let open = Callback::new(move |()| address.open_file(untrack(manifests).to_string()));

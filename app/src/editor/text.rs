@@ -13,7 +13,7 @@ use super::help::{Vocabulary, Word};
 use super::intake::{Arrival, Intake};
 use crate::advice::Counsel;
 use crate::state::{Facts, Run, Spotlight, Viewpoint, Workspace};
-use crate::widgets::{Toaster, part};
+use crate::widgets::{Toaster, effect, part};
 
 /// Of a large text, shown above the line that the user goes to.
 const LINES_ABOVE: u32 = 8;
@@ -38,14 +38,14 @@ pub fn SourceText(source: Source, label: &'static str) -> impl IntoView {
             }
         });
     });
-    Effect::new(move || {
+    effect(move || {
         text.track();
         first_line.set(1);
     });
     show_text(editor, text, first_line);
     underline_problems(editor, source);
     light_lines(editor, source);
-    Effect::new(move || {
+    effect(move || {
         if let (Some(editor), Some(location)) = (editor.get(), destination.get())
             && location.source == source
         {
@@ -79,7 +79,7 @@ fn text_of(source: Source) -> Memo<SharedText> {
 }
 
 fn show_text(editor: Slot, text: Memo<SharedText>, first_line: RwSignal<u32>) {
-    Effect::new(move || {
+    effect(move || {
         let (Some(editor), text) = (editor.get(), text.get()) else { return };
         if text.is_large() {
             editor.set_excerpt(excerpt(&text, first_line.get()), first_line.get());
@@ -99,7 +99,7 @@ fn help() -> impl Fn(String) -> Array + Copy {
             _ => (outline.node_label_keys.clone(), outline.pod_label_keys.clone()),
         }
     });
-    Effect::new(move || labels.with(|_| ()));
+    effect(move || labels.with(|_| ()));
     move |before| {
         let (reference, labels) = (reference.read_untracked(), labels.read_untracked());
         let vocabulary =
@@ -133,7 +133,7 @@ fn underline_problems(editor: Slot, source: Source) {
         (advice.severity == Severity::Warning).then(row)
     };
     let counsel = use_context::<Counsel>();
-    Effect::new(move || {
+    effect(move || {
         let Some(editor) = editor.get() else { return };
         let problems: Array = outline.read().diagnostics.iter().filter_map(problem).collect();
         if let Some(counsel) = counsel.filter(|counsel| !counsel.is_outdated()) {
@@ -154,7 +154,7 @@ fn light_lines(editor: Slot, source: Source) {
     let run = expect_context::<Run>();
     let frame = expect_context::<Viewpoint>().frame;
     let spotlight = expect_context::<Spotlight>();
-    Effect::new(move || {
+    effect(move || {
         let Some(editor) = editor.get() else { return };
         let (frame, pointed) = (frame.read(), spotlight.rule());
         let taught = spotlight.taught.read().lines;

@@ -1,10 +1,13 @@
 //! Keeps slow work in step with fast input.
 
 use std::cell::Cell;
+use std::pin::Pin;
 use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+
+use crate::widgets::effect;
 
 /// Tells running work that newer input is waiting, or that its component is gone.
 #[derive(Clone, Copy)]
@@ -18,24 +21,34 @@ impl Superseded {
 
 /// Runs `work` on each value of the reactive `input`, one at a time. Of the values that arrive
 /// meanwhile only the last is kept, so the worker's queue never grows.
-pub fn follow<T: 'static, Work: Future<Output = ()>>(
+pub fn follow<T: 'static, Work: Future<Output = ()> + 'static>(
     input: impl Fn() -> T + 'static,
     work: impl Fn(T, Superseded) -> Work + Copy + 'static,
 ) {
+    follow_jobs(Box::new(move || {
+        let value = input();
+        Box::new(move |superseded| Box::pin(work(value, superseded)))
+    }));
+}
+
+type Job = Box<dyn FnOnce(Superseded) -> Pin<Box<dyn Future<Output = ()>>>>;
+
+/// Not generic, so that it is compiled once.
+fn follow_jobs(latest: Box<dyn Fn() -> Job>) {
     let next = StoredValue::new_local(None);
     let superseded = StoredValue::new(false);
     let busy = Rc::new(Cell::new(false));
-    Effect::new(move || {
-        next.set_value(Some(input()));
+    effect(move || {
+        next.set_value(Some(latest()));
         superseded.set_value(true);
         if busy.replace(true) {
             return;
         }
         let busy = busy.clone();
         spawn_local(async move {
-            while let Some(value) = next.try_update_value(Option::take).flatten() {
+            while let Some(job) = next.try_update_value(Option::take).flatten() {
                 superseded.set_value(false);
-                work(value, Superseded(superseded)).await;
+                job(Superseded(superseded)).await;
             }
             busy.set(false);
         });

@@ -11,7 +11,7 @@ use super::progress;
 use crate::engine::{Engine, follow};
 use crate::sharing::{Address, LessonSource, Staging};
 use crate::state::{Change, Spotlight, Taught, Viewpoint, Workspace};
-use crate::widgets::Toaster;
+use crate::widgets::{Toaster, effect};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
@@ -233,7 +233,7 @@ impl Classroom {
     }
 
     fn reveal_on_arrival(self) {
-        Effect::new(move || {
+        effect(move || {
             let Some(place) = self.place.get().filter(|it| !it.is_challenge()) else { return };
             let step = self.view.request.read().step;
             let is_unanswered =
@@ -248,7 +248,7 @@ impl Classroom {
     }
 
     fn light_up(self, spotlight: Spotlight) {
-        Effect::new(move || {
+        effect(move || {
             let taught = self.place.get().map(|place| {
                 let page = place.page();
                 let mut names = page.light.clone();
@@ -265,7 +265,7 @@ impl Classroom {
     }
 
     fn remember_the_end(self) {
-        Effect::new(move || {
+        effect(move || {
             if let Some(place) = self.place.get().filter(Place::is_last)
                 && self.phase.get() == Phase::Revealed
                 && !self.gave_up.get_untracked()

@@ -12,13 +12,13 @@ use super::classroom::Classroom;
 use super::{library, progress};
 use crate::browser::save;
 use crate::sharing::LessonSource;
-use crate::widgets::{Dialog, Icon, each};
+use crate::widgets::{Dialog, Icon, each, effect};
 
 #[component]
 pub fn LessonsButton() -> impl IntoView {
     let room = expect_context::<Classroom>();
     let status = RwSignal::new(String::new());
-    Effect::new(move || {
+    effect(move || {
         if room.gallery_open.get() {
             spawn_local(async move {
                 let trouble = room.load_sections().await.err();

@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 
 use crate::state::{Run, Viewpoint};
-use crate::widgets::{Menu, MenuItem, each, part};
+use crate::widgets::{Menu, MenuItem, each, memo, part};
 
 #[component]
 pub fn GroupByMenu() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let run = expect_context::<Run>();
     let offered = part(run.outline, |outline| outline.node_label_keys.clone());
-    let keys = Memo::new(move |_| {
+    let keys = memo(move || {
         view.request.read().group_by.clone().unwrap_or_else(|| view.frame.read().group_by.clone())
     });
     let label = part(keys, |keys| {

@@ -6,7 +6,7 @@ use web_sys::HtmlElement;
 
 use crate::browser::{find_all, media_matches, reveal, slide_from};
 use crate::state::Viewpoint;
-use crate::widgets::part;
+use crate::widgets::{effect, part};
 
 /// With more pods than this on show, measuring them costs more than the motion tells.
 const MOST_PODS: usize = 400;
@@ -20,7 +20,7 @@ struct Spot {
 
 pub fn follow_focus(picture: NodeRef<html::Div>, view: Viewpoint) {
     let subject = part(view.frame, |frame| (frame.step, frame.why.pod.clone()));
-    Effect::new(move || {
+    effect(move || {
         subject.with(|_| ());
         request_animation_frame(move || {
             if let Some(root) = picture.try_get_untracked().flatten()
@@ -37,12 +37,12 @@ pub fn slide_pods(picture: NodeRef<html::Div>, view: Viewpoint) {
     let before = StoredValue::new_local(Vec::new());
     let measure = move || picture.try_get_untracked().flatten().map(|root| spots(&root));
     // The old picture is still there while a frame is being fetched.
-    Effect::new(move || {
+    effect(move || {
         if view.busy.get() && !media_matches("(prefers-reduced-motion: reduce)") {
             before.set_value(measure().unwrap_or_default());
         }
     });
-    Effect::new(move || {
+    effect(move || {
         view.frame.track();
         request_animation_frame(move || {
             let before = before.try_update_value(std::mem::take).unwrap_or_default();

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use crate::engine::Failure;
 use crate::state::{Run, Workspace};
-use crate::widgets::{Icon, count};
+use crate::widgets::{Icon, count, memo};
 
 const STOPPED: &str = "The engine stopped again, perhaps for lack of memory. Your work is kept: \
     undo or change it, or try again. If the site was updated meanwhile, copy your manifests and reload.";
@@ -18,7 +18,7 @@ const SLOW: Duration = Duration::from_millis(400);
 pub fn RunStatus() -> impl IntoView {
     let run = expect_context::<Run>();
     let slow = slow(run);
-    let trouble = Memo::new(move |_| match run.failure.get() {
+    let trouble = memo(move || match run.failure.get() {
         _ if slow.get() => None,
         Some(Failure::Stopped) => Some(STOPPED.to_owned()),
         Some(Failure::Refused(reason)) => Some(reason),
@@ -54,7 +54,7 @@ pub fn RunStatus() -> impl IntoView {
 /// Whether the engine has been at work for a while.
 fn slow(run: Run) -> Memo<bool> {
     let workspace = expect_context::<Workspace>();
-    let busy = Memo::new(move |_| run.busy.get() || workspace.is_being_edited());
+    let busy = memo(move || run.busy.get() || workspace.is_being_edited());
     let waited = RwSignal::new(false);
     Effect::new(move |timer: Option<Option<TimeoutHandle>>| {
         if let Some(timer) = timer.flatten() {
@@ -63,7 +63,7 @@ fn slow(run: Run) -> Memo<bool> {
         waited.set(false);
         busy.get().then(|| set_timeout_with_handle(move || _ = waited.try_set(true), SLOW).ok())?
     });
-    Memo::new(move |_| busy.get() && waited.get())
+    memo(move || busy.get() && waited.get())
 }
 
 fn progress(run: Run) -> impl IntoView {

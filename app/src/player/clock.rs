@@ -5,10 +5,11 @@ use std::time::Duration;
 use leptos::prelude::*;
 
 use crate::state::{Run, Viewpoint};
+use crate::widgets::effect;
 
 pub fn run(view: Viewpoint, step_ms: RwSignal<u32>) {
     let run = expect_context::<Run>();
-    Effect::new(move || {
+    effect(move || {
         // Waiting for each frame means that a slow one is never skipped.
         if !view.playing.get() || view.busy.get() || run.timeline.read().is_none() {
             return;

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
 use crate::state::{Change, Run, Viewpoint, Workspace};
+use crate::widgets::effect;
 
 #[derive(Clone, Copy)]
 pub struct Cue {
@@ -22,7 +23,7 @@ impl Cue {
             run: expect_context(),
             view: expect_context(),
         };
-        Effect::new(move || {
+        effect(move || {
             cue.run.outline.track();
             untrack(|| cue.begin());
         });

@@ -6,7 +6,7 @@ use skewlab::playground::{CommandMark, CommandOutcome};
 use super::chart::chart;
 use super::clock_time;
 use crate::state::{Run, Viewpoint};
-use crate::widgets::{Icon, each, part};
+use crate::widgets::{Icon, each, effect, part};
 
 /// A tone, an icon and a word.
 pub fn outcome_look(outcome: &CommandOutcome) -> (&'static str, &'static str, &'static str) {
@@ -26,7 +26,7 @@ pub fn Timeline(position: Signal<String>) -> impl IntoView {
     let end = part(timeline, |it| clock_time(it.as_ref().map_or(0, |it| it.end_ms)));
     let slider = NodeRef::<leptos::html::Input>::new();
     // In this order, because the browser clamps the value to the maximum.
-    Effect::new(move || {
+    effect(move || {
         if let Some(slider) = slider.get() {
             slider.set_max(&view.last_step().to_string());
             slider.set_value(&view.step().to_string());

@@ -6,6 +6,7 @@ use skewlab::playground::{DiagramGrouping, Scenario};
 
 use crate::diagram::Grouping;
 use crate::state::{Change, Viewpoint, Workspace};
+use crate::widgets::effect;
 
 /// The stage's tabs. Links name them in lower case, so a label here must stay.
 pub const TABS: [&str; 5] = ["Cluster", "Diagram", "Advice", "Resilience", "Compare"];
@@ -46,7 +47,7 @@ impl Scene {
             opened: StoredValue::new(None),
         };
         provide_context(scene.staging);
-        Effect::new(move || {
+        effect(move || {
             let scenario = scene.workspace.scenario.read();
             if scene.opened.write_value().take_if(|opened| *opened != *scenario).is_some() {
                 scene.view.held.set(false);

@@ -22,7 +22,7 @@ use crate::player::Player;
 use crate::sharing::{Address, Share, Start};
 use crate::state;
 use crate::why::WhyPanel;
-use crate::widgets::{Toast, Toaster};
+use crate::widgets::{Toast, Toaster, effect};
 use header::Header;
 use stage::Stage;
 
@@ -47,7 +47,7 @@ fn page(engine: Engine, start: Start) -> impl IntoView {
     lessons::provide();
     Counsel::provide();
 
-    Effect::new(move || {
+    effect(move || {
         if engine.deaths.get() > 0 {
             toaster.warn("The engine stopped and was restarted. Your work is kept.");
         }

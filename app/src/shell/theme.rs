@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
 use crate::browser::media_matches;
-use crate::widgets::Icon;
+use crate::widgets::{Icon, effect};
 
 const SYSTEM_IS_DARK: &str = "(prefers-color-scheme: dark)";
 const STORAGE_KEY: &str = "skewlab-theme";
@@ -27,7 +27,7 @@ impl Theme {
             query.set_onchange(Some(listener.into_js_value().unchecked_ref()));
         }
         let theme = Self { system_is_dark, choice: RwSignal::new(None) };
-        Effect::new(move || {
+        effect(move || {
             if let Some(root) = document().document_element() {
                 _ = root.set_attribute("data-theme", name(theme.is_dark()));
             }

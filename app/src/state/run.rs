@@ -5,6 +5,7 @@ use skewlab::playground::{Outline, Request, Response, Scenario, Timeline};
 
 use super::Workspace;
 use crate::engine::{Engine, Failure, Superseded, follow};
+use crate::widgets::effect;
 
 const CANCELLED: &str = "Cancelled. Your work is kept, but the picture does not show it.";
 
@@ -120,11 +121,11 @@ impl Run {
     /// One new attempt for each scenario: one that kills the worker must not do so for ever.
     fn recover_from_deaths(self, workspace: Workspace, engine: Engine) {
         let retried = StoredValue::new(false);
-        Effect::new(move || {
+        effect(move || {
             workspace.scenario.track();
             retried.set_value(false);
         });
-        Effect::new(move || {
+        effect(move || {
             if engine.deaths.get() == 0 {
                 return;
             }

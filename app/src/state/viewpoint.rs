@@ -5,6 +5,7 @@ use skewlab::playground::{Frame, FrameRequest, Request, Response};
 
 use super::Run;
 use crate::engine::{Engine, follow};
+use crate::widgets::{effect, memo};
 
 /// Stands for the last step, so that a view of the result stays one when the run changes.
 const END: u32 = u32::MAX;
@@ -94,7 +95,7 @@ impl Viewpoint {
     }
 
     fn open_where_the_run_suggests(self) {
-        let suggested = Memo::new(move |_| self.run.timeline.read().as_ref()?.opens_on.clone());
-        Effect::new(move || self.open_on(suggested.get().filter(|_| !self.held.get_untracked())));
+        let suggested = memo(move || self.run.timeline.read().as_ref()?.opens_on.clone());
+        effect(move || self.open_on(suggested.get().filter(|_| !self.held.get_untracked())));
     }
 }

@@ -3,12 +3,12 @@
 use leptos::html;
 use leptos::prelude::*;
 
-use super::IconButton;
+use super::{IconButton, effect};
 
 #[component]
 pub fn Dialog(title: &'static str, open: RwSignal<bool>, children: Children) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
-    Effect::new(move || match dialog.get() {
+    effect(move || match dialog.get() {
         Some(dialog) if open.get() => _ = dialog.show_modal(),
         Some(dialog) => dialog.close(),
         None => {}

@@ -2,16 +2,7 @@
 
 use leptos::prelude::*;
 
-/// A part of `whole` that notifies only when that part changes.
-pub fn part<W, T>(
-    whole: impl With<Value = W> + Send + Sync + 'static,
-    pick: impl Fn(&W) -> T + Send + Sync + 'static,
-) -> Memo<T>
-where
-    T: PartialEq + Send + Sync + 'static,
-{
-    Memo::new(move |_| whole.with(&pick))
-}
+use super::part;
 
 /// One view for each key, which lasts as long as the key is in the list. Keys must be distinct.
 pub fn keyed<T>(list: Memo<Vec<T>>, key: fn(&T) -> String, draw: fn(Memo<T>) -> AnyView) -> AnyView

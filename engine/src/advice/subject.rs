@@ -2,7 +2,7 @@
 
 use super::resilience::outage::Domain;
 use crate::cluster::{Cluster, NodeId, PodId, Shape, WorkloadId};
-use crate::model::{Kind, Labels, Span, SpecLines, Text, Workload, keys, words};
+use crate::model::{Kind, Labels, Order, Span, SpecLines, Text, Workload, keys, words};
 use crate::scheduler::{Explanation, Plan, Rejection, Scheduler, SpreadRule};
 
 const REVISION_KEYS: [&str; 3] = [keys::TEMPLATE_HASH, keys::REVISION_HASH, keys::ROLLOUT_HASH];
@@ -202,7 +202,7 @@ impl<'a> Subject<'a> {
         };
         let values = self.placed.iter().filter_map(node_of).filter_map(value_of);
         let mut values: Vec<_> = values.collect();
-        values.sort();
+        values.order();
         let groups = values.chunk_by(|one, other| one == other).rev();
         groups.map(|group| (group[0], group.len())).max_by_key(|(_, count)| *count)
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{ControlPlane, Stage};
 use crate::cluster::{Event, PodFacts, PodOrigin, RevisionId, ShapeId, Status, WorkloadId};
-use crate::model::{Kind, Labels, Lot, Owner, Pod, PodSpec, Template, Text, Workload, keys};
+use crate::model::{Kind, Labels, Lot, Order, Owner, Pod, PodSpec, Template, Text, Workload, keys};
 
 /// How old a pod without timestamps is at the start, and how long after the last timestamp that is.
 const UNDATED_AGE_MS: i64 = 3_600_000;
@@ -51,7 +51,7 @@ impl ControlPlane {
         {
             register.owners.insert(key_of(&workload), (self.add_workload(workload), None));
         }
-        replica_sets.sort_by_key(|set| set.stored.revision);
+        replica_sets.order_by_key(|set| set.stored.revision);
         for set in replica_sets {
             let key = key_of(&set);
             let home = self.adopt_replica_set(set, &register);
@@ -60,7 +60,7 @@ impl ControlPlane {
         let latest =
             pods.iter().flat_map(|pod| [pod.created, pod.ready_since]).flatten().max().unwrap_or(0);
         let mut newest_first: Vec<_> = pods.iter().collect();
-        newest_first.sort_by_key(|pod| std::cmp::Reverse(pod.created));
+        newest_first.order_by_key(|pod| std::cmp::Reverse(pod.created));
         for pod in newest_first {
             self.home_of(pod, &mut register, first_new);
         }

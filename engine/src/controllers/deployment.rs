@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{Event, RevisionId, WorkloadId};
-use crate::model::{Kind, Strategy, Workload, words};
+use crate::model::{Kind, Order, Strategy, Workload, words};
 
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -160,7 +160,7 @@ impl ControlPlane {
         }
         let mut left = i64::from(ceiling) - i64::from(self.total_size(id));
         let growing = left > 0;
-        active.sort_by_key(|revision| {
+        active.order_by_key(|revision| {
             (Reverse(self.size(*revision)), i64::from(revision.0) * if growing { -1 } else { 1 })
         });
         let mut sizes: Vec<_> =

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{ControlPlane, Story, Working};
 use crate::cluster::{NodeId, PodId, Shape, ShapeId};
-use crate::model::{Kind, Node, SpreadConstraint, Text, keys, words};
+use crate::model::{Kind, Node, Order, SpreadConstraint, Text, keys, words};
 use crate::scheduler::Rejection;
 
 const SYSTEM_CRITICAL: i32 = 2_000_000_000;
@@ -39,7 +39,7 @@ impl ControlPlane {
             .collect();
         let mut shapes: Vec<_> =
             evictable.iter().map(|pod| self.cluster.pods[*pod].status.shape).collect();
-        shapes.sort_unstable();
+        shapes.order();
         shapes.dedup();
         let mut rules: Vec<(ShapeId, SpreadConstraint)> = Vec::new();
         for id in shapes {
@@ -72,7 +72,7 @@ impl ControlPlane {
                 counts(&domains),
             ]);
         }
-        marked.sort_unstable_by_key(|pod| {
+        marked.order_by_key(|pod| {
             (self.cluster.pods[*pod].facts.lot.and("deschedule").with(self.seed), *pod)
         });
         marked.dedup();
@@ -154,7 +154,7 @@ impl ControlPlane {
 
     /// Moves pods on paper from the fullest domains to the emptiest, and returns those to evict.
     fn balance(&mut self, domains: &mut [Domain], max_skew: usize) -> Vec<PodId> {
-        domains.sort_by_key(|domain| {
+        domains.order_by_key(|domain| {
             (domain.pods.len(), crate::model::Lot::of(&domain.name).with(self.seed))
         });
         let (mut low, mut high, mut marked) = (0, domains.len().saturating_sub(1), Vec::new());
@@ -169,7 +169,7 @@ impl ControlPlane {
             .flat_map(|domain| domain.nodes.clone())
             .collect();
         for domain in domains.iter_mut() {
-            domain.pods.sort_by_cached_key(|pod| {
+            domain.pods.order_by_key(|pod| {
                 let fits = self.fits_one_of(*pod, &targets);
                 let shape = self.cluster.shape_of(*pod);
                 let is_picky = !shape.spec.node_selector.is_empty()

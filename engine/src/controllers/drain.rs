@@ -6,7 +6,7 @@ use super::eviction::Refusal;
 use super::timers::Timer;
 use super::{ControlPlane, Story};
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Kind, words};
+use crate::model::{Kind, Order, words};
 
 const RETRY_MS: i64 = 5000;
 
@@ -143,7 +143,7 @@ impl ControlPlane {
                 .then(|| format!("Warning: ignoring DaemonSet-managed Pods: {}", named(&daemons))),
         );
         // kubectl evicts them all at once, so chance decides who gets a budget's last disruption.
-        pods.sort_by_key(|pod| cluster.pods[*pod].facts.lot.and("drain").with(self.seed));
+        pods.order_by_key(|pod| cluster.pods[*pod].facts.lot.and("drain").with(self.seed));
         if let Some(drain) = &mut self.drain {
             let (evicted, last_try) = (Vec::new(), self.cluster.now);
             drain.current = Some(Emptying {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::timers::Timer;
 use super::{ControlPlane, Stage, Story};
 use crate::cluster::{NodeId, PodId, Status};
-use crate::model::{Kind, Phase, words};
+use crate::model::{Kind, Order, Phase, words};
 
 /// Start times are multiples of this, so that pods which start together make one step.
 const GRAIN_MS: u32 = 100;
@@ -54,7 +54,7 @@ impl ControlPlane {
         pods: &mut Vec<PodId>,
         applies: fn(&Status) -> bool,
     ) -> bool {
-        pods.sort_unstable();
+        pods.order();
         pods.dedup();
         pods.retain(|pod| {
             let status = &self.cluster.pods[*pod].status;

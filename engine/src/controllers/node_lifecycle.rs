@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::timers::Timer;
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{Event, NodeId, PodId};
-use crate::model::{Effect, Node, Taint, Text, keys, words};
+use crate::model::{Effect, Node, Order, Taint, Text, keys, words};
 
 const GRACE_MS: i64 = 50_000;
 const NORMAL_PACE_MS: i64 = 10_000;
@@ -264,7 +264,7 @@ impl ControlPlane {
                 .collect::<Vec<_>>()
         };
         let mut pods: Vec<_> = nodes.iter().flat_map(on_node).collect();
-        pods.sort_unstable();
+        pods.order();
         pods.dedup();
         if !pods.is_empty() {
             self.set_clock(due);

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use super::{ControlPlane, Happening, Stage};
 use crate::cluster::{Change, Event, NodeId, PodId, ShapeId, Status};
 use crate::manifest::Finding;
-use crate::model::{Span, keys};
+use crate::model::{Order, Span, keys};
 use crate::scheduler::{PendingCause, unprovisioned_claims};
 
 /// A parked pod that nothing wakes is tried again after this long.
@@ -120,7 +120,7 @@ impl ControlPlane {
 
     fn parked_in_order(&self) -> Vec<ShapeId> {
         let mut shapes: Vec<_> = self.queue.parked.keys().copied().collect();
-        shapes.sort_by_key(|shape| {
+        shapes.order_by_key(|shape| {
             (
                 Reverse(self.cluster.shapes[*shape].shape.priority),
                 self.queue.parked[shape].front().copied(),

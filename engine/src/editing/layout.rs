@@ -2,7 +2,7 @@
 
 use super::sheet::Sheet;
 use super::{Item, Outcome};
-use crate::model::{Labels, keys, words};
+use crate::model::{Labels, Order, keys, words};
 use crate::simulation::{ClusterSource, Pin, Place, Scenario};
 
 /// Outermost first.
@@ -72,7 +72,7 @@ impl Layout {
             .filter(|labels| labels.has(keys::ZONE) || labels.has(keys::RACK))
             .map(place_of)
             .collect();
-        vacant.sort();
+        vacant.order();
         vacant.dedup();
         let all: Vec<_> = self
             .sheet

@@ -6,7 +6,7 @@ use super::Outcome;
 use crate::manifest::rewrite::{comments_of, dedented, join_documents};
 use crate::manifest::syntax::{self, Piece};
 use crate::manifest::{Findings, Tree};
-use crate::model::{Labels, Source, Span, Text};
+use crate::model::{Labels, Order, Source, Span, Text};
 use crate::simulation::{ClusterSource, Scenario};
 
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl NodeText {
         self.written.clone().unwrap_or_else(|| {
             let mut tree = self.tree.clone();
             tree.entries_mut().retain(|entry| !entry.tree.is_blank());
-            tree.entries_mut().sort_by_key(|entry| {
+            tree.entries_mut().order_by_key(|entry| {
                 ["apiVersion", "kind", "metadata", "spec"]
                     .iter()
                     .position(|key| *key == entry.key)

@@ -7,7 +7,7 @@ use super::json::FileOfLine;
 use super::kubectl;
 use super::view::{FrameRequest, Why};
 use crate::manifest::{Diagnostic, Location};
-use crate::model::{Source, words};
+use crate::model::{Order, Source, words};
 use crate::simulation::{Ending, Replay, Run};
 
 /// A longer run shows only its commands and what got stuck.
@@ -145,7 +145,7 @@ fn write_steps(run: &Run, out: &mut dyn Write) -> Result<()> {
 fn write_result(run: &Run, out: &mut dyn Write) -> Result<()> {
     let Replay { cluster, mut scheduler, .. } = Replay::at_step(run, run.last_step());
     let mut workloads: Vec<_> = cluster.workloads.iter().collect();
-    workloads.sort_by_key(|(_, live)| live.counts.unplaced == 0);
+    workloads.order_by_key(|(_, live)| live.counts.unplaced == 0);
     for (id, live) in workloads.iter().take(MOST_RESULTS) {
         let (spec, counts) = (&live.spec, live.counts);
         let terminating = if counts.terminating > 0 {
@@ -178,7 +178,7 @@ fn write_result(run: &Run, out: &mut dyn Write) -> Result<()> {
                 .map(|domain| &rule.tally.topology.names[*domain as usize])
                 .zip(rule.counts())
                 .collect();
-            counts.sort();
+            counts.order();
             let listed: Vec<_> =
                 counts.iter().take(8).map(|(name, count)| format!("{name} {count}")).collect();
             let more = if counts.len() > listed.len() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Diagnostic, Finding, Findings, Location, Severity, syntax};
-use crate::model::{Source, Span, words};
+use crate::model::{Order, Source, Span, words};
 
 /// Bytes between the places whose line and column are remembered.
 const STRIDE: usize = 4096;
@@ -65,7 +65,7 @@ impl Locator {
     pub fn diagnostics(&self, findings: &Findings) -> Vec<Diagnostic> {
         let mut all: Vec<_> =
             findings.iter().map(|finding| self.diagnostic(finding.clone())).collect();
-        all.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.location));
+        all.order_by_key(|diagnostic| (diagnostic.severity, diagnostic.location));
         if findings.left_out() > 0 {
             let more = words::count(findings.left_out(), "further message");
             all.push(

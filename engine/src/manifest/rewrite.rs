@@ -2,7 +2,7 @@
 
 use super::schema::{self, Struct, Type};
 use super::{Reading, Rewrite, Tree, syntax};
-use crate::model::Span;
+use crate::model::{Order, Span};
 
 impl Reading {
     /// `text` is what was read. Documents that needed nothing keep their own lines.
@@ -78,7 +78,7 @@ fn order_top_levels(tree: &mut Tree, schema: &Struct) {
         return;
     }
     let order: Vec<_> = ["apiVersion", "kind"].into_iter().chain(schema.names()).collect();
-    tree.entries_mut().sort_by_key(|entry| {
+    tree.entries_mut().order_by_key(|entry| {
         order.iter().position(|name| *name == entry.key).unwrap_or(order.len())
     });
     for entry in tree.entries_mut() {

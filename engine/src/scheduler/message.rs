@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::plugins::default_preemption;
 use super::{Plan, Verdict};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::Plugin;
+use crate::model::{Order, Plugin};
 
 pub struct Failure {
     pub message: String,
@@ -55,6 +55,6 @@ fn histogram(nodes: usize, reasons: impl IntoIterator<Item = String>) -> String 
     reasons.into_iter().for_each(|reason| *counts.entry(reason).or_default() += 1);
     let mut entries: Vec<_> =
         counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
-    entries.sort();
+    entries.order();
     format!("0/{nodes} nodes are available: {}.", entries.join(", "))
 }

@@ -7,7 +7,7 @@ use super::{Input, Scenario};
 use crate::cluster::{Cluster, Event};
 use crate::controllers::{ControlPlane, Step, Story};
 use crate::manifest::{self, Diagnostic, Finding, Findings};
-use crate::model::{Source, Span};
+use crate::model::{Order, Source, Span};
 
 /// The pause before each command, as of someone typing. It sets pods of different commands apart in age.
 pub(super) const PAUSE_MS: i64 = 10_000;
@@ -51,7 +51,7 @@ impl Run {
         let is_finished = input.findings.is_fatal();
         if !is_finished {
             let mut objects = std::mem::take(&mut input.reading.objects);
-            objects.nodes.sort_by(|one, other| one.name.cmp(&other.name));
+            objects.nodes.order_by(|one, other| one.name.cmp(&other.name));
             plane.emit(Event::SurroundingsSet(Rc::new(objects.surroundings)));
             objects
                 .nodes

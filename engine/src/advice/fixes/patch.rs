@@ -8,7 +8,7 @@ use super::splice::{Splice, splice};
 use crate::advice::diff::{DiffLine, Sheet};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::manifest::{Findings, Tree, syntax};
-use crate::model::{Kind, Source, Span, SpecLines};
+use crate::model::{Kind, Order, Source, Span, SpecLines};
 use crate::simulation::command::{first_line, with_manifests};
 use crate::simulation::{ClusterSource, Run, Scenario};
 
@@ -157,7 +157,7 @@ fn node_splices(run: &Run, nodes: &[Tree]) -> (Source, Vec<Splice>) {
 
 /// Widens splices to whole lines, joins those that share one, and drops the lines that stay the same.
 fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<(Range<usize>, Vec<String>)> {
-    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    splices.order_by_key(|splice| (splice.range.start, splice.range.end));
     splices.dedup();
     let line_end = |offset: usize| text[offset..].find('\n').map_or(text.len(), |end| offset + end);
     let (mut hunks, mut counted, mut line) = (Vec::new(), 0, 0);

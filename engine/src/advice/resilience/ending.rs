@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::advice::drills;
 use crate::advice::subject::Subject;
-use crate::model::{Text, keys};
+use crate::model::{Order, Text, keys};
 
 /// More domains than this are told as a range.
 const MOST_LISTED: usize = 8;
@@ -37,7 +37,7 @@ impl Distribution {
             }
         }
         let mut counts: Vec<_> = counts.into_values().collect();
-        counts.sort_unstable();
+        counts.order();
         counts.reverse();
         Self(counts)
     }

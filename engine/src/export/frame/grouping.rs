@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::picture::Picture;
 use crate::cluster::NodeId;
 use crate::export::view::{FrameRequest, Group, Page};
-use crate::model::{Kind, keys};
+use crate::model::{Kind, Order, keys};
 use crate::simulation::{Place, PlaceLabel, Run};
 
 const NODES_A_PAGE: usize = 24;
@@ -55,7 +55,7 @@ pub fn default_keys(run: &Run) -> Vec<String> {
             })
             .collect();
     } else {
-        chosen.sort_by_cached_key(|key| values_of(key));
+        chosen.order_by_key(|key| values_of(key));
         chosen.truncate(3);
     }
     chosen.into_iter().map(str::to_owned).collect()

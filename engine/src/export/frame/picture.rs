@@ -8,7 +8,7 @@ use crate::cluster::{Cluster, NodeId, PodId, PodOrigin, WorkloadId};
 use crate::export::view::{
     DomainId, Health, NodeVerdict, NodeView, PodList, PodState, PodView, Revision, Uncounted, Usage,
 };
-use crate::model::{Node, Phase, keys};
+use crate::model::{Node, Order, Phase, keys};
 use crate::scheduler::Verdict;
 use crate::simulation::Run;
 
@@ -97,7 +97,7 @@ impl<'a> Picture<'a> {
             .map(|(id, _)| id);
         let (pending, mut waiting): (Vec<_>, Vec<_>) =
             unplaced.partition(|pod| self.state(*pod) == PodState::Pending);
-        waiting.sort_by_key(|pod| {
+        waiting.order_by_key(|pod| {
             (
                 std::cmp::Reverse(self.cluster.shape_of(*pod).priority),
                 self.cluster.pods[*pod].facts.lines.spec.start,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Decision;
 use crate::cluster::NodeId;
 use crate::export::view::{Domain, DomainId, Rule, Working};
-use crate::model::{Plugin, words};
+use crate::model::{Order, Plugin, words};
 use crate::scheduler::{Exclusion, SpreadRule};
 use crate::simulation::Run;
 
@@ -146,7 +146,7 @@ impl<'a> Sheet<'a> {
     pub fn rule(&self, run: &Run) -> Rule {
         let (rule, constraint) = (self.rule, &self.rule.constraint);
         let mut domains = rule.domains.clone();
-        domains.sort_by_key(|domain| &rule.tally.topology.names[*domain as usize]);
+        domains.order_by_key(|domain| &rule.tally.topology.names[*domain as usize]);
         let counts: Vec<_> = domains.iter().map(|domain| self.count_after(*domain)).collect();
         let highest = counts.iter().copied().max().unwrap_or(0);
         let distribution = match counts.len() {

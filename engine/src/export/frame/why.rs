@@ -10,7 +10,7 @@ use crate::export::kubectl;
 use crate::export::view::{
     Blocker, DomainId, Filter, Recorded, Rejected, ScorePlugin, ScoreRow, Scores, Table, Tie, Why,
 };
-use crate::model::{Plugin, Span, words};
+use crate::model::{Order, Plugin, Span, words};
 use crate::scheduler::{PendingCause, Rejection, grouped, tie_lot};
 use crate::simulation::Run;
 
@@ -309,7 +309,7 @@ fn scores(Decision { cluster, explanation, chosen, .. }: &Decision) -> Option<Sc
         explanation.feasible().filter(|(_, scores)| !scores.is_empty()).collect();
     let first = rows.first()?.1;
     let mut columns: Vec<_> = (0..first.len()).collect();
-    columns.sort_by_key(|column| explanation.scorers[*column].0 != Plugin::PodTopologySpread);
+    columns.order_by_key(|column| explanation.scorers[*column].0 != Plugin::PodTopologySpread);
     let plugin = |column: &usize| {
         let (plugin, weight) = explanation.scorers[*column];
         let differs = rows.iter().any(|(_, scores)| scores[*column] != first[*column]);
@@ -321,7 +321,7 @@ fn scores(Decision { cluster, explanation, chosen, .. }: &Decision) -> Option<Sc
         }
     };
     let plugins = columns.iter().map(plugin).collect();
-    rows.sort_by_key(|(node, scores)| {
+    rows.order_by_key(|(node, scores)| {
         (Reverse(scores.iter().sum::<i64>()), Some(*node) != *chosen)
     });
     let row = |(node, scores): &(NodeId, &[i64])| ScoreRow {

@@ -9,7 +9,7 @@ use super::table::{aligned, or_none};
 use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
 use crate::controllers::Subject;
 use crate::manifest::{Tree, syntax};
-use crate::model::{ContainerRole, Kind, Labels, Phase, Span, keys};
+use crate::model::{ContainerRole, Kind, Labels, Order, Phase, Span, keys};
 use crate::simulation::command::{Line, Problem, View};
 
 /// How old the objects are that the input gives no age.
@@ -28,7 +28,7 @@ pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, Problem> 
     let format = line.value("output").unwrap_or_default();
     let (head, mut rows) = rows_of(moment, view, line, format == "wide");
     if !matches!(view, View::Events) {
-        rows.sort_by(|one, other| {
+        rows.order_by(|one, other| {
             (one.namespace, &one.cells[0]).cmp(&(other.namespace, &other.cells[0]))
         });
     }
@@ -43,7 +43,7 @@ pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, Problem> 
         rows.retain(|row| is_equal(row) != path.ends_with('!'));
     }
     if let Some(path) = line.value("sort-by") {
-        rows.sort_by_cached_key(|row| {
+        rows.order_by_key(|row| {
             let object = (row.object)();
             (at_path(&object, path).as_i64(), at_path(&object, path).as_str().map(str::to_owned))
         });

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Output;
 use super::objects::{at_path, raw};
+use crate::model::Order;
 
 /// With any stage that is not known, the output is kubectl's alone.
 pub fn through(text: String, stages: &[Vec<String>]) -> Output {
@@ -29,7 +30,7 @@ pub fn through(text: String, stages: &[Vec<String>]) -> Output {
 fn filter(text: &str, words: &[&str]) -> Option<Vec<String>> {
     let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
     match words {
-        ["sort"] => lines.sort(),
+        ["sort"] => lines.order(),
         ["uniq"] => lines.dedup(),
         ["uniq", "-c"] => {
             lines = lines

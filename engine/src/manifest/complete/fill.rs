@@ -3,7 +3,7 @@
 use super::ASSUMED_REPLICAS;
 use crate::manifest::decode::{invalid, required};
 use crate::manifest::{Finding, Findings, Tree, schema};
-use crate::model::{Labels, Span, Text, keys, names, words};
+use crate::model::{Labels, Order, Span, Text, keys, names, words};
 
 const SPREAD: &str = "topologySpreadConstraints";
 
@@ -254,7 +254,7 @@ impl Filler<'_> {
         let lacking: Vec<_> = listed.filter(is_lacking).collect();
         let Some(first) = lacking.first() else { return vec![object] };
         let mut lacking_keys: Vec<&str> = lacking.iter().filter_map(|key| key.as_str()).collect();
-        lacking_keys.sort_unstable();
+        lacking_keys.order();
         lacking_keys.dedup();
         let named = words::list(&lacking_keys);
         self.note(first.span, format!("No controller adds {named} to pods, so there are two workloads with different values of it."));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::{PLUGIN_CONFIG, SELECTOR, Struct, Type, arguments_of, coerce};
 use crate::manifest::{Entry, Finding, Findings, Tree, Value, limits};
-use crate::model::words;
+use crate::model::{Order, words};
 
 /// Afterwards every field is known and has its type, or an error without a repair says why not.
 pub fn conform(object: &mut Tree, schema: &'static Struct, findings: &mut Findings) -> bool {
@@ -91,7 +91,7 @@ impl Walk<'_> {
             }
         }
         // An object's first key stands for it in messages.
-        tree.entries_mut().sort_by_key(|entry| entry.key_span.start);
+        tree.entries_mut().order_by_key(|entry| entry.key_span.start);
         strays
     }
 

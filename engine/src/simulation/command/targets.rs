@@ -2,7 +2,7 @@
 
 use super::{Line, Problem, label_query};
 use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
-use crate::model::{Kind, Labels, Text};
+use crate::model::{Kind, Labels, Order, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resource {
@@ -108,7 +108,7 @@ impl<'a> Targets<'a> {
     /// Pending pods come first among those offered for a placeholder.
     pub fn pods(&self, cluster: &Cluster) -> Result<Vec<PodId>, Problem> {
         let mut all: Vec<_> = cluster.present_pods().collect();
-        all.sort_by_key(|(_, pod)| !pod.status.awaits_node());
+        all.order_by_key(|(_, pod)| !pod.status.awaits_node());
         let candidate = |(id, _)| {
             let shape = cluster.shape_of(id);
             Candidate {
