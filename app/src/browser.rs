@@ -1,5 +1,8 @@
 //! Bindings to `glue/browser.ts`, and small questions to the DOM.
 
+use std::time::Duration;
+
+use futures_channel::oneshot;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
@@ -23,6 +26,12 @@ extern "C" {
 
     #[wasm_bindgen(js_name = drawPng, catch)]
     pub async fn draw_png(url: &str) -> Result<JsValue, JsValue>;
+}
+
+pub async fn pause(length: Duration) {
+    let (end, ended) = oneshot::channel();
+    set_timeout(move || _ = end.send(()), length);
+    _ = ended.await;
 }
 
 pub fn media_matches(query: &str) -> bool {

@@ -5,25 +5,25 @@ import type { Playground } from "../browser/support/playground.js";
 import { expect, test } from "../browser/support/test.js";
 
 declare function wasm_bindgen(): Promise<{ memory: WebAssembly.Memory }>;
-declare const runMs: number[];
+declare const spentMs: { run: number; outline: number };
 
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
 
-/** Makes the worker note how long each run takes it, from reading the text to the outline. */
+/** Makes the worker add up its time on a long run, and on the outline that follows it. */
 function timeRuns(): void {
   const [RUNNING, LOADED] = [0, 1];
   const [answer, post] = [self.onmessage?.bind(self), self.postMessage.bind(self)];
-  const runs: number[] = [];
-  let [start, total] = [0, 0];
-  Object.assign(self, { runMs: runs });
+  const spent = { run: 0, outline: 0 };
+  let start = 0;
+  Object.assign(self, { spentMs: spent });
   self.onmessage = (request): void => {
     start = performance.now();
     answer?.(request);
   };
   self.postMessage = (response: Uint8Array): void => {
-    if (response[0] === RUNNING || response[0] === LOADED) total += performance.now() - start;
-    if (response[0] === LOADED) runs.push(total);
-    if (response[0] !== RUNNING) total = 0;
+    const ms = Math.round(performance.now() - start);
+    if (response[0] === RUNNING) spent.run += ms;
+    if (response[0] === LOADED) spent.outline += ms;
     post(response);
   };
 }
@@ -58,6 +58,7 @@ function seekMs(page: Page, share: number, offset: number): Promise<number> {
 async function openLarge(lab: Playground, name: string): Promise<void> {
   const worker = lab.page.workers()[0]!;
   await worker.evaluate(timeRuns);
+  const idle = await tabMegabytes(lab.page);
   const chooser = lab.page.waitForEvent("filechooser");
   await lab.button("Open").click();
   const start = Date.now();
@@ -66,11 +67,11 @@ async function openLarge(lab: Playground, name: string): Promise<void> {
   await lab.settled();
   console.log(`${name}:`, {
     "seconds to the picture": (Date.now() - start) / 1000,
-    "seconds of each run": await worker.evaluate(() => runMs.map((ms) => Math.round(ms) / 1000)),
+    "ms in the worker": await worker.evaluate(() => spentMs),
     "worker MB": await worker.evaluate(async () =>
       Math.round((await wasm_bindgen()).memory.buffer.byteLength / 1e6),
     ),
-    "tab MB": await tabMegabytes(lab.page),
+    "tab MB, before and after": [idle, await tabMegabytes(lab.page)],
   });
 }
 

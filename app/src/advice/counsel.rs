@@ -1,14 +1,20 @@
 //! The advice for the current run, which the worker makes in slices once the picture is drawn.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::advice::{AdviceList, Answer, Question};
 use skewlab::playground::{Request, Response, Severity};
 
+use crate::browser::pause;
 use crate::engine::{Engine, follow};
 use crate::player::Cue;
 use crate::state::{Change, Run, Workspace};
 use crate::widgets::Toaster;
+
+/// The worker is left free this long after a run, for its frame and for the next keystroke.
+const TYPING_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub struct Counsel {
@@ -39,6 +45,9 @@ impl Counsel {
                 counsel.is_outdated.set(true);
                 if !is_current && !is_busy {
                     counsel.list.set(AdviceList { is_whole: true, ..AdviceList::default() });
+                }
+                if is_current {
+                    pause(TYPING_PAUSE).await;
                 }
                 while is_current && !superseded.get() && untrack(|| counsel.is_busy()) {
                     match counsel.ask(Question::Review).await {

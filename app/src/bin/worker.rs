@@ -12,9 +12,8 @@ fn main() {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let page = scope.clone();
     let mut session = Session::default();
-    let mut lodged = Uint8Array::default();
     let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
-        let request = request_in(event.data().unchecked_into(), &mut lodged);
+        let request = request_in(event.data().unchecked_into());
         let response = postcard::to_allocvec(&session.answer(request))
             .expect("every response can be serialised");
         page.post_message(&Uint8Array::from(response.as_slice())).expect("bytes can be posted");
@@ -22,15 +21,15 @@ fn main() {
     scope.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
 }
 
-/// Large manifests are sent once, apart from the request, and kept for the requests that follow.
-fn request_in(message: Array, lodged: &mut Uint8Array) -> Request {
+/// Large manifests travel beside the request, so that decoding it does not copy them again.
+fn request_in(message: Array) -> Request {
     let mut request: Request = postcard::from_bytes(&Uint8Array::from(message.get(0)).to_vec())
         .expect("the page and the worker come from one build");
-    if message.length() > 2 {
-        *lodged = message.get(2).into();
-    }
-    if let Some(manifests) = request.manifests_mut().filter(|_| message.get(1).is_truthy()) {
-        *manifests = String::from_utf8(lodged.to_vec()).expect("the page sends a string").into();
+    if let Some(manifests) = request.manifests_mut().filter(|_| message.length() > 1) {
+        let bytes = Uint8Array::from(message.get(1));
+        *manifests = String::from_utf8(bytes.to_vec()).expect("the page sends a string").into();
+        // Frees them now, where the browser can. A busy worker collects no garbage.
+        _ = bytes.buffer().transfer_with_length(0);
     }
     request
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use futures_channel::oneshot;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
-use skewlab::playground::{Request, Response, SharedText};
+use skewlab::playground::{Request, Response};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker};
 
@@ -70,8 +70,6 @@ struct Connection {
     worker: Worker,
     waiting: Waiting,
     dead: Rc<Cell<bool>>,
-    /// The large manifests that the worker keeps.
-    lodged: SharedText,
     _listener: Closure<dyn FnMut(Event)>,
 }
 
@@ -100,20 +98,18 @@ impl Connection {
         });
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
-        Some(Self { worker, waiting, dead, lodged: SharedText::default(), _listener: listener })
+        Some(Self { worker, waiting, dead, _listener: listener })
     }
 
-    /// Posts `[request, whether its manifests are the lodged ones, new ones to lodge]`.
+    /// Posts the request and, apart from it, any large manifests.
     fn send(&mut self, mut request: Request) -> Option<oneshot::Receiver<Response>> {
         let large = request.manifests_mut().filter(|text| text.is_large()).map(std::mem::take);
         let bytes = Uint8Array::from(postcard::to_allocvec(&request).ok()?.as_slice());
-        let (message, moved) =
-            (Array::of2(&bytes, &large.is_some().into()), Array::of1(&bytes.buffer()));
-        if let Some(text) = large.filter(|text| !text.is_shared_with(&self.lodged)) {
+        let (message, moved) = (Array::of1(&bytes), Array::of1(&bytes.buffer()));
+        if let Some(text) = large {
             let bytes = Uint8Array::from(text.as_bytes());
             message.push(&bytes);
             moved.push(&bytes.buffer());
-            self.lodged = text;
         }
         self.worker.post_message_with_transfer(&message, &moved).ok()?;
         let (sender, receiver) = oneshot::channel();

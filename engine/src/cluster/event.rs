@@ -134,29 +134,36 @@ impl Cluster {
         }
         self.shapes[status.shape].members.push(id);
         self.pods.push(LivePod { facts, status });
-        self.count(id, 1);
+        self.recount(id, &Counts::default());
         self.seat(id, status.presence(), 1, notify);
     }
 
     fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(Change)) {
-        self.count(id, -1);
         let old = std::mem::replace(&mut self.pods[id].status, new);
-        self.count(id, 1);
-        if old.shape != new.shape && !self.shapes[new.shape].members.contains(&id) {
-            self.shapes[new.shape].members.push(id);
+        let counted = Counts::of(&old);
+        if old.shape != new.shape {
+            self.shapes[old.shape].counts.replace(&counted, &Counts::default());
+            let joined = &mut self.shapes[new.shape];
+            joined.counts.replace(&Counts::default(), &counted);
+            if !joined.members.contains(&id) {
+                joined.members.push(id);
+            }
         }
+        self.recount(id, &counted);
         if old.presence() != new.presence() {
             self.seat(id, old.presence(), -1, notify);
             self.seat(id, new.presence(), 1, notify);
         }
     }
 
-    fn count(&mut self, id: PodId, sign: i32) {
+    /// In all that the pod now belongs to.
+    fn recount(&mut self, id: PodId, old: &Counts) {
         let LivePod { facts, status } = &self.pods[id];
-        self.shapes[status.shape].counts.add(status, sign);
-        self.workloads[facts.workload].counts.add(status, sign);
+        let new = Counts::of(status);
+        self.shapes[status.shape].counts.replace(old, &new);
+        self.workloads[facts.workload].counts.replace(old, &new);
         if let Some(revision) = facts.revision {
-            self.revisions[revision].counts.add(status, sign);
+            self.revisions[revision].counts.replace(old, &new);
         }
     }
 
@@ -170,7 +177,9 @@ impl Cluster {
         let Some(presence) = presence else { return };
         let node = &mut self.nodes[presence.node];
         node.load.add(&self.shapes[presence.shape].shape.spec, sign.into());
-        match node.pods.binary_search(&id) {
+        // Most often the pod is the newest.
+        let is_last = node.pods.last().is_none_or(|last| last.0 < id.0);
+        match if is_last { Err(node.pods.len()) } else { node.pods.binary_search(&id) } {
             Ok(index) => drop(node.pods.remove(index)),
             Err(index) => node.pods.insert(index, id),
         }

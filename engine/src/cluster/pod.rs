@@ -119,18 +119,26 @@ pub struct Counts {
 }
 
 impl Counts {
-    pub fn add(&mut self, status: &Status, sign: i32) {
+    /// Of the set that holds just this pod.
+    pub fn of(status: &Status) -> Self {
         let active = status.is_active();
-        let members = [
-            (&mut self.present, !status.gone),
-            (&mut self.terminating, !status.gone && status.terminating),
-            (&mut self.active, active),
-            (&mut self.ready, active && status.is_ready()),
-            (&mut self.available, active && status.available),
-            (&mut self.unplaced, status.awaits_node()),
-        ];
-        for (count, is_member) in members {
-            *count = count.wrapping_add_signed(sign * i32::from(is_member));
+        Self {
+            present: (!status.gone).into(),
+            terminating: (!status.gone && status.terminating).into(),
+            active: active.into(),
+            ready: (active && status.is_ready()).into(),
+            available: (active && status.available).into(),
+            unplaced: (active && status.node.is_none()).into(),
         }
+    }
+
+    /// `old` must be part of the set.
+    pub fn replace(&mut self, old: &Self, new: &Self) {
+        self.present = self.present - old.present + new.present;
+        self.terminating = self.terminating - old.terminating + new.terminating;
+        self.active = self.active - old.active + new.active;
+        self.ready = self.ready - old.ready + new.ready;
+        self.available = self.available - old.available + new.available;
+        self.unplaced = self.unplaced - old.unplaced + new.unplaced;
     }
 }

@@ -41,7 +41,9 @@ impl Resources {
     /// Adds `other` once for a `sign` of 1, and takes it away for -1. Absurd amounts wrap, as in
     /// Go, so that taking away always undoes adding.
     pub fn add(&mut self, other: &Self, sign: i64) {
-        for (name, amount) in other.iter() {
+        self.cpu = self.cpu.wrapping_add(other.cpu.max(0) * sign);
+        self.memory = self.memory.wrapping_add(other.memory.max(0) * sign);
+        for (name, amount) in other.others.iter().filter(|(_, amount)| *amount > 0) {
             let slot = self.slot(name);
             *slot = slot.wrapping_add(amount * sign);
         }

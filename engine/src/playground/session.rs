@@ -12,6 +12,7 @@ use crate::simulation::{Replay, Run};
 
 /// Node visits in one slice, which takes some tens of milliseconds.
 const SLICE: usize = 2_000_000;
+const LONG_RUN_STEPS: u32 = 5000;
 
 #[derive(Default)]
 pub struct Session {
@@ -54,7 +55,9 @@ impl Session {
     }
 
     fn advance(&mut self, mut run: Run) -> Response {
-        if !run.advance(SLICE) {
+        // The outline of a long run replays it for the charts, which is a slice of its own.
+        let was_finished = run.is_finished;
+        if !run.advance(SLICE) || !was_finished && run.last_step() > LONG_RUN_STEPS {
             let progress = Response::Running {
                 steps: run.last_step(),
                 pods_left: run.plane.pods_in_queue() as u32,

@@ -24,7 +24,7 @@ pub struct Run {
     pub(super) checkpoints: Vec<(usize, Cluster)>,
     /// What went wrong with commands, which does not stop the run.
     command_findings: Findings,
-    is_finished: bool,
+    pub is_finished: bool,
 }
 
 pub struct CommandRun {
