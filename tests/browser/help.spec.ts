@@ -3,7 +3,8 @@ import { deployment, RACK } from "./support/manifests.js";
 import type { Playground } from "./support/playground.js";
 import { expect, test } from "./support/test.js";
 
-const suggestions = (lab: Playground): Locator => lab.page.getByRole("listbox", { name: "Completions" });
+const suggestions = (lab: Playground): Locator =>
+  lab.page.getByRole("listbox", { name: "Completions" });
 
 test("a field and then its value are completed", async ({ lab }) => {
   await lab.paste(deployment({ replicas: 3 }));

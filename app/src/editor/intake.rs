@@ -85,7 +85,7 @@ impl Intake {
         });
         self.view.seek_end();
         if source == Source::Manifests {
-            spawn_local(self.adopt_nodes(earlier, arrival));
+            self.adopt_nodes(earlier, arrival);
         }
     }
 
@@ -95,19 +95,23 @@ impl Intake {
     }
 
     /// Only after a paste: a Node being typed must not vanish from under the cursor.
-    async fn adopt_nodes(self, earlier: SharedText, arrival: Arrival) {
-        let manifests = || self.workspace.scenario.read_untracked().manifests.clone();
+    fn adopt_nodes(self, earlier: SharedText, arrival: Arrival) {
+        let manifests = move || self.workspace.scenario.read_untracked().manifests.clone();
         let edit = if arrival == Arrival::Replacing { Edit::AdoptNodes } else { Edit::JoinNodes };
-        if manifests().len() <= MOST_REWRITTEN_BYTES
-            && let Ok(announcement) = self.workspace.edit(Change::Consequence, edit).await
-        {
-            self.toaster.say(announcement);
-            // Nodes alone are a cluster for the manifests that were there.
-            if manifests().trim().is_empty() {
-                self.workspace.change(Change::Consequence, |it| it.manifests = earlier);
+        let adoption = (manifests().len() <= MOST_REWRITTEN_BYTES)
+            .then(|| self.workspace.edit(Change::Consequence, edit));
+        spawn_local(async move {
+            if let Some(adoption) = adoption
+                && let Ok(announcement) = adoption.await
+            {
+                self.toaster.say(announcement);
+                // Nodes alone are a cluster for the manifests that were there.
+                if manifests().trim().is_empty() {
+                    self.workspace.change(Change::Consequence, |it| it.manifests = earlier);
+                }
             }
-        }
-        self.awaited.set(Some(manifests()));
+            self.awaited.set(Some(manifests()));
+        });
     }
 
     fn follow_up_pastes(self) {

@@ -36,11 +36,14 @@ impl Workspace {
     }
 
     /// Has the engine make a change that needs Kubernetes' rules. Returns its announcement.
-    pub async fn edit(self, change: Change, edit: Edit) -> Result<String, Failure> {
+    /// It counts from the call, so that the scenario before it is not run in vain.
+    pub fn edit(self, change: Change, edit: Edit) -> impl Future<Output = Result<String, Failure>> {
         self.edits.update(|count| *count += 1);
-        let outcome = self.edit_latest(change, edit).await;
-        self.edits.try_update(|count| *count -= 1);
-        outcome
+        async move {
+            let outcome = self.edit_latest(change, edit).await;
+            self.edits.try_update(|count| *count -= 1);
+            outcome
+        }
     }
 
     /// The scenario is about to change.

@@ -24,9 +24,10 @@ impl Resources {
     }
 
     pub fn get(&self, name: &str) -> i64 {
-        match name {
-            keys::CPU => self.cpu,
-            keys::MEMORY => self.memory,
+        // Bytes are compared in place, where a `str` would call memcmp in wasm.
+        match name.as_bytes() {
+            b"cpu" => self.cpu,
+            b"memory" => self.memory,
             _ => self.others.iter().find(|(held, _)| held == name).map_or(0, |(_, amount)| *amount),
         }
     }

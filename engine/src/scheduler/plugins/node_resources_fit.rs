@@ -28,8 +28,8 @@ fn is_ignored(profile: &Profile, name: &str) -> bool {
 /// A resource's (requested, allocatable) once the pod is on the node, or `None` if it is left out.
 pub fn usage(name: &str, pod: &Resources, on_node: &Resources, node: &Node) -> Option<(i64, i64)> {
     let (request, capacity) = (pod.get(name), node.allocatable.get(name));
-    let is_always_scored = matches!(name, keys::CPU | keys::MEMORY | keys::EPHEMERAL_STORAGE);
-    (capacity > 0 && (request > 0 || is_always_scored))
+    let is_always_scored = || matches!(name, keys::CPU | keys::MEMORY | keys::EPHEMERAL_STORAGE);
+    (capacity > 0 && (request > 0 || is_always_scored()))
         .then(|| (on_node.get(name).saturating_add(request).max(0), capacity))
 }
 
