@@ -5,8 +5,9 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   { ignores: ["dist", "target", "playwright-report", "test-results"] },
   js.configs.recommended,
+  { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
   {
-    files: ["**/*.ts"],
+    files: ["app/glue/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

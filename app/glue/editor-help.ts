@@ -21,8 +21,17 @@ function card([name, , meaning, since]: Word): HTMLElement {
   return card;
 }
 
+/** The word around a position, and the words that can stand there. */
+interface Place {
+  from: number;
+  to: number;
+  hasColon: boolean;
+  followsColon: boolean;
+  words: ReturnType<WordsAfter>;
+}
+
 export function help(wordsAfter: WordsAfter): Extension {
-  const at = (state: EditorState, position: number) => {
+  const at = (state: EditorState, position: number): Place => {
     const before = state.sliceDoc(Math.max(0, position - CONTEXT), position);
     const after = state.sliceDoc(position, position + 200);
     const start = WORD_START.exec(before)?.index ?? 0;

@@ -58,7 +58,7 @@ test("a link's step counts for more than the step that a dump opens on", async (
 }) => {
   const pod = (name: string, rest: string): string =>
     `---\napiVersion: v1\nkind: Pod\nmetadata: {name: ${name}, uid: ${name}}\nspec: {containers: [{name: c, image: c}], ${rest}}\n`;
-  const pending = `${pod("stuck", "nodeSelector: {disk: ssd}")}status: {phase: Pending}\n`;
+  const pending = `${pod("stuck", "nodeSelector: {disk: ssd}")}status: {phase: Pending, conditions: [{type: PodScheduled, status: "False", message: no node fits}]}\n`;
   const manifests = pod("placed", "nodeName: n1") + pending + "---\n" + BLOCKED_BY_TAINT;
   const lab = await openTab(context, site.url + fragment({ manifests, step: 0 }));
   await expect(lab.position).toHaveText(/^Step 0 of/);

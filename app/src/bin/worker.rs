@@ -2,10 +2,12 @@
 //!
 //! A run is a `Load` and many `Advance` messages, so the page can supersede it between any two.
 
-use js_sys::{Array, Uint8Array};
-use skewlab::playground::{Request, Session};
+use js_sys::{Array, Date, Uint8Array};
+use skewlab::playground::{Request, Response, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+const TURN_MS: f64 = 100.0;
 
 fn main() {
     console_error_panic_hook::set_once();
@@ -14,11 +16,22 @@ fn main() {
     let mut session = Session::default();
     let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         let request = request_in(event.data().unchecked_into());
-        let response = postcard::to_allocvec(&session.answer(request))
+        let response = postcard::to_allocvec(&answer(&mut session, request))
             .expect("every response can be serialised");
         page.post_message(&Uint8Array::from(response.as_slice())).expect("bytes can be posted");
     });
     scope.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+}
+
+/// The engine has no clock, and its slices are sized for its slowest case. So a run goes on
+/// for a turn, while there are pods to place.
+fn answer(session: &mut Session, request: Request) -> Response {
+    let end = Date::now() + TURN_MS;
+    let mut response = session.answer(request);
+    while matches!(response, Response::Running { pods_left: 1.., .. }) && Date::now() < end {
+        response = session.answer(Request::Advance);
+    }
+    response
 }
 
 /// Large manifests travel beside the request, so that decoding it does not copy them again.

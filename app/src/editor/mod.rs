@@ -6,7 +6,6 @@ mod debug;
 mod diagnostics;
 mod excerpt;
 mod files;
-mod help;
 mod intake;
 mod offers;
 mod text;

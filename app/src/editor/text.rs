@@ -5,11 +5,11 @@ use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::advice::Advice;
+use skewlab::playground::help::{Vocabulary, Word};
 use skewlab::playground::{ClusterSource, Diagnostic, Severity, SharedText, Source};
 
 use super::code_mirror::{self, Editor, span};
 use super::excerpt::{LargeText, excerpt};
-use super::help::{Vocabulary, Word};
 use super::intake::{Arrival, Intake};
 use crate::advice::Counsel;
 use crate::state::{Facts, Run, Spotlight, Viewpoint, Workspace};

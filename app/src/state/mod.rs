@@ -2,7 +2,6 @@
 //! `Workspace` (the scenario), `Run` (its outline), `Viewpoint` (the frame on show).
 
 mod facts;
-mod history;
 mod run;
 mod spotlight;
 mod viewpoint;
@@ -12,8 +11,8 @@ use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
 pub use facts::Facts;
-pub use history::Change;
 pub use run::Run;
+pub use skewlab::playground::Change;
 pub use spotlight::{Spotlight, Taught};
 pub use viewpoint::Viewpoint;
 pub use workspace::Workspace;

@@ -1,9 +1,8 @@
 //! The scenario being worked on. Every change to it goes through here, and so can be undone.
 
 use leptos::prelude::*;
-use skewlab::playground::{Edit, Request, Response, Scenario};
+use skewlab::playground::{Change, Edit, History, Request, Response, Scenario};
 
-use super::history::{Change, History};
 use crate::engine::{Engine, Failure};
 
 #[derive(Clone, Copy)]

@@ -2,6 +2,8 @@
 
 pub mod advice;
 mod exports;
+pub mod help;
+mod history;
 pub mod lessons;
 pub mod offers;
 mod protocol;
@@ -12,6 +14,7 @@ pub mod sharing;
 
 #[cfg(feature = "cli")]
 pub(crate) use exports::export;
+pub use history::{Change, History};
 pub use protocol::*;
 pub use session::Session;
 

@@ -79,10 +79,10 @@ impl Rejection {
                         keys::PODS => format!("is at its limit of {}", words::count(total, "pod")),
                         _ if total == 0 => format!("has no {}", resource_word(name)),
                         _ => format!(
-                            "has {} free of the {} {} that the pod asks for",
+                            "is short of {} ({} free, {} asked for)",
+                            resource_word(name),
                             amount_text(name, free),
                             amount_text(name, spec.requests.real.get(name)),
-                            resource_word(name)
                         ),
                     }
                 };

@@ -1,7 +1,7 @@
 //! Completion and hover help. It goes by indentation and brackets, since a text being typed is
 //! seldom valid YAML.
 
-use skewlab::playground::{FieldHelp, LabelKeys};
+use super::{FieldHelp, LabelKeys};
 
 /// A bare list of constraints is read as if it stood under this key.
 const BARE_LIST: &str = "topologySpreadConstraints";

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use skewlab::playground::{ClusterSource, Scenario, SharedText, Source};
+use super::{ClusterSource, Scenario, SharedText, Source};
 
 /// Keystrokes closer together than this are undone as one.
 const TYPING_PAUSE_MS: f64 = 1000.0;
