@@ -4,6 +4,9 @@ use leptos::prelude::*;
 
 use super::each;
 
+/// Keeping a longer name whole would leave half a line empty.
+const LONGEST_UNBROKEN: usize = 28;
+
 /// "1 pod", "2 pods".
 pub fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -20,7 +23,7 @@ pub fn prose(text: &str) -> AnyView {
     let (mut pieces, mut plain) = (Vec::new(), String::new());
     for word in text.split_inclusive(' ') {
         let name = word.trim_end();
-        if name.contains('-') {
+        if name.contains('-') && name.len() <= LONGEST_UNBROKEN {
             pieces
                 .push((std::mem::replace(&mut plain, word[name.len()..].into()), name.to_owned()));
         } else {

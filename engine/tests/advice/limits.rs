@@ -37,3 +37,12 @@ fn a_repeated_note_is_cut_short() {
     assert_eq!(advised.codes(), ["no-budget"; 20]);
     assert!(advised.list.left_out[0].contains("5 further messages"));
 }
+
+#[test]
+fn the_fullest_zone_is_lost_however_large_it_is() {
+    let report = json("check", &["--cluster", "2x1x1000"], &web(12_001, &[hard(ZONE, "")]));
+    let rows = report["survival"].as_array().unwrap();
+    let loss = rows.iter().find(|row| row["level"] == "zone" && row["event"] == "loss").unwrap();
+    assert_eq!(loss["atOnce"], 6000);
+    assert!(report["leftOut"].to_string().contains("1 zone, with no more pods"));
+}

@@ -135,19 +135,17 @@ impl Inquiry for Survival {
     }
 }
 
-/// As many of a level's domains as the limits allow, those with the most pods first.
+/// A level's fullest domain, and as many more as the limits allow, those with the most pods first.
 fn affordable(cluster: &Cluster, mut all: Vec<Domain>, left_out: &mut Vec<String>) -> Vec<Domain> {
     let Some(level) = all.first().map(|domain| domain.level.clone()) else { return all };
     let mut loads: Vec<_> = all.iter().map(|domain| domain.pods(cluster).count()).collect();
     let (mut chosen, mut work) = (Vec::new(), 0usize);
     while let Some(fullest) = (0..all.len()).rev().max_by_key(|index| loads[*index]) {
         work = work.saturating_add(all[fullest].cost(cluster).saturating_mul(2));
-        if chosen.len() == MOST_DOMAINS_OF_A_LEVEL || work > MOST_WORK_OF_A_LEVEL {
+        let is_too_much = work > MOST_WORK_OF_A_LEVEL && !chosen.is_empty();
+        if chosen.len() == MOST_DOMAINS_OF_A_LEVEL || is_too_much {
             let rest = words::count(all.len(), &level);
-            left_out.push(match chosen.len() {
-                0 => format!("Left out: {rest}, too large to simulate here."),
-                _ => format!("Left out: {rest}, with no more pods than those shown."),
-            });
+            left_out.push(format!("Left out: {rest}, with no more pods than those shown."));
             break;
         }
         loads.remove(fullest);
