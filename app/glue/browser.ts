@@ -29,9 +29,9 @@ export function slideFrom(element: Element, x: number, y: number): void {
 
 export function reveal(element: Element, scroller: Element): void {
   const [inner, outer] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
-  // Above a node there is room for the counts of its zone and rack.
-  const [above, below] = [120, 40];
-  if (inner.top < outer.top) scroller.scrollBy(0, inner.top - outer.top - above);
+  // A zone's head covers the top, and under it there is room for the rack's.
+  const [covered, above, below] = [84, 120, 40];
+  if (inner.top < outer.top + covered) scroller.scrollBy(0, inner.top - outer.top - above);
   else if (inner.bottom > outer.bottom) scroller.scrollBy(0, inner.bottom - outer.bottom + below);
 }
 

@@ -43,12 +43,15 @@ test("a question is guessed, watched and only then explained", async ({ lab, les
   await lessons.open("Three pods, two zones");
   await lab.expectPods({ Queue: 3 });
   await expect(lessons.result).toBeEmpty();
+  const chart = lab.page.locator(".chart").first();
+  await expect(chart).toHaveCSS("visibility", "hidden");
   await lessons.press("Two run and one is Pending");
   await expect(lab.button("Pause")).toBeVisible();
   await expect(lessons.result).toBeEmpty();
   await expect(lessons.result).toContainText("Not quite. They land 2-1.", { timeout: 30_000 });
   await expect(lab.button("All three run Right answer")).toBeVisible();
   await lab.expectPods({ Queue: 0, Pending: 0 });
+  await expect(chart).toBeVisible();
 });
 
 test("a challenge is passed by a fix, and not by a cheat", async ({ lab, lessons }) => {

@@ -81,5 +81,6 @@ test("the first placement counts the pods placed, and keeps their node in sight"
       `${step} of 6 placed`,
     );
     await expect(lab.cluster.locator("[data-verdict=chosen]")).toBeInViewport({ ratio: 0.9 });
+    await expect(lab.working("zone-a")).toBeInViewport();
   }
 });

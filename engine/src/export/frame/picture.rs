@@ -18,6 +18,8 @@ const FEW_NODES: usize = 36;
 const MOST_PODS: usize = 1000;
 const MOST_ON_A_NODE: usize = 40;
 const MOST_IN_THE_TRAY: usize = 60;
+/// Where the tray cannot hold them all, a few stand for the rest.
+const SAMPLE_IN_THE_TRAY: usize = 6;
 
 pub struct Picture<'a> {
     pub cluster: &'a Cluster,
@@ -103,10 +105,11 @@ impl<'a> Picture<'a> {
                 self.cluster.pods[*pod].facts.lines.spec.start,
             )
         });
-        (
-            self.list(&pending, MOST_IN_THE_TRAY, |_| true),
-            self.list(&waiting, MOST_IN_THE_TRAY, |_| true),
-        )
+        let shelf = |pods: &[PodId]| {
+            let most = if pods.len() > MOST_IN_THE_TRAY { SAMPLE_IN_THE_TRAY } else { pods.len() };
+            self.list(pods, most, |_| true)
+        };
+        (shelf(&pending), shelf(&waiting))
     }
 
     fn list(&self, pods: &[PodId], most: usize, is_drawn: impl Fn(PodId) -> bool) -> PodList {
@@ -140,7 +143,11 @@ impl<'a> Picture<'a> {
             gpus: usage(keys::GPU),
             cpu_millis: usage(keys::CPU),
             memory_bytes: usage(keys::MEMORY),
-            taints: live.node.taints.iter().map(ToString::to_string).collect(),
+            // A cordon's own taint would say the same twice.
+            taints: (live.node.taints.iter())
+                .filter(|taint| !live.node.unschedulable || taint.key != keys::UNSCHEDULABLE)
+                .map(ToString::to_string)
+                .collect(),
             cordoned: live.node.unschedulable,
             health: match (live.node.ready, live.down) {
                 (false, _) => Health::NotReady,
