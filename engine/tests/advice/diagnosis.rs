@@ -130,7 +130,7 @@ fn a_full_zone_needs_a_node_and_no_taints_policy() {
     assert_cured(
         &input,
         &[],
-        ("full-domain", "c1 has 0 free", "c1"),
+        ("full-domain", "c1 is short of CPU (0 free, 1 asked for)", "c1"),
         &["in zone-c", "ScheduleAnyway", "maxSkew to 2"],
     );
 }
