@@ -45,12 +45,15 @@ test("the odds of a rollout lead to a bad one", async ({ lab }) => {
 
 test("capacity names what stops the next pod, and follows an edit", async ({ lab }) => {
   await lab.paste(deployment({ replicas: 6 }));
+  await lab.goToStep("last");
+  // With no host rule a zone's nodes tie, so the seed decides how many are used.
+  const nodesUsed = await lab.cluster.locator(".node:has(.pod)").count();
   await openTopic(lab, "Capacity and cost");
   await expect(heading(lab, "There is room for 48 replicas of web")).toBeVisible();
   await expect(lab.page.locator(".finding").first()).toContainText(
     "short of GPUs (0 free, 1 asked",
   );
-  await expect(cells(lab, "As written")).toHaveText(["2-2-2", "6", "2 of 6", "0"]);
+  await expect(cells(lab, "As written")).toHaveText(["2-2-2", `${nodesUsed}`, "2 of 6", "0"]);
   await lab.paste(deployment({ replicas: 6, gpus: 4 }));
   await expect(heading(lab, "There is room for 12 replicas of web")).toBeVisible();
 });
