@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use futures_channel::oneshot;
-use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
+
+use crate::ui::*;
 
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
@@ -74,14 +75,4 @@ pub fn rove(event: &KeyboardEvent, elements: &[HtmlElement]) -> Option<usize> {
     event.prevent_default();
     _ = elements[next].focus();
     Some(next)
-}
-
-/// Listens on the window for as long as the calling component lives.
-pub fn on_window<E>(event: E, handler: impl Fn(E::EventType) + 'static)
-where
-    E: leptos::ev::EventDescriptor + 'static,
-    E::EventType: JsCast,
-{
-    let listener = window_event_listener(event, handler);
-    on_cleanup(move || listener.remove());
 }

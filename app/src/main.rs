@@ -1,4 +1,5 @@
-//! The page. It draws what the engine's worker sends and holds no Kubernetes rule.
+//! One program with two roles, so that what they share is downloaded once: the engine in a Web
+//! Worker, and the page, which draws what the worker sends and holds no Kubernetes rule.
 
 mod advice;
 mod browser;
@@ -16,14 +17,17 @@ mod resilience;
 mod sharing;
 mod shell;
 mod state;
+mod ui;
 mod why;
 mod widgets;
 
+use wasm_bindgen::JsCast;
+
 fn main() {
     console_error_panic_hook::set_once();
-    leptos::mount::mount_to_body(if embed::is_asked_for() {
-        embed::embed
-    } else {
-        shell::playground
-    });
+    match js_sys::global().dyn_into() {
+        Ok(worker) => engine::serve(worker),
+        Err(_) if embed::is_asked_for() => ui::mount_to_body(embed::embed),
+        Err(_) => ui::mount_to_body(shell::playground),
+    }
 }

@@ -72,7 +72,7 @@ test("an embed fetches no editor, and fits its budget (known to fail)", async ({
   const paths = [...fetched]
     .filter((url) => url.startsWith(site.url))
     .map((url) => url.slice(site.url.length).replace(/[?#].*/, ""));
-  expect(paths.filter((path) => path.endsWith(".wasm"))).toHaveLength(2);
+  expect(paths.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
   expect(paths.filter((path) => path.includes("editor"))).toEqual([]);
   let bytes = 0;
   for (const path of new Set(paths))

@@ -12,7 +12,7 @@ test("the scripts, styles and wasm fit the budget (known to fail)", () => {
     .map((file) => [file, brotliCompressSync(readFileSync(`dist/${file}`)).length] as const);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   console.table({ ...Object.fromEntries(sizes), "Brotli bytes in all": total });
-  expect(sizes.filter(([file]) => file.endsWith(".wasm"))).toHaveLength(2);
+  expect(sizes.filter(([file]) => file.endsWith(".wasm"))).toHaveLength(1);
   expectWithinBudget(total, { budget: 700_000, ceiling: 1_020_000 });
 });
 

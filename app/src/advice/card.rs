@@ -1,6 +1,5 @@
 //! One diagnosis or lint, with its fixes.
 
-use leptos::prelude::*;
 use skewlab::playground::advice::{Advice, Fix};
 
 use super::Counsel;
@@ -8,13 +7,14 @@ use crate::compare::diff;
 use crate::editor::{line_link, severity_name};
 use crate::sharing::Staging;
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, each, list_with_more, prose};
+use crate::ui::*;
+use crate::widgets::{Icon, list_with_more, prose};
 
 const MOST_NODES: usize = 8;
 const MOST_LINES: usize = 3;
 
 /// Away from its tab, the picture already shows what it speaks of.
-pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> AnyView {
+pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> View {
     let Advice { code, mut title, reason, hint, lines, nodes, step, commands, fixes, .. } = advice;
     let kind = severity_name(advice.severity);
     if let Some(first) = title.get_mut(..1) {
@@ -52,7 +52,6 @@ pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> AnyView {
             {each(fixes.into_iter().enumerate(), |(place, it)| fix(counsel, it, place == 0, is_in_tab))}
         </div>
     }
-    .into_any()
 }
 
 fn fix(counsel: Counsel, fix: Fix, is_first: bool, is_in_tab: bool) -> impl IntoView {

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::advice::{AdviceList, Answer, Question};
 use skewlab::playground::{Request, Response, Severity};
 
@@ -11,6 +9,7 @@ use crate::browser::pause;
 use crate::engine::{Engine, follow};
 use crate::player::Cue;
 use crate::state::{Change, Run, Workspace};
+use crate::ui::*;
 use crate::widgets::Toaster;
 
 /// The worker is left free this long after a run, for its frame and for the next keystroke.

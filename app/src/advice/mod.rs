@@ -3,12 +3,11 @@
 mod card;
 mod counsel;
 
-use leptos::prelude::*;
-
 pub use counsel::Counsel;
 
 use crate::state::Viewpoint;
-use crate::widgets::{count, each, notice, part};
+use crate::ui::*;
+use crate::widgets::{count, notice};
 
 #[component]
 pub fn AdviceTab() -> impl IntoView {

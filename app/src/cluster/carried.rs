@@ -1,9 +1,8 @@
 //! Shows and announces what is being carried.
 
-use leptos::prelude::*;
-
 use super::hands::{Hands, Held};
 use super::pointer::Pointer;
+use crate::ui::*;
 use crate::widgets::Icon;
 
 #[component]
@@ -20,8 +19,7 @@ pub fn CarriedCargo() -> impl IntoView {
                         "Cancel"
                     </button>
                 </div>
-            }
-            .into_any();
+            };
         }
         let words = move || match &*pointer.over.read() {
             Some(target) => format!("{action} to {}", target.name()),
@@ -37,7 +35,6 @@ pub fn CarriedCargo() -> impl IntoView {
                 {words}
             </div>
         }
-        .into_any()
     };
     view! {
         <div class="toasts" role="status" aria-label="Carrying">

@@ -1,8 +1,6 @@
 //! What the picture wears so that it can be edited.
 
-use leptos::attr::Attribute;
-use leptos::ev::{KeyboardEvent, MouseEvent, PointerEvent};
-use leptos::prelude::*;
+use leptos::ev::{self, KeyboardEvent, MouseEvent, PointerEvent};
 use skewlab::playground::{Item, Place, PodView};
 
 use super::cargo::{Cargo, Target};
@@ -10,15 +8,16 @@ use super::hands::{DROP_BUTTONS, Hands};
 use super::pointer::Pointer;
 use super::selection::Selection;
 use crate::browser::{enclosing, find_in_page, rove};
+use crate::ui::*;
 use crate::widgets::Icon;
 
 /// An item's grip, which picks it up, and its name, which selects it.
 #[component]
-pub fn Handle(item: Item, name: String, parent: Place) -> AnyView {
+pub fn Handle(item: Item, name: String, parent: Place) -> View {
     let Some(((hands, pointer), selection)) =
         use_context::<Hands>().zip(use_context::<Pointer>()).zip(use_context::<Selection>())
     else {
-        return view! { <span class="name clipped">{name}</span> }.into_any();
+        return view! { <span class="name clipped">{name}</span> };
     };
     let item = StoredValue::new(item);
     let pick_up = move |_| {
@@ -46,12 +45,11 @@ pub fn Handle(item: Item, name: String, parent: Place) -> AnyView {
             {name}
         </button>
     }
-    .into_any()
 }
 
 /// Attributes for the box of a node or group. A finger drags it by its grip alone, and scrolls
 /// anywhere else.
-pub fn selectable(item: Item, parent: Place) -> impl Attribute {
+pub fn selectable(item: Item, parent: Place) -> Vec<Attribute> {
     let tools = use_context::<Pointer>().zip(use_context::<Selection>());
     let item = StoredValue::new(item);
     let press = move |event: PointerEvent| {
@@ -63,11 +61,11 @@ pub fn selectable(item: Item, parent: Place) -> impl Attribute {
         }
     };
     let selected = move || tools.is_some_and(|(_, selection)| selection.has(&item.read_value()));
-    view! { <{..} data-selected=selected on:pointerdown=press /> }
+    vec![Attribute::new("data-selected", selected), Attribute::on(ev::pointerdown, press)]
 }
 
 /// Attributes for a pod, which a drag pins.
-pub fn pinnable(pod: Memo<PodView>) -> impl Attribute {
+pub fn pinnable(pod: Memo<PodView>) -> Vec<Attribute> {
     let pointer = use_context::<Pointer>();
     let press = move |event: PointerEvent| {
         if let Some((pointer, cargo)) = pointer.zip(Cargo::pod(&pod.read_untracked())) {
@@ -75,11 +73,11 @@ pub fn pinnable(pod: Memo<PodView>) -> impl Attribute {
         }
     };
     let movable = move || pointer.is_some() && pod.read().pin_name.is_some();
-    view! { <{..} data-movable=movable on:pointerdown=press /> }
+    vec![Attribute::new("data-movable", movable), Attribute::on(ev::pointerdown, press)]
 }
 
 /// Attributes for a box that things can be dragged onto.
-pub fn drop_target(target: Memo<Target>) -> impl Attribute {
+pub fn drop_target(target: Memo<Target>) -> Vec<Attribute> {
     let (hands, pointer) = (use_context::<Hands>(), use_context::<Pointer>());
     let accepts = move || hands.is_some_and(|hands| hands.accepts(&target.read()));
     let over = move || {
@@ -91,7 +89,11 @@ pub fn drop_target(target: Memo<Target>) -> impl Attribute {
             pointer.pass_over(&target.read_untracked());
         }
     };
-    view! { <{..} data-accepts=accepts data-over=over on:pointermove=pass /> }
+    vec![
+        Attribute::new("data-accepts", accepts),
+        Attribute::new("data-over", over),
+        Attribute::on(ev::pointermove, pass),
+    ]
 }
 
 /// Stands for a target while something was picked up by a click or a key.

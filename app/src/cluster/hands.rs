@@ -1,16 +1,16 @@
 //! Picking up and putting down, whether by pointer, click or keyboard.
 
 use leptos::ev;
-use leptos::prelude::*;
 use skewlab::playground::Edit;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::cargo::{Cargo, Target};
 use super::edits::Edits;
-use crate::browser::{find_in_page, focus_first, on_window};
+use crate::browser::{find_in_page, focus_first};
 use crate::state::Viewpoint;
-use crate::widgets::{Toaster, effect};
+use crate::ui::*;
+use crate::widgets::Toaster;
 
 /// The buttons that stand for the targets while no pointer drags.
 pub const DROP_BUTTONS: &str = ".drop-here, .bin[data-accepts]";
@@ -25,7 +25,7 @@ pub struct Held {
 pub struct Hands {
     pub held: RwSignal<Option<Held>>,
     /// What had the focus before the drop buttons did.
-    origin: StoredValue<Option<HtmlElement>, LocalStorage>,
+    origin: StoredValue<Option<HtmlElement>>,
     edits: Edits,
     toaster: Toaster,
     view: Viewpoint,
@@ -35,7 +35,7 @@ impl Hands {
     pub fn new() -> Self {
         let hands = Self {
             held: RwSignal::new(None),
-            origin: StoredValue::new_local(None),
+            origin: StoredValue::new(None),
             edits: expect_context(),
             toaster: expect_context(),
             view: expect_context(),
@@ -108,7 +108,7 @@ impl Hands {
 
     fn release(self) -> Option<Cargo> {
         self.held.read_untracked().as_ref()?;
-        let held = self.held.write().take()?;
+        let held = self.held.update(Option::take)?;
         if !held.dragged {
             focus_first(self.origin.get_value().as_slice());
         }
@@ -117,8 +117,8 @@ impl Hands {
 
     /// A moved item is drawn anew, so the focus goes to its new grip, or to the picture.
     fn follow_moved_item(self) {
-        let gone = self.origin.try_update_value(|origin| origin.take_if(|it| !it.is_connected()));
-        let Some(gone) = gone.flatten() else { return };
+        let gone = self.origin.update_value(|origin| origin.take_if(|it| !it.is_connected()));
+        let Some(gone) = gone else { return };
         if document().active_element() == document().body().map(Into::into) {
             let mut heirs = find_in_page(".grip");
             heirs.retain(|grip| {

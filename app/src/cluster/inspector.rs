@@ -1,7 +1,5 @@
 //! The panel for whatever is selected.
 
-use leptos::html;
-use leptos::prelude::*;
 use skewlab::playground::{Edit, Item, Place};
 
 use super::cargo::items_name;
@@ -11,7 +9,8 @@ use super::node_fields::NodeFields;
 use super::selection::{Selection, find_group};
 use crate::browser::{find_in_page, focus_first};
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, IconButton, memo, part};
+use crate::ui::*;
+use crate::widgets::{Icon, IconButton};
 
 #[component]
 pub fn Inspector() -> impl IntoView {
@@ -25,7 +24,7 @@ fn Panel() -> impl IntoView {
     let edits = expect_context::<Edits>();
     let items = selection.items;
     // So that a keyboard need not cross the rest of the picture to get here.
-    let panel = NodeRef::<html::Section>::new();
+    let panel = <NodeRef>::new();
     panel.on_load(|panel| _ = panel.focus());
     let close = move || {
         focus_first(&find_in_page(".name[aria-pressed=true]"));
@@ -64,7 +63,11 @@ fn Panel() -> impl IntoView {
                     "Delete"
                 </button>
                 <label class="check">
-                    <input type="checkbox" bind:checked=selection.adding />
+                    <input
+                        type="checkbox"
+                        prop:checked=move || selection.adding.get()
+                        on:change=move |event| selection.adding.set(event_target_checked(&event))
+                    />
                     "Select several"
                 </label>
             </div>

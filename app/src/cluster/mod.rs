@@ -1,5 +1,7 @@
 //! Shaping the cluster by hand. Without `provide`, the picture's grips and targets do nothing.
 
+use crate::ui::*;
+
 mod cargo;
 mod carried;
 mod edits;
@@ -14,8 +16,6 @@ mod pins;
 mod pointer;
 mod presets;
 mod selection;
-
-use leptos::prelude::*;
 
 pub use cargo::Target;
 pub use carried::CarriedCargo;

@@ -1,13 +1,13 @@
 //! The labels, taints and capacity of the selected nodes. Of several, it shows what they share.
 
-use leptos::prelude::*;
 use skewlab::playground::{Edit, NodeChange, NodeDetails, Request, Response};
 
 use super::edits::Edits;
 use super::field::Field;
 use crate::engine::{Engine, follow};
 use crate::state::Run;
-use crate::widgets::{IconButton, each, keyed, part};
+use crate::ui::*;
+use crate::widgets::IconButton;
 
 type Capacity = (&'static str, fn(&NodeDetails) -> &String, fn(String) -> NodeChange);
 
@@ -49,13 +49,13 @@ fn inspect(nodes: Memo<Vec<String>>) -> RwSignal<Vec<NodeDetails>> {
                 Ok(Response::Nodes(found)) => found,
                 _ => Vec::new(),
             };
-            details.try_set(found);
+            details.set(found);
         },
     );
     details
 }
 
-fn fields(subject: Subject, details: RwSignal<Vec<NodeDetails>>) -> AnyView {
+fn fields(subject: Subject, details: RwSignal<Vec<NodeDetails>>) -> View {
     let edits = expect_context::<Edits>();
     let capacities = each(CAPACITIES, |(label, read, change)| {
         let value =
@@ -91,16 +91,15 @@ fn fields(subject: Subject, details: RwSignal<Vec<NodeDetails>>) -> AnyView {
         {keyed(labels, |(key, _)| key.clone(), label)}
         <Field label="Add a label" placeholder="key=value" edit=add_label />
     }
-    .into_any()
 }
 
-fn taint(taint: Memo<String>) -> AnyView {
+fn taint(taint: Memo<String>) -> View {
     let text = taint.get_untracked();
-    let content = view! { <code>{taint}</code> }.into_any();
+    let content = view! { <code>{taint}</code> };
     removable(content, format!("Remove taint {text}"), NodeChange::RemoveTaint(text))
 }
 
-fn label(label: Memo<(String, String)>) -> AnyView {
+fn label(label: Memo<(String, String)>) -> View {
     let subject = expect_context::<Subject>();
     let key = move || label.get_untracked().0;
     let content = view! {
@@ -110,15 +109,18 @@ fn label(label: Memo<(String, String)>) -> AnyView {
             edit=move |value| subject.edit(NodeChange::SetLabel { key: key(), value })
         />
     };
-    removable(content.into_any(), format!("Remove label {}", key()), NodeChange::RemoveLabel(key()))
+    removable(
+        content.into_view(),
+        format!("Remove label {}", key()),
+        NodeChange::RemoveLabel(key()),
+    )
 }
 
-fn removable(content: AnyView, label: String, removal: NodeChange) -> AnyView {
+fn removable(content: View, label: String, removal: NodeChange) -> View {
     let subject = expect_context::<Subject>();
     let edits = expect_context::<Edits>();
     let action = move || edits.apply(subject.edit(removal.clone()));
     view! { <div class="removable">{content} <IconButton icon="cross" label action /></div> }
-        .into_any()
 }
 
 /// The entries that every node has.

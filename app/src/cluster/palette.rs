@@ -1,6 +1,5 @@
 //! New pieces to drag in, and the bin.
 
-use leptos::prelude::*;
 use skewlab::playground::{Edit, Piece, Place};
 
 use super::cargo::{Cargo, Target};
@@ -9,7 +8,8 @@ use super::handles::{drop_target, rove_targets};
 use super::hands::Hands;
 use super::pointer::Pointer;
 use super::selection::Selection;
-use crate::widgets::{Icon, Toaster, each};
+use crate::ui::*;
+use crate::widgets::{Icon, Toaster};
 
 const PIECES: [(Piece, &str); 4] = [
     (Piece::Zone, "Zone"),

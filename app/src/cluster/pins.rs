@@ -1,13 +1,13 @@
 //! The click and keyboard route to pinning the pod that the user asked about.
 
-use leptos::prelude::*;
 use skewlab::playground::{Frame, Group, PodView};
 
 use super::cargo::Cargo;
 use super::edits::Edits;
 use super::hands::Hands;
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, part};
+use crate::ui::*;
+use crate::widgets::Icon;
 
 #[component]
 pub fn PinControls() -> impl IntoView {

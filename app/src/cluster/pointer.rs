@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use leptos::ev::{self, PointerEvent};
-use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use super::cargo::{Cargo, Target};
 use super::hands::Hands;
-use crate::browser::{find_in_page, on_window};
-use crate::widgets::effect;
+use crate::browser::find_in_page;
+use crate::ui::*;
 
 /// A press that moves less than this is a click.
 const SLOP_PX: i32 = 5;
@@ -85,11 +84,11 @@ impl Pointer {
         let (x, y) = (event.client_x(), event.client_y());
         let (from_x, from_y) = self.position.get_untracked();
         let far = (x - from_x).abs().max((y - from_y).abs()) >= SLOP_PX;
-        if let Some(cargo) = self.pressed.try_update_value(|it| it.take_if(|_| far)).flatten() {
+        if let Some(cargo) = self.pressed.update_value(|it| it.take_if(|_| far)) {
             self.moved.set_value(true);
             self.hands.drag(cargo);
         }
-        let offer = self.offer.write_value().take();
+        let offer = self.offer.take();
         if self.is_dragging() {
             self.position.set((x, y));
             if *self.over.read_untracked() != offer {
@@ -101,7 +100,7 @@ impl Pointer {
     fn lift(self, target: Option<Target>) {
         self.pressed.set_value(None);
         self.over.set(None);
-        set_timeout(move || _ = self.moved.try_set_value(false), Duration::ZERO);
+        set_timeout(move || self.moved.set_value(false), Duration::ZERO);
         match target {
             _ if !self.is_dragging() => {}
             Some(target) => self.hands.put_down(target),

@@ -1,11 +1,11 @@
 //! The menu of ready-made clusters.
 
-use leptos::prelude::*;
 use skewlab::playground::{ClusterSource, PresetView};
 
 use super::generator::Generator;
 use crate::state::{Change, Facts, Run, Workspace};
-use crate::widgets::{Menu, MenuItem, Toaster, each, part};
+use crate::ui::*;
+use crate::widgets::{Menu, MenuItem, Toaster};
 
 #[component]
 pub fn PresetMenu() -> impl IntoView {

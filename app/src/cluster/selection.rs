@@ -1,11 +1,10 @@
 //! The nodes and groups that the inspector works on.
 
-use leptos::prelude::*;
 use skewlab::playground::{Group, Item, Place};
 
 use super::cargo::Cargo;
 use crate::state::Viewpoint;
-use crate::widgets::effect;
+use crate::ui::*;
 
 #[derive(Clone, Copy)]
 pub struct Selection {

@@ -1,15 +1,15 @@
 //! The dock's buttons and prompt, and the sheet that opens above them.
 
 use leptos::ev;
-use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 
 use super::menu::{ActionMenu, Opener};
 use super::prompt::Prompt;
 use super::settings::Settings;
 use super::{Commands, Sheet, console, list};
-use crate::browser::{enclosing, find_in_page, focus_first, on_window};
-use crate::widgets::{Icon, IconButton, each, part};
+use crate::browser::{enclosing, find_in_page, focus_first};
+use crate::ui::*;
+use crate::widgets::{Icon, IconButton};
 
 const VERBS: [(&str, Subject); 4] = [
     ("Scale", Subject::Scaling),

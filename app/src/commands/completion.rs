@@ -1,11 +1,10 @@
 //! The ways to go on from what is typed at the prompt.
 
-use leptos::prelude::*;
 use skewlab::playground::{Request, Response};
 
 use super::Commands;
 use crate::engine::follow;
-use crate::widgets::each;
+use crate::ui::*;
 
 #[derive(Clone, Copy)]
 pub struct Completion {

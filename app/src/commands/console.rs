@@ -1,14 +1,14 @@
 //! The answer to a line that only reads, or that was refused.
 
-use leptos::prelude::*;
 use skewlab::playground::PromptReply;
 
 use super::{Commands, Sheet};
 use crate::browser::{find_in_page, focus_first};
 use crate::engine::follow;
-use crate::widgets::{Icon, each, part};
+use crate::ui::*;
+use crate::widgets::Icon;
 
-pub fn console(commands: Commands) -> AnyView {
+pub fn console(commands: Commands) -> View {
     let shown = part(commands.sheet, |sheet| match sheet {
         Some(Sheet::Reply(line, reply)) => Some((line.clone(), reply.clone())),
         _ => None,
@@ -47,10 +47,9 @@ pub fn console(commands: Commands) -> AnyView {
     };
     let live = move || if commands.view.playing.get() { "off" } else { "polite" };
     view! { <section class="console" aria-label="Output" aria-live=live>{draw}</section> }
-        .into_any()
 }
 
-fn answer(commands: Commands, reply: PromptReply) -> Vec<AnyView> {
+fn answer(commands: Commands, reply: PromptReply) -> Vec<View> {
     let notice = |kind: &'static str, text: String| {
         view! {
             <p class=format!("notice {kind}")>
@@ -58,7 +57,6 @@ fn answer(commands: Commands, reply: PromptReply) -> Vec<AnyView> {
                 <span>{text}</span>
             </p>
         }
-        .into_any()
     };
     let suggestion = |line: String| {
         let shown = line.clone();
@@ -67,7 +65,7 @@ fn answer(commands: Commands, reply: PromptReply) -> Vec<AnyView> {
             commands.give(line.clone());
             focus_first(&find_in_page(".prompt textarea"));
         };
-        view! { <button class="menu-item" on:click=give><code>{shown}</code></button> }.into_any()
+        view! { <button class="menu-item" on:click=give><code>{shown}</code></button> }
     };
     match reply {
         PromptReply::Output { text, note } => {

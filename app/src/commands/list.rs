@@ -1,7 +1,6 @@
 //! The scenario's commands, to edit, reorder and cut.
 
 use leptos::ev::KeyboardEvent;
-use leptos::prelude::*;
 use skewlab::playground::CommandOutcome;
 
 use super::Commands;
@@ -9,9 +8,10 @@ use super::prompt::{is_continued, rows};
 use crate::browser::{find_in_page, focus_first};
 use crate::player::{clock_time, outcome_look};
 use crate::state::Change;
-use crate::widgets::{Icon, IconButton, keyed, part};
+use crate::ui::*;
+use crate::widgets::{Icon, IconButton};
 
-pub fn list(commands: Commands) -> AnyView {
+pub fn list(commands: Commands) -> View {
     let indexes =
         part(commands.workspace.scenario, |it| (0..it.commands.len()).collect::<Vec<_>>());
     let is_empty = move || indexes.read().is_empty();
@@ -27,10 +27,9 @@ pub fn list(commands: Commands) -> AnyView {
             <ol>{keyed(indexes, usize::to_string, row)}</ol>
         </section>
     }
-    .into_any()
 }
 
-fn row(index: Memo<usize>) -> AnyView {
+fn row(index: Memo<usize>) -> View {
     let commands = expect_context::<Commands>();
     let Commands { workspace, view, run, .. } = commands;
     let index = index.get_untracked();
@@ -71,7 +70,7 @@ fn row(index: Memo<usize>) -> AnyView {
             focus_first(&find_in_page(".sheet > .icon-button"));
         }
     };
-    let is_last = Signal::derive(move || number >= workspace.scenario.read().commands.len());
+    let is_last = memo(move || number >= workspace.scenario.read().commands.len());
     let outcome = move || {
         let mark = mark.get()?;
         let (tone, icon, word) = outcome_look(&mark.outcome);
@@ -107,7 +106,7 @@ fn row(index: Memo<usize>) -> AnyView {
                 <IconButton
                     icon="up"
                     label=format!("Move command {number} up")
-                    off=Signal::stored(index == 0)
+                    off={index == 0}
                     action=move || swap(index - 1, "up")
                 />
                 <IconButton
@@ -130,5 +129,4 @@ fn row(index: Memo<usize>) -> AnyView {
             {outcome}
         </li>
     }
-    .into_any()
 }

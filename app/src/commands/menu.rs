@@ -1,18 +1,16 @@
 //! The one menu of commands, which opens on whatever it is asked about.
 
 use leptos::ev::{self, KeyboardEvent, MouseEvent};
-use leptos::html;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::offers::{Offer, Section, Subject};
 use skewlab::playground::{Request, Response};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::{Commands, prompt};
-use crate::browser::{enclosing, find_all, focus_first, on_window, rove};
+use crate::browser::{enclosing, find_all, focus_first, rove};
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, Toaster, each};
+use crate::ui::*;
+use crate::widgets::{Icon, Toaster};
 
 const MARGIN_PX: f64 = 8.0;
 
@@ -20,7 +18,7 @@ const MARGIN_PX: f64 = 8.0;
 pub struct Opener {
     sections: RwSignal<Option<Vec<Section>>>,
     /// The menu stands beside it, and gives it the focus back.
-    anchor: StoredValue<Option<HtmlElement>, LocalStorage>,
+    anchor: StoredValue<Option<HtmlElement>>,
     commands: Commands,
     toaster: Toaster,
 }
@@ -30,7 +28,7 @@ impl Opener {
     pub fn listen() -> Self {
         let opener = Self {
             sections: RwSignal::new(None),
-            anchor: StoredValue::new_local(None),
+            anchor: StoredValue::new(None),
             commands: expect_context(),
             toaster: expect_context(),
         };
@@ -90,7 +88,7 @@ impl Opener {
 
     fn hide(self) -> Option<HtmlElement> {
         self.sections.set(None);
-        let anchor = self.anchor.write_value().take()?;
+        let anchor = self.anchor.take()?;
         _ = anchor.remove_attribute("data-open");
         Some(anchor)
     }
@@ -124,7 +122,7 @@ impl Opener {
 }
 
 /// The button on a node, a group or a workload.
-pub fn actions_button(subject: Subject, name: &str) -> Option<AnyView> {
+pub fn actions_button(subject: Subject, name: &str) -> Option<View> {
     let opener = use_context::<Opener>()?;
     let label = format!("Commands for {name}");
     let button = view! {
@@ -138,7 +136,7 @@ pub fn actions_button(subject: Subject, name: &str) -> Option<AnyView> {
             <Icon name="more" />
         </button>
     };
-    Some(button.into_any())
+    Some(button.into_view())
 }
 
 /// A pod's tile is too small for a button, so the pod that the user asked about gets this one.
@@ -192,7 +190,7 @@ pub fn ActionMenu() -> impl IntoView {
                 </div>
             }
         });
-        let menu = NodeRef::<html::Div>::new();
+        let menu = <NodeRef>::new();
         let items = move || menu.get_untracked().map(|menu| find_all(&menu, "button"));
         menu.on_load(move |menu| {
             opener.place(&menu);

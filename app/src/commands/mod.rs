@@ -10,8 +10,6 @@ mod prompt;
 mod roll_out;
 mod settings;
 
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::{PromptReply, Request, Response};
 
 pub use bar::CommandBar;
@@ -21,6 +19,7 @@ pub use roll_out::RollOutEdit;
 use crate::engine::Engine;
 use crate::player::Cue;
 use crate::state::{Run, Viewpoint, Workspace};
+use crate::ui::*;
 
 pub fn provide() {
     provide_context(Commands::new());

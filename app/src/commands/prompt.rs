@@ -1,11 +1,11 @@
 //! A shell's prompt: Enter runs, Tab completes, and the arrows recall earlier lines.
 
 use leptos::ev::KeyboardEvent;
-use leptos::prelude::*;
 
 use super::Commands;
 use super::completion::Completion;
 use crate::browser::{find_in_page, focus_first};
+use crate::ui::*;
 
 pub fn start_with(commands: Commands, line: String) {
     commands.draft.set(line);

@@ -1,10 +1,10 @@
 //! Turns an edit of the manifests into an `apply` on the cluster as it was before the edit.
 
-use leptos::prelude::*;
 use skewlab::playground::{Scenario, with_manifests};
 
 use super::Commands;
-use crate::widgets::{Icon, Toaster, effect};
+use crate::ui::*;
+use crate::widgets::{Icon, Toaster};
 
 /// The scenario before the edit.
 #[derive(Clone)]

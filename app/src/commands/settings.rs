@@ -1,12 +1,12 @@
 //! The seed, and how long pods take to start and to stop.
 
 use leptos::ev::SubmitEvent;
-use leptos::prelude::*;
 use skewlab::playground::{Timing, seconds};
 
 use super::Commands;
 use crate::state::Change;
-use crate::widgets::{Dialog, each, effect};
+use crate::ui::*;
+use crate::widgets::Dialog;
 
 const LABELS: [&str; 4] =
     ["Seed", "Fastest start, in seconds", "Slowest start, in seconds", "Stop, in seconds"];
@@ -39,7 +39,7 @@ pub fn Settings() -> impl IntoView {
             Err(reason) => refusal.set(reason),
         }
     };
-    let fields = each(LABELS.into_iter().zip(texts), |(label, text)| {
+    let field = |(label, text): (&str, RwSignal<String>)| {
         view! {
             <label>
                 <span>{label}</span>
@@ -51,7 +51,7 @@ pub fn Settings() -> impl IntoView {
                 />
             </label>
         }
-    });
+    };
     view! {
         <Dialog title="Seed and timing" open>
             <form class="settings" on:submit=apply>
@@ -60,7 +60,7 @@ pub fn Settings() -> impl IntoView {
                     stop still holds its resources, which steers the scores; its grace period is \
                     the ceiling."
                 </p>
-                <div class="field recipe">{fields}</div>
+                <div class="field recipe">{each(LABELS.into_iter().zip(texts), field)}</div>
                 <p class="refusal" role="alert">{move || refusal.get()}</p>
                 <div class="dialog-foot">
                     <button type="button" class="button" on:click=move |_| show(1, Timing::default())>

@@ -1,11 +1,10 @@
 //! Changed lines, among those around them.
 
-use leptos::prelude::*;
 use skewlab::playground::advice::{DiffLine, LineChange};
 
-use crate::widgets::each;
+use crate::ui::*;
 
-pub fn diff(lines: Vec<DiffLine>) -> AnyView {
+pub fn diff(lines: Vec<DiffLine>) -> View {
     let indent = |line: &DiffLine| line.text.find(|letter| letter != ' ');
     let shown = lines.iter().filter(|line| line.change != LineChange::Gap);
     let margin = " ".repeat(shown.filter_map(indent).min().unwrap_or(0));
@@ -19,5 +18,5 @@ pub fn diff(lines: Vec<DiffLine>) -> AnyView {
         let text = format!("{mark} {}", text.strip_prefix(&margin).unwrap_or(&text));
         view! { <span class=class>{text}</span> }
     });
-    view! { <pre class="diff">{lines}</pre> }.into_any()
+    view! { <pre class="diff">{lines}</pre> }
 }

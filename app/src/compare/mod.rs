@@ -3,7 +3,6 @@
 mod diff;
 mod side;
 
-use leptos::prelude::*;
 use skewlab::playground::Scenario;
 use skewlab::playground::resilience::{Answer, Question};
 
@@ -13,11 +12,12 @@ use crate::engine::{Engine, follow};
 use crate::resilience::ask;
 use crate::sharing::Staging;
 use crate::state::{Change, Run, Workspace};
-use crate::widgets::{Icon, each, table};
+use crate::ui::*;
+use crate::widgets::{Icon, table};
 use side::{Side, TEXTS};
 
 #[component]
-pub fn CompareTab(shown: Signal<bool>) -> impl IntoView {
+pub fn CompareTab(shown: Memo<bool>) -> impl IntoView {
     let (pinned, workspace) = (expect_context::<Staging>().pinned, expect_context::<Workspace>());
     let is_pinned = move || pinned.read().is_some();
     let restore = move |_| {
@@ -53,13 +53,13 @@ pub fn CompareTab(shown: Signal<bool>) -> impl IntoView {
 
 /// Nothing, unless a scenario is pinned.
 #[component]
-pub fn Comparison(shown: Signal<bool>) -> impl IntoView {
+pub fn Comparison(shown: Memo<bool>) -> impl IntoView {
     let pinned = expect_context::<Staging>().pinned;
     move || pinned.get().map(|scenario| untrack(|| comparison(scenario, shown)))
 }
 
 /// The pinned scenario runs in a worker of its own, which ends with this view.
-fn comparison(scenario: Scenario, shown: Signal<bool>) -> AnyView {
+fn comparison(scenario: Scenario, shown: Memo<bool>) -> View {
     let engine = Engine::start();
     let workspace = Workspace::new(scenario, engine);
     let old = Side::new(workspace, Run::follow(workspace, engine), engine, shown);
@@ -77,10 +77,9 @@ fn comparison(scenario: Scenario, shown: Signal<bool>) -> AnyView {
             </div>
         </div>
     }
-    .into_any()
 }
 
-fn figures(old: Side, new: Side) -> AnyView {
+fn figures(old: Side, new: Side) -> View {
     let mut labels = Vec::new();
     for (label, _) in old.figures.get().into_iter().chain(new.figures.get()) {
         if !labels.contains(&label) {
@@ -101,7 +100,7 @@ fn figures(old: Side, new: Side) -> AnyView {
     table("Figures".into(), ["Figure", "Pinned", "Current"].map(String::from).into(), rows)
 }
 
-fn differences(old: Side, new: Side, shown: Signal<bool>) -> impl IntoView {
+fn differences(old: Side, new: Side, shown: Memo<bool>) -> impl IntoView {
     let changes = RwSignal::new(Vec::new());
     follow(
         move || {
@@ -119,7 +118,7 @@ fn differences(old: Side, new: Side, shown: Signal<bool>) -> impl IntoView {
                     found.push((title, lines));
                 }
             }
-            changes.try_set(found);
+            changes.set(found);
         },
     );
     view! {

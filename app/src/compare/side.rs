@@ -1,6 +1,5 @@
 //! One of the two scenarios that are compared.
 
-use leptos::prelude::*;
 use skewlab::playground::resilience::{Answer, Question};
 use skewlab::playground::{ClusterSource, Scenario, seconds};
 
@@ -8,6 +7,7 @@ use crate::diagram;
 use crate::engine::{Engine, follow};
 use crate::resilience::ask;
 use crate::state::{Run, Viewpoint, Workspace};
+use crate::ui::*;
 
 /// The titles of `Side::texts`.
 pub const TEXTS: [&str; 4] = ["Manifests", "Nodes", "Commands", "Settings"];
@@ -22,7 +22,7 @@ pub struct Side {
 }
 
 impl Side {
-    pub fn new(workspace: Workspace, run: Run, engine: Engine, shown: Signal<bool>) -> Self {
+    pub fn new(workspace: Workspace, run: Run, engine: Engine, shown: Memo<bool>) -> Self {
         let figures = RwSignal::<Vec<_>>::default();
         follow(
             move || shown.get() && run.is_current(),
@@ -30,7 +30,7 @@ impl Side {
                 if is_wanted
                     && let Some(Answer::Summary(all)) = ask(engine, Question::Summary).await
                 {
-                    figures.try_set(all);
+                    figures.set(all);
                 }
             },
         );
@@ -58,10 +58,10 @@ impl Side {
     }
 
     /// It follows the player. A run that is shorter rests at its end.
-    pub fn picture(self, title: &'static str, shown: Signal<bool>) -> AnyView {
+    pub fn picture(self, title: &'static str, shown: Memo<bool>) -> View {
         let view = expect_context::<Viewpoint>();
         let wanted = move || (shown.get() && self.run.is_current()).then(|| view.request.get());
-        let (url, _) = diagram::drawing(self.engine, Signal::derive(wanted));
+        let (url, _) = diagram::drawing(self.engine, Memo::relaying(wanted));
         let is_refused = move || !self.run.busy.get() && !self.run.is_current();
         view! {
             <figure class="card">
@@ -70,13 +70,12 @@ impl Side {
                     "It cannot be simulated."
                 </p>
                 <img
-                    src=url
+                    src=move || url.get()
                     alt=format!("{title} scenario, as a diagram")
                     hidden=move || is_refused() || url.read().is_none()
                 />
             </figure>
         }
-        .into_any()
     }
 }
 

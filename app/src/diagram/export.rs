@@ -1,7 +1,5 @@
 //! Takes the step on show out of the page.
 
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::ExportFormat;
 
 use super::{Grouping, export_text, svg_url};
@@ -9,6 +7,7 @@ use crate::browser::{draw_png, save};
 use crate::engine::Engine;
 use crate::shell::Theme;
 use crate::state::{Run, Viewpoint};
+use crate::ui::*;
 use crate::widgets::{Menu, MenuItem, Toaster};
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,6 @@
 mod export;
 mod viewport;
 
-use leptos::prelude::*;
 use skewlab::playground::{DiagramGrouping, ExportFormat, FrameRequest, Request, Response};
 
 pub use export::ExportMenu;
@@ -12,7 +11,8 @@ pub use export::ExportMenu;
 use crate::engine::{Engine, Failure, follow};
 use crate::shell::Theme;
 use crate::state::{Run, Viewpoint};
-use crate::widgets::{Menu, MenuItem, each, notice, part};
+use crate::ui::*;
+use crate::widgets::{Menu, MenuItem, notice};
 use viewport::Viewport;
 
 /// The Diagram tab, the exports and links share it.
@@ -24,9 +24,9 @@ pub fn provide() {
 }
 
 #[component]
-pub fn Diagram(shown: Signal<bool>) -> impl IntoView {
+pub fn Diagram(shown: Memo<bool>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let wanted = Signal::derive(move || view.answerable_request().filter(|_| shown.get()));
+    let wanted = Memo::relaying(move || view.answerable_request().filter(|_| shown.get()));
     let (url, failure) = drawing(expect_context(), wanted);
     let description = part(view.frame, |frame| {
         format!("Diagram of step {}: {}. {}", frame.step, frame.why.title, frame.why.summary)
@@ -43,7 +43,7 @@ pub fn Diagram(shown: Signal<bool>) -> impl IntoView {
 /// The URL of the latest drawing of the engine's run, and why there is no later one.
 pub fn drawing(
     engine: Engine,
-    wanted: Signal<Option<FrameRequest>>,
+    wanted: Memo<Option<FrameRequest>>,
 ) -> (RwSignal<Option<String>>, RwSignal<Option<String>>) {
     let (theme, Grouping(grouping)) = (expect_context::<Theme>(), expect_context());
     let (url, failure) = (RwSignal::new(None), RwSignal::new(None));
@@ -53,9 +53,9 @@ pub fn drawing(
             let Some((frame, format, grouping)) = wanted else { return };
             let svg = export_text(engine, frame, format, grouping).await;
             if let Ok(svg) = &svg {
-                url.try_set(Some(svg_url(svg)));
+                url.set(Some(svg_url(svg)));
             }
-            failure.try_set(svg.err().map(Failure::message));
+            failure.set(svg.err().map(Failure::message));
         },
     );
     (url, failure)

@@ -1,10 +1,9 @@
 //! An image that can be panned, zoomed and fitted.
 
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
-use leptos::html;
-use leptos::prelude::*;
 
 use crate::state::Run;
+use crate::ui::*;
 use crate::widgets::IconButton;
 
 const ZOOM_STEP: f64 = 1.25;
@@ -43,9 +42,10 @@ pub fn Viewport(
 ) -> impl IntoView {
     let run = expect_context::<Run>();
     let camera = RwSignal::new(Camera::FITTED);
-    let area = NodeRef::<html::Div>::new();
+    let area = <NodeRef>::new();
     let grabbed = StoredValue::new(None::<(i32, i32)>);
-    let zoom = move |factor| camera.write().zoom_at(factor, 0.0, 0.0);
+    let zoom = move |factor| camera.update(|it| it.zoom_at(factor, 0.0, 0.0));
+    let pan = move |x, y| camera.update(|it| it.pan(x, y));
 
     let grab = move |event: PointerEvent| {
         if let Some(area) = area.get_untracked().filter(|_| event.is_primary()) {
@@ -55,7 +55,7 @@ pub fn Viewport(
     };
     let pull = move |event: PointerEvent| {
         if let Some((x, y)) = grabbed.get_value().filter(|_| event.is_primary()) {
-            camera.write().pan((event.client_x() - x).into(), (event.client_y() - y).into());
+            pan((event.client_x() - x).into(), (event.client_y() - y).into());
             grabbed.set_value(Some((event.client_x(), event.client_y())));
         }
     };
@@ -65,15 +65,15 @@ pub fn Viewport(
         let rect = area.get_bounding_client_rect();
         let x = f64::from(event.client_x()) - rect.x() - rect.width() / 2.0;
         let y = f64::from(event.client_y()) - rect.y() - rect.height() / 2.0;
-        camera.write().zoom_at(1.0 - event.delta_y().clamp(-100.0, 100.0) / 500.0, x, y);
+        camera.update(|it| it.zoom_at(1.0 - event.delta_y().clamp(-100.0, 100.0) / 500.0, x, y));
     };
     let key = move |event: KeyboardEvent| {
         match event.key().as_str() {
             _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
-            "ArrowLeft" => camera.write().pan(KEY_PAN_PX, 0.0),
-            "ArrowRight" => camera.write().pan(-KEY_PAN_PX, 0.0),
-            "ArrowUp" => camera.write().pan(0.0, KEY_PAN_PX),
-            "ArrowDown" => camera.write().pan(0.0, -KEY_PAN_PX),
+            "ArrowLeft" => pan(KEY_PAN_PX, 0.0),
+            "ArrowRight" => pan(-KEY_PAN_PX, 0.0),
+            "ArrowUp" => pan(0.0, KEY_PAN_PX),
+            "ArrowDown" => pan(0.0, -KEY_PAN_PX),
             "+" | "=" => zoom(ZOOM_STEP),
             "-" => zoom(1.0 / ZOOM_STEP),
             "0" => camera.set(Camera::FITTED),
@@ -87,7 +87,7 @@ pub fn Viewport(
     };
     view! {
         <div class="diagram-tools">
-            {children()} <span class="spacer"></span>
+            {children.run(())} <span class="spacer"></span>
             <IconButton icon="minus" label="Zoom out" action=move || zoom(1.0 / ZOOM_STEP) />
             <IconButton icon="plus" label="Zoom in" action=move || zoom(ZOOM_STEP) />
             <IconButton icon="fit" label="Fit" action=move || camera.set(Camera::FITTED) />

@@ -1,11 +1,11 @@
 //! What was assumed or repaired to make the text run, with the choices that the user can change.
 
-use leptos::prelude::*;
 use skewlab::playground::{Assume, AssumedKind, Completion, Edit};
 
 use crate::cluster::Edits;
 use crate::state::{Change, Run, Workspace};
-use crate::widgets::{count, each, part};
+use crate::ui::*;
+use crate::widgets::count;
 
 const MOST_LISTED: usize = 30;
 
@@ -92,7 +92,7 @@ fn Choices(completion: Memo<Completion>) -> impl IntoView {
     view! {
         <label hidden=move || !(is_fragment() || is_lone() && assume.get().replicas.is_some())>
             <span>"Kind"</span>
-            <select prop:selectedIndex=move || u8::from(stateful()) on:change=set_kind>
+            <select prop:selectedIndex=move || if stateful() { "1" } else { "0" } on:change=set_kind>
                 <option>"Deployment"</option>
                 <option>"StatefulSet"</option>
             </select>

@@ -1,12 +1,11 @@
 //! How an operator gets their own cluster into the page.
 
-use leptos::prelude::*;
-
 use super::diagnostics::command;
 use super::files::Files;
 use super::intake::Arrival;
 use crate::state::Facts;
-use crate::widgets::{Dialog, part};
+use crate::ui::*;
+use crate::widgets::Dialog;
 
 #[component]
 pub fn DebugMyCluster(files: Files) -> impl IntoView {

@@ -1,10 +1,10 @@
 //! The list of errors, warnings and notes.
 
-use leptos::prelude::*;
 use skewlab::playground::{Diagnostic, Location, Severity, Source};
 
 use crate::state::{Run, Spotlight};
-use crate::widgets::{Icon, IconButton, Toaster, breakable, count, each, part};
+use crate::ui::*;
+use crate::widgets::{Icon, IconButton, Toaster, breakable, count};
 
 const MOST_LISTED: usize = 100;
 
@@ -70,14 +70,13 @@ fn entry(diagnostic: Diagnostic) -> impl IntoView {
     }
 }
 
-pub fn line_link(location: Location) -> AnyView {
+pub fn line_link(location: Location) -> View {
     let destination = expect_context::<Spotlight>().destination;
     let label = match location.source {
         Source::Manifests => format!("Line {}", location.line),
         Source::Nodes => format!("Nodes, line {}", location.line),
         Source::Command(index) => {
-            return view! { <span class="tag">{format!("command {}", index + 1)}</span> }
-                .into_any();
+            return view! { <span class="tag">{format!("command {}", index + 1)}</span> };
         }
     };
     view! {
@@ -85,7 +84,6 @@ pub fn line_link(location: Location) -> AnyView {
             {label}
         </button>
     }
-    .into_any()
 }
 
 pub fn command(line: String) -> impl IntoView {

@@ -2,12 +2,10 @@
 
 use gloo_file::FileList;
 use gloo_file::futures::read_as_text;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
-use leptos::{ev, html};
+use leptos::ev;
 
 use super::intake::Arrival;
-use crate::browser::on_window;
+use crate::ui::*;
 use crate::widgets::{IconButton, Toaster};
 
 /// Checked before reading, because a larger text can end the tab before the engine can refuse it.
@@ -15,19 +13,19 @@ const MOST_MEGABYTES: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub struct Files {
-    picker: NodeRef<html::Input>,
+    picker: NodeRef<web_sys::HtmlInputElement>,
     /// What the picker was opened for.
     purpose: StoredValue<Arrival>,
-    opened: Callback<(String, Arrival)>,
+    opened: StoredValue<Callback<(String, Arrival)>>,
     toaster: Toaster,
 }
 
 impl Files {
-    pub fn accept(opened: impl Fn((String, Arrival)) + Send + Sync + 'static) -> Self {
+    pub fn accept(opened: impl Fn((String, Arrival)) + 'static) -> Self {
         let files = Self {
             picker: NodeRef::new(),
             purpose: StoredValue::new(Arrival::Replacing),
-            opened: Callback::new(opened),
+            opened: StoredValue::new(Callback::new(opened)),
             toaster: expect_context(),
         };
         let with_files = |event: &ev::DragEvent| {
@@ -60,7 +58,7 @@ impl Files {
                 Ok(text) => {
                     let verb = if arrival == Arrival::Added { "Added" } else { "Opened" };
                     self.toaster.say(format!("{verb} {names}."));
-                    self.opened.run((text, arrival));
+                    self.opened.get_value().run((text, arrival));
                 }
                 Err(reason) => self.toaster.warn(format!("Nothing was opened: {reason}")),
             }

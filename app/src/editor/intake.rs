@@ -1,13 +1,12 @@
 //! Puts typed, pasted and opened text into the scenario, and readies the cluster for it.
 
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::{
     Assume, ClusterSource, Diagnostic, Edit, FrameRequest, Outline, SharedText, Source,
 };
 
 use crate::state::{Change, Run, Viewpoint, Workspace};
-use crate::widgets::{Toaster, effect};
+use crate::ui::*;
+use crate::widgets::Toaster;
 
 /// Moving Nodes out of a text copies it several times, so in a larger one they stay where they are.
 const MOST_REWRITTEN_BYTES: usize = 16 << 20;

@@ -10,7 +10,6 @@ mod intake;
 mod offers;
 mod text;
 
-use leptos::prelude::*;
 use skewlab::playground::Source;
 use skewlab::playground::sharing::Kind;
 
@@ -19,7 +18,8 @@ pub use diagnostics::{line_link, severity_name};
 use crate::commands::RollOutEdit;
 use crate::sharing::Address;
 use crate::state::Spotlight;
-use crate::widgets::{TabList, TabPanel, Tabs, effect};
+use crate::ui::*;
+use crate::widgets::{TabList, TabPanel, Tabs};
 use assumptions::Assumptions;
 use debug::DebugMyCluster;
 use diagnostics::Diagnostics;

@@ -1,6 +1,5 @@
 //! What one click can do to the cluster for these manifests, and what was done unasked.
 
-use leptos::prelude::*;
 use skewlab::playground::sharing::Kind;
 use skewlab::playground::{ClusterSource, Edit};
 
@@ -8,7 +7,8 @@ use super::intake::{Fitted, Intake};
 use crate::cluster::Edits;
 use crate::sharing::Address;
 use crate::state::{Change, Run, Workspace};
-use crate::widgets::{Icon, each, memo, part};
+use crate::ui::*;
+use crate::widgets::Icon;
 
 #[component]
 pub fn Offers() -> impl IntoView {
@@ -53,12 +53,7 @@ pub fn Offers() -> impl IntoView {
     }
 }
 
-pub fn offer(
-    title: &str,
-    lines: Vec<String>,
-    label: &'static str,
-    action: Callback<()>,
-) -> AnyView {
+pub fn offer(title: &str, lines: Vec<String>, label: &'static str, action: Callback) -> View {
     view! {
         <div class="notice offer">
             <Icon name="note" />
@@ -71,5 +66,4 @@ pub fn offer(
             </div>
         </div>
     }
-    .into_any()
 }

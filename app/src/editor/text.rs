@@ -1,9 +1,6 @@
 //! One of the scenario's texts in an editor, kept in step both ways.
 
 use js_sys::Array;
-use leptos::html;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::advice::Advice;
 use skewlab::playground::help::{Vocabulary, Word};
 use skewlab::playground::{ClusterSource, Diagnostic, Severity, SharedText, Source};
@@ -13,7 +10,8 @@ use super::excerpt::{LargeText, excerpt};
 use super::intake::{Arrival, Intake};
 use crate::advice::Counsel;
 use crate::state::{Facts, Run, Spotlight, Viewpoint, Workspace};
-use crate::widgets::{Toaster, effect, part};
+use crate::ui::*;
+use crate::widgets::Toaster;
 
 /// Of a large text, shown above the line that the user goes to.
 const LINES_ABOVE: u32 = 8;
@@ -27,13 +25,13 @@ pub fn SourceText(source: Source, label: &'static str) -> impl IntoView {
     let text = text_of(source);
     // Where the part on show begins, if the text is large.
     let first_line = RwSignal::new(1);
-    let host = NodeRef::<html::Div>::new();
-    let editor = RwSignal::new_local(None::<Editor>);
+    let host = <NodeRef>::new();
+    let editor = RwSignal::new(None::<Editor>);
     host.on_load(move |host| {
         spawn_local(async move {
             let listener = move |text, arrival| intake.take(source, text, arrival);
             match code_mirror::open(&host, label, listener, help).await {
-                Some(opened) => _ = editor.try_set(Some(opened)),
+                Some(opened) => editor.set(Some(opened)),
                 None => toaster.warn("The editor could not be loaded. Reload to try again."),
             }
         });
@@ -65,7 +63,7 @@ pub fn SourceText(source: Source, label: &'static str) -> impl IntoView {
     }
 }
 
-type Slot = RwSignal<Option<Editor>, LocalStorage>;
+type Slot = RwSignal<Option<Editor>>;
 
 fn text_of(source: Source) -> Memo<SharedText> {
     let outline = expect_context::<Run>().outline;
@@ -99,7 +97,7 @@ fn help() -> impl Fn(String) -> Array + Copy {
             _ => (outline.node_label_keys.clone(), outline.pod_label_keys.clone()),
         }
     });
-    effect(move || labels.with(|_| ()));
+    effect(move || drop(labels.read()));
     move |before| {
         let (reference, labels) = (reference.read_untracked(), labels.read_untracked());
         let vocabulary =

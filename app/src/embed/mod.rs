@@ -2,11 +2,9 @@
 
 mod options;
 
-use leptos::prelude::*;
 use skewlab::playground::sharing::{Content, Document, Question};
 use skewlab::playground::{Diagnostic, Severity};
 
-use crate::browser::on_window;
 use crate::cluster::Edits;
 use crate::compare::Comparison;
 use crate::diagram::{self, Diagram};
@@ -17,7 +15,8 @@ use crate::player::Player;
 use crate::sharing::{self, Scene, Staging, fragment, site_url};
 use crate::shell::{Theme, UndoRedo, once_known};
 use crate::state::{self, Run, Viewpoint};
-use crate::widgets::{Icon, Toast, Toaster, notice, part};
+use crate::ui::*;
+use crate::widgets::{Icon, Toast, Toaster, notice};
 use options::Options;
 
 const IS_LESSON: &str = "This link is a lesson, which needs the full page.";
@@ -26,7 +25,7 @@ pub fn is_asked_for() -> bool {
     document().body().is_some_and(|body| body.has_attribute("data-embed"))
 }
 
-pub fn embed() -> AnyView {
+pub fn embed() -> View {
     let (engine, options) = (Engine::start(), Options::of_page());
     let theme = Theme::of_page();
     theme.choice.set(options.is_dark());
@@ -44,7 +43,7 @@ pub fn embed() -> AnyView {
     })
 }
 
-fn without_figure(reason: String) -> AnyView {
+fn without_figure(reason: String) -> View {
     view! {
         <main class="embed">
             <h1 class="visually-hidden">"Skewlab"</h1>
@@ -52,10 +51,9 @@ fn without_figure(reason: String) -> AnyView {
             <div class="embed-foot">{way_out(RwSignal::new(fragment()))}</div>
         </main>
     }
-    .into_any()
 }
 
-fn figure(engine: Engine, mut document: Document, options: &Options) -> AnyView {
+fn figure(engine: Engine, mut document: Document, options: &Options) -> View {
     state::provide(engine, document.scenario.clone());
     diagram::provide();
     provide_context(Edits::new());
@@ -70,12 +68,11 @@ fn figure(engine: Engine, mut document: Document, options: &Options) -> AnyView 
     let view = expect_context::<Viewpoint>();
     let why = part(view.frame, |frame| frame.why.clone());
     let drawing = match expect_context::<Staging>().tab.get_untracked() {
-        "Diagram" => view! { <Diagram shown=Signal::stored(true) /> }.into_any(),
+        "Diagram" => view! { <Diagram shown=true.into() /> },
         "Compare" if has_pinned => {
-            view! { <div class="report compare"><Comparison shown=Signal::stored(true) /></div> }
-                .into_any()
+            view! { <div class="report compare"><Comparison shown=true.into() /></div> }
         }
-        _ => view! { <Picture /> }.into_any(),
+        _ => view! { <Picture /> },
     };
     view! {
         <main class="embed">
@@ -89,7 +86,7 @@ fn figure(engine: Engine, mut document: Document, options: &Options) -> AnyView 
                 <RunStatus />
                 {drawing}
             </div>
-            {if editable { view! { <Editors /> }.into_any() } else { problems() }}
+            {if editable { view! { <Editors /> } } else { problems() }}
             <div class="embed-foot">
                 {editable.then(|| view! { <UndoRedo /> })}
                 {way_out(current_fragment(engine, scene))}
@@ -97,11 +94,10 @@ fn figure(engine: Engine, mut document: Document, options: &Options) -> AnyView 
             <Toast />
         </main>
     }
-    .into_any()
 }
 
 /// Without the editor's list, a figure must still say what it repaired or could not simulate.
-fn problems() -> AnyView {
+fn problems() -> View {
     let outline = expect_context::<Run>().outline;
     let lines = move || {
         let outline = outline.read();
@@ -112,7 +108,7 @@ fn problems() -> AnyView {
         };
         grave.map(line).collect::<Vec<_>>()
     };
-    lines.into_any()
+    lines.into_view()
 }
 
 /// The link to what is on show, or to the last of it that could be linked to.

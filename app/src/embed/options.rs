@@ -1,7 +1,8 @@
 //! The options in an embed's query, such as `?view=diagram&step=3&autoplay`.
 
-use leptos::prelude::*;
 use skewlab::playground::sharing::View;
+
+use crate::ui::*;
 
 #[derive(Clone)]
 pub struct Options(String);

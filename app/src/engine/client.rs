@@ -6,12 +6,13 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use js_sys::{Array, Uint8Array};
-use leptos::prelude::*;
 use skewlab::playground::{Request, Response};
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, MessageEvent, Worker};
+use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
+use super::wire;
 use crate::browser::asset_url;
+use crate::ui::*;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
@@ -33,24 +34,24 @@ impl Failure {
 /// One worker, and so one run at a time. A second run needs a second `Engine`.
 #[derive(Clone, Copy)]
 pub struct Engine {
-    connection: StoredValue<Option<Connection>, LocalStorage>,
+    connection: StoredValue<Option<Connection>>,
     /// How many workers have died.
     pub deaths: RwSignal<u32>,
 }
 
 impl Engine {
     pub fn start() -> Self {
-        Self { connection: StoredValue::new_local(None), deaths: RwSignal::new(0) }
+        Self { connection: StoredValue::new(None), deaths: RwSignal::new(0) }
     }
 
     pub async fn ask(self, request: Request) -> Result<Response, Failure> {
-        let answer = self.connection.try_update_value(|connection| {
+        let answer = self.connection.update_value(|connection| {
             if connection.as_ref().is_none_or(|connection| connection.dead.get()) {
                 *connection = Connection::open(self.deaths);
             }
             connection.as_mut()?.send(request)
         });
-        match answer.flatten().ok_or(Failure::Stopped)?.await {
+        match answer.ok_or(Failure::Stopped)?.await {
             Ok(Response::Refused(reason)) => Err(Failure::Refused(reason)),
             Ok(response) => Ok(response),
             Err(oneshot::Canceled) => Err(Failure::Stopped),
@@ -75,7 +76,10 @@ struct Connection {
 
 impl Connection {
     fn open(deaths: RwSignal<u32>) -> Option<Self> {
-        let worker = Worker::new(&asset_url("start-worker.js")).ok()?;
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let worker = Worker::new_with_options(&asset_url("start-worker.js"), &options).ok()?;
+        worker.post_message(&wasm_bindgen::module()).ok()?;
         let waiting = Waiting::default();
         let dead = Rc::new(Cell::new(false));
         let listener = Closure::<dyn FnMut(Event)>::new({
@@ -104,7 +108,7 @@ impl Connection {
     /// Posts the request and, apart from it, any large manifests.
     fn send(&mut self, mut request: Request) -> Option<oneshot::Receiver<Response>> {
         let large = request.manifests_mut().filter(|text| text.is_large()).map(std::mem::take);
-        let bytes = Uint8Array::from(postcard::to_allocvec(&request).ok()?.as_slice());
+        let bytes = wire::encode(&request);
         let (message, moved) = (Array::of1(&bytes), Array::of1(&bytes.buffer()));
         if let Some(text) = large {
             let bytes = Uint8Array::from(text.as_bytes());
@@ -127,6 +131,5 @@ impl Drop for Connection {
 }
 
 fn response_in(event: &Event) -> Option<Response> {
-    let data = event.dyn_ref::<MessageEvent>()?.data();
-    postcard::from_bytes(&Uint8Array::new(&data).to_vec()).ok()
+    Some(wire::decode(&event.dyn_ref::<MessageEvent>()?.data().into()))
 }

@@ -4,10 +4,7 @@ use std::cell::Cell;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use leptos::prelude::*;
-use leptos::task::spawn_local;
-
-use crate::widgets::effect;
+use crate::ui::*;
 
 /// Tells running work that newer input is waiting, or that its component is gone.
 #[derive(Clone, Copy)]
@@ -15,7 +12,7 @@ pub struct Superseded(StoredValue<bool>);
 
 impl Superseded {
     pub fn get(self) -> bool {
-        self.0.try_get_value().unwrap_or(true)
+        self.0.is_gone() || self.0.get_value()
     }
 }
 
@@ -25,7 +22,7 @@ pub fn follow<T: 'static, Work: Future<Output = ()> + 'static>(
     input: impl Fn() -> T + 'static,
     work: impl Fn(T, Superseded) -> Work + Copy + 'static,
 ) {
-    follow_jobs(Box::new(move || {
+    follow_jobs(Callback::new(move |()| -> Job {
         let value = input();
         Box::new(move |superseded| Box::pin(work(value, superseded)))
     }));
@@ -34,19 +31,19 @@ pub fn follow<T: 'static, Work: Future<Output = ()> + 'static>(
 type Job = Box<dyn FnOnce(Superseded) -> Pin<Box<dyn Future<Output = ()>>>>;
 
 /// Not generic, so that it is compiled once.
-fn follow_jobs(latest: Box<dyn Fn() -> Job>) {
-    let next = StoredValue::new_local(None);
+fn follow_jobs(latest: Callback<(), Job>) {
+    let next = StoredValue::new(None);
     let superseded = StoredValue::new(false);
     let busy = Rc::new(Cell::new(false));
     effect(move || {
-        next.set_value(Some(latest()));
+        next.set_value(Some(latest.run(())));
         superseded.set_value(true);
         if busy.replace(true) {
             return;
         }
         let busy = busy.clone();
         spawn_local(async move {
-            while let Some(job) = next.try_update_value(Option::take).flatten() {
+            while let Some(job) = next.take() {
                 superseded.set_value(false);
                 job(Superseded(superseded)).await;
             }

@@ -2,6 +2,9 @@
 
 mod client;
 mod follow;
+mod wire;
+mod worker;
 
 pub use client::{Engine, Failure};
 pub use follow::{Superseded, follow};
+pub use worker::serve;

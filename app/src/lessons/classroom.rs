@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use leptos::prelude::*;
 use skewlab::playground::lessons::{Answer, Fact, PageView, Question, Section};
 use skewlab::playground::{FrameRequest, Scenario};
 
@@ -11,7 +10,8 @@ use super::progress;
 use crate::engine::{Engine, follow};
 use crate::sharing::{Address, LessonSource, Staging};
 use crate::state::{Change, Spotlight, Taught, Viewpoint, Workspace};
-use crate::widgets::{Toaster, effect};
+use crate::ui::*;
+use crate::widgets::Toaster;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {

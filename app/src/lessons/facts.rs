@@ -1,15 +1,15 @@
 //! What the engine measures for a page: its results, before and after, or a challenge's goal.
 
-use leptos::prelude::*;
 use skewlab::playground::lessons::{Fact, PageView};
 
 use super::classroom::{Classroom, Place};
-use crate::widgets::{Icon, each};
+use crate::ui::*;
+use crate::widgets::Icon;
 
 /// A longer value is a message, and gets a row's whole width.
 const LONGEST_VALUE: usize = 14;
 
-pub fn results(room: Classroom, place: &Place) -> AnyView {
+pub fn results(room: Classroom, place: &Place) -> View {
     let side = |label: &'static str, page: &PageView| {
         let (scenario, step) = (StoredValue::new(page.scenario.clone()), page.step);
         view! {
@@ -25,22 +25,22 @@ pub fn results(room: Classroom, place: &Place) -> AnyView {
     let switch = place.before().map(|before| {
         view! { <div class="fact-sides">{side("Before", before)} {side("After", place.page())}</div> }
     });
-    view! { <div class="facts card">{switch} {rows(room, "Results", result)}</div> }.into_any()
+    view! { <div class="facts card">{switch} {rows(room, "Results", result)}</div> }
 }
 
-pub fn goal(room: Classroom) -> AnyView {
-    view! { <div class="facts card">{rows(room, "Goal", condition)}</div> }.into_any()
+pub fn goal(room: Classroom) -> View {
+    view! { <div class="facts card">{rows(room, "Goal", condition)}</div> }
 }
 
-fn rows(room: Classroom, label: &'static str, row: fn(Fact) -> AnyView) -> AnyView {
+fn rows(room: Classroom, label: &'static str, row: fn(Fact) -> View) -> View {
     let rows = move || match room.facts.get() {
         Ok(facts) => each(facts, row),
-        Err(reason) => vec![view! { <li class="fact">{reason}</li> }.into_any()],
+        Err(reason) => vec![view! { <li class="fact">{reason}</li> }],
     };
-    view! { <ul aria-label=label>{rows}</ul> }.into_any()
+    view! { <ul aria-label=label>{rows}</ul> }
 }
 
-fn result(Fact { label, found, before, .. }: Fact) -> AnyView {
+fn result(Fact { label, found, before, .. }: Fact) -> View {
     let is_long = found.len().max(before.as_ref().map_or(0, String::len)) > LONGEST_VALUE;
     let before = before.map(|before| {
         view! {
@@ -55,10 +55,9 @@ fn result(Fact { label, found, before, .. }: Fact) -> AnyView {
             <code>{found}</code>
         </li>
     }
-    .into_any()
 }
 
-fn condition(Fact { label, wanted, found, holds, seed, .. }: Fact) -> AnyView {
+fn condition(Fact { label, wanted, found, holds, seed, .. }: Fact) -> View {
     let (wish, state) = match seed {
         _ if wanted.is_empty() => (found, String::new()),
         _ if holds => (format!("{label}: {wanted}"), String::new()),
@@ -74,5 +73,4 @@ fn condition(Fact { label, wanted, found, holds, seed, .. }: Fact) -> AnyView {
             <small class="muted">{state}</small>
         </li>
     }
-    .into_any()
 }

@@ -2,9 +2,6 @@
 
 use gloo_file::FileList;
 use gloo_file::futures::read_as_text;
-use leptos::html;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::lessons::{Answer, Listing, MOST_BYTES, Question, Section};
 use skewlab::playground::sharing::Kind;
 
@@ -12,7 +9,8 @@ use super::classroom::Classroom;
 use super::{library, progress};
 use crate::browser::save;
 use crate::sharing::LessonSource;
-use crate::widgets::{Dialog, Icon, each, effect};
+use crate::ui::*;
+use crate::widgets::{Dialog, Icon};
 
 #[component]
 pub fn LessonsButton() -> impl IntoView {
@@ -67,8 +65,8 @@ pub fn LessonsButton() -> impl IntoView {
     }
 }
 
-fn open_button(room: Classroom, status: RwSignal<String>) -> AnyView {
-    let picker = NodeRef::<html::Input>::new();
+fn open_button(room: Classroom, status: RwSignal<String>) -> View {
+    let picker = NodeRef::<web_sys::HtmlInputElement>::new();
     let chosen = move |_| {
         let Some(picker) = picker.get_untracked() else { return };
         let file = picker.files().and_then(|files| FileList::from(files).first().cloned());
@@ -97,10 +95,9 @@ fn open_button(room: Classroom, status: RwSignal<String>) -> AnyView {
         </button>
         <input type="file" hidden node_ref=picker on:change=chosen />
     }
-    .into_any()
 }
 
-fn section(room: Classroom, Section { title, about, lessons }: Section) -> AnyView {
+fn section(room: Classroom, Section { title, about, lessons }: Section) -> View {
     let done = lessons.iter().filter(|listed| progress::is_done(&listed.name)).count();
     view! {
         <div class="gallery-head">
@@ -110,10 +107,9 @@ fn section(room: Classroom, Section { title, about, lessons }: Section) -> AnyVi
         </div>
         <ul class="gallery-cards">{each(lessons, |listed| card(room, listed))}</ul>
     }
-    .into_any()
 }
 
-fn card(room: Classroom, Listing { name, title, summary }: Listing) -> AnyView {
+fn card(room: Classroom, Listing { name, title, summary }: Listing) -> View {
     let is_done = progress::is_done(&name);
     let state = match progress::page(&name) {
         _ if is_done => "done".into(),
@@ -133,5 +129,4 @@ fn card(room: Classroom, Listing { name, title, summary }: Listing) -> AnyView {
             </button>
         </li>
     }
-    .into_any()
 }

@@ -1,15 +1,15 @@
 //! The open lesson, a page at a time.
 
-use leptos::prelude::*;
-use leptos::{ev, html};
+use leptos::ev;
 use skewlab::playground::lessons::PageView;
 
 use super::classroom::{Classroom, Phase, Place};
 use super::facts;
 use super::prose::{inline, paragraphs};
-use crate::browser::{enclosing, on_window};
+use crate::browser::enclosing;
 use crate::sharing::Share;
-use crate::widgets::{Icon, IconButton, each, part};
+use crate::ui::*;
+use crate::widgets::{Icon, IconButton};
 
 #[component]
 pub fn LessonPanel() -> impl IntoView {
@@ -18,7 +18,7 @@ pub fn LessonPanel() -> impl IntoView {
     move || is_open.get().then(|| untrack(|| panel(room)))
 }
 
-fn panel(room: Classroom) -> AnyView {
+fn panel(room: Classroom) -> View {
     let share = expect_context::<Share>();
     let text = move |pick: fn(&Place) -> String| {
         move || room.place.read().as_ref().map(pick).unwrap_or_default()
@@ -78,7 +78,7 @@ fn panel(room: Classroom) -> AnyView {
                     icon="back"
                     label="Previous page"
                     action=back
-                    off=Signal::derive(move || index() == 0)
+                    off=memo(move || index() == 0)
                 />
                 <span class="muted">
                     {text(|place| format!("{} of {}", place.index + 1, place.lesson.view.pages.len()))}
@@ -93,7 +93,6 @@ fn panel(room: Classroom) -> AnyView {
             </div>
         </section>
     }
-    .into_any()
 }
 
 fn listen_to_remote(room: Classroom, back: impl Fn() + 'static) {
@@ -111,10 +110,10 @@ fn listen_to_remote(room: Classroom, back: impl Fn() + 'static) {
     });
 }
 
-fn page(room: Classroom, place: Place) -> AnyView {
+fn page(room: Classroom, place: Place) -> View {
     let page = place.page();
     // So that a screen reader starts each page at its top, and a phone scrolls there.
-    let heading = NodeRef::<html::H2>::new();
+    let heading = <NodeRef>::new();
     heading.on_load(|heading| request_animation_frame(move || _ = heading.focus()));
     let is_revealed = part(room.phase, |phase| *phase == Phase::Revealed);
     let shown = place.clone();
@@ -139,21 +138,20 @@ fn page(room: Classroom, place: Place) -> AnyView {
             {tools(room, place.clone())}
         </div>
     }
-    .into_any()
 }
 
 /// For where the editor is out of sight.
-fn quoted_lines(page: &PageView) -> Option<AnyView> {
+fn quoted_lines(page: &PageView) -> Option<View> {
     let lit = page.lines?;
     let lines = page.scenario.manifests.lines().take(lit.end_line as usize);
     let lines: Vec<_> = lines.skip(lit.line as usize - 1).collect();
     let indent = " ".repeat(lines.first()?.find(|letter| letter != ' ')?);
     let lines: Vec<_> =
         lines.iter().map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
-    Some(view! { <pre class="lesson-lines">{lines.join("\n")}</pre> }.into_any())
+    Some(view! { <pre class="lesson-lines">{lines.join("\n")}</pre> })
 }
 
-fn choices(room: Classroom, page: &PageView) -> Vec<AnyView> {
+fn choices(room: Classroom, page: &PageView) -> Vec<View> {
     let answer = page.answer;
     each((0..).zip(&page.choices), |(number, choice)| {
         let is_guess = move || room.guess.get() == Some(number);
@@ -191,7 +189,7 @@ fn choices(room: Classroom, page: &PageView) -> Vec<AnyView> {
     })
 }
 
-fn result(room: Classroom, place: &Place) -> Vec<AnyView> {
+fn result(room: Classroom, place: &Place) -> Vec<View> {
     let page = place.page();
     let mut views = match room.guess.get() {
         _ if place.is_challenge() => {
@@ -209,17 +207,16 @@ fn result(room: Classroom, place: &Place) -> Vec<AnyView> {
     views
 }
 
-fn notice(tone: &str, icon: &'static str, text: &str) -> AnyView {
+fn notice(tone: &str, icon: &'static str, text: &str) -> View {
     view! {
         <div class=format!("notice {tone}")>
             <Icon name=icon />
             <div>{paragraphs(text)}</div>
         </div>
     }
-    .into_any()
 }
 
-fn tools(room: Classroom, place: Place) -> AnyView {
+fn tools(room: Classroom, place: Place) -> View {
     let hint = &place.page().hint;
     let hint = (!hint.is_empty()).then(|| {
         view! {
@@ -272,5 +269,4 @@ fn tools(room: Classroom, place: Place) -> AnyView {
         {hint}
         <div class="lesson-tools">{each(tools, |tool| tool)}</div>
     }
-    .into_any()
 }

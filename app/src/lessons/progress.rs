@@ -1,7 +1,8 @@
 //! How far the learner has come. Each lesson has keys of its own, so that tabs cannot undo each other.
 
-use leptos::prelude::*;
 use web_sys::Storage;
+
+use crate::ui::*;
 
 fn storage() -> Option<Storage> {
     window().local_storage().ok()?

@@ -1,30 +1,29 @@
 //! A domain's count and the arithmetic on it.
 
-use leptos::prelude::*;
 use skewlab::playground::{Domain, Working};
 
 use crate::state::{Spotlight, Viewpoint};
-use crate::widgets::{Icon, count, keyed, part};
+use crate::ui::*;
+use crate::widgets::{Icon, count};
 
 /// The large number of a group: what its first rule counted or, without one, all its pods.
-pub fn headline(domain: Option<Domain>, all_pods: u32) -> AnyView {
+pub fn headline(domain: Option<Domain>, all_pods: u32) -> View {
     let Some(domain) = domain.filter(|domain| domain.working != Working::NotCounted) else {
-        return view! { <span class="headline plain">{count(all_pods, "pod")}</span> }.into_any();
+        return view! { <span class="headline plain">{count(all_pods, "pod")}</span> };
     };
     let unit = if domain.count == 1 && !domain.gains { "pod" } else { "pods" };
     view! {
         <span class="headline" {..expect_context::<Spotlight>().on_domain(domain.id)}>
             {domain.holds_minimum.then(|| view! { <span class="minimum">"minimum"</span> })}
-            <strong>{domain.count}</strong>
+            <strong>{domain.count.to_string()}</strong>
             {domain.gains.then(|| view! { <span class="gain">"+1"</span> })}
             {unit}
         </span>
     }
-    .into_any()
 }
 
 /// The workings of one group or node, a line for each rule.
-pub fn workings(domains: Memo<Vec<Domain>>) -> AnyView {
+pub fn workings(domains: Memo<Vec<Domain>>) -> View {
     let lines = keyed(domains, key, |domain| {
         let frame = expect_context::<Viewpoint>().frame;
         let rule = domain.read_untracked().id.rule as usize;
@@ -33,20 +32,20 @@ pub fn workings(domains: Memo<Vec<Domain>>) -> AnyView {
         });
         working(domain, level)
     });
-    view! { <div class="workings">{lines}</div> }.into_any()
+    view! { <div class="workings">{lines}</div> }
 }
 
 /// The workings of one rule, a line for each domain.
-pub fn named_workings(domains: Memo<Vec<Domain>>) -> AnyView {
+pub fn named_workings(domains: Memo<Vec<Domain>>) -> View {
     let lines = keyed(domains, key, |domain| working(domain, part(domain, |it| it.name.clone())));
-    view! { <div class="workings named">{lines}</div> }.into_any()
+    view! { <div class="workings named">{lines}</div> }
 }
 
 fn key(domain: &Domain) -> String {
     format!("{}.{}", domain.id.rule, domain.id.domain)
 }
 
-fn working(domain: Memo<Domain>, label: Memo<String>) -> AnyView {
+fn working(domain: Memo<Domain>, label: Memo<String>) -> View {
     let passes = part(domain, |domain| match domain.working {
         Working::Hard { passes, .. } => Some(passes),
         Working::Soft { .. } | Working::NotCounted => None,
@@ -68,7 +67,6 @@ fn working(domain: Memo<Domain>, label: Memo<String>) -> AnyView {
             {move || passes.get().map(|passes| view! { <PassMark passes /> })}
         </div>
     }
-    .into_any()
 }
 
 fn in_words(domain: &Domain) -> String {

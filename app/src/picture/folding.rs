@@ -1,14 +1,14 @@
 //! The controls that open a large cluster a part at a time.
 
-use leptos::prelude::*;
 use skewlab::playground::{Group, Page};
 
 use super::heat::heat_map;
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, IconButton, count, part};
+use crate::ui::*;
+use crate::widgets::{Icon, IconButton, count};
 
 /// What stands above a group's members.
-pub fn folding(group: Memo<Group>) -> AnyView {
+pub fn folding(group: Memo<Group>) -> View {
     let view = expect_context::<Viewpoint>();
     let cells = part(group, |group| group.heat.clone());
     let range = part(view.frame, |frame| frame.heat_range.unwrap_or_default());
@@ -22,7 +22,6 @@ pub fn folding(group: Memo<Group>) -> AnyView {
         {move || has_switch.get().then(|| untrack(|| switch(group, view)))}
         {move || is_paged.get().then(|| untrack(|| pager(group, view)))}
     }
-    .into_any()
 }
 
 fn switch(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
@@ -66,14 +65,14 @@ fn pager(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
                 icon="previous"
                 label="Previous page"
                 action=move || turn_to(page.get().number - 1)
-                off=Signal::derive(move || page.get().number == 0)
+                off=memo(move || page.get().number == 0)
             />
             <span>{words}</span>
             <IconButton
                 icon="next"
                 label="Next page"
                 action=move || turn_to(page.get().number + 1)
-                off=Signal::derive(move || page.get().end == page.get().total)
+                off=memo(move || page.get().end == page.get().total)
             />
         </div>
     }

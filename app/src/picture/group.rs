@@ -1,6 +1,5 @@
 //! Zones, racks and whatever else the nodes are grouped by.
 
-use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 use skewlab::playground::{Group, Item, Place};
 
@@ -10,9 +9,10 @@ use super::node::node;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
 use crate::state::Spotlight;
-use crate::widgets::{Icon, count, keyed, part};
+use crate::ui::*;
+use crate::widgets::{Icon, count};
 
-pub fn whole_cluster(root: Memo<Group>) -> AnyView {
+pub fn whole_cluster(root: Memo<Group>) -> View {
     let target = part(root, Target::group);
     let is_empty = part(root, |root| root.node_count == 0 && root.groups.is_empty());
     view! {
@@ -22,10 +22,9 @@ pub fn whole_cluster(root: Memo<Group>) -> AnyView {
             {move || is_empty.get().then(|| view! { <p class="vacant">"The cluster has no nodes."</p> })}
         </div>
     }
-    .into_any()
 }
 
-fn group(group: Memo<Group>) -> AnyView {
+fn group(group: Memo<Group>) -> View {
     let (place, title, level) = {
         let group = group.read_untracked();
         (group.place.clone(), group.title.clone(), group.level.clone())
@@ -85,14 +84,13 @@ fn group(group: Memo<Group>) -> AnyView {
             {move || region.get().map(|name| view! { <p class="region clipped">{format!("region: {name}")}</p> })}
         </div>
     }
-    .into_any()
 }
 
 /// The place of the group that a node is drawn in.
 #[derive(Clone)]
 pub struct Within(pub Place);
 
-fn contents(parent: Memo<Group>) -> AnyView {
+fn contents(parent: Memo<Group>) -> View {
     provide_context(Within(parent.read_untracked().place.clone()));
     let groups = part(parent, |parent| parent.groups.clone());
     let nodes = part(parent, |parent| parent.nodes.clone());
@@ -102,7 +100,6 @@ fn contents(parent: Memo<Group>) -> AnyView {
             {keyed(groups, key, group)} {keyed(nodes, |node| node.name.clone(), node)}
         </div>
     }
-    .into_any()
 }
 
 /// With the label's key, because regrouping can put another group of the same title here.

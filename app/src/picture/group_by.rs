@@ -1,9 +1,8 @@
 //! Chooses the node labels that the picture nests by.
 
-use leptos::prelude::*;
-
 use crate::state::{Run, Viewpoint};
-use crate::widgets::{Menu, MenuItem, each, memo, part};
+use crate::ui::*;
+use crate::widgets::{Menu, MenuItem};
 
 #[component]
 pub fn GroupByMenu() -> impl IntoView {
@@ -30,7 +29,7 @@ pub fn GroupByMenu() -> impl IntoView {
     };
     let choice = move |key: String| {
         let key = StoredValue::new(key);
-        let checked = Signal::derive(move || keys.read().contains(&key.read_value()));
+        let checked = memo(move || keys.read().contains(&key.read_value()));
         let toggle = move || {
             let mut keys = keys.get_untracked();
             keys.retain(|other| *other != *key.read_value());
@@ -50,7 +49,7 @@ pub fn GroupByMenu() -> impl IntoView {
             <MenuItem
                 label="Follow the manifests"
                 detail="Or tick labels below, outermost first."
-                checked=Signal::derive(move || view.request.read().group_by.is_none())
+                checked=memo(move || view.request.read().group_by.is_none())
                 action=move || set(None)
             />
             <hr />

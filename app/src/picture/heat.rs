@@ -2,10 +2,9 @@
 
 use std::fmt::Write;
 
-use leptos::prelude::*;
-
 use crate::state::Viewpoint;
-use crate::widgets::{count, each, part};
+use crate::ui::*;
+use crate::widgets::count;
 
 /// Shade 0 is a node without pods. `heat.css` has the colours.
 const SHADES: u32 = 4;
@@ -31,10 +30,10 @@ fn range_in_words(fewest: u32, most: u32) -> String {
     }
 }
 
-pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> AnyView {
+pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> View {
     let columns = (2 * cells.len()).isqrt().max(12);
     // One path for each shade and one for the crosses, however many nodes there are.
-    let mut paths = vec![String::new(); SHADES as usize + 2];
+    let mut paths = [const { String::new() }; SHADES as usize + 2];
     for (index, cell) in cells.iter().enumerate() {
         let (x, y) = (index % columns * CELL + 1, index / columns * CELL + 1);
         let (path, outline) = match cell {
@@ -48,7 +47,7 @@ pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> AnyView {
         Some((fewest, most)) => range_in_words(fewest, most),
         None => "every node is down".into(),
     };
-    let paths = each(paths, |outline| view! { <path d=outline /> });
+    let [empty, first, second, third, fourth, down] = paths;
     view! {
         <div class="heat">
             <svg
@@ -56,12 +55,16 @@ pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> AnyView {
                 viewBox=format!("0 0 {} {}", columns * CELL, cells.len().div_ceil(columns) * CELL)
                 style:max-width=format!("{}px", columns * LARGEST_CELL_PX)
             >
-                {paths}
+                <path d=empty />
+                <path d=first />
+                <path d=second />
+                <path d=third />
+                <path d=fourth />
+                <path d=down />
             </svg>
             <p>{words}</p>
         </div>
     }
-    .into_any()
 }
 
 #[component]

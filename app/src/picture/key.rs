@@ -1,8 +1,6 @@
 //! What the pods' looks mean. The styles show each entry only while such a pod is in the picture.
 
-use leptos::prelude::*;
-
-use crate::widgets::each;
+use crate::ui::*;
 
 #[component]
 pub fn PodKey() -> impl IntoView {

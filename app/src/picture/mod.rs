@@ -14,15 +14,12 @@ mod status;
 mod tray;
 mod usage;
 
-use leptos::html;
-use leptos::prelude::*;
-
 pub use domain::PassMark;
 pub use group_by::GroupByMenu;
 pub use status::RunStatus;
 
 use crate::state::{Run, Viewpoint, Workspace};
-use crate::widgets::part;
+use crate::ui::*;
 
 #[component]
 pub fn Picture() -> impl IntoView {
@@ -30,7 +27,7 @@ pub fn Picture() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let workspace = expect_context::<Workspace>();
     let repaired = part(run.outline, |it| it.completion.as_ref().is_some_and(|it| it.repaired));
-    let picture = NodeRef::<html::Div>::new();
+    let picture = <NodeRef>::new();
     motion::follow_focus(picture, view);
     motion::slide_pods(picture, view);
     let caption = part(view.frame, |frame| frame.caption.clone());

@@ -1,12 +1,10 @@
 //! Slides each pod from where the last frame had it, and keeps the step's node in sight.
 
-use leptos::html;
-use leptos::prelude::*;
 use web_sys::HtmlElement;
 
 use crate::browser::{find_all, media_matches, reveal, slide_from};
 use crate::state::Viewpoint;
-use crate::widgets::{effect, part};
+use crate::ui::*;
 
 /// With more pods than this on show, measuring them costs more than the motion tells.
 const MOST_PODS: usize = 400;
@@ -18,12 +16,12 @@ struct Spot {
     y: f64,
 }
 
-pub fn follow_focus(picture: NodeRef<html::Div>, view: Viewpoint) {
+pub fn follow_focus(picture: NodeRef, view: Viewpoint) {
     let subject = part(view.frame, |frame| (frame.step, frame.why.pod.clone()));
     effect(move || {
-        subject.with(|_| ());
+        drop(subject.read());
         request_animation_frame(move || {
-            if let Some(root) = picture.try_get_untracked().flatten()
+            if let Some(root) = picture.get_untracked()
                 && let Some(node) = find_all(&root, ".node:has([data-focus])").first()
                 && let Some(scroller) = find_all(&root, ".picture-scroll").first()
             {
@@ -33,9 +31,9 @@ pub fn follow_focus(picture: NodeRef<html::Div>, view: Viewpoint) {
     });
 }
 
-pub fn slide_pods(picture: NodeRef<html::Div>, view: Viewpoint) {
-    let before = StoredValue::new_local(Vec::new());
-    let measure = move || picture.try_get_untracked().flatten().map(|root| spots(&root));
+pub fn slide_pods(picture: NodeRef, view: Viewpoint) {
+    let before = StoredValue::new(Vec::new());
+    let measure = move || picture.get_untracked().map(|root| spots(&root));
     // The old picture is still there while a frame is being fetched.
     effect(move || {
         if view.busy.get() && !media_matches("(prefers-reduced-motion: reduce)") {
@@ -45,7 +43,7 @@ pub fn slide_pods(picture: NodeRef<html::Div>, view: Viewpoint) {
     effect(move || {
         view.frame.track();
         request_animation_frame(move || {
-            let before = before.try_update_value(std::mem::take).unwrap_or_default();
+            let before = before.take();
             if before.is_empty() {
                 return;
             }

@@ -1,6 +1,5 @@
 //! One node, with its pods and what the scheduler made of it.
 
-use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 use skewlab::playground::{Health, Item, NodeVerdict, NodeView};
 
@@ -11,9 +10,10 @@ use super::usage::usage;
 use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
 use crate::state::Spotlight;
-use crate::widgets::{Icon, breakable, each, part};
+use crate::ui::*;
+use crate::widgets::{Icon, breakable};
 
-pub fn node(node: Memo<NodeView>) -> AnyView {
+pub fn node(node: Memo<NodeView>) -> View {
     let name = node.read_untracked().name.clone();
     let Within(parent) = expect_context();
     let item = Item::Node(name.clone());
@@ -60,7 +60,6 @@ pub fn node(node: Memo<NodeView>) -> AnyView {
             {drop_button(target)}
         </div>
     }
-    .into_any()
 }
 
 #[derive(Clone, PartialEq)]

@@ -1,11 +1,11 @@
 //! Pods as small tiles: coloured and lettered by workload, outlined by state.
 
-use leptos::prelude::*;
 use skewlab::playground::{PodList, PodState, PodView};
 
 use crate::cluster::pinnable;
 use crate::state::{Spotlight, Viewpoint};
-use crate::widgets::{Icon, keyed, part};
+use crate::ui::*;
+use crate::widgets::Icon;
 
 /// How many colours `pods.css` defines.
 const COLOURS: u32 = 8;
@@ -21,7 +21,7 @@ pub fn letter(workload: u32) -> String {
     format!("{before}{last}")
 }
 
-pub fn pods(list: Memo<PodList>) -> AnyView {
+pub fn pods(list: Memo<PodList>) -> View {
     let more = part(list, |list| list.more);
     let more = move || {
         (more.get() > 0).then(|| view! { <span class="more">{format!("+{}", more.get())}</span> })
@@ -31,10 +31,9 @@ pub fn pods(list: Memo<PodList>) -> AnyView {
             {keyed(part(list, |list| list.shown.clone()), |pod| pod.id.clone(), pod)} {more}
         </div>
     }
-    .into_any()
 }
 
-fn pod(pod: Memo<PodView>) -> AnyView {
+fn pod(pod: Memo<PodView>) -> View {
     let view = expect_context::<Viewpoint>();
     let spotlight = expect_context::<Spotlight>();
     let id = move || pod.read_untracked().id.clone();
@@ -70,7 +69,6 @@ fn pod(pod: Memo<PodView>) -> AnyView {
             {move || corner.get().map(|name| view! { <Icon name /> })}
         </button>
     }
-    .into_any()
 }
 
 fn describe(pod: &PodView, text: &str) -> String {

@@ -1,11 +1,11 @@
 //! Each spread rule's standing. Opened, it lists every domain, whatever the picture groups by.
 
-use leptos::prelude::*;
 use skewlab::playground::Rule;
 
 use super::domain::{PassMark, named_workings};
 use crate::state::{Spotlight, Viewpoint};
-use crate::widgets::{Icon, count, keyed, part};
+use crate::ui::*;
+use crate::widgets::{Icon, count};
 
 #[component]
 pub fn Rules() -> impl IntoView {
@@ -14,7 +14,7 @@ pub fn Rules() -> impl IntoView {
     view! { <div class="rules">{keyed(rules, |(index, _)| index.to_string(), rule)}</div> }
 }
 
-fn rule(numbered: Memo<(u32, Rule)>) -> AnyView {
+fn rule(numbered: Memo<(u32, Rule)>) -> View {
     let index = numbered.read_untracked().0;
     let rule = part(numbered, |(_, rule)| rule.clone());
     let kind = part(rule, |rule| match (rule.hard, rule.is_default) {
@@ -49,7 +49,6 @@ fn rule(numbered: Memo<(u32, Rule)>) -> AnyView {
             <p class="more">{move || more.get()}</p>
         </details>
     }
-    .into_any()
 }
 
 fn meaning(rule: &Rule) -> String {

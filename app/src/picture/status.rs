@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
-
 use crate::engine::Failure;
 use crate::state::{Run, Workspace};
-use crate::widgets::{Icon, count, memo};
+use crate::ui::*;
+use crate::widgets::{Icon, count};
 
 const STOPPED: &str = "The engine stopped again, perhaps for lack of memory. Your work is kept: \
     undo or change it, or try again. If the site was updated meanwhile, copy your manifests and reload.";
@@ -56,12 +55,13 @@ fn slow(run: Run) -> Memo<bool> {
     let workspace = expect_context::<Workspace>();
     let busy = memo(move || run.busy.get() || workspace.is_being_edited());
     let waited = RwSignal::new(false);
-    Effect::new(move |timer: Option<Option<TimeoutHandle>>| {
-        if let Some(timer) = timer.flatten() {
-            timer.clear();
-        }
+    effect(move || {
         waited.set(false);
-        busy.get().then(|| set_timeout_with_handle(move || _ = waited.try_set(true), SLOW).ok())?
+        if busy.get()
+            && let Ok(timer) = set_timeout_with_handle(move || waited.set(true), SLOW)
+        {
+            on_cleanup(move || timer.clear());
+        }
     });
     memo(move || busy.get() && waited.get())
 }

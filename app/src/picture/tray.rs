@@ -1,13 +1,13 @@
 //! The pods that have no node, and the workloads that all the pods belong to.
 
-use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 use skewlab::playground::{BudgetView, PodList, WorkloadView};
 
 use super::pod::{colour, letter, pods};
 use crate::commands::actions_button;
 use crate::state::{Spotlight, Viewpoint};
-use crate::widgets::{count, each, keyed, part};
+use crate::ui::*;
+use crate::widgets::count;
 
 /// Of workloads, and of budgets.
 const MOST_LISTED: usize = 40;
@@ -82,7 +82,7 @@ fn Workloads() -> impl IntoView {
     }
 }
 
-fn workload(workload: Memo<WorkloadView>) -> AnyView {
+fn workload(workload: Memo<WorkloadView>) -> View {
     let frame = expect_context::<Viewpoint>().frame;
     let id = workload.read_untracked().id;
     let full_name = part(workload, |it| format!("{} {}/{}", it.kind, it.namespace, it.name));
@@ -96,7 +96,6 @@ fn workload(workload: Memo<WorkloadView>) -> AnyView {
             {actions_button(Subject::Workload(id), &workload.read_untracked().name)}
         </li>
     }
-    .into_any()
 }
 
 fn standing(workload: &WorkloadView) -> String {

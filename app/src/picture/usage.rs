@@ -1,9 +1,8 @@
 //! How full a node is.
 
-use leptos::prelude::*;
 use skewlab::playground::Usage;
 
-use crate::widgets::each;
+use crate::ui::*;
 
 /// More GPUs than this are drawn as a bar.
 const MOST_CELLS: i64 = 8;
@@ -33,19 +32,18 @@ pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
     }
 }
 
-fn cells(usage: Usage) -> AnyView {
+fn cells(usage: Usage) -> View {
     let cells = each(0..usage.total, |cell| view! { <i data-used={cell < usage.used}></i> });
-    view! { <span class="cells">{cells}</span> }.into_any()
+    view! { <span class="cells">{cells}</span> }
 }
 
-fn bar(usage: Usage) -> AnyView {
+fn bar(usage: Usage) -> View {
     let percent = (usage.used.saturating_mul(100) / usage.total.max(1)).clamp(0, 100);
     view! {
         <span class="bar">
             <i style:width=format!("{percent}%")></i>
         </span>
     }
-    .into_any()
 }
 
 /// `amount / unit` to one decimal, without a trailing ".0".

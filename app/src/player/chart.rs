@@ -1,10 +1,10 @@
 //! One figure over the whole run, against its limit.
 
-use leptos::prelude::*;
 use skewlab::playground::{Chart, ChartPoint};
 
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, part};
+use crate::ui::*;
+use crate::widgets::Icon;
 
 pub fn chart(chart: Chart, steps: u32, view: Viewpoint) -> impl IntoView {
     let has_limit = chart.limit_label.is_some();

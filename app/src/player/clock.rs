@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
-
 use crate::state::{Run, Viewpoint};
-use crate::widgets::effect;
+use crate::ui::*;
 
 pub fn run(view: Viewpoint, step_ms: RwSignal<u32>) {
     let run = expect_context::<Run>();

@@ -1,10 +1,9 @@
 //! Changes the scenario, and plays the change once its run is in.
 
-use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
 use crate::state::{Change, Run, Viewpoint, Workspace};
-use crate::widgets::effect;
+use crate::ui::*;
 
 #[derive(Clone, Copy)]
 pub struct Cue {
@@ -52,7 +51,7 @@ impl Cue {
     }
 
     fn begin(self) {
-        let from = self.from.write_value().take();
+        let from = self.from.take();
         if let Some((from, timeline)) =
             from.zip(self.run.outline.read_untracked().timeline.as_ref())
         {

@@ -3,8 +3,9 @@
 use leptos::ev;
 
 use super::{step_by, toggle};
-use crate::browser::{enclosing, on_window};
+use crate::browser::enclosing;
 use crate::state::Viewpoint;
+use crate::ui::*;
 
 const TAKES_ALL_KEYS: &str = "input:not([type=range]), select, textarea, dialog, .code-editor";
 const TAKES_SPACE: &str = "button, summary, a";

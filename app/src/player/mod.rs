@@ -7,14 +7,13 @@ mod keys;
 mod time;
 mod timeline;
 
-use leptos::prelude::*;
-
 pub use cue::Cue;
 pub use time::clock_time;
 pub use timeline::outcome_look;
 
 use crate::state::Viewpoint;
-use crate::widgets::{Icon, IconButton, each};
+use crate::ui::*;
+use crate::widgets::{Icon, IconButton};
 use timeline::Timeline;
 
 const SPEEDS: [(&str, u32); 5] =
@@ -29,8 +28,8 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
     clock::run(view, step_ms);
     keys::listen(view);
 
-    let at_start = Signal::derive(move || view.step() == 0);
-    let at_end = Signal::derive(move || view.step() == view.last_step());
+    let at_start = memo(move || view.step() == 0);
+    let at_end = memo(move || view.step() == view.last_step());
     let position = move || format!("Step {} of {}", view.step(), view.last_step());
     let speeds = each(SPEEDS, |(label, ms)| {
         view! {
@@ -76,8 +75,8 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
             >
                 {speeds}
             </select>
-            {children.map(|children| children())}
-            <Timeline position=Signal::derive(position) />
+            {children.map(|children| children.run(()))}
+            <Timeline position=memo(position) />
         </section>
     }
 }

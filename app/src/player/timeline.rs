@@ -1,12 +1,12 @@
 //! The run from left to right: its commands, the scrubber and the charts.
 
-use leptos::prelude::*;
 use skewlab::playground::{CommandMark, CommandOutcome};
 
 use super::chart::chart;
 use super::clock_time;
 use crate::state::{Run, Viewpoint};
-use crate::widgets::{Icon, each, effect, part};
+use crate::ui::*;
+use crate::widgets::Icon;
 
 /// A tone, an icon and a word.
 pub fn outcome_look(outcome: &CommandOutcome) -> (&'static str, &'static str, &'static str) {
@@ -18,13 +18,13 @@ pub fn outcome_look(outcome: &CommandOutcome) -> (&'static str, &'static str, &'
 }
 
 #[component]
-pub fn Timeline(position: Signal<String>) -> impl IntoView {
+pub fn Timeline(position: Memo<String>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let timeline = expect_context::<Run>().timeline;
     let marks = part(timeline, |it| it.as_ref().map(|it| it.commands.clone()));
     let charts = part(timeline, |it| it.as_ref().map(|it| (it.charts.clone(), it.steps.max(1))));
     let end = part(timeline, |it| clock_time(it.as_ref().map_or(0, |it| it.end_ms)));
-    let slider = NodeRef::<leptos::html::Input>::new();
+    let slider = NodeRef::<web_sys::HtmlInputElement>::new();
     // In this order, because the browser clamps the value to the maximum.
     effect(move || {
         if let Some(slider) = slider.get() {
@@ -35,8 +35,8 @@ pub fn Timeline(position: Signal<String>) -> impl IntoView {
     view! {
         <div
             class="timeline"
-            style=("--step", move || view.step().to_string())
-            style=("--steps", move || view.last_step().max(1).to_string())
+            var:step=move || view.step().to_string()
+            var:steps=move || view.last_step().max(1).to_string()
         >
             <div class="marks">
                 {move || each(marks.get().unwrap_or_default(), |command| mark(command, view))}
@@ -74,8 +74,8 @@ fn mark(command: CommandMark, view: Viewpoint) -> impl IntoView {
     view! {
         <button
             class=format!("mark {tone}")
-            style=("--from", first_step.saturating_sub(1).to_string())
-            style=("--to", last_step.to_string())
+            var:from=first_step.saturating_sub(1).to_string()
+            var:to=last_step.to_string()
             title=description.clone()
             aria-label=description
             aria-current=move || (first_step..=last_step).contains(&view.step()).then_some("step")

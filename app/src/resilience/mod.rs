@@ -2,7 +2,6 @@
 
 mod section;
 
-use leptos::prelude::*;
 use skewlab::playground::resilience::{Answer, Findings, Question, Topic};
 use skewlab::playground::{Request, Response};
 
@@ -10,7 +9,8 @@ use crate::commands::Commands;
 use crate::engine::{Engine, follow};
 use crate::player::Cue;
 use crate::state::{Run, Viewpoint};
-use crate::widgets::{Menu, MenuItem, each, keyed, part};
+use crate::ui::*;
+use crate::widgets::{Menu, MenuItem};
 
 const TOPICS: [(Topic, &str); 3] =
     [(Topic::Survival, "Survival"), (Topic::Odds, "Odds"), (Topic::Capacity, "Capacity and cost")];
@@ -24,7 +24,7 @@ pub async fn ask(engine: Engine, question: Question) -> Option<Answer> {
 }
 
 #[component]
-pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
+pub fn Resilience(shown: Memo<bool>) -> impl IntoView {
     let (topic, chosen) = (RwSignal::new(Topic::Survival), RwSignal::new(None));
     let findings = inquire(shown, topic, chosen);
     provide_context(Cue::new());
@@ -74,7 +74,7 @@ pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
 
 /// An edit supersedes the work between any two slices.
 fn inquire(
-    shown: Signal<bool>,
+    shown: Memo<bool>,
     topic: RwSignal<Topic>,
     chosen: RwSignal<Option<u32>>,
 ) -> RwSignal<Findings> {

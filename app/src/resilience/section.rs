@@ -1,14 +1,14 @@
 //! One finding, with its table. A row can be played.
 
-use leptos::prelude::*;
 use skewlab::playground::resilience::{Cell, Replay, Row, Section};
 
 use crate::player::Cue;
 use crate::sharing::Staging;
-use crate::widgets::{Icon, each, part, table};
+use crate::ui::*;
+use crate::widgets::{Icon, table};
 
 /// Each part is redrawn only when it changes, so that the offer lasts while rows come in.
-pub fn section(numbered: Memo<(usize, Section)>) -> AnyView {
+pub fn section(numbered: Memo<(usize, Section)>) -> View {
     let cue = expect_context::<Cue>();
     let (offer, notes) =
         (part(numbered, |it| it.1.offer.clone()), part(numbered, |it| it.1.notes.clone()));
@@ -32,7 +32,6 @@ pub fn section(numbered: Memo<(usize, Section)>) -> AnyView {
             {move || offer.get().map(button)}
         </div>
     }
-    .into_any()
 }
 
 fn change(cue: Cue, replay: &Replay) {
@@ -46,7 +45,7 @@ fn row(cue: Cue, Row { name, remark, share, cells, replay }: Row) -> impl IntoVi
     let staging = expect_context::<Staging>();
     let is_bad = cells.first().is_some_and(|cell| cell.is_bad);
     let name = match replay {
-        None => name.into_any(),
+        None => name.into_view(),
         Some(replay) => {
             let play = move |_| {
                 staging.show_cluster();
@@ -58,7 +57,6 @@ fn row(cue: Cue, Row { name, remark, share, cells, replay }: Row) -> impl IntoVi
                     {name}
                 </button>
             }
-            .into_any()
         }
     };
     let bar = share.map(|share| {

@@ -1,8 +1,6 @@
 //! Opens links, files, saves and lessons, each as an entry of the browser's history.
 
 use leptos::ev;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::sharing::{Content, Document, Question};
 use wasm_bindgen::JsValue;
 
@@ -10,8 +8,8 @@ use super::arrival::{Arrival, LESSON_PREFIX, Start, example};
 use super::autosave::{Autosave, bare_url};
 use super::saves::Save;
 use super::scene::Scene;
-use crate::browser::on_window;
 use crate::engine::Engine;
+use crate::ui::*;
 use crate::widgets::Toaster;
 
 #[derive(Clone, PartialEq)]
@@ -48,7 +46,7 @@ impl Address {
         let moves = StoredValue::new(0_u32);
         on_window(ev::popstate, move |_| {
             address.autosave.suspend();
-            *moves.write_value() += 1;
+            moves.update_value(|count| *count += 1);
             let this_move = moves.get_value();
             spawn_local(async move {
                 let arrival = Arrival::read(engine).await;

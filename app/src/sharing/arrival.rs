@@ -1,6 +1,5 @@
 //! What the current entry of the browser's history asks the page to show.
 
-use leptos::prelude::*;
 use skewlab::playground::Scenario;
 use skewlab::playground::sharing::{Content, Document, Question};
 
@@ -8,6 +7,7 @@ use super::autosave::UNTOUCHED;
 use super::open;
 use super::saves::{self, Save};
 use crate::engine::Engine;
+use crate::ui::*;
 
 const EXAMPLE: &str = include_str!("../../../static/example.yaml");
 pub const LESSON_PREFIX: &str = "lesson=";

@@ -3,7 +3,6 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
 use skewlab::playground::sharing::{Answer, Document, Question};
 use skewlab::playground::{ClusterSource, Scenario};
 
@@ -11,6 +10,7 @@ use super::ask;
 use super::saves::{self, Save};
 use super::scene::Scene;
 use crate::engine::{Engine, follow};
+use crate::ui::*;
 
 /// Browsers ignore or refuse more frequent writes to the history.
 const HISTORY_PAUSE: Duration = Duration::from_millis(350);
@@ -102,7 +102,7 @@ impl Autosave {
     }
 
     pub fn write_history(self) {
-        let Some(save) = self.for_history.write_value().take() else { return };
+        let Some(save) = self.for_history.take() else { return };
         // A link in the address bar is dropped once it no longer leads to what is on show.
         let is_touched =
             self.id.read_untracked().is_some() && self.untouched.read_value().is_none();
@@ -113,9 +113,10 @@ impl Autosave {
     }
 
     fn is_touched(self, now: &Document) -> bool {
-        let mut untouched = self.untouched.write_value();
-        untouched.take_if(|opened| opened.scenario != now.scenario || opened.pinned != now.pinned);
-        untouched.is_none()
+        self.untouched.update_value(|untouched| {
+            untouched.take_if(|it| it.scenario != now.scenario || it.pinned != now.pinned);
+            untouched.is_none()
+        })
     }
 
     async fn save(self, engine: Engine, id: u64, is_touched: bool, document: Document) {

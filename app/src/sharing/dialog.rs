@@ -1,13 +1,11 @@
 //! The Share button and its dialog: a link, an iframe and a file.
 
-use leptos::context::Provider;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use skewlab::playground::sharing::{Content, Shared};
 
 use super::{Address, share, site_url};
 use crate::browser::{find_in_page, focus_first, save};
 use crate::engine::Engine;
+use crate::ui::*;
 use crate::widgets::{Dialog, Icon, Toast, Toaster, notice};
 
 const TOO_LONG: &str =
@@ -79,15 +77,13 @@ pub fn ShareButton() -> impl IntoView {
         <Dialog title="Share" open=share.open>
             <div class="share">
                 {move || share.shared.get().map(|shared| body(share, shared))}
-                <Provider value=share.messages>
-                    <Toast />
-                </Provider>
+                {with_context(share.messages, &|| view! { <Toast /> })}
             </div>
         </Dialog>
     }
 }
 
-fn body(share: Share, shared: Shared) -> AnyView {
+fn body(share: Share, shared: Shared) -> View {
     let Shared { file, fragment, note, caution } = shared;
     let left_out = note.map(|note| notice("note", note));
     if let Some(caution) = caution {
@@ -107,8 +103,7 @@ fn body(share: Share, shared: Shared) -> AnyView {
                 <button class="button" on:click=move |_| share.open.set(false)>"Cancel"</button>
                 <button class="button primary" on:click=go_on>"Share anyway"</button>
             </div>
-        }
-        .into_any();
+        };
     }
     let is_lesson = share.is_lesson.get_value();
     let name = if is_lesson { "lesson.yaml" } else { "scenario.yaml" };
@@ -116,9 +111,10 @@ fn body(share: Share, shared: Shared) -> AnyView {
         None => notice("warning", TOO_LONG.into()),
         Some(fragment) => {
             let hint = "It holds all that is on show. Nothing is uploaded.";
-            let link = Signal::stored(link(&fragment));
+            let link = link(&fragment);
+            let link = memo(move || link.clone());
             let iframe = (!is_lesson).then(|| iframe(share, fragment));
-            (copyable(share, "Link", "the link", hint, link), iframe).into_any()
+            view! { {copyable(share, "Link", "the link", hint, link)} {iframe} }
         }
     };
     view! {
@@ -133,12 +129,11 @@ fn body(share: Share, shared: Shared) -> AnyView {
             </button>
         </div>
     }
-    .into_any()
 }
 
 fn iframe(share: Share, fragment: String) -> impl IntoView {
     let (autoplay, editable) = (RwSignal::new(false), RwSignal::new(false));
-    let snippet = Signal::derive(move || {
+    let snippet = memo(move || {
         let (options, height) = match (autoplay.get(), editable.get()) {
             (false, false) => ("", 640),
             (true, false) => ("?autoplay", 640),
@@ -172,7 +167,7 @@ fn copyable(
     label: &'static str,
     what: &'static str,
     hint: &'static str,
-    text: Signal<String>,
+    text: Memo<String>,
 ) -> impl IntoView {
     view! {
         <h3>{label}</h3>

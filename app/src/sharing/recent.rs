@@ -1,11 +1,11 @@
 //! The menu of saved scenarios, and a sign for when autosave fails.
 
-use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use super::Address;
 use super::saves::{self, Save};
-use crate::widgets::{Icon, Menu, MenuItem, Toaster, each};
+use crate::ui::*;
+use crate::widgets::{Icon, Menu, MenuItem, Toaster};
 
 #[component]
 pub fn RecentMenu() -> impl IntoView {

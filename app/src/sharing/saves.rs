@@ -3,8 +3,9 @@
 //! A save has one writer, so tabs cannot overwrite each other. Its stored form is a scenario file
 //! under the line `# ID TIME TITLE`, and its key is `skewlab-save-ID`.
 
-use leptos::prelude::*;
 use web_sys::Storage;
+
+use crate::ui::*;
 
 const KEY_PREFIX: &str = "skewlab-save-";
 const MOST_SAVES: usize = 20;

@@ -1,12 +1,11 @@
 //! All that a link holds, gathered from the page's signals and put back into them.
 
-use leptos::prelude::*;
 use skewlab::playground::sharing::{Document, View};
 use skewlab::playground::{DiagramGrouping, Scenario};
 
 use crate::diagram::Grouping;
 use crate::state::{Change, Viewpoint, Workspace};
-use crate::widgets::effect;
+use crate::ui::*;
 
 /// The stage's tabs. Links name them in lower case, so a label here must stay.
 pub const TABS: [&str; 5] = ["Cluster", "Diagram", "Advice", "Resilience", "Compare"];
@@ -49,7 +48,7 @@ impl Scene {
         provide_context(scene.staging);
         effect(move || {
             let scenario = scene.workspace.scenario.read();
-            if scene.opened.write_value().take_if(|opened| *opened != *scenario).is_some() {
+            if scene.opened.update_value(|opened| opened.take_if(|it| *it != *scenario).is_some()) {
                 scene.view.held.set(false);
             }
         });

@@ -5,8 +5,6 @@ mod stage;
 mod theme;
 mod waiting;
 
-use leptos::prelude::*;
-
 pub use header::UndoRedo;
 pub use theme::Theme;
 pub use waiting::once_known;
@@ -21,16 +19,17 @@ use crate::lessons::{self, LessonPanel};
 use crate::player::Player;
 use crate::sharing::{Address, Share, Start};
 use crate::state;
+use crate::ui::*;
 use crate::why::WhyPanel;
-use crate::widgets::{Toast, Toaster, effect};
+use crate::widgets::{Toast, Toaster};
 use header::Header;
 use stage::Stage;
 
-pub fn playground() -> AnyView {
+pub fn playground() -> View {
     let engine = Engine::start();
     once_known(async move {
         let start = Start::read(engine).await;
-        Box::new(move || page(engine, start).into_any()) as _
+        Box::new(move || page(engine, start).into_view()) as _
     })
 }
 

@@ -1,7 +1,5 @@
 //! The middle pane, with a tab for each way of seeing the run.
 
-use leptos::prelude::*;
-
 use crate::advice::{AdviceTab, Counsel};
 use crate::cluster::Palette;
 use crate::compare::CompareTab;
@@ -9,6 +7,7 @@ use crate::diagram::Diagram;
 use crate::picture::{GroupByMenu, Picture, RunStatus};
 use crate::resilience::Resilience;
 use crate::sharing::{Staging, TABS};
+use crate::ui::*;
 use crate::widgets::{TabList, TabPanel, Tabs};
 
 #[component]
@@ -16,8 +15,8 @@ pub fn Stage() -> impl IntoView {
     let mut tabs = Tabs::new(&TABS);
     tabs.current = expect_context::<Staging>().tab;
     let counsel = expect_context::<Counsel>();
-    let badge = ("Advice", Signal::derive(move || counsel.warnings()));
-    let shown = move |label| Signal::derive(move || tabs.shows(label));
+    let badge = ("Advice", memo(move || counsel.warnings()));
+    let shown = move |label| memo(move || tabs.shows(label));
     view! {
         <section class="stage" aria-label="Placement">
             <div class="pane-bar">

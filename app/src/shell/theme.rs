@@ -1,10 +1,10 @@
 //! Light or dark: the system's choice, until the user makes their own.
 
-use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
 use crate::browser::media_matches;
-use crate::widgets::{Icon, effect};
+use crate::ui::*;
+use crate::widgets::Icon;
 
 const SYSTEM_IS_DARK: &str = "(prefers-color-scheme: dark)";
 const STORAGE_KEY: &str = "skewlab-theme";

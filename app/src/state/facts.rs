@@ -1,9 +1,9 @@
 //! What the engine knows whatever the scenario: presets and help for fields.
 
-use leptos::prelude::*;
 use skewlab::playground::{Reference, Request, Response};
 
 use crate::engine::{Engine, follow};
+use crate::ui::*;
 
 #[derive(Clone, Copy)]
 pub struct Facts(pub RwSignal<Reference>);
@@ -18,7 +18,7 @@ impl Facts {
                 if reference.read_untracked().presets.is_empty()
                     && let Ok(Response::Reference(answer)) = engine.ask(Request::Reference).await
                 {
-                    reference.try_set(answer);
+                    reference.set(answer);
                 }
             },
         );

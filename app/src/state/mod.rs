@@ -7,7 +7,6 @@ mod spotlight;
 mod viewpoint;
 mod workspace;
 
-use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
 pub use facts::Facts;
@@ -18,6 +17,7 @@ pub use viewpoint::Viewpoint;
 pub use workspace::Workspace;
 
 use crate::engine::Engine;
+use crate::ui::*;
 
 /// Provides all that the picture, the player and the why panel need.
 pub fn provide(engine: Engine, scenario: Scenario) {

@@ -1,11 +1,10 @@
 //! The engine's run of the current scenario.
 
-use leptos::prelude::*;
 use skewlab::playground::{Outline, Request, Response, Scenario, Timeline};
 
 use super::Workspace;
 use crate::engine::{Engine, Failure, Superseded, follow};
-use crate::widgets::effect;
+use crate::ui::*;
 
 const CANCELLED: &str = "Cancelled. Your work is kept, but the picture does not show it.";
 

@@ -1,9 +1,10 @@
 //! The count being pointed at, which lights the pods in it and the manifest lines behind it,
 //! and what a lesson speaks of.
 
-use leptos::attr::Attribute;
-use leptos::prelude::*;
+use leptos::ev;
 use skewlab::playground::{DomainId, Location, PodView};
+
+use crate::ui::*;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
@@ -34,12 +35,12 @@ impl Spotlight {
     }
 
     /// Attributes for an element that stands for one count.
-    pub fn on_domain(self, domain: DomainId) -> impl Attribute {
+    pub fn on_domain(self, domain: DomainId) -> Vec<Attribute> {
         self.on(Subject::Domain(domain))
     }
 
     /// Attributes for an element that stands for all the counts of a rule.
-    pub fn on_rule(self, rule: u32) -> impl Attribute {
+    pub fn on_rule(self, rule: u32) -> Vec<Attribute> {
         self.on(Subject::Rule(rule))
     }
 
@@ -59,22 +60,18 @@ impl Spotlight {
         })
     }
 
-    fn on(self, subject: Subject) -> impl Attribute {
+    fn on(self, subject: Subject) -> Vec<Attribute> {
         let show = move || self.pointed.set(Some(subject));
         let hide = move || {
-            self.pointed.try_maybe_update(|current| {
-                (current.take_if(|current| *current == subject).is_some(), ())
-            });
+            self.pointed.maybe_update(|current| current.take_if(|it| *it == subject).is_some());
         };
         // An element that is removed under the pointer gets no leave event.
         on_cleanup(hide);
-        view! {
-            <{..}
-                on:pointerenter=move |_| show()
-                on:pointerleave=move |_| hide()
-                on:focus=move |_| show()
-                on:blur=move |_| hide()
-            />
-        }
+        vec![
+            Attribute::on(ev::pointerenter, move |_| show()),
+            Attribute::on(ev::pointerleave, move |_| hide()),
+            Attribute::on(ev::focus, move |_| show()),
+            Attribute::on(ev::blur, move |_| hide()),
+        ]
     }
 }

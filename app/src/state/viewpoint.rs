@@ -1,11 +1,10 @@
 //! Which step of the run is on show, and its frame.
 
-use leptos::prelude::*;
 use skewlab::playground::{Frame, FrameRequest, Request, Response};
 
 use super::Run;
 use crate::engine::{Engine, follow};
-use crate::widgets::{effect, memo};
+use crate::ui::*;
 
 /// Stands for the last step, so that a view of the result stays one when the run changes.
 const END: u32 = u32::MAX;
@@ -39,9 +38,9 @@ impl Viewpoint {
                 view.busy.set(true);
                 // Even a superseded frame is shown, so that the picture moves while scrubbing.
                 if let Ok(Response::Frame(frame)) = engine.ask(Request::Frame(request)).await {
-                    view.frame.try_set(*frame);
+                    view.frame.set(*frame);
                 }
-                view.busy.try_set(superseded.get());
+                view.busy.set(superseded.get());
             },
         );
         view.open_where_the_run_suggests();

@@ -1,14 +1,14 @@
 //! The scenario being worked on. Every change to it goes through here, and so can be undone.
 
-use leptos::prelude::*;
 use skewlab::playground::{Change, Edit, History, Request, Response, Scenario};
 
 use crate::engine::{Engine, Failure};
+use crate::ui::*;
 
 #[derive(Clone, Copy)]
 pub struct Workspace {
     pub scenario: ReadSignal<Scenario>,
-    write: WriteSignal<Scenario>,
+    write: RwSignal<Scenario>,
     history: RwSignal<History>,
     /// How many edits the engine is making.
     edits: RwSignal<u32>,
@@ -17,7 +17,8 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(scenario: Scenario, engine: Engine) -> Self {
-        let (scenario, write) = signal(scenario);
+        let write = RwSignal::new(scenario);
+        let scenario = write.read_only();
         Self { scenario, write, history: RwSignal::default(), edits: RwSignal::new(0), engine }
     }
 
@@ -29,8 +30,9 @@ impl Workspace {
 
     pub fn replace(self, change: Change, scenario: Scenario) {
         if *self.scenario.read_untracked() != scenario {
-            let before = std::mem::replace(&mut *self.write.write(), scenario.clone());
-            self.history.write().record(before, &scenario, change, js_sys::Date::now());
+            let before = self.scenario.get_untracked();
+            self.history.update(|it| it.record(before, &scenario, change, js_sys::Date::now()));
+            self.write.set(scenario);
         }
     }
 
@@ -40,7 +42,7 @@ impl Workspace {
         self.edits.update(|count| *count += 1);
         async move {
             let outcome = self.edit_latest(change, edit).await;
-            self.edits.try_update(|count| *count -= 1);
+            self.edits.update(|count| *count -= 1);
             outcome
         }
     }
@@ -73,13 +75,13 @@ impl Workspace {
 
     pub fn undo(self) {
         if untrack(|| self.can_undo()) {
-            self.history.write().undo(&mut self.write.write());
+            self.history.update(|history| self.write.update(|scenario| history.undo(scenario)));
         }
     }
 
     pub fn redo(self) {
         if untrack(|| self.can_redo()) {
-            self.history.write().redo(&mut self.write.write());
+            self.history.update(|history| self.write.update(|scenario| history.redo(scenario)));
         }
     }
 

@@ -1,21 +1,20 @@
 //! Which nodes could take the pod.
 
-use leptos::prelude::*;
 use skewlab::playground::{Domain, Filter, Rejected, Rule, Working};
 
 use super::table::cells;
 use crate::picture::PassMark;
 use crate::state::Spotlight;
-use crate::widgets::{Icon, count, each, list_with_more, prose, table};
+use crate::ui::*;
+use crate::widgets::{Icon, count, list_with_more, prose, table};
 
-pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> AnyView {
+pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> View {
     let verb = if filter.passed == 1 { "passes" } else { "pass" };
     view! {
         <h3>{format!("1 · Filter: {} of {} {verb}", filter.passed, count(filter.total, "node"))}</h3>
         {each(filter.rules, |hard| rule(hard, spotlight))}
         <ul class="rejections">{each(filter.rejected, rejected)}</ul>
     }
-    .into_any()
 }
 
 fn rule(rule: Rule, spotlight: Option<Spotlight>) -> impl IntoView {
@@ -29,14 +28,13 @@ fn rule(rule: Rule, spotlight: Option<Spotlight>) -> impl IntoView {
     }
 }
 
-fn row(domain: Domain, spotlight: Option<Spotlight>) -> AnyView {
+fn row(domain: Domain, spotlight: Option<Spotlight>) -> View {
     let working = match domain.working {
         Working::Hard { incoming, minimum, result, passes } => view! {
             {cells([domain.count, incoming, minimum])}
-            <td class=if passes { "passes" } else { "fails" }>{result} <PassMark passes /></td>
-        }
-        .into_any(),
-        _ => view! { <td class="muted" colspan="4">{domain.text}</td> }.into_any(),
+            <td class=if passes { "passes" } else { "fails" }>{result.to_string()} <PassMark passes /></td>
+        },
+        _ => view! { <td class="muted" colspan="4">{domain.text}</td> },
     };
     // A spotlight of its own lights nothing.
     view! {
@@ -45,7 +43,6 @@ fn row(domain: Domain, spotlight: Option<Spotlight>) -> AnyView {
             {working}
         </tr>
     }
-    .into_any()
 }
 
 fn rejected(rejected: Rejected) -> impl IntoView {

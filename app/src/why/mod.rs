@@ -4,14 +4,14 @@ mod filter;
 mod scores;
 mod table;
 
-use leptos::prelude::*;
 use skewlab::playground::{Blocker, Recorded, Tie, Why};
 
 use crate::advice::PodAdvice;
 use crate::cluster::PinControls;
 use crate::commands::PodActions;
 use crate::state::{Change, Run, Spotlight, Viewpoint, Workspace};
-use crate::widgets::{Icon, each, list_with_more, part, prose};
+use crate::ui::*;
+use crate::widgets::{Icon, list_with_more, prose};
 
 #[component]
 pub fn WhyPanel() -> impl IntoView {
@@ -86,12 +86,11 @@ fn blocker(blocker: Blocker) -> impl IntoView {
     }
 }
 
-fn verbatim(title: &'static str, text: String) -> AnyView {
+fn verbatim(title: &'static str, text: String) -> View {
     view! {
         <h3>{title}</h3>
         <pre>{text}</pre>
     }
-    .into_any()
 }
 
 fn recorded(recorded: Recorded) -> impl IntoView {

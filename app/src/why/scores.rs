@@ -1,13 +1,13 @@
 //! How the nodes that passed were ranked.
 
-use leptos::prelude::*;
 use skewlab::playground::{ScoreRow, Scores};
 
 use super::table::cells;
-use crate::widgets::{Icon, count, each, table};
+use crate::ui::*;
+use crate::widgets::{Icon, count, table};
 
 /// Plugins that score every node alike decide nothing, so they share one column.
-pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> AnyView {
+pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> View {
     let (deciding, alike): (Vec<_>, Vec<_>) =
         (0..plugins.len()).partition(|&at| plugins[at].differs);
     let mut head = vec!["Node".to_owned()];
@@ -57,5 +57,4 @@ pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> AnyView {
             <ul>{key}</ul>
         </details>
     }
-    .into_any()
 }

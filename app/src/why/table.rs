@@ -1,11 +1,11 @@
 //! The tables of the why panel.
 
-use leptos::prelude::*;
 use skewlab::playground::Table;
 
-use crate::widgets::{each, table};
+use crate::ui::*;
+use crate::widgets::table;
 
-pub fn cells(values: impl IntoIterator<Item = impl ToString>) -> Vec<AnyView> {
+pub fn cells(values: impl IntoIterator<Item = impl ToString>) -> Vec<View> {
     each(values, |value| view! { <td>{value.to_string()}</td> })
 }
 

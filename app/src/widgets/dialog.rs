@@ -1,13 +1,11 @@
 //! A modal dialog. The browser traps the focus, gives it back and closes on Escape.
 
-use leptos::html;
-use leptos::prelude::*;
-
-use super::{IconButton, effect};
+use super::IconButton;
+use crate::ui::*;
 
 #[component]
 pub fn Dialog(title: &'static str, open: RwSignal<bool>, children: Children) -> impl IntoView {
-    let dialog = NodeRef::<html::Dialog>::new();
+    let dialog = NodeRef::<web_sys::HtmlDialogElement>::new();
     effect(move || match dialog.get() {
         Some(dialog) if open.get() => _ = dialog.show_modal(),
         Some(dialog) => dialog.close(),
@@ -18,10 +16,10 @@ pub fn Dialog(title: &'static str, open: RwSignal<bool>, children: Children) -> 
             class="dialog"
             node_ref=dialog
             aria-label=title
-            on:close=move |_: web_sys::Event| open.set(false)
+            on:close=move |_| open.set(false)
         >
             <h2>{title}</h2>
-            {children()}
+            {children.run(())}
             <IconButton icon="cross" label="Close" action=move || open.set(false) />
         </dialog>
     }

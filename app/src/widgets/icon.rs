@@ -1,8 +1,7 @@
 //! The icons of `static/icons.svg`.
 
-use leptos::prelude::*;
-
 use crate::browser::asset_url;
+use crate::ui::*;
 
 #[component]
 pub fn Icon(name: &'static str) -> impl IntoView {
@@ -20,8 +19,8 @@ pub fn Icon(name: &'static str) -> impl IntoView {
 pub fn IconButton(
     icon: &'static str,
     #[prop(into)] label: String,
-    #[prop(into)] action: Callback<()>,
-    #[prop(into, default = Signal::stored(false))] off: Signal<bool>,
+    #[prop(into)] action: Callback,
+    #[prop(into, default = false.into())] off: Memo<bool>,
 ) -> impl IntoView {
     view! {
         <button

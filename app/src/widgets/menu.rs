@@ -1,17 +1,16 @@
 //! A button that opens a list of actions or choices.
 
-use leptos::context::Provider;
-use leptos::prelude::*;
-use leptos::{ev, html};
+use leptos::ev;
 use wasm_bindgen::JsCast;
 
 use super::Icon;
-use crate::browser::{find_all, focus_first, on_window, rove};
+use crate::browser::{find_all, focus_first, rove};
+use crate::ui::*;
 
 #[derive(Clone, Copy)]
 struct OpenMenu {
     open: RwSignal<bool>,
-    button: NodeRef<html::Button>,
+    button: NodeRef,
 }
 
 impl OpenMenu {
@@ -25,14 +24,14 @@ impl OpenMenu {
 
 #[component]
 pub fn Menu(
-    #[prop(into)] label: Signal<String>,
+    #[prop(into)] label: Memo<String>,
     /// Further classes: `to-left` opens it leftwards, `quiet` drops the button's border.
     #[prop(optional)]
     class: &'static str,
-    children: ChildrenFn,
+    children: Children,
 ) -> impl IntoView {
     let menu = OpenMenu { open: RwSignal::new(false), button: NodeRef::new() };
-    let root = NodeRef::<html::Div>::new();
+    let root = <NodeRef>::new();
     let items = move || {
         root.get_untracked().map(|root| find_all(&root, "[role^=menuitem]")).unwrap_or_default()
     };
@@ -54,12 +53,11 @@ pub fn Menu(
         _ => _ = rove(&event, &items()),
     };
     let list = move || {
-        let children = children.clone();
         menu.open.get().then(|| {
             queue_microtask(move || focus_first(&items()));
             view! {
                 <div class="menu-list" role="menu" aria-label=label>
-                    <Provider value=menu>{children()}</Provider>
+                    {with_context(menu, &|| children.run(()))}
                 </div>
             }
         })
@@ -84,12 +82,12 @@ pub fn Menu(
 #[component]
 pub fn MenuItem(
     #[prop(into)] label: String,
-    #[prop(into)] action: Callback<()>,
+    #[prop(into)] action: Callback,
     #[prop(into, optional)] detail: Option<String>,
     #[prop(optional)] icon: Option<&'static str>,
     /// Makes it one of a set of choices.
     #[prop(into, optional)]
-    checked: Option<Signal<bool>>,
+    checked: Option<Memo<bool>>,
     /// Several can be checked, so the menu stays open.
     #[prop(optional)]
     toggles: bool,

@@ -2,10 +2,8 @@
 
 mod dialog;
 mod icon;
-mod keyed;
 mod menu;
 mod notice;
-mod reactive;
 mod table;
 mod tabs;
 mod toast;
@@ -13,10 +11,8 @@ mod words;
 
 pub use dialog::Dialog;
 pub use icon::{Icon, IconButton};
-pub use keyed::{each, keyed};
 pub use menu::{Menu, MenuItem};
 pub use notice::notice;
-pub use reactive::{effect, memo, part};
 pub use table::table;
 pub use tabs::{TabList, TabPanel, Tabs};
 pub use toast::{Toast, Toaster};

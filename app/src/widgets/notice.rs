@@ -1,16 +1,14 @@
 //! A sentence in a tinted box.
 
-use leptos::prelude::*;
-
 use super::Icon;
+use crate::ui::*;
 
 /// `kind` is "note", "warning" or "error".
-pub fn notice(kind: &'static str, text: String) -> AnyView {
+pub fn notice(kind: &'static str, text: String) -> View {
     view! {
         <p class=format!("notice {kind}")>
             <Icon name=kind />
             <span>{text}</span>
         </p>
     }
-    .into_any()
 }

@@ -1,11 +1,9 @@
 //! A table with a row of column heads.
 
-use leptos::prelude::*;
-
-use super::each;
+use crate::ui::*;
 
 /// It scrolls sideways when too wide, and so takes the focus.
-pub fn table(label: String, head: Vec<String>, rows: Vec<AnyView>) -> AnyView {
+pub fn table(label: String, head: Vec<String>, rows: Vec<View>) -> View {
     view! {
         <div class="table-scroll" tabindex="0">
             <table aria-label=label>
@@ -16,5 +14,4 @@ pub fn table(label: String, head: Vec<String>, rows: Vec<AnyView>) -> AnyView {
             </table>
         </div>
     }
-    .into_any()
 }

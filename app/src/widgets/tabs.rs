@@ -1,10 +1,9 @@
 //! Tabs, named by their labels.
 
-use leptos::prelude::*;
-use leptos::{ev, html};
+use leptos::ev;
 
-use super::each;
 use crate::browser::{find_all, rove};
+use crate::ui::*;
 
 #[derive(Clone, Copy)]
 pub struct Tabs {
@@ -29,9 +28,9 @@ pub fn TabList(
     label: &'static str,
     /// A tab, and a count to show on it unless that is 0.
     #[prop(optional)]
-    badge: Option<(&'static str, Signal<u32>)>,
+    badge: Option<(&'static str, Memo<u32>)>,
 ) -> impl IntoView {
-    let list = NodeRef::<html::Div>::new();
+    let list = <NodeRef>::new();
     let on_key = move |event: ev::KeyboardEvent| {
         if let Some(list) = list.get_untracked()
             && let Some(index) = rove(&event, &find_all(&list, "[role=tab]"))
@@ -70,7 +69,7 @@ pub fn TabList(
 
 /// Its content is made when first shown, and then kept.
 #[component]
-pub fn TabPanel(tabs: Tabs, label: &'static str, children: ChildrenFn) -> impl IntoView {
+pub fn TabPanel(tabs: Tabs, label: &'static str, children: Children) -> impl IntoView {
     let seen = Memo::new(move |seen| seen == Some(&true) || tabs.shows(label));
     view! {
         <div
@@ -80,7 +79,7 @@ pub fn TabPanel(tabs: Tabs, label: &'static str, children: ChildrenFn) -> impl I
             aria-labelledby=format!("tab-{label}")
             hidden=move || !tabs.shows(label)
         >
-            {move || seen.get().then(|| untrack(|| children()))}
+            {move || seen.get().then(|| untrack(|| children.run(())))}
         </div>
     }
 }

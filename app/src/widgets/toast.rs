@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 
 use super::{Icon, IconButton};
+use crate::ui::*;
 
 #[derive(Clone)]
 struct Message {
@@ -51,10 +50,10 @@ impl Toaster {
     }
 
     fn show(self, message: Option<Message>) {
-        if let Some(timer) = self.timer.try_update_value(Option::take).flatten() {
+        if let Some(timer) = self.timer.take() {
             timer.clear();
         }
-        self.message.try_set(message);
+        self.message.set(message);
     }
 }
 

@@ -1,8 +1,6 @@
 //! Small pieces of English.
 
-use leptos::prelude::*;
-
-use super::each;
+use crate::ui::*;
 
 /// Keeping a longer name whole would leave half a line empty.
 const LONGEST_UNBROKEN: usize = 28;
@@ -19,7 +17,7 @@ pub fn list_with_more(names: &[String], more: u32) -> String {
 }
 
 /// A sentence in which a name such as gpu-a1 is not broken at its hyphen.
-pub fn prose(text: &str) -> AnyView {
+pub fn prose(text: &str) -> View {
     let (mut pieces, mut plain) = (Vec::new(), String::new());
     for word in text.split_inclusive(' ') {
         let name = word.trim_end();
@@ -32,10 +30,10 @@ pub fn prose(text: &str) -> AnyView {
     }
     let pieces =
         each(pieces, |(before, name)| view! { {before} <span class="unbroken">{name}</span> });
-    (pieces, plain).into_any()
+    view! { {pieces} {plain} }
 }
 
 /// A text without spaces, which may be broken after any of the `marks`.
-pub fn breakable(text: &str, marks: &[char]) -> Vec<AnyView> {
+pub fn breakable(text: &str, marks: &[char]) -> Vec<View> {
     each(text.split_inclusive(marks), |piece| view! { {piece.to_owned()} <wbr /> })
 }

@@ -7,18 +7,17 @@ use skewlab::playground::{Request, Response, Session};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
+use super::wire;
+
 const TURN_MS: f64 = 100.0;
 
-fn main() {
-    console_error_panic_hook::set_once();
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+pub fn serve(scope: DedicatedWorkerGlobalScope) {
     let page = scope.clone();
     let mut session = Session::default();
     let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         let request = request_in(event.data().unchecked_into());
-        let response = postcard::to_allocvec(&answer(&mut session, request))
-            .expect("every response can be serialised");
-        page.post_message(&Uint8Array::from(response.as_slice())).expect("bytes can be posted");
+        page.post_message(&wire::encode(&answer(&mut session, request)))
+            .expect("bytes can be posted");
     });
     scope.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
 }
@@ -36,8 +35,7 @@ fn answer(session: &mut Session, request: Request) -> Response {
 
 /// Large manifests travel beside the request, so that decoding it does not copy them again.
 fn request_in(message: Array) -> Request {
-    let mut request: Request = postcard::from_bytes(&Uint8Array::from(message.get(0)).to_vec())
-        .expect("the page and the worker come from one build");
+    let mut request: Request = wire::decode(&message.get(0).into());
     if let Some(manifests) = request.manifests_mut().filter(|_| message.length() > 1) {
         let bytes = Uint8Array::from(message.get(1));
         *manifests = String::from_utf8(bytes.to_vec()).expect("the page sends a string").into();
