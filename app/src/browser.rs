@@ -35,6 +35,11 @@ pub async fn pause(length: Duration) {
     _ = ended.await;
 }
 
+/// `f64::clamp` would bring in the code that prints floats, for its panic.
+pub fn within(value: f64, least: f64, most: f64) -> f64 {
+    value.max(least).min(most)
+}
+
 pub fn media_matches(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
 }

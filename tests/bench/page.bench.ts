@@ -4,7 +4,6 @@ import type { Page } from "@playwright/test";
 import type { Playground } from "../browser/support/playground.js";
 import { expect, test } from "../browser/support/test.js";
 
-declare function wasm_bindgen(): Promise<{ memory: WebAssembly.Memory }>;
 declare const spentMs: { run: number; outline: number };
 
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
@@ -28,10 +27,19 @@ function timeRuns(): void {
   };
 }
 
-/** The largest renderer is the tab, with its worker. */
+async function workerMegabytes(): Promise<number> {
+  const program = (await import(new URL("page.js", location.href).href)) as {
+    default: () => Promise<{ memory: WebAssembly.Memory }>;
+  };
+  return Math.round((await program.default()).memory.buffer.byteLength / 1e6);
+}
+
+/** The largest renderer is the tab, with its worker. Garbage is collected first. */
 async function tabMegabytes(page: Page): Promise<number> {
   const session = await page.context().browser()!.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  await (await page.context().newCDPSession(page)).send("HeapProfiler.collectGarbage");
+  await page.waitForTimeout(2000);
   const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
   const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" });
   return Math.round(Math.max(...sizes.trim().split(/\s+/).map(Number)) * 0.001024);
@@ -68,9 +76,7 @@ async function openLarge(lab: Playground, name: string): Promise<void> {
   console.log(`${name}:`, {
     "seconds to the picture": (Date.now() - start) / 1000,
     "ms in the worker": await worker.evaluate(() => spentMs),
-    "worker MB": await worker.evaluate(async () =>
-      Math.round((await wasm_bindgen()).memory.buffer.byteLength / 1e6),
-    ),
+    "worker MB": await worker.evaluate(workerMegabytes),
     "tab MB, before and after": [idle, await tabMegabytes(lab.page)],
   });
 }

@@ -8,7 +8,7 @@ use web_sys::Element;
 
 use super::cargo::{Cargo, Target};
 use super::hands::Hands;
-use crate::browser::find_in_page;
+use crate::browser::{find_in_page, within};
 use crate::ui::*;
 
 /// A press that moves less than this is a click.
@@ -113,7 +113,7 @@ impl Pointer {
 fn scroll_near_edges(y: f64) {
     let Some(picture) = find_in_page(".picture-scroll").pop() else { return };
     let push = |top: f64, bottom: f64| {
-        ((y - bottom + EDGE_PX).clamp(0.0, EDGE_PX) - (top + EDGE_PX - y).clamp(0.0, EDGE_PX)) / 3.0
+        (within(y - bottom + EDGE_PX, 0.0, EDGE_PX) - within(top + EDGE_PX - y, 0.0, EDGE_PX)) / 3.0
     };
     if picture.scroll_height() > picture.client_height() {
         let rect = picture.get_bounding_client_rect();

@@ -2,6 +2,7 @@
 
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
 
+use crate::browser::within;
 use crate::state::Run;
 use crate::ui::*;
 use crate::widgets::IconButton;
@@ -27,7 +28,7 @@ impl Camera {
 
     /// The point at (`x`, `y`) from the centre of the view stays where it is.
     fn zoom_at(&mut self, factor: f64, x: f64, y: f64) {
-        let zoom = (self.zoom * factor).clamp(0.25, 32.0);
+        let zoom = within(self.zoom * factor, 0.25, 32.0);
         let factor = zoom / self.zoom;
         *self = Self { zoom, x: x - (x - self.x) * factor, y: y - (y - self.y) * factor };
     }
@@ -65,7 +66,7 @@ pub fn Viewport(
         let rect = area.get_bounding_client_rect();
         let x = f64::from(event.client_x()) - rect.x() - rect.width() / 2.0;
         let y = f64::from(event.client_y()) - rect.y() - rect.height() / 2.0;
-        camera.update(|it| it.zoom_at(1.0 - event.delta_y().clamp(-100.0, 100.0) / 500.0, x, y));
+        camera.update(|it| it.zoom_at(1.0 - within(event.delta_y(), -100.0, 100.0) / 500.0, x, y));
     };
     let key = move |event: KeyboardEvent| {
         match event.key().as_str() {

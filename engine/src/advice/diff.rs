@@ -1,8 +1,6 @@
 //! Two texts compared line by line.
 
 use serde::{Deserialize, Serialize};
-use similar::DiffTag;
-use similar::algorithms::{Capture, Compact, Replace, myers};
 
 /// More changed lines than this are shown as all removed and all added, since comparing costs their square.
 const MOST_COMPARED: usize = 4000;
@@ -38,12 +36,19 @@ pub fn diff(old: &str, new: &str, context: usize) -> Vec<DiffLine> {
         sheet.replace(was, is.start, &new[is]);
         return sheet.finish();
     }
-    let mut capture = Compact::new(Replace::new(Capture::new()), &old, &new);
-    let Ok(()) = myers::diff(&mut capture, &old, was, &new, is);
-    for operation in capture.into_inner().into_inner().into_ops() {
-        let (tag, was, is) = operation.as_tag_tuple();
-        if tag != DiffTag::Equal {
-            sheet.replace(was, is.start, &new[is]);
+    let (mut removed, mut added) = (head..head, head..head);
+    let steps = diff::slice(&old[was], &new[is]);
+    for step in steps.into_iter().chain([diff::Result::Both(&"", &"")]) {
+        match step {
+            diff::Result::Left(_) => removed.end += 1,
+            diff::Result::Right(_) => added.end += 1,
+            diff::Result::Both(..) => {
+                if !removed.is_empty() || !added.is_empty() {
+                    sheet.replace(removed.clone(), added.start, &new[added.clone()]);
+                }
+                removed = removed.end + 1..removed.end + 1;
+                added = added.end + 1..added.end + 1;
+            }
         }
     }
     sheet.finish()

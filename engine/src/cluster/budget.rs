@@ -1,9 +1,7 @@
 //! The disruption controller's arithmetic.
 
-use std::collections::BTreeSet;
-
 use super::{Cluster, PodId};
-use crate::model::{Budget, Kind, Portion};
+use crate::model::{Budget, Kind, OrderedSet, Portion};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BudgetStatus {
@@ -15,7 +13,7 @@ pub struct BudgetStatus {
 
 impl Cluster {
     pub fn budget_status(&self, budget: &Budget) -> BudgetStatus {
-        let (mut matching, mut healthy, mut owners) = (0, 0, BTreeSet::new());
+        let (mut matching, mut healthy, mut owners) = (0, 0, OrderedSet::default());
         for (_, live) in self.shapes.iter() {
             if live.counts.present > 0 && budget.covers(&live.shape.namespace, &live.shape.labels) {
                 matching += live.counts.present;

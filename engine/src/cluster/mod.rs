@@ -16,10 +16,9 @@ pub use node::*;
 pub use pod::*;
 pub use workload::*;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::model::{Budget, Namespaced, Surroundings, Text};
+use crate::model::{Budget, Namespaced, OrderedMap, Surroundings, Text};
 
 /// Nothing is ever taken out of the tables, so an id means the same at every step.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,7 +35,7 @@ pub struct Cluster {
     pub budgets: Vec<Rc<Budget>>,
     pub around: Rc<Surroundings>,
     /// The zone where each claim's volume was made, for claims that were unbound at the start.
-    pub claim_zones: BTreeMap<Namespaced, Text>,
+    pub claim_zones: OrderedMap<Namespaced, Text>,
 }
 
 impl Cluster {

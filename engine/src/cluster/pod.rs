@@ -10,10 +10,18 @@ pub struct Shape {
     pub namespace: Text,
     pub labels: Labels,
     /// After admission.
-    pub spec: PodSpec,
+    pub spec: Rc<PodSpec>,
+    /// From a StatefulSet's templates. They are kept apart, so that its pods share the spec.
+    pub own_claims: Vec<Text>,
     pub priority: i32,
     /// Of its ReplicaSet or StatefulSet, which default constraints count by.
     pub owner_selector: Option<Selector>,
+}
+
+impl Shape {
+    pub fn claims(&self) -> impl Iterator<Item = &Text> {
+        self.spec.claims.iter().chain(&self.own_claims)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

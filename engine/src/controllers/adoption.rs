@@ -219,7 +219,7 @@ impl ControlPlane {
             let selector = revision
                 .filter(|_| counts_by_owner)
                 .map(|id| self.cluster.revisions[id].revision.selector.clone());
-            self.admit(workload, (*pod.labels).clone(), (*pod.spec).clone(), selector)
+            self.admit(workload, (*pod.labels).clone(), (*pod.spec).clone(), Vec::new(), selector)
         });
         let node = pod.node.as_ref().map(|name| self.node_or_absent(name));
         let now = self.cluster.now;

@@ -99,9 +99,10 @@ impl ControlPlane {
         let vacant = wanted.into_iter().filter(|node| occupant[*node].is_none());
         let names: Vec<_> = vacant.map(|node| cluster.node_name(node).clone()).collect();
         let created = names.into_iter().map_while(|name| {
-            let shape = self.shape_from(revision, |_, pod| {
+            let shape = self.shape_from(revision, Vec::new(), &|_, pod| {
                 add_tolerations(pod);
-                let name = Selector(vec![Requirement::new("metadata.name", Operator::In, name)]);
+                let name =
+                    Selector(vec![Requirement::new("metadata.name", Operator::In, name.clone())]);
                 pod.node_affinity.required = Some(vec![NodeTerm { name, ..NodeTerm::default() }]);
             });
             self.create_replica(revision, shape, None)

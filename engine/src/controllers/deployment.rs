@@ -1,18 +1,17 @@
 //! Sizes a Deployment's ReplicaSets: rolling update, Recreate and scaling.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{Event, RevisionId, WorkloadId};
-use crate::model::{Kind, Order, Strategy, Workload, words};
+use crate::model::{Kind, Order, OrderedMap, OrderedSet, Strategy, Workload, words};
 
 #[derive(Clone, Default)]
 pub struct Memory {
     /// The replicas, and replicas plus surge, for which each was last sized.
-    sized_for: BTreeMap<WorkloadId, (u32, u32)>,
+    sized_for: OrderedMap<WorkloadId, (u32, u32)>,
     /// The workloads whose rollout the current command waits for.
-    watched: BTreeSet<WorkloadId>,
+    watched: OrderedSet<WorkloadId>,
 }
 
 /// The most pods above, and the most unavailable below, the replica count.

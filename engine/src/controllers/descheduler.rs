@@ -1,11 +1,10 @@
 //! The descheduler's RemovePodsViolatingTopologySpreadConstraint strategy, with its defaults.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use super::{ControlPlane, Story, Working};
 use crate::cluster::{NodeId, PodId, Shape, ShapeId};
-use crate::model::{Kind, Node, Order, SpreadConstraint, Text, keys, words};
+use crate::model::{Kind, Node, Order, OrderedMap, SpreadConstraint, Text, keys, words};
 use crate::scheduler::Rejection;
 
 const SYSTEM_CRITICAL: i32 = 2_000_000_000;
@@ -56,7 +55,7 @@ impl ControlPlane {
         for (shape, rule) in &rules {
             let mut domains = self.domains(*shape, rule, &evictable);
             let counts = |domains: &[Domain]| {
-                let by_name: BTreeMap<_, _> = domains
+                let by_name: OrderedMap<_, _> = domains
                     .iter()
                     .map(|domain| (&domain.name, domain.pods.len().to_string()))
                     .collect();
@@ -128,12 +127,12 @@ impl ControlPlane {
             (!rule.honors_affinity || shape.spec.selects(node))
                 && (!rule.honors_taints || node.barring_taint(&shape.spec.tolerations).is_none())
         };
-        let mut domains = BTreeMap::<Text, (Vec<NodeId>, Vec<PodId>)>::new();
+        let mut domains = OrderedMap::<Text, (Vec<NodeId>, Vec<PodId>)>::default();
         for (id, live) in
             cluster.live_nodes().filter(|(_, live)| live.node.ready && passes(&live.node))
         {
             if let Some(value) = live.node.labels.get(&rule.key) {
-                domains.entry(value.clone()).or_default().0.push(id);
+                domains.get_or_default(value.clone()).0.push(id);
             }
         }
         for &pod in evictable {
@@ -146,7 +145,7 @@ impl ControlPlane {
                 .filter(|_| is_selected)
                 .and_then(|node| cluster.nodes[node].node.labels.get(&rule.key))
             {
-                domains.entry(value.clone()).or_default().1.push(pod);
+                domains.get_or_default(value.clone()).1.push(pod);
             }
         }
         domains.into_iter().map(|(name, (nodes, pods))| Domain { name, nodes, pods }).collect()

@@ -1,19 +1,17 @@
 //! Jobs, whose pods never finish here. A CronJob is one Job.
 
-use std::collections::BTreeSet;
-
 use super::ControlPlane;
 use super::timers::Timer;
 use crate::cluster::WorkloadId;
-use crate::model::keys;
+use crate::model::{OrderedSet, keys};
 
 /// A lost pod counts as a failure, and the first is replaced after this long.
 const BACK_OFF_MS: i64 = 10_000;
 
 #[derive(Clone, Default)]
 pub struct Memory {
-    started: BTreeSet<WorkloadId>,
-    backing_off: BTreeSet<WorkloadId>,
+    started: OrderedSet<WorkloadId>,
+    backing_off: OrderedSet<WorkloadId>,
 }
 
 impl ControlPlane {
@@ -46,10 +44,11 @@ impl ControlPlane {
             let index_of = |pod| {
                 self.cluster.shape_of(pod).labels.get(keys::COMPLETION_INDEX)?.parse::<u32>().ok()
             };
-            let taken: BTreeSet<_> = self.cluster.active(&live.pods).filter_map(index_of).collect();
+            let taken: OrderedSet<_> =
+                self.cluster.active(&live.pods).filter_map(index_of).collect();
             let free = (0..).filter(|index| !taken.contains(index)).take(missing as usize);
             let create = |index: u32| {
-                let shape = self.shape_from(revision, |labels, _| {
+                let shape = self.shape_from(revision, Vec::new(), &|labels, _| {
                     labels.set(keys::COMPLETION_INDEX, index.to_string())
                 });
                 self.create_replica(revision, shape, None)

@@ -23,11 +23,9 @@ pub use drain::DrainFlags;
 pub use kubelet::Timing;
 pub use step::*;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use crate::cluster::{Cluster, Event, WorkloadId};
 use crate::manifest::{Finding, Findings, limits};
-use crate::model::{Kind, Text};
+use crate::model::{Kind, OrderedMap, OrderedSet, Text};
 use crate::scheduler::Scheduler;
 
 #[derive(Default)]
@@ -43,9 +41,9 @@ pub struct ControlPlane {
     seed: u64,
     timing: Timing,
     /// Node names by pin name.
-    pins: BTreeMap<String, Text>,
+    pins: OrderedMap<String, Text>,
     /// The workloads whose controllers have something to look at.
-    dirty: BTreeSet<WorkloadId>,
+    dirty: OrderedSet<WorkloadId>,
     queue: queue::Queue,
     timers: timers::Timers,
     factory: pods::Factory,
@@ -71,7 +69,7 @@ pub enum Stage {
 }
 
 impl ControlPlane {
-    pub fn new(seed: u64, timing: Timing, pins: BTreeMap<String, Text>) -> Self {
+    pub fn new(seed: u64, timing: Timing, pins: OrderedMap<String, Text>) -> Self {
         Self { seed, timing, pins, ..Self::default() }
     }
 
@@ -87,7 +85,7 @@ impl ControlPlane {
             jobs: self.jobs.clone(),
             lifecycle: self.lifecycle.clone(),
             taint_evictions: self.taint_evictions.clone(),
-            ..Self::new(self.seed, self.timing, BTreeMap::new())
+            ..Self::new(self.seed, self.timing, OrderedMap::default())
         }
     }
 

@@ -1,12 +1,12 @@
 //! Nodes change, fail, recover and are deleted.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::timers::Timer;
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{Event, NodeId, PodId};
-use crate::model::{Effect, Node, Order, Taint, Text, keys, words};
+use crate::model::{Effect, Node, Order, OrderedSet, Taint, Text, keys, words};
 
 const GRACE_MS: i64 = 50_000;
 const NORMAL_PACE_MS: i64 = 10_000;
@@ -154,7 +154,7 @@ impl ControlPlane {
     /// With no node Ready, the fault is more likely the control plane's, so evictions are called off.
     fn lift_evictions(&mut self) {
         let evicts = |taint: &Taint| is_outage_taint(taint) && taint.effect == Effect::NoExecute;
-        let tainted: BTreeSet<_> = self
+        let tainted: OrderedSet<_> = self
             .cluster
             .live_nodes()
             .filter(|(_, live)| live.node.taints.iter().any(evicts))

@@ -10,7 +10,7 @@ use crate::cluster::{
     replica_pin_name,
 };
 use crate::manifest::{Finding, limits};
-use crate::model::{Kind, Labels, Lot, Node, Phase, PodSpec, Selector, Text, words};
+use crate::model::{Kind, Labels, Lot, Node, Phase, PodSpec, Pool, Selector, Text, words};
 
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
@@ -18,6 +18,7 @@ const LONGEST_PREFIX: usize = 58;
 #[derive(Clone, Default)]
 pub struct Factory {
     shapes: FxHashMap<Rc<Shape>, ShapeId>,
+    specs: Pool<PodSpec>,
     /// How many pods exist.
     present: usize,
     /// Nodes that only a pod's `nodeName` knows.
@@ -32,6 +33,7 @@ impl ControlPlane {
         workload: WorkloadId,
         labels: Labels,
         mut spec: PodSpec,
+        own_claims: Vec<Text>,
         owner_selector: Option<Selector>,
     ) -> ShapeId {
         let namespace = self.cluster.workloads[workload].spec.namespace.clone();
@@ -39,7 +41,16 @@ impl ControlPlane {
         let class = self.cluster.around.priority_class(&spec.priority_class).unwrap_or_default();
         spec.never_preempts |= class.never_preempts;
         let priority = spec.priority.unwrap_or(class.value);
-        self.intern(Shape { workload, namespace, labels, spec, priority, owner_selector })
+        let spec = self.factory.specs.share(spec);
+        self.intern(Shape {
+            workload,
+            namespace,
+            labels,
+            spec,
+            own_claims,
+            priority,
+            owner_selector,
+        })
     }
 
     pub(super) fn intern(&mut self, shape: Shape) -> ShapeId {
@@ -57,7 +68,8 @@ impl ControlPlane {
     pub(super) fn shape_from(
         &mut self,
         revision: RevisionId,
-        customise: impl FnOnce(&mut Labels, &mut PodSpec),
+        own_claims: Vec<Text>,
+        customise: &dyn Fn(&mut Labels, &mut PodSpec),
     ) -> ShapeId {
         let revision = self.cluster.revisions[revision].revision.clone();
         let (mut labels, mut spec) =
@@ -66,12 +78,12 @@ impl ControlPlane {
         let selector = workload.kind.can_scale().then(|| revision.selector.clone());
         super::revisions::add_controller_labels(workload, &revision, &mut labels);
         customise(&mut labels, &mut spec);
-        self.admit(revision.workload, labels, spec, selector)
+        self.admit(revision.workload, labels, spec, own_claims, selector)
     }
 
     /// Creates `count` equal pods, unless the API server refuses them.
     pub(super) fn create_replicas(&mut self, revision: RevisionId, count: u32) -> Vec<PodId> {
-        let shape = self.shape_from(revision, |_, _| {});
+        let shape = self.shape_from(revision, Vec::new(), &|_, _| {});
         (0..count).map_while(|_| self.create_replica(revision, shape, None)).collect()
     }
 

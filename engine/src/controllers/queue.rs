@@ -1,12 +1,12 @@
 //! The scheduling queue: who is tried next, and when a Pending pod is tried again.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+use std::collections::{BinaryHeap, VecDeque};
 
 use super::{ControlPlane, Happening, Stage};
 use crate::cluster::{Change, Event, NodeId, PodId, ShapeId, Status};
 use crate::manifest::Finding;
-use crate::model::{Order, Span, keys};
+use crate::model::{Order, OrderedMap, Span, keys};
 use crate::scheduler::{PendingCause, unprovisioned_claims};
 
 /// A parked pod that nothing wakes is tried again after this long.
@@ -17,7 +17,7 @@ pub struct Queue {
     /// By priority, then place in the input, then creation.
     active: BinaryHeap<(i32, Reverse<(u32, PodId)>)>,
     /// Pods of one shape fit or fail alike, so a retry asks only about the first.
-    parked: BTreeMap<ShapeId, VecDeque<PodId>>,
+    parked: OrderedMap<ShapeId, VecDeque<PodId>>,
     /// The parked shapes that the current round of retries has yet to try, last first.
     round: Vec<ShapeId>,
     woken: bool,
@@ -79,7 +79,7 @@ impl ControlPlane {
             if !self.queue.parked.contains_key(&status.shape) {
                 self.warn_if_preempting(pod);
             }
-            self.queue.parked.entry(status.shape).or_default().push_back(pod);
+            self.queue.parked.get_or_default(status.shape).push_back(pod);
         }
         self.record_attempt(pod, node);
         self.queue.hopeless = node.is_none().then_some((status.shape, self.events.len()));
@@ -123,7 +123,7 @@ impl ControlPlane {
         shapes.order_by_key(|shape| {
             (
                 Reverse(self.cluster.shapes[*shape].shape.priority),
-                self.queue.parked[shape].front().copied(),
+                self.queue.parked.get(shape).and_then(|pods| pods.front().copied()),
             )
         });
         shapes

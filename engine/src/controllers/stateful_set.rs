@@ -1,15 +1,43 @@
 //! Pods with fixed names, made and replaced in order.
 
-use std::collections::BTreeMap;
-
 use super::{ControlPlane, Stage};
-use crate::cluster::{PodId, RevisionId, Status, WorkloadId, replica_pin_name};
-use crate::model::{Strategy, Workload, keys};
+use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId, replica_pin_name};
+use crate::model::{Order, OrderedMap, Strategy, Workload, keys};
 
 #[derive(Clone, Default)]
 pub struct Memory {
     /// The last revision that all pods had, which ordinals below the partition keep.
-    settled: BTreeMap<WorkloadId, RevisionId>,
+    settled: OrderedMap<WorkloadId, RevisionId>,
+}
+
+/// A set's pods by their ordinals, ascending.
+struct Ordinals(Vec<(u32, PodId)>);
+
+impl Ordinals {
+    fn of(cluster: &Cluster, pods: &[PodId]) -> Self {
+        let mut present = Vec::with_capacity(pods.len());
+        for &id in pods {
+            let pod = &cluster.pods[id];
+            if !pod.status.gone {
+                present.push((pod.facts.number, id));
+            }
+        }
+        if !present.is_sorted_by(|one, next| one.0 < next.0) {
+            // Of two adopted pods with one number, the later stands.
+            present.reverse();
+            present.order_by_key(|(ordinal, _)| *ordinal);
+            present.dedup_by_key(|(ordinal, _)| *ordinal);
+        }
+        Self(present)
+    }
+
+    fn get(&self, ordinal: u32) -> Option<PodId> {
+        // Without gaps, it is as far from the first as its ordinal says.
+        let guess = self.0.get(ordinal.checked_sub(self.0.first()?.0)? as usize);
+        let search = || self.0.get(self.0.partition_point(|(own, _)| *own < ordinal));
+        let found = guess.filter(|(own, _)| *own == ordinal).or_else(search)?;
+        (found.0 == ordinal).then_some(found.1)
+    }
 }
 
 impl ControlPlane {
@@ -17,14 +45,11 @@ impl ControlPlane {
         let update = self.roll_to_template(id);
         let live = &self.cluster.workloads[id];
         let spec = live.spec.clone();
-        let present = live.pods.iter().filter(|pod| !self.cluster.pods[**pod].status.gone);
-        let pods: BTreeMap<u32, PodId> =
-            present.map(|pod| (self.cluster.pods[*pod].facts.number, *pod)).collect();
-        let outdated = pods
-            .values()
-            .filter_map(|pod| self.cluster.pods[*pod].facts.revision)
-            .find(|revision| *revision != update);
-        let settled = self.stateful_sets.settled.entry(id).or_insert(outdated.unwrap_or(update));
+        let pods = Ordinals::of(&self.cluster, &live.pods);
+        let mut revisions =
+            pods.0.iter().filter_map(|(_, pod)| self.cluster.pods[*pod].facts.revision);
+        let outdated = revisions.find(|revision| *revision != update);
+        let settled = self.stateful_sets.settled.get_or_insert(id, outdated.unwrap_or(update));
         if outdated.is_none() && live.counts.ready == spec.replicas {
             *settled = update;
         }
@@ -50,7 +75,7 @@ impl ControlPlane {
         &mut self,
         id: WorkloadId,
         spec: &Workload,
-        pods: &BTreeMap<u32, PodId>,
+        pods: &Ordinals,
         [settled, update]: [RevisionId; 2],
     ) -> bool {
         let (mut created, mut blocked) = (Vec::new(), false);
@@ -58,12 +83,12 @@ impl ControlPlane {
             let is_pinned = self.stage == Stage::Installing
                 && !self.pins.is_empty()
                 && self.pins.contains_key(&replica_pin_name(spec, ordinal));
-            let pod = match pods.get(&ordinal) {
-                Some(&pod) if self.status(pod).phase.is_finished() && self.may_delete() => {
+            let pod = match pods.get(ordinal) {
+                Some(pod) if self.status(pod).phase.is_finished() && self.may_delete() => {
                     self.remove_pod(pod);
                     return false;
                 }
-                Some(&pod) => Some(pod),
+                Some(pod) => Some(pod),
                 None if blocked && !is_pinned => None,
                 None => {
                     let is_held = ordinal - spec.first_ordinal < spec.update.partition
@@ -102,33 +127,27 @@ impl ControlPlane {
         ordinal: u32,
     ) -> Option<PodId> {
         let name = format!("{}-{ordinal}", spec.name);
-        let shape = self.shape_from(revision, |labels, pod| {
+        let claim = |template| format!("{template}-{name}").into();
+        let claims = spec.claim_templates.iter().map(claim).collect();
+        let shape = self.shape_from(revision, claims, &|labels, _| {
             labels.set(keys::POD_NAME, &name);
             labels.set(keys::POD_INDEX, ordinal.to_string());
-            pod.claims.extend(
-                spec.claim_templates.iter().map(|template| format!("{template}-{name}").into()),
-            );
         });
         self.create_replica(revision, shape, Some(ordinal))
     }
 
     /// Returns whether the controller may go on to updates.
-    fn drop_surplus(
-        &mut self,
-        id: WorkloadId,
-        spec: &Workload,
-        pods: &BTreeMap<u32, PodId>,
-    ) -> bool {
+    fn drop_surplus(&mut self, id: WorkloadId, spec: &Workload, pods: &Ordinals) -> bool {
         let is_wanted = |ordinal: u32| {
             ordinal.checked_sub(spec.first_ordinal).is_some_and(|index| index < spec.replicas)
         };
         let surplus: Vec<_> = pods
+            .0
             .iter()
-            .rev()
-            .filter(|(ordinal, _)| !is_wanted(**ordinal))
+            .filter(|(ordinal, _)| !is_wanted(*ordinal))
             .map(|(_, pod)| *pod)
             .collect();
-        let next = surplus.iter().take(if spec.parallel { usize::MAX } else { 1 });
+        let next = surplus.iter().rev().take(if spec.parallel { usize::MAX } else { 1 });
         let victims: Vec<_> = next.copied().filter(|pod| !self.status(*pod).terminating).collect();
         self.delete_and_tell(
             id,
@@ -142,14 +161,14 @@ impl ControlPlane {
         &mut self,
         id: WorkloadId,
         spec: &Workload,
-        pods: &BTreeMap<u32, PodId>,
+        pods: &Ordinals,
         update: RevisionId,
     ) {
         if spec.update.strategy != Strategy::RollingUpdate {
             return;
         }
         for index in (spec.update.partition..spec.replicas).rev() {
-            let Some(&pod) = pods.get(&(spec.first_ordinal + index)) else { return };
+            let Some(pod) = pods.get(spec.first_ordinal + index) else { return };
             if self.cluster.pods[pod].facts.revision != Some(update)
                 && !self.status(pod).terminating
             {

@@ -1,14 +1,12 @@
 //! Deletes pods from nodes with NoExecute taints. No budget is consulted.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::timers::Timer;
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{NodeId, PodId, WorkloadId};
 use crate::manifest::Finding;
-use crate::model::{Effect, Kind, keys, words};
+use crate::model::{Effect, Kind, OrderedSet, keys, words};
 
 const OUT_OF_SERVICE_MS: i64 = 20_000;
 /// A longer toleration is taken as for ever.
@@ -20,7 +18,7 @@ pub struct Memory {
     /// Pods that came to a node that already had the taint.
     newcomers: FxHashSet<PodId>,
     /// Where such a pod has been evicted, so that another would only repeat it.
-    cycles: BTreeSet<(WorkloadId, NodeId)>,
+    cycles: OrderedSet<(WorkloadId, NodeId)>,
 }
 
 impl ControlPlane {
@@ -79,7 +77,7 @@ impl ControlPlane {
     }
 
     pub(super) fn forget_eviction_cycles(&mut self) {
-        self.taint_evictions.cycles.clear();
+        self.taint_evictions.cycles = OrderedSet::default();
     }
 
     pub(super) fn evict_for_taints(&mut self, due: i64, mut pods: Vec<PodId>) {

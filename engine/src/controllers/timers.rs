@@ -1,9 +1,8 @@
 //! What is due later. The clock jumps to a timer only if it still has something to do.
 
-use std::collections::BTreeMap;
-
 use super::ControlPlane;
 use crate::cluster::{NodeId, PodId, WorkloadId};
+use crate::model::OrderedMap;
 
 /// Timers that are due together fire in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,14 +20,13 @@ pub enum Timer {
 
 /// Each timer holds the indexes of its subjects.
 #[derive(Default)]
-pub struct Timers(BTreeMap<(i64, Timer), Vec<u32>>);
+pub struct Timers(OrderedMap<(i64, Timer), Vec<u32>>);
 
 impl ControlPlane {
     pub(super) fn after(&mut self, delay_ms: i64, timer: Timer, subject: u32) {
         self.timers
             .0
-            .entry((self.cluster.now.saturating_add(delay_ms), timer))
-            .or_default()
+            .get_or_default((self.cluster.now.saturating_add(delay_ms), timer))
             .push(subject);
     }
 

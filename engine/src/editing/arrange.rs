@@ -1,13 +1,11 @@
 //! Adding, moving, copying, deleting and renaming nodes and places.
 
-use std::collections::BTreeMap;
-
 use super::layout::{Layout, is_in, items_name, place_name, whereabouts};
 use super::naming::Names;
 use super::sheet::{NodeText, Sheet};
 use super::{Item, Outcome, Piece, too_many_nodes};
 use crate::manifest::limits;
-use crate::model::{Labels, keys, names, words};
+use crate::model::{Labels, OrderedMap, keys, names, words};
 use crate::simulation::{Place, presets};
 
 const MOST_PLACES_AT_ONCE: u32 = 100;
@@ -140,7 +138,7 @@ impl Layout {
     pub fn duplicate(&mut self, items: &[Item]) -> Outcome {
         let mut names = Names::of(self);
         for item in items {
-            let mut new_values = BTreeMap::new();
+            let mut new_values = OrderedMap::default();
             // A copied zone gets racks of its own, since a rack name that is shared is one domain.
             let mut renew = |mut labels: Labels, names: &mut Names| {
                 let own_key = if let Item::Group(place) = item {
@@ -152,10 +150,10 @@ impl Layout {
                     own_key.into_iter().chain((own_key == Some(keys::ZONE)).then_some(keys::RACK))
                 {
                     if let Some(old) = labels.get(key).cloned() {
-                        let new = new_values
-                            .entry((key, old))
-                            .or_insert_with(|| names.place(key, &labels))
-                            .clone();
+                        let place = (key, old);
+                        let known = new_values.get(&place).cloned();
+                        let new: String = known.unwrap_or_else(|| names.place(key, &labels));
+                        new_values.insert(place, new.clone());
                         labels.set(key, new);
                     }
                 }

@@ -1,10 +1,10 @@
 //! Gives a cluster the labels and resources that the manifests need, and keeps its shape.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Outcome;
 use super::layout::Layout;
-use crate::model::{Labels, Text, amount_text, is_extended, keys, names, words};
+use crate::model::{
+    Labels, OrderedMap, OrderedSet, Text, amount_text, is_extended, keys, names, words,
+};
 use crate::simulation::needs::Need;
 
 /// As many as a node has GPUs.
@@ -30,11 +30,11 @@ impl Layout {
         if needs.is_empty() {
             return Err("The nodes already have all that the manifests need.".into());
         }
-        let mut wanted = BTreeMap::<&Text, Vec<&Text>>::new();
+        let mut wanted = OrderedMap::<&Text, Vec<&Text>>::default();
         for need in needs {
             match need {
                 Need::Key(key) => self.add_key(key),
-                Need::Label(key, values) => wanted.entry(key).or_default().extend(values),
+                Need::Label(key, values) => wanted.get_or_default(key).extend(values),
                 Need::Resource(name, amount) => {
                     let room = if is_extended(name) {
                         DEVICES_PER_NODE.max(*amount)
@@ -74,9 +74,9 @@ impl Layout {
     /// Where the nodes already form domains of this kind, those are renamed, so that they stay apart.
     fn add_values(&mut self, key: &Text, values: &[&Text]) {
         let model = standard_twin(key).unwrap_or(key).to_owned();
-        let domains: BTreeSet<_> =
+        let domains: OrderedSet<_> =
             self.sheet.nodes.iter().filter_map(|node| node.labels().get(&model).cloned()).collect();
-        let renamed: BTreeMap<_, _> = domains.iter().zip(values).collect();
+        let renamed: OrderedMap<_, _> = domains.iter().zip(values).collect();
         self.label_each(key, |index, labels| match domains.len() {
             0 | 1 => Some(values[index % values.len()].clone()),
             _ => labels.get(&model).map(|old| renamed.get(old).map_or(old, |new| **new).clone()),

@@ -1,13 +1,11 @@
 //! Free names for new nodes, racks and zones.
 
-use std::collections::BTreeSet;
-
 use super::layout::Layout;
-use crate::model::{Labels, keys, names};
+use crate::model::{Labels, OrderedSet, keys, names};
 use crate::simulation::presets::zone_letters;
 
 /// The names in use, and those handed out since.
-pub struct Names(BTreeSet<String>);
+pub struct Names(OrderedSet<String>);
 
 /// What sets a place apart: "a1" of "rack-a1".
 fn tail(name: &str) -> String {

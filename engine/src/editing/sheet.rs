@@ -1,12 +1,10 @@
 //! Node manifests as trees to change. Those left alone keep their text.
 
-use std::collections::BTreeSet;
-
 use super::Outcome;
 use crate::manifest::rewrite::{comments_of, dedented, join_documents};
 use crate::manifest::syntax::{self, Piece};
 use crate::manifest::{Findings, Tree};
-use crate::model::{Labels, Order, Source, Span, Text};
+use crate::model::{Labels, Order, OrderedSet, Source, Span, Text};
 use crate::simulation::{ClusterSource, Scenario};
 
 #[derive(Default)]
@@ -149,7 +147,7 @@ impl Sheet {
 
     /// Of two nodes with one name, the newer stays.
     fn joined(mut self, newer: Self) -> Self {
-        let names: BTreeSet<_> = newer.nodes.iter().map(NodeText::name).collect();
+        let names: OrderedSet<_> = newer.nodes.iter().map(NodeText::name).collect();
         self.nodes.retain(|node| !names.contains(node.name()));
         self.nodes.extend(newer.nodes);
         self

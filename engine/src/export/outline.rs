@@ -1,12 +1,10 @@
 //! What holds for a whole run.
 
-use std::collections::BTreeSet;
-
 use super::charts::charts;
 use super::view::{CommandMark, CommandOutcome, Completion, Outline, Timeline};
 use crate::cluster::{PodId, PodOrigin};
 use crate::controllers::Happening;
-use crate::model::{Labels, Source, words};
+use crate::model::{Labels, OrderedSet, Source, words};
 use crate::simulation::{ClusterSource, Ending, Run, SharedText, command};
 
 const MOST_KEYS: usize = 200;
@@ -38,7 +36,7 @@ fn nodes_yaml(run: &Run) -> String {
 }
 
 fn keys_of<'a>(label_sets: impl Iterator<Item = &'a Labels>) -> Vec<String> {
-    let keys: BTreeSet<_> = label_sets.flat_map(Labels::iter).map(|(key, _)| key).collect();
+    let keys: OrderedSet<_> = label_sets.flat_map(Labels::iter).map(|(key, _)| key).collect();
     keys.into_iter().take(MOST_KEYS).map(ToString::to_string).collect()
 }
 

@@ -1,10 +1,8 @@
 //! What a lesson can state about a run.
 
-use std::collections::BTreeMap;
-
 use crate::cluster::{Cluster, Counts, LiveNode, LiveShape, Shape};
 use crate::manifest::Severity;
-use crate::model::{Selector, TermRole, keys};
+use crate::model::{OrderedMap, Selector, TermRole, keys};
 use crate::scheduler::Scheduler;
 use crate::simulation::{Ending, Replay, Run};
 
@@ -95,10 +93,10 @@ impl<'a> Scope<'a> {
 
     /// The fullest first, so that a claim does not depend on which domain won a tie.
     fn per_domain(&self) -> Vec<u32> {
-        let mut domains = BTreeMap::<&str, u32>::new();
+        let mut domains = OrderedMap::<&str, u32>::default();
         for (_, live) in self.cluster.live_nodes() {
             if let Some(value) = live.node.labels.get(self.key()) {
-                *domains.entry(value).or_default() += self.on_node(live);
+                *domains.get_or_default(value) += self.on_node(live);
             }
         }
         let mut counts = Vec::new();

@@ -1,17 +1,16 @@
 //! Turns byte offsets into lines and columns.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{Diagnostic, Finding, Findings, Location, Severity, syntax};
-use crate::model::{Order, Source, Span, words};
+use crate::model::{Order, OrderedMap, Source, Span, words};
 
 /// Bytes between the places whose line and column are remembered.
 const STRIDE: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
 pub struct Locator {
-    sources: BTreeMap<Source, Rc<Indexed>>,
+    sources: OrderedMap<Source, Rc<Indexed>>,
 }
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@ mod finding;
 mod kinds;
 pub mod limits;
 mod locator;
+mod number;
 mod reader;
 mod references;
 pub mod rewrite;

@@ -1,7 +1,5 @@
 //! Takes each piece of a text through the stages: classify, conform, complete, decode.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 
 use super::complete::{Filler, Fragment, Origin, fragments};
@@ -10,7 +8,7 @@ use super::kinds::{Class, classify, impossible_kind};
 use super::schema::{self, Struct, conform};
 use super::syntax::Piece;
 use super::{Finding, Findings, Options, Reading, Rewrite, Tree, limits};
-use crate::model::{Kind, Span, Text, keys, names, words};
+use crate::model::{Kind, OrderedSet, Span, Text, keys, names, words};
 
 const WORKLOAD_KINDS: [Kind; 6] = [
     Kind::Deployment,
@@ -28,7 +26,7 @@ pub struct Reader {
     shared: decode::Shared,
     /// Where each object is in its list, by kind, namespace and name.
     positions: FxHashMap<(&'static str, Text, Text), usize>,
-    skipped: BTreeSet<String>,
+    skipped: OrderedSet<String>,
     first_skipped: Option<Span>,
     /// The first Pod as written, to be multiplied if it stays alone.
     first_pod: Option<(Tree, Span)>,
@@ -244,8 +242,10 @@ impl Reader {
 
     pub fn finish(mut self, findings: &mut Findings) -> Reading {
         if let Some(span) = self.first_skipped {
-            let note =
-                format!("Skipped, having no bearing on placement: {}.", words::list(&self.skipped));
+            let note = format!(
+                "Skipped, having no bearing on placement: {}.",
+                words::list(self.skipped.iter())
+            );
             findings.add(Finding::note("skipped", note).at(span));
         }
         self.multiply_lone_pod(findings);

@@ -1,5 +1,6 @@
 //! A YAML or JSON value that remembers where it was written.
 
+use super::number::Number;
 use crate::model::{Labels, Span, Text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,26 +45,6 @@ pub fn truth_of(word: &str) -> Option<bool> {
     }
 }
 
-/// YAML 1.1's integers: a leading zero means octal, and underscores are allowed.
-fn integer_of(word: &str) -> Option<i64> {
-    let plain = word.replace('_', "");
-    let digits = plain.strip_prefix(['+', '-']).unwrap_or(&plain);
-    let (radix, digits) = match digits.split_at_checked(2) {
-        Some(("0x", rest)) => (16, rest),
-        Some(("0o", rest)) => (8, rest),
-        Some(("0b", rest)) => (2, rest),
-        Some(_) if digits.starts_with('0') => (8, digits),
-        _ => (10, digits),
-    };
-    let size =
-        i64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with(['+', '-']))?;
-    Some(if plain.starts_with('-') { -size } else { size })
-}
-
-fn float_of(word: &str) -> Option<f64> {
-    word.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
-}
-
 impl Value {
     /// What an unquoted word means.
     pub fn plain(word: &str) -> Self {
@@ -71,9 +52,7 @@ impl Value {
         let scalar = match word {
             "" | "~" | "null" | "Null" | "NULL" => return Self::Null,
             _ if truth_of(word).is_some() => Scalar::Bool,
-            _ if may_be_number && (integer_of(word).is_some() || float_of(word).is_some()) => {
-                Scalar::Number
-            }
+            _ if may_be_number && Number::parse(word).is_some() => Scalar::Number,
             _ => Scalar::Text,
         };
         Self::Scalar(scalar, word.into())
@@ -136,20 +115,15 @@ impl Tree {
         self.as_str().and_then(truth_of)
     }
 
-    pub fn as_float(&self) -> Option<f64> {
+    pub fn as_number(&self) -> Option<Number> {
         match &self.value {
-            Value::Scalar(Scalar::Number, word) => {
-                integer_of(word).map(|whole| whole as f64).or_else(|| float_of(word))
-            }
+            Value::Scalar(Scalar::Number, word) => Number::parse(word),
             _ => None,
         }
     }
 
-    /// `3.0` counts, since it reaches the API server as `3`.
     pub fn as_integer(&self) -> Option<i64> {
-        let number = self.as_float()?;
-        let whole = number.fract() == 0.0 && number.abs() < 9e18;
-        self.as_str().and_then(integer_of).or(whole.then_some(number as i64))
+        self.as_number()?.integer()
     }
 
     pub fn items(&self) -> &[Tree] {
@@ -171,6 +145,12 @@ impl Tree {
             Value::Map(entries) => entries,
             _ => &[],
         }
+    }
+
+    /// A map's values with their keys, or a list's items.
+    pub fn members(&self) -> impl Iterator<Item = (Option<&Text>, &Tree)> {
+        let entries = self.entries().iter().map(|entry| (Some(&entry.key), &entry.tree));
+        entries.chain(self.items().iter().map(|item| (None, item)))
     }
 
     /// Makes this a map if it is not one.
@@ -270,24 +250,6 @@ impl Tree {
             Value::List(items) => items.iter_mut().for_each(|item| item.each_mut(visit)),
             Value::Map(entries) => entries.iter_mut().for_each(|entry| entry.tree.each_mut(visit)),
             _ => {}
-        }
-    }
-}
-
-impl serde::Serialize for Tree {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match &self.value {
-            Value::Null => out.serialize_unit(),
-            Value::Scalar(Scalar::Text, text) => out.serialize_str(text),
-            Value::Scalar(Scalar::Bool, _) => out.serialize_bool(self.as_bool() == Some(true)),
-            Value::Scalar(Scalar::Number, _) => match self.as_integer() {
-                Some(whole) => out.serialize_i64(whole),
-                None => out.serialize_f64(self.as_float().unwrap_or_default()),
-            },
-            Value::List(items) => out.collect_seq(items),
-            Value::Map(entries) => {
-                out.collect_map(entries.iter().map(|entry| (entry.key.as_str(), &entry.tree)))
-            }
         }
     }
 }

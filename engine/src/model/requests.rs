@@ -49,17 +49,17 @@ impl Asks {
         Requests {
             real: finish(plain, &self.pod_level),
             scored_on_node: finish(on_node, &self.pod_level),
-            scored_incoming: finish(padded, &ResourceList::new()),
+            scored_incoming: finish(padded, &ResourceList::default()),
         }
     }
 
     /// max(regular + sidecars, each init container + the sidecars before it)
     pub fn of_containers(&self, stand_ins: &[(&str, Quantity)]) -> ResourceList {
-        let [mut steady, mut sidecars, mut peak] = [(); 3].map(|()| ResourceList::new());
+        let [mut steady, mut sidecars, mut peak] = [(); 3].map(|()| ResourceList::default());
         for (role, listed) in &self.containers {
             let mut asked = listed.clone();
             for (name, amount) in stand_ins {
-                asked.entry((*name).into()).or_insert(*amount);
+                asked.get_or_insert((*name).into(), *amount);
             }
             match role {
                 ContainerRole::Regular => add(&mut steady, &asked),
@@ -77,16 +77,16 @@ impl Asks {
 }
 
 fn add(sum: &mut ResourceList, list: &ResourceList) {
-    for (name, amount) in list {
-        let held = sum.entry(name.clone()).or_default();
+    for (name, amount) in list.iter() {
+        let held = sum.get_or_default(name.clone());
         *held = held.plus(*amount);
     }
 }
 
 /// Makes each amount at least what `list` has.
 pub fn raise(most: &mut ResourceList, list: &ResourceList) {
-    for (name, amount) in list {
-        let held = most.entry(name.clone()).or_default();
+    for (name, amount) in list.iter() {
+        let held = most.get_or_default(name.clone());
         *held = (*held).max(*amount);
     }
 }

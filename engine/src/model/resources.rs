@@ -1,9 +1,7 @@
-use std::collections::BTreeMap;
-
-use super::{Quantity, Text, keys};
+use super::{OrderedMap, Quantity, Text, keys};
 
 /// Exact amounts by resource name, as a manifest lists them.
-pub type ResourceList = BTreeMap<Text, Quantity>;
+pub type ResourceList = OrderedMap<Text, Quantity>;
 
 /// Rounded amounts, as the scheduler adds them up: CPU in millicores, the rest in whole units.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,7 +14,7 @@ pub struct Resources {
 impl Resources {
     pub fn of(list: &ResourceList) -> Self {
         let mut resources = Self::default();
-        for (name, amount) in list {
+        for (name, amount) in list.iter() {
             *resources.slot(name) =
                 if name == keys::CPU { amount.millis() } else { amount.units() };
         }

@@ -20,6 +20,8 @@ pub struct Span {
 }
 
 impl Span {
+    pub const NOWHERE: Self = Self { source: Source::Manifests, start: 0, end: 0 };
+
     pub fn new(source: Source, range: std::ops::Range<usize>) -> Self {
         Self { source, start: range.start as u32, end: range.end as u32 }
     }

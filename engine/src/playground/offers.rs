@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cluster::{Cluster, LiveNode, PodId, WorkloadId};
 use crate::model::words::{in_namespace, shell_word};
-use crate::model::{Effect, Kind, Workload, keys};
+use crate::model::{Effect, Kind, OrderedSet, Workload, keys};
 use crate::simulation::Place;
 
 /// For each section of a menu about the whole cluster.
@@ -163,7 +163,7 @@ fn across_cluster<'a>(
     });
     let mut sections = vec![Section { title: undo.into(), offers: back.into_iter().collect() }];
     for (title, key) in [("Regions", keys::REGION), ("Zones", keys::ZONE), ("Racks", keys::RACK)] {
-        let values: std::collections::BTreeSet<&str> =
+        let values: OrderedSet<&str> =
             live_nodes().filter_map(|live| Some(live.node.labels.get(key)?.as_str())).collect();
         if values.len() > 1 {
             let places = values.into_iter().map(|value| Place::default().within(key, Some(value)));

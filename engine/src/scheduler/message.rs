@@ -1,11 +1,9 @@
 //! The FailedScheduling text.
 
-use std::collections::BTreeMap;
-
 use super::plugins::default_preemption;
 use super::{Plan, Verdict};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::{Order, Plugin};
+use crate::model::{Order, OrderedMap, Plugin};
 
 pub struct Failure {
     pub message: String,
@@ -51,8 +49,8 @@ pub fn failure(cluster: &Cluster, plan: &mut Plan, verdicts: &[(NodeId, Verdict)
 
 /// The entries are sorted as text, counts included, so 10 comes before 2.
 fn histogram(nodes: usize, reasons: impl IntoIterator<Item = String>) -> String {
-    let mut counts = BTreeMap::<_, usize>::new();
-    reasons.into_iter().for_each(|reason| *counts.entry(reason).or_default() += 1);
+    let mut counts = OrderedMap::<_, usize>::default();
+    reasons.into_iter().for_each(|reason| *counts.get_or_default(reason) += 1);
     let mut entries: Vec<_> =
         counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
     entries.order();

@@ -92,7 +92,7 @@ impl Scheduler {
         let is_usable =
             self.plans.get_mut(&shape).is_some_and(|plan| plan.catch_up(cluster, journal));
         if !is_usable {
-            self.plans.remove(&shape);
+            self.plans.retain(|own, plan| *own != shape && !plan.is_stale(cluster, journal));
             if self.plans.len() * cluster.nodes.len().max(100) > MOST_PLAN_ROWS {
                 self.drop_plans();
             }

@@ -99,7 +99,8 @@ impl Plan {
             |selector: &Selector| selector.matches(&old.labels) == selector.matches(&new.labels);
         let services = |labels| cluster.around.services_of(&new.namespace, labels);
         let is_alike = old.owner_selector == new.owner_selector
-            && old.spec == PodSpec { claims: old.spec.claims.clone(), ..new.spec.clone() }
+            && (old.spec == new.spec
+                || *old.spec == PodSpec { claims: old.spec.claims.clone(), ..(*new.spec).clone() })
             && old
                 .spec
                 .spread
@@ -120,12 +121,17 @@ impl Plan {
         is_alike
     }
 
+    /// A new plan would cost less than catching up.
+    pub(super) fn is_stale(&self, cluster: &Cluster, journal: &[Change]) -> bool {
+        journal.len() - self.seen > 64 + cluster.nodes.len() + cluster.pods.len() / 16
+    }
+
     /// Returns false if the plan has to be made anew.
     pub(super) fn catch_up(&mut self, cluster: &Cluster, journal: &[Change]) -> bool {
-        let changes = &journal[std::mem::replace(&mut self.seen, journal.len())..];
-        if changes.len() > 64 + cluster.nodes.len() + cluster.pods.len() / 16 {
+        if self.is_stale(cluster, journal) {
             return false;
         }
+        let changes = &journal[std::mem::replace(&mut self.seen, journal.len())..];
         let mut touched = Vec::new();
         for change in changes {
             match *change {
@@ -144,7 +150,7 @@ impl Plan {
         }
         touched.dedup();
         touched.into_iter().for_each(|node| self.refresh(cluster, node));
-        self.shape.spec.claims.is_empty() || self.volumes == Volumes::new(cluster, &self.shape)
+        self.shape.claims().next().is_none() || self.volumes == Volumes::new(cluster, &self.shape)
     }
 
     /// The work that upstream does once a pod, before it looks at any node.

@@ -1,11 +1,9 @@
 //! Reads a scenario's texts into the objects that a run starts from.
 
-use std::collections::BTreeSet;
-
 use super::needs::{self, Need};
 use super::{AssumedKind, ClusterSource, Scenario};
 use crate::manifest::{self, DUMP_COMMAND, Finding, Findings, Locator, Options, Reading, limits};
-use crate::model::{Objects, Source, words};
+use crate::model::{Objects, OrderedSet, Source, words};
 
 /// From this many nodes on, the real scheduler scores only a sample.
 const SAMPLED_FROM: usize = 100;
@@ -107,8 +105,8 @@ impl Input {
             findings.add(need.warning(&objects.nodes).at(span));
             self.unmet.push(need);
         }
-        let known: BTreeSet<_> = objects.nodes.iter().map(|node| node.name.as_str()).collect();
-        let absent: BTreeSet<_> = objects
+        let known: OrderedSet<_> = objects.nodes.iter().map(|node| node.name.as_str()).collect();
+        let absent: OrderedSet<_> = objects
             .pods
             .iter()
             .filter_map(|pod| pod.node.as_deref())

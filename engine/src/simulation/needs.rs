@@ -1,10 +1,9 @@
 //! The node labels and resources that pods ask for and no node has.
 
-use std::collections::BTreeSet;
-
 use crate::manifest::Finding;
 use crate::model::{
-    Node, Objects, PodSpec, Span, SpecLines, Text, amount_text, is_extended, keys, words,
+    Node, Objects, OrderedSet, PodSpec, Span, SpecLines, Text, amount_text, is_extended, keys,
+    words,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +24,7 @@ pub fn unmet(objects: &Objects) -> Vec<(Need, Span)> {
     let templates = templates.map(|workload| (&workload.template.spec, &workload.template.lines));
     let pods =
         objects.pods.iter().filter(|pod| pod.node.is_none()).map(|pod| (&pod.spec, &pod.lines));
-    let (mut seen, mut found) = (BTreeSet::new(), Vec::<(Need, Span)>::new());
+    let (mut seen, mut found) = (OrderedSet::default(), Vec::<(Need, Span)>::new());
     for (spec, lines) in
         templates.chain(pods).filter(|(spec, _)| seen.insert(std::rc::Rc::as_ptr(spec)))
     {
@@ -117,7 +116,7 @@ impl Need {
                 )
             }
             Self::Label(key, _) if labels().any(|(own, _)| own == key) => {
-                let values: BTreeSet<_> =
+                let values: OrderedSet<_> =
                     labels().filter(|(own, _)| *own == key).map(|(_, value)| value).collect();
                 let hint = format!("The nodes have {}.", words::list(values));
                 return Finding::warning(
@@ -139,7 +138,7 @@ impl Need {
 }
 
 /// A slip of the pen, or the same last word under another prefix.
-pub fn near<'a>(wanted: &str, known: BTreeSet<&'a str>) -> Option<&'a str> {
+pub fn near<'a>(wanted: &str, known: OrderedSet<&'a str>) -> Option<&'a str> {
     let last_word = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
     let by_word = known
         .iter()

@@ -8,12 +8,12 @@ mod fields;
 pub mod link;
 pub mod privacy;
 mod scenario;
-mod writer;
 
 pub use document::{Document, Kind, View};
 pub use fields::Fields;
 pub use scenario::{blank, read_scenario, scenario_tree};
-pub use writer::write;
+
+pub use crate::manifest::syntax::to_indented_yaml as write;
 
 use crate::manifest::{Finding, Tree, syntax};
 

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use serde_json::value::RawValue;
-
 use crate::manifest::{Entry, Tree, Value, syntax};
 use crate::model::Text;
 
@@ -74,15 +72,11 @@ impl<'a> Written<'a> {
         let key = entry.key_span.range();
         let value = self.text[key.end..].find(':').map_or(key.end, |colon| key.end + colon + 1);
         let rest = &self.text[value..];
-        let mut json = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>();
-        let end = match () {
-            _ if self.style == Style::Json && matches!(json.next(), Some(Ok(_))) => {
-                value + json.byte_offset()
-            }
-            _ if entry.tree.is_null() => {
+        let end = match entry.tree.is_null() {
+            true => {
                 value + rest.split([',', '}', '#', '\n']).next().unwrap_or(rest).trim_end().len()
             }
-            _ => entry.tree.span.end as usize,
+            false => entry.tree.span.end as usize,
         };
         key.start..end.max(key.start)
     }

@@ -1,10 +1,8 @@
 //! How a run leaves one workload, whichever domain got which pods.
 
-use std::collections::BTreeMap;
-
 use crate::advice::drills;
 use crate::advice::subject::Subject;
-use crate::model::{Order, Text, keys};
+use crate::model::{Order, OrderedMap, Text, keys};
 
 /// More domains than this are told as a range.
 const MOST_LISTED: usize = 8;
@@ -26,14 +24,14 @@ impl Distribution {
     pub fn of(subject: &Subject, key: &str) -> Self {
         let seats = subject.placed.iter().filter_map(|pod| subject.cluster.pods[*pod].status.node);
         let open = subject.open.iter().map(|node| (*node, 0));
-        let mut counts = BTreeMap::<&str, u32>::new();
+        let mut counts = OrderedMap::<&str, u32>::default();
         for (node, pods) in open.chain(seats.map(|node| (node, 1))) {
             let value = match key {
                 keys::HOSTNAME => Some(subject.cluster.node_name(node)),
                 _ => subject.labels_of(node).get(key),
             };
             if let Some(value) = value {
-                *counts.entry(value).or_default() += pods;
+                *counts.get_or_default(value) += pods;
             }
         }
         let mut counts: Vec<_> = counts.into_values().collect();

@@ -1,9 +1,7 @@
 //! The parts of a cluster that can be lost or drained together.
 
-use std::collections::BTreeMap;
-
 use crate::cluster::{Cluster, NodeId, PodId};
-use crate::model::{Kind, Text, keys, words};
+use crate::model::{Kind, OrderedMap, Text, keys, words};
 use crate::simulation::Branch;
 
 /// A node, or the nodes that share a label's value.
@@ -23,10 +21,10 @@ pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
     if key == keys::HOSTNAME {
         return running.map(|(id, _)| Domain::of_node(cluster, id)).collect();
     }
-    let mut members = BTreeMap::<&str, Vec<NodeId>>::new();
+    let mut members = OrderedMap::<&str, Vec<NodeId>>::default();
     for (id, live) in running {
         if let Some(value) = live.node.labels.get(key) {
-            members.entry(value).or_default().push(id);
+            members.get_or_default(value).push(id);
         }
     }
     let domain = |(name, nodes): (&str, Vec<NodeId>)| Domain {

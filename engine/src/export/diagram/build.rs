@@ -1,13 +1,11 @@
 //! Chooses what a flowchart shows of a frame, and folds what is too much into counts.
 
-use std::collections::BTreeMap;
-
 use super::{Card, Flowchart, POD_COLOURS, Row, Subgraph, Tone, one_line};
 use crate::cluster::{Cluster, PodId};
 use crate::export::view::{
     Domain, Frame, Group, Health, NodeView, PodList, PodState, PodView, Working,
 };
-use crate::model::{keys, words};
+use crate::model::{OrderedMap, keys, words};
 
 const MOST_NODES: u32 = 36;
 const MOST_SUBGRAPHS: usize = 12;
@@ -22,15 +20,17 @@ pub fn by_pods(frame: &Frame, cluster: &Cluster, name_of: &dyn Fn(PodId) -> Stri
     let key = frame.group_by.first().map_or(keys::HOSTNAME, String::as_str);
     let domain_of =
         |node| cluster.nodes[node].node.labels.get(key).map_or("no label", |value| value.as_str());
-    let domains: BTreeMap<_, _> = cluster.live_nodes().map(|(id, _)| (domain_of(id), 0)).collect();
-    let (mut groups, mut names) = (BTreeMap::<String, BTreeMap<&str, u32>>::new(), BTreeMap::new());
+    let domains: OrderedMap<_, _> =
+        cluster.live_nodes().map(|(id, _)| (domain_of(id), 0)).collect();
+    let (mut groups, mut names) =
+        (OrderedMap::<String, OrderedMap<&str, u32>>::default(), OrderedMap::default());
     for (node, live) in cluster.live_nodes() {
         for pod in cluster.active(&live.pods) {
-            *groups
-                .entry(name_of(pod))
-                .or_insert_with(|| domains.clone())
-                .entry(domain_of(node))
-                .or_default() += 1;
+            let counts = groups.get_or_default(name_of(pod));
+            if counts.is_empty() {
+                *counts = domains.clone();
+            }
+            *counts.get_or_default(domain_of(node)) += 1;
             names.extend(
                 (frame.root.node_count <= MOST_NODES).then(|| (cluster.pod_key(pod), name_of(pod))),
             );
@@ -39,7 +39,7 @@ pub fn by_pods(frame: &Frame, cluster: &Cluster, name_of: &dyn Fn(PodId) -> Stri
     let nodes = nodes_within(&frame.root);
     let is_whole =
         frame.root.node_count <= MOST_NODES && nodes.iter().all(|(_, node)| node.pods.more == 0);
-    let subgraph = |(name, counts): (&String, &BTreeMap<&str, u32>)| {
+    let subgraph = |(name, counts): (&String, &OrderedMap<&str, u32>)| {
         let of_node = |(place, node): &(&Group, &NodeView)| {
             let own: Vec<_> = node
                 .pods

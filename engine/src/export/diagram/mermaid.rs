@@ -1,14 +1,13 @@
 //! A flowchart as Mermaid source. Ids are made up, so no name can be read as syntax.
 
-use std::collections::BTreeMap;
-
 use super::{Card, Flowchart, Subgraph, Tone};
+use crate::model::OrderedMap;
 
 #[derive(Default)]
 struct Writer {
     lines: Vec<String>,
     ids: usize,
-    classes: BTreeMap<Tone, Vec<String>>,
+    classes: OrderedMap<Tone, Vec<String>>,
 }
 
 /// All but the plainest characters become entity codes, which neither Mermaid nor Markdown acts on.
@@ -57,7 +56,7 @@ impl Writer {
     fn id(&mut self, prefix: char, tone: Tone) -> String {
         self.ids += 1;
         let id = format!("{prefix}{}", self.ids);
-        self.classes.entry(tone).or_default().push(id.clone());
+        self.classes.get_or_default(tone).push(id.clone());
         id
     }
 

@@ -1,12 +1,11 @@
 //! Nests nodes by their labels, and folds what is too large to draw.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::picture::Picture;
 use crate::cluster::NodeId;
 use crate::export::view::{FrameRequest, Group, Page};
-use crate::model::{Kind, Order, keys};
+use crate::model::{Kind, Order, OrderedMap, OrderedSet, keys};
 use crate::simulation::{Place, PlaceLabel, Run};
 
 const NODES_A_PAGE: usize = 24;
@@ -30,7 +29,7 @@ pub fn default_keys(run: &Run) -> Vec<String> {
             .filter_map(|(_, live)| live.node.labels.get(key))
             .map(|value| value.as_str())
             .chain(vacant)
-            .collect::<BTreeSet<_>>()
+            .collect::<OrderedSet<_>>()
             .len()
     };
     let shapes = cluster
@@ -38,7 +37,7 @@ pub fn default_keys(run: &Run) -> Vec<String> {
         .iter()
         .map(|(_, live)| &live.shape)
         .filter(|shape| cluster.workloads[shape.workload].spec.kind != Kind::DaemonSet);
-    let spread: BTreeSet<&str> =
+    let spread: OrderedSet<&str> =
         shapes.flat_map(|shape| &shape.spec.spread).map(|rule| rule.key.as_str()).collect();
     let mut chosen: Vec<_> = spread
         .into_iter()
@@ -61,7 +60,7 @@ pub fn default_keys(run: &Run) -> Vec<String> {
     chosen.into_iter().map(str::to_owned).collect()
 }
 
-type Members<'a> = BTreeMap<(bool, Option<&'a str>), (Vec<NodeId>, Vec<&'a Place>)>;
+type Members<'a> = OrderedMap<(bool, Option<&'a str>), (Vec<NodeId>, Vec<&'a Place>)>;
 
 struct Builder<'a> {
     picture: &'a Picture<'a>,
@@ -164,18 +163,18 @@ impl<'a> Builder<'a> {
         nodes: Vec<NodeId>,
         vacant: Vec<&'a Place>,
     ) -> Members<'a> {
-        let mut members = Members::new();
+        let mut members = Members::default();
         for node in nodes {
             let value =
                 self.picture.cluster.nodes[node].node.labels.get(key).map(|value| value.as_str());
-            members.entry((value.is_none(), value)).or_default().0.push(node);
+            members.get_or_default((value.is_none(), value)).0.push(node);
         }
         for place in vacant {
             let value = place.value_of(key);
             if value.is_some()
                 || self.keys[outer.0.len()..].iter().any(|inner| place.value_of(inner).is_some())
             {
-                members.entry((value.is_none(), value)).or_default().1.push(place);
+                members.get_or_default((value.is_none(), value)).1.push(place);
             }
         }
         members

@@ -1,6 +1,6 @@
 //! Compares a dumped cluster's own FailedScheduling message with ours.
 
-use std::collections::BTreeMap;
+use crate::model::OrderedMap;
 
 /// `ours` is `None` when the pod fits here. Only the count of nodes for each reason is compared,
 /// since the rest of the wording differs between versions.
@@ -8,9 +8,9 @@ pub fn agrees(recorded: &str, ours: Option<&str>) -> bool {
     ours.is_some_and(|ours| histogram(recorded) == histogram(ours))
 }
 
-fn histogram(message: &str) -> BTreeMap<&str, u64> {
+fn histogram(message: &str) -> OrderedMap<&str, u64> {
     let entries = message.split_once("available: ").map_or(message, |(_, rest)| rest);
-    let mut counts = BTreeMap::new();
+    let mut counts = OrderedMap::default();
     for entry in entries.split(". ").next().unwrap_or_default().trim_end_matches('.').split(", ") {
         let counted = entry
             .split_once(' ')
@@ -21,7 +21,7 @@ fn histogram(message: &str) -> BTreeMap<&str, u64> {
             _ if reason.contains("olume") && reason.contains("node affinity") => "volume",
             _ => reason,
         };
-        *counts.entry(reason).or_default() += u64::from(count);
+        *counts.get_or_default(reason) += u64::from(count);
     }
     counts
 }

@@ -10,7 +10,7 @@ use crate::export::kubectl;
 use crate::export::view::{
     Blocker, DomainId, Filter, Recorded, Rejected, ScorePlugin, ScoreRow, Scores, Table, Tie, Why,
 };
-use crate::model::{Order, Plugin, Span, words};
+use crate::model::{Order, OrderedSet, Plugin, Span, words};
 use crate::scheduler::{PendingCause, Rejection, grouped, tie_lot};
 use crate::simulation::Run;
 
@@ -171,8 +171,7 @@ fn filter_sentence(Decision { cluster, plan, explanation, .. }: &Decision) -> St
     let mut sentences = String::new();
     for (index, rule) in plan.spread.hard.iter().enumerate() {
         let full = explanation.rejected().filter(|(_, why)| **why == Rejection::Skew(index));
-        let names: std::collections::BTreeSet<_> =
-            full.map(|(node, _)| rule.domain_name(node)).collect();
+        let names: OrderedSet<_> = full.map(|(node, _)| rule.domain_name(node)).collect();
         if !names.is_empty() {
             let (most, level) = (words::count(rule.constraint.max_skew, "pod"), rule.level());
             let limit = if rule.lacks_domains() {
@@ -183,7 +182,7 @@ fn filter_sentence(Decision { cluster, plan, explanation, .. }: &Decision) -> St
             let verb = words::agree(names.len(), "is", "are");
             sentences += &format!(
                 "{} {verb} full for now: no {level} may have more than {most} {limit}. ",
-                words::list(&names)
+                words::list(names.iter())
             );
         }
     }

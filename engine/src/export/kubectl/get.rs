@@ -1,15 +1,14 @@
 //! `get`, and `rollout status`.
 
-use serde_json::{Value, json};
-
 use super::Moment;
 use super::events::events;
-use super::objects::{self, at_path, raw};
+use super::json::{at_path, list, object, raw};
+use super::objects;
 use super::table::{aligned, or_none};
 use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
 use crate::controllers::Subject;
 use crate::manifest::{Tree, syntax};
-use crate::model::{ContainerRole, Kind, Labels, Order, Phase, Span, keys};
+use crate::model::{ContainerRole, Kind, Labels, Order, Phase, keys};
 use crate::simulation::command::{Line, Problem, View};
 
 /// How old the objects are that the input gives no age.
@@ -21,7 +20,7 @@ struct Row<'a> {
     labels: Option<&'a Labels>,
     /// The first is the name.
     cells: Vec<String>,
-    object: Box<dyn Fn() -> Value + 'a>,
+    object: Box<dyn Fn() -> Tree + 'a>,
 }
 
 pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, Problem> {
@@ -45,7 +44,10 @@ pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, Problem> 
     if let Some(path) = line.value("sort-by") {
         rows.order_by_key(|row| {
             let object = (row.object)();
-            (at_path(&object, path).as_i64(), at_path(&object, path).as_str().map(str::to_owned))
+            (
+                at_path(&object, path).as_integer(),
+                at_path(&object, path).as_str().map(str::to_owned),
+            )
         });
     }
     let whole = || match &rows[..] {
@@ -53,38 +55,30 @@ pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, Problem> 
             (only.object)()
         }
         _ => {
-            json!({"apiVersion": "v1", "kind": "List", "items": rows.iter().map(|row| (row.object)()).collect::<Value>()})
+            let mut all = object! {"apiVersion": "v1"};
+            all.set(&["items"], list(rows.iter().map(|row| (row.object)())));
+            all.set_text(&["kind"], "List");
+            all
         }
     };
     match format.split_once('=').unwrap_or((format, "")) {
         ("" | "wide", _) => Ok(table(head, &rows, line)),
-        ("json", _) => Ok(format!("{:#}\n", whole())
-            .lines()
-            .map(|line| format!("{}{line}\n", &line[..line.len() - line.trim_start().len()]))
-            .collect()),
-        ("yaml", _) => Ok(syntax::to_yaml(&tree_of(&whole()))),
+        ("json", _) => Ok(syntax::to_indented_json(&whole(), "    ") + "\n"),
+        ("yaml", _) => Ok(syntax::to_yaml(&whole())),
         ("name", _) => Ok(rows
             .iter()
             .map(|row| {
-                format!("{}/{}\n", raw(&(row.object)()["kind"]).to_ascii_lowercase(), row.cells[0])
+                format!(
+                    "{}/{}\n",
+                    raw(at_path(&(row.object)(), "kind")).to_ascii_lowercase(),
+                    row.cells[0]
+                )
             })
             .collect()),
         ("custom-columns", columns) => Ok(custom_columns(columns, &rows, line)),
         _ => Err(Problem::new(format!(
             "-o {format} is not simulated. The formats are wide, json, yaml, name and custom-columns."
         ))),
-    }
-}
-
-fn tree_of(value: &Value) -> Tree {
-    let span = Span::default();
-    match value {
-        Value::String(text) => Tree::text(text, span),
-        Value::Array(items) => Tree::list(items.iter().map(tree_of).collect(), span),
-        Value::Object(fields) => {
-            Tree::map(fields.iter().map(|(key, field)| (key.as_str(), tree_of(field))), span)
-        }
-        other => Tree::plain(other, span),
     }
 }
 
@@ -123,7 +117,9 @@ fn table(head: &str, rows: &[Row], line: &Line) -> String {
         .map(String::from)
         .collect();
     titles.extend(
-        label_keys.iter().map(|key| key.rsplit('/').next().unwrap_or_default().to_uppercase()),
+        label_keys
+            .iter()
+            .map(|key| key.rsplit('/').next().unwrap_or_default().to_ascii_uppercase()),
     );
     titles.extend(line.has("show-labels").then(|| "LABELS".into()));
     let cells = |row: &Row| {
@@ -239,7 +235,13 @@ fn sized_row<'a>(
     counts: [String; 4],
 ) -> Row<'a> {
     let spec = &cluster.workloads[owner].spec;
-    let object = move || json!({"kind": kind.name(), "metadata": {"name": name, "namespace": spec.namespace.as_str()}, "spec": {"replicas": replicas}});
+    let object = move || {
+        object! {
+            "kind": kind.name(),
+            "metadata": object! {"name": name, "namespace": &spec.namespace},
+            "spec": object! {"replicas": replicas},
+        }
+    };
     let cells = [name.to_owned()].into_iter().chain(counts).collect();
     Row {
         namespace: Some(&spec.namespace),
@@ -342,11 +344,16 @@ fn event_rows<'a>(moment: Moment<'a>, line: &Line) -> Vec<Row<'a>> {
         ];
         let object = move || {
             let time = objects::timestamp(event.time);
-            json!({
-                "apiVersion": "v1", "kind": "Event", "metadata": {"namespace": namespace, "creationTimestamp": time}, "lastTimestamp": time,
-                "involvedObject": {"kind": kind, "name": name.as_str()},
-                "type": event.kind(), "reason": event.record.reason, "message": event.record.message,
-            })
+            object! {
+                "apiVersion": "v1",
+                "kind": "Event",
+                "metadata": object! {"namespace": namespace, "creationTimestamp": time.as_str()},
+                "lastTimestamp": time.as_str(),
+                "involvedObject": object! {"kind": kind, "name": name},
+                "type": event.kind(),
+                "reason": event.record.reason,
+                "message": event.record.message.as_str(),
+            }
         };
         Row { namespace: Some(namespace), labels: None, cells, object: Box::new(object) }
     };

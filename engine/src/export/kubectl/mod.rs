@@ -3,6 +3,7 @@
 mod describe;
 mod events;
 mod get;
+mod json;
 mod objects;
 mod pipe;
 pub mod table;

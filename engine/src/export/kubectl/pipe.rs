@@ -1,9 +1,8 @@
 //! The few filters that articles pipe kubectl through.
 
-use serde_json::Value;
-
 use super::Output;
-use super::objects::{at_path, raw};
+use super::json::{at_path, raw};
+use crate::manifest::{Tree, Value, syntax};
 use crate::model::Order;
 
 /// With any stage that is not known, the output is kubectl's alone.
@@ -42,7 +41,10 @@ fn filter(text: &str, words: &[&str]) -> Option<Vec<String>> {
         ["grep", arguments @ ..] => lines = grep(lines, arguments)?,
         ["jq", "-r", program] => lines = jq(text, program)?.iter().map(raw).collect(),
         ["jq", program] => {
-            lines = jq(text, program)?.iter().map(|value| format!("{value:#}")).collect()
+            lines = jq(text, program)?
+                .iter()
+                .map(|value| syntax::to_indented_json(value, "  "))
+                .collect()
         }
         _ => return None,
     }
@@ -87,19 +89,20 @@ fn grep(lines: Vec<String>, arguments: &[&str]) -> Option<Vec<String>> {
 }
 
 /// Only paths, `[]` and `|`.
-fn jq(text: &str, program: &str) -> Option<Vec<Value>> {
-    let mut values = vec![serde_json::from_str::<Value>(text).ok()?];
+fn jq(text: &str, program: &str) -> Option<Vec<Tree>> {
+    let mut values = vec![syntax::from_json(text)?];
     for stage in program.split('|').map(str::trim) {
         if !stage.starts_with('.') || stage.contains([' ', '(', ',', '{', '?']) {
             return None;
         }
         for (index, path) in stage.split("[]").enumerate() {
             if index > 0 {
-                values = values
-                    .into_iter()
-                    .map(|value| value.as_array().cloned())
-                    .collect::<Option<Vec<_>>>()?
-                    .concat();
+                let mut items = Vec::new();
+                for list in values {
+                    let Value::List(own) = list.value else { return None };
+                    items.extend(own);
+                }
+                values = items;
             }
             values = values.iter().map(|value| at_path(value, path).clone()).collect();
         }

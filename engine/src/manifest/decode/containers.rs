@@ -31,7 +31,7 @@ pub fn read(spec: At, status: At, into: &mut PodSpec) {
             });
             let (mut requests, limits) = requirements(container.get("resources"));
             for (resource, limit) in limits {
-                requests.entry(resource).or_insert(limit);
+                requests.get_or_insert(resource, limit);
             }
             if role != ContainerRole::Init {
                 for live in
@@ -57,13 +57,12 @@ fn pod_level(resources: At, asks: &Asks) -> ResourceList {
     let (mut requests, limits) = requirements(resources);
     if !limits.is_empty() {
         for (resource, amount) in asks.of_containers(&[]).into_iter().chain(limits) {
-            requests.entry(resource).or_insert(amount);
+            requests.get_or_insert(resource, amount);
         }
     }
-    requests.retain(|name, _| {
-        name == keys::CPU || name == keys::MEMORY || name.starts_with("hugepages-")
-    });
-    requests
+    let is_pod_level =
+        |name: &str| name == keys::CPU || name == keys::MEMORY || name.starts_with("hugepages-");
+    requests.into_iter().filter(|(name, _)| is_pod_level(name)).collect()
 }
 
 pub fn resource_list(list: At) -> ResourceList {
@@ -89,7 +88,7 @@ fn requirements(resources: At) -> (ResourceList, ResourceList) {
         list.entries().for_each(|(name, value)| check_resource_name(name, value, list));
     }
     let (requests, limits) = (resource_list(asked), resource_list(capped));
-    for (name, request) in &requests {
+    for (name, request) in requests.iter() {
         let overcommits = !is_extended(name) && !name.starts_with("hugepages-");
         match limits.get(name) {
             Some(limit) if !overcommits && request != limit => {

@@ -1,25 +1,14 @@
-use std::hash::Hash;
 use std::rc::Rc;
-
-use rustc_hash::FxHashSet;
 
 use super::{At, metadata, pod_spec, spread};
 use crate::manifest::Finding;
-use crate::model::{Labels, Phase, Pod, PodSpec, Selector, Text};
+use crate::model::{Labels, Phase, Pod, PodSpec, Pool, Selector, Text};
 
 /// The pods of a dump mostly repeat a few specs and label sets, so each is kept once.
 #[derive(Default)]
 pub struct Shared {
-    specs: FxHashSet<Rc<PodSpec>>,
-    labels: FxHashSet<Rc<Labels>>,
-}
-
-fn share<T: Hash + Eq>(known: &mut FxHashSet<Rc<T>>, value: T) -> Rc<T> {
-    known.get(&value).cloned().unwrap_or_else(|| {
-        let shared = Rc::new(value);
-        known.insert(shared.clone());
-        shared
-    })
+    specs: Pool<PodSpec>,
+    labels: Pool<Labels>,
 }
 
 pub fn pod(object: At, shared: &mut Shared) -> Pod {
@@ -60,8 +49,8 @@ pub fn pod(object: At, shared: &mut Shared) -> Pod {
     Pod {
         namespace,
         name,
-        labels: share(&mut shared.labels, labels),
-        spec: share(&mut shared.specs, spec),
+        labels: shared.labels.share(labels),
+        spec: shared.specs.share(spec),
         lines: Rc::new(lines),
         ready: phase == Phase::Running
             && node.is_some()

@@ -1,185 +1,159 @@
-//! Builds trees from JSON. Strings are borrowed from the text, so their addresses say where they are.
+//! Builds trees from JSON.
 
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+use hifijson::num::Lex as _;
+use hifijson::str::LexAlloc as _;
+use hifijson::token::Lex as _;
+use hifijson::{Error, Expect, SliceLexer};
 
 use super::{Parsed, Receiver, too_deep, too_large};
 use crate::manifest::{Entry, Finding, Scalar, Tree, Value, limits};
-use crate::model::{Span, Text};
+use crate::model::Span;
 
-/// The JSON values that follow one another in `text`, checked but not yet built.
-pub fn values(text: &str, document: Span) -> Parsed<Vec<&RawValue>> {
-    let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>();
-    values.map_err(|error| syntax(text, document.start as usize, document, &error))
-}
-
-pub fn parse(text: &str, value: &RawValue, receiver: &mut Receiver) -> Parsed<()> {
-    let mut builder = Builder { text, receiver, position: 0, values: 0, trouble: None };
-    let tree = builder.build(value, 0)?;
-    builder.receiver.finish(tree);
+/// Reads the JSON values that follow one another in `text`.
+pub fn parse(text: &str, receiver: &mut Receiver) -> Parsed<()> {
+    let mut builder = Builder::new(text, receiver, limits::VALUES);
+    while let Some(next) = builder.lexer.ws_peek() {
+        builder.values = 0;
+        let tree = builder.object(next, 0, true).map_err(|stop| builder.finding(stop))?;
+        builder.receiver.finish(tree);
+    }
     Ok(())
 }
 
-fn syntax(text: &str, base: usize, document: Span, error: &serde_json::Error) -> Box<Finding> {
-    let lines_before: usize =
-        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let end = base + (lines_before + error.column()).min(text.trim_end().len());
-    let full = error.to_string();
-    let finding = match full.split(" at line ").next() {
-        Some(what) if !error.is_eof() => {
-            Finding::error("syntax", format!("Not valid JSON: {what}."))
-        }
-        _ => Finding::error("syntax", "Not valid JSON: it is cut off before its end."),
-    };
-    finding.at(Span::new(document.source, end.saturating_sub(1).max(base)..end)).into()
+/// Reads one value whole, however large.
+pub fn whole(text: &str, receiver: &mut Receiver) -> Option<Tree> {
+    let mut builder = Builder::new(text, receiver, usize::MAX);
+    let next = builder.lexer.ws_peek()?;
+    builder.object(next, 0, false).ok().filter(|_| builder.lexer.ws_peek().is_none())
+}
+
+enum Stop {
+    Syntax(Error),
+    TooDeep,
+    TooLarge,
+}
+
+impl<E: Into<Error>> From<E> for Stop {
+    fn from(error: E) -> Self {
+        Self::Syntax(error.into())
+    }
 }
 
 struct Builder<'a, 'b> {
     text: &'a str,
+    lexer: SliceLexer<'a>,
     receiver: &'a mut Receiver<'b>,
-    /// The end of the last string, which stands in for values that have no address.
-    position: usize,
     values: usize,
-    trouble: Option<Box<Finding>>,
+    most_values: usize,
 }
 
-impl Builder<'_, '_> {
-    fn offset_of(&self, part: &str) -> usize {
-        part.as_ptr().addr() - self.text.as_ptr().addr()
+impl<'a, 'b> Builder<'a, 'b> {
+    fn new(text: &'a str, receiver: &'a mut Receiver<'b>, most_values: usize) -> Self {
+        Self { text, lexer: SliceLexer::new(text.as_bytes()), receiver, values: 0, most_values }
     }
 
-    fn build(&mut self, raw: &RawValue, depth: usize) -> Parsed<Tree> {
-        self.position = self.offset_of(raw.get());
-        let span = self.receiver.span(self.position, self.position + raw.get().len());
-        let seed = Seed { builder: self, depth, streams: depth == 0 };
-        match seed.deserialize(&mut serde_json::Deserializer::from_str(raw.get())) {
-            Ok(tree) => Ok(Tree { span, ..tree }),
-            Err(error) => Err(self
-                .trouble
-                .take()
-                .unwrap_or_else(|| syntax(raw.get(), span.start as usize, span, &error))),
+    fn position(&self) -> usize {
+        self.text.len() - self.lexer.as_slice().len()
+    }
+
+    fn finding(&self, stop: Stop) -> Box<Finding> {
+        let last = self.text.trim_end().len().saturating_sub(1);
+        let start = self.text.floor_char_boundary(self.position().min(last));
+        let here = self.receiver.span(start, self.text.ceil_char_boundary(start + 1));
+        let cause = match stop {
+            Stop::TooDeep => return too_deep(here),
+            Stop::TooLarge => return too_large(here),
+            Stop::Syntax(_) if self.position() > last => "it is cut off before its end".into(),
+            Stop::Syntax(error) => error.to_string(),
+        };
+        Finding::error("syntax", format!("Not valid JSON: {cause}.")).at(here).into()
+    }
+
+    /// A value that may be a whole object, whose span then takes in its braces.
+    fn object(&mut self, next: u8, depth: usize, streams: bool) -> Result<Tree, Stop> {
+        let start = self.position();
+        let tree = self.tree(next, depth, streams)?;
+        Ok(Tree { span: self.receiver.span(start, self.position()), ..tree })
+    }
+
+    /// `streams` is set where a list's items may be whole objects.
+    fn tree(&mut self, next: u8, depth: usize, streams: bool) -> Result<Tree, Stop> {
+        self.values += 1;
+        match () {
+            _ if depth > limits::DEPTH => return Err(Stop::TooDeep),
+            _ if self.values > self.most_values => return Err(Stop::TooLarge),
+            _ => {}
         }
-    }
-
-    fn here(&self) -> Span {
-        self.receiver.span(self.position, self.position)
-    }
-
-    fn fail<E: de::Error>(&mut self, trouble: Box<Finding>) -> E {
-        self.trouble = Some(trouble);
-        E::custom("stopped")
-    }
-}
-
-struct Seed<'s, 'a, 'b> {
-    builder: &'s mut Builder<'a, 'b>,
-    depth: usize,
-    /// Set for the lists whose items may be whole objects.
-    streams: bool,
-}
-
-impl<'a, 'b> Seed<'_, 'a, 'b> {
-    fn inner(&mut self, streams: bool) -> Seed<'_, 'a, 'b> {
-        Seed { builder: self.builder, depth: self.depth + 1, streams }
-    }
-
-    fn scalar<E>(self, scalar: Scalar, word: impl fmt::Display) -> Result<Tree, E> {
-        Ok(Tree {
-            value: Value::Scalar(scalar, smol_str::format_smolstr!("{word}")),
-            span: self.builder.here(),
-        })
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Seed<'_, '_, '_> {
-    type Value = Tree;
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<Tree, D::Error> {
-        self.builder.values += 1;
-        if self.depth > limits::DEPTH {
-            return Err(self.builder.fail(too_deep(self.builder.here())));
-        }
-        if self.builder.values > limits::VALUES {
-            return Err(self.builder.fail(too_large(self.builder.here())));
-        }
-        input.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Seed<'_, '_, '_> {
-    type Value = Tree;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a JSON value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Tree, E> {
-        Ok(Tree { value: Value::Null, span: self.builder.here() })
-    }
-
-    fn visit_bool<E>(self, truth: bool) -> Result<Tree, E> {
-        self.scalar(Scalar::Bool, truth)
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Tree, E> {
-        self.scalar(Scalar::Number, number)
-    }
-
-    fn visit_u64<E>(self, number: u64) -> Result<Tree, E> {
-        self.scalar(Scalar::Number, number)
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Tree, E> {
-        self.scalar(Scalar::Number, number)
-    }
-
-    fn visit_str<E>(self, escaped: &str) -> Result<Tree, E> {
-        Ok(Tree::text(escaped, self.builder.here()))
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Tree, E> {
-        let opening_quote = self.builder.offset_of(text) - 1;
-        self.builder.position = opening_quote + text.len() + 2;
-        Ok(Tree::text(text, self.builder.receiver.span(opening_quote, self.builder.position)))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut input: A) -> Result<Tree, A::Error> {
-        let (start, mut items) = (self.builder.here(), Vec::new());
-        if self.streams {
-            while let Some(raw) = input.next_element::<&RawValue>()? {
-                let values_before = self.builder.values;
-                let item = self
-                    .builder
-                    .build(raw, self.depth + 1)
-                    .map_err(|trouble| self.builder.fail(trouble))?;
-                match self.builder.receiver.offer_item(item) {
-                    Some(item) => items.push(item),
-                    None => self.builder.values = values_before,
-                }
+        let start = self.position();
+        let value = match next {
+            b'"' => Value::Scalar(Scalar::Text, self.lexer.discarded().str_string()?.into()),
+            b'[' => Value::List(self.items(depth + 1, streams)?),
+            b'{' => Value::Map(self.entries(depth + 1, streams && depth == 0)?),
+            b'-' | b'0'..=b'9' => {
+                self.lexer.num_ignore().validate()?;
+                Value::Scalar(Scalar::Number, self.text[start..self.position()].into())
             }
-        } else {
-            while let Some(item) = input.next_element_seed(self.inner(false))? {
-                items.push(item);
+            _ => {
+                self.lexer.null_or_bool().ok_or(Expect::Value)?;
+                Value::plain(&self.text[start..self.position()])
+            }
+        };
+        let mut span = self.receiver.span(start, self.position());
+        if let Value::Map(entries) = &value {
+            span = Span { start: entries.first().map_or(span, |it| it.key_span).start, ..span };
+        }
+        Ok(Tree { value, span })
+    }
+
+    /// The first byte of the next member, or `None` after the closing bracket.
+    fn member(&mut self, is_first: bool, closing: u8) -> Result<Option<u8>, Stop> {
+        if is_first {
+            self.lexer.discarded();
+        }
+        match self.lexer.ws_peek() {
+            Some(next) if next == closing => {
+                self.lexer.discarded();
+                Ok(None)
+            }
+            Some(next) if is_first => Ok(Some(next)),
+            Some(b',') => Ok(Some(self.lexer.discarded().ws_peek().ok_or(Expect::Value)?)),
+            _ => Err(Expect::CommaOrEnd.into()),
+        }
+    }
+
+    fn items(&mut self, depth: usize, streams: bool) -> Result<Vec<Tree>, Stop> {
+        let (mut items, mut is_first) = (Vec::new(), true);
+        while let Some(next) = self.member(std::mem::take(&mut is_first), b']')? {
+            if !streams {
+                items.push(self.tree(next, depth, false)?);
+                continue;
+            }
+            let (values_before, item) = (self.values, self.object(next, depth, false)?);
+            match self.receiver.offer_item(item) {
+                Some(item) => items.push(item),
+                None => self.values = values_before,
             }
         }
-        Ok(Tree::list(items, start.through(self.builder.here())))
+        Ok(items)
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut input: A) -> Result<Tree, A::Error> {
+    fn entries(&mut self, depth: usize, may_hold_items: bool) -> Result<Vec<Entry>, Stop> {
         let mut entries = Vec::<Entry>::new();
-        while let Some(name) = input.next_key_seed(self.inner(false))? {
-            let key: Text = name.as_text().cloned().unwrap_or_default();
-            let streams = self.depth == 0 && self.builder.receiver.opens_items(&key, &entries);
+        while let Some(next) = self.member(entries.is_empty(), b'}')? {
+            let start = self.position();
+            self.lexer.expect(|_| Some(next), b'"').ok_or(Expect::String)?;
+            let key = self.lexer.str_string()?;
+            let key_span = self.receiver.span(start, self.position());
+            self.lexer.expect(SliceLexer::ws_peek, b':').ok_or(Expect::Colon)?;
+            let next = self.lexer.ws_peek().ok_or(Expect::Value)?;
+            let streams = may_hold_items && self.receiver.opens_items(&key, &entries);
             entries.push(Entry {
-                key,
-                key_span: name.span,
-                tree: input.next_value_seed(self.inner(streams))?,
+                key: key.into(),
+                key_span,
+                tree: self.tree(next, depth, streams)?,
             });
         }
-        self.builder.receiver.drop_repeats(&mut entries);
-        let start = entries.first().map_or(self.builder.here(), |entry| entry.key_span);
-        Ok(Tree { value: Value::Map(entries), span: start.through(self.builder.here()) })
+        self.receiver.drop_repeats(&mut entries);
+        Ok(entries)
     }
 }

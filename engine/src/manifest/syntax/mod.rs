@@ -3,11 +3,13 @@
 mod json;
 mod split;
 mod tidy;
-mod write;
+mod write_json;
+mod write_yaml;
 mod yaml;
 
 pub use tidy::tidy;
-pub use write::{to_json, to_yaml};
+pub use write_json::{to_indented_json, to_json};
+pub use write_yaml::{to_indented_yaml, to_yaml};
 
 use rustc_hash::FxHashSet;
 
@@ -99,6 +101,23 @@ pub fn document(text: &str) -> Parsed<Tree> {
     }
 }
 
+/// Reads a text that is exactly one JSON value, and leaves a List whole.
+pub fn from_json(text: &str) -> Option<Tree> {
+    unheard(Span::new(Source::Manifests, 0..text.len()), |receiver| json::whole(text, receiver))
+}
+
+/// Parses with a receiver that keeps nothing.
+fn unheard<T>(document: Span, parse: impl FnOnce(&mut Receiver) -> T) -> T {
+    parse(&mut Receiver {
+        document,
+        findings: &mut Findings::default(),
+        aliased_values: &mut 0,
+        take: &mut |_, _| {},
+        handed_items: false,
+        item_type: None,
+    })
+}
+
 type Parsed<T> = Result<T, Box<Finding>>;
 
 /// As kubectl does, takes as JSON what is JSON and all else as YAML.
@@ -108,17 +127,22 @@ fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
         return yaml::parse(body, receiver)
             .map_err(|trouble| blame_template(body, receiver.document, trouble));
     }
-    let json_trouble = match json::values(body, receiver.document) {
-        Ok(values) => {
-            return values.into_iter().try_for_each(|value| json::parse(body, value, receiver));
-        }
-        Err(trouble) => trouble,
+    // Objects are handed over as they are read, so a text that could still be YAML is tried first.
+    let could_be_yaml = body.len() <= limits::FLOW_YAML_BYTES;
+    let tried = match could_be_yaml {
+        true => unheard(receiver.document, |trial| json::parse(body, trial)),
+        false => json::parse(body, receiver),
+    };
+    let json_trouble = match tried {
+        Err(trouble) if trouble.code == "syntax" => trouble,
+        _ if could_be_yaml => return json::parse(body, receiver),
+        outcome => return outcome,
     };
     let meant_as_json =
         opening.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
-    let parsed = match body.len() {
-        ..=limits::FLOW_YAML_BYTES => yaml::parse(body, receiver),
-        _ => Err(Finding::past_limit("MB of YAML in braces", limits::FLOW_YAML_BYTES >> 20)
+    let parsed = match could_be_yaml {
+        true => yaml::parse(body, receiver),
+        false => Err(Finding::past_limit("MB of YAML in braces", limits::FLOW_YAML_BYTES >> 20)
             .at(receiver.document)
             .into()),
     };

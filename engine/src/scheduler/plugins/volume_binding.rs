@@ -33,14 +33,14 @@ pub fn unprovisioned_claims(cluster: &Cluster, shape: &Shape) -> Vec<Namespaced>
         Some(claim) => claim.volume.is_none(),
         None => is_from_template(&key.1),
     };
-    let keys = shape.spec.claims.iter().map(|name| (shape.namespace.clone(), name.clone()));
+    let keys = shape.claims().map(|name| (shape.namespace.clone(), name.clone()));
     keys.filter(|key| is_unbound(key) && !cluster.claim_zones.contains_key(key)).collect()
 }
 
 impl Volumes {
     pub fn new(cluster: &Cluster, shape: &Shape) -> Self {
         let mut volumes = Self::default();
-        for name in &shape.spec.claims {
+        for name in shape.claims() {
             let key = (shape.namespace.clone(), name.clone());
             volumes.zones.extend(cluster.claim_zones.get(&key).cloned());
             let Some(claim) = cluster.around.claims.get(&key) else { continue };

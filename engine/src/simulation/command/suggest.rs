@@ -3,7 +3,7 @@
 use super::resolve::{ROLLOUT_VERBS, VERBS};
 use crate::cluster::Cluster;
 use crate::model::words::in_namespace;
-use crate::model::{Kind, keys};
+use crate::model::{Kind, OrderedSet, keys};
 
 const MOST: usize = 12;
 
@@ -38,16 +38,14 @@ fn next_words<'a>(words: &[&str], cluster: &'a Cluster) -> Box<dyn Iterator<Item
             Box::new(
                 labels
                     .map(|(key, value)| format!("{key}={value}"))
-                    .collect::<std::collections::BTreeSet<_>>()
+                    .collect::<OrderedSet<_>>()
                     .into_iter(),
             )
         }
         [.., "-l"] => {
             let places = [keys::ZONE, keys::RACK, keys::REGION].into_iter().flat_map(|key| {
                 let values = cluster.live_nodes().filter_map(|(_, live)| live.node.labels.get(key));
-                values
-                    .map(|value| format!("{key}={value}"))
-                    .collect::<std::collections::BTreeSet<_>>()
+                values.map(|value| format!("{key}={value}")).collect::<OrderedSet<_>>()
             });
             Box::new(places)
         }

@@ -1,5 +1,4 @@
-//! Stable sorting. The standard library compiles its sort anew for each closure, which would add a
-//! tenth to the engine's wasm, so these all sort indexes through one copy of it.
+//! Stable sorting.
 
 use std::cmp::Ordering;
 
@@ -37,7 +36,7 @@ fn sorted_indexes(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> 
 }
 
 /// Brings the item at `sources[i]` to `i`, a cycle at a time.
-fn permute(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
+pub(super) fn permute(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
     for start in 0..sources.len() {
         let mut place = start;
         loop {
