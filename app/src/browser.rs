@@ -8,6 +8,7 @@ use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
 
 use crate::ui::*;
 
+// `catch` gives a function a shim in the glue, where `glue/shrink.ts` can rename it.
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
     #[wasm_bindgen(js_name = assetUrl)]
@@ -16,11 +17,12 @@ extern "C" {
     #[wasm_bindgen(js_name = fetchText, catch)]
     pub async fn fetch_text(url: &str) -> Result<JsValue, JsValue>;
 
-    #[wasm_bindgen(js_name = slideFrom)]
-    pub fn slide_from(element: &Element, x: f64, y: f64);
+    #[wasm_bindgen(js_name = slideFrom, catch)]
+    pub fn slide_from(element: &Element, x: f64, y: f64) -> Result<(), JsValue>;
 
     /// Scrolls `scroller`, and nothing around it, just enough to show `element`.
-    pub fn reveal(element: &Element, scroller: &Element);
+    #[wasm_bindgen(catch)]
+    pub fn reveal(element: &Element, scroller: &Element) -> Result<(), JsValue>;
 
     /// Downloads a string, bytes or a Blob.
     pub fn save(name: &str, content: &JsValue);
@@ -47,7 +49,7 @@ pub fn media_matches(query: &str) -> bool {
 /// The elements under `root` that match, in document order.
 pub fn find_all(root: &Element, selector: &str) -> Vec<HtmlElement> {
     let Ok(list) = root.query_selector_all(selector) else { return Vec::new() };
-    (0..list.length()).filter_map(|index| list.get(index)?.dyn_into().ok()).collect()
+    (0..list.length()).filter_map(|index| list.get(index)?.dyn_into().ok()).gather()
 }
 
 pub fn find_in_page(selector: &str) -> Vec<HtmlElement> {

@@ -21,7 +21,14 @@ mod ui;
 mod why;
 mod widgets;
 
+use talc::cell::TalcSyncCell;
+use talc::wasm::{WasmBinning, WasmGrowAndExtend};
 use wasm_bindgen::JsCast;
+
+/// Smaller and faster than the standard allocator.
+#[global_allocator]
+static HEAP: TalcSyncCell<WasmGrowAndExtend, WasmBinning> =
+    TalcSyncCell::new_wasm(WasmGrowAndExtend::new());
 
 fn main() {
     console_error_panic_hook::set_once();

@@ -29,9 +29,11 @@ function timeRuns(): void {
 
 async function workerMegabytes(): Promise<number> {
   const program = (await import(new URL("page.js", location.href).href)) as {
-    default: () => Promise<{ memory: WebAssembly.Memory }>;
+    default: () => Promise<WebAssembly.Exports>;
   };
-  return Math.round((await program.default()).memory.buffer.byteLength / 1e6);
+  const exported = Object.values(await program.default());
+  const memory = exported.find((it) => it instanceof WebAssembly.Memory)!;
+  return Math.round(memory.buffer.byteLength / 1e6);
 }
 
 /** The largest renderer is the tab, with its worker. Garbage is collected first. */

@@ -33,7 +33,7 @@ pub fn NodeFields(nodes: Memo<Vec<String>>) -> impl IntoView {
     provide_context(subject);
     let details = inspect(nodes);
     // Drawn anew for other nodes, so that no refused text is carried over to them.
-    let shown = part(details, |all| all.iter().map(|node| node.name.clone()).collect::<Vec<_>>());
+    let shown = part(details, |all| all.iter().map(|node| node.name.clone()).gather());
     move || (!shown.read().is_empty()).then(|| fields(subject, details))
 }
 
@@ -129,9 +129,5 @@ fn shared<T: Clone + PartialEq>(
     list: impl Fn(&NodeDetails) -> &[T],
 ) -> Vec<T> {
     let first = all.first().map(&list).unwrap_or_default();
-    first
-        .iter()
-        .filter(|entry| all.iter().all(|node| list(node).contains(entry)))
-        .cloned()
-        .collect()
+    first.iter().filter(|entry| all.iter().all(|node| list(node).contains(entry))).cloned().gather()
 }

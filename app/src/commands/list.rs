@@ -12,8 +12,7 @@ use crate::ui::*;
 use crate::widgets::{Icon, IconButton};
 
 pub fn list(commands: Commands) -> View {
-    let indexes =
-        part(commands.workspace.scenario, |it| (0..it.commands.len()).collect::<Vec<_>>());
+    let indexes = part(commands.workspace.scenario, |it| (0..it.commands.len()).gather());
     let is_empty = move || indexes.read().is_empty();
     view! {
         <section class="command-list" aria-label="Command list">

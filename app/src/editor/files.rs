@@ -51,7 +51,7 @@ impl Files {
 
     fn open(self, files: Option<web_sys::FileList>, arrival: Arrival) {
         let Some(files) = files.map(FileList::from).filter(|it| !it.is_empty()) else { return };
-        let names = files.iter().map(|file| file.name()).collect::<Vec<_>>().join(", ");
+        let names = files.iter().map(|file| file.name()).gather().join(", ");
         self.toaster.say(format!("Reading {names}…"));
         spawn_local(async move {
             match read(&files).await {

@@ -140,7 +140,7 @@ impl Intake {
             }
         } else if outline.fit.is_some() && *cluster == ClusterSource::Unchosen {
             let is_lack = |it: &&Diagnostic| it.code == "missing-on-nodes";
-            spawn_local(self.fit(outline.diagnostics.iter().filter(is_lack).cloned().collect()));
+            spawn_local(self.fit(outline.diagnostics.iter().filter(is_lack).cloned().gather()));
         }
     }
 

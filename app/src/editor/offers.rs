@@ -31,7 +31,7 @@ pub fn Offers() -> impl IntoView {
     let fitted = move || {
         let Fitted { announcement, warnings, .. } = fitted.get()?;
         let hints = warnings.into_iter().filter_map(|warning| warning.hint);
-        let lines = [announcement].into_iter().chain(hints).collect();
+        let lines = [announcement].into_iter().chain(hints).gather();
         let undo = Callback::new(move |()| {
             workspace.change(Change::Alone, |it| it.cluster = ClusterSource::Unchosen);
         });

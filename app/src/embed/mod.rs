@@ -106,7 +106,7 @@ fn problems() -> View {
             let kind = if it.severity == Severity::Error { "error" } else { "warning" };
             notice(kind, format!("{} {}", it.message, it.repair.as_deref().unwrap_or_default()))
         };
-        grave.map(line).collect::<Vec<_>>()
+        grave.map(line).gather()
     };
     lines.into_view()
 }

@@ -144,10 +144,10 @@ fn page(room: Classroom, place: Place) -> View {
 fn quoted_lines(page: &PageView) -> Option<View> {
     let lit = page.lines?;
     let lines = page.scenario.manifests.lines().take(lit.end_line as usize);
-    let lines: Vec<_> = lines.skip(lit.line as usize - 1).collect();
+    let lines: Vec<_> = lines.skip(lit.line as usize - 1).gather();
     let indent = " ".repeat(lines.first()?.find(|letter| letter != ' ')?);
     let lines: Vec<_> =
-        lines.iter().map(|line| line.strip_prefix(&indent).unwrap_or(line)).collect();
+        lines.iter().map(|line| line.strip_prefix(&indent).unwrap_or(line)).gather();
     Some(view! { <pre class="lesson-lines">{lines.join("\n")}</pre> })
 }
 

@@ -13,7 +13,7 @@ pub fn GroupByMenu() -> impl IntoView {
         view.request.read().group_by.clone().unwrap_or_else(|| view.frame.read().group_by.clone())
     });
     let label = part(keys, |keys| {
-        let names: Vec<_> = keys.iter().filter_map(|key| key.rsplit('/').next()).collect();
+        let names: Vec<_> = keys.iter().filter_map(|key| key.rsplit('/').next()).gather();
         if names.is_empty() {
             "Not grouped".into()
         } else {

@@ -25,7 +25,7 @@ pub fn follow_focus(picture: NodeRef, view: Viewpoint) {
                 && let Some(node) = find_all(&root, ".node:has([data-focus])").first()
                 && let Some(scroller) = find_all(&root, ".picture-scroll").first()
             {
-                reveal(node, scroller);
+                _ = reveal(node, scroller);
             }
         });
     });
@@ -52,7 +52,7 @@ pub fn slide_pods(picture: NodeRef, view: Viewpoint) {
                 if let Some(old) = before.iter().find(|old| old.pod == now.pod)
                     && old.element != now.element
                 {
-                    slide_from(&now.element, old.x - now.x, old.y - now.y);
+                    _ = slide_from(&now.element, old.x - now.x, old.y - now.y);
                 }
             }
         });
@@ -68,5 +68,5 @@ fn spots(picture: &HtmlElement) -> Vec<Spot> {
         let rect = element.get_bounding_client_rect();
         Some(Spot { pod: element.get_attribute("data-pod")?, x: rect.x(), y: rect.y(), element })
     };
-    pods.into_iter().filter_map(spot).collect()
+    pods.into_iter().filter_map(spot).gather()
 }

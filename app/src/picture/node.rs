@@ -81,7 +81,7 @@ fn flags(node: &NodeView) -> Vec<Flag> {
         .chain(node.cordoned.then(|| flag("warn", "ban", "cordoned")))
         .chain(node.taints.iter().map(|taint| flag("warn", "taint", taint)))
         .chain(node.uncounted.iter().map(|left_out| flag("plain", "note", &left_out.reason)))
-        .collect()
+        .gather()
 }
 
 fn flag(Flag { tone, icon, text }: Flag) -> impl IntoView {

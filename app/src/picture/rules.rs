@@ -10,7 +10,7 @@ use crate::widgets::{Icon, count};
 #[component]
 pub fn Rules() -> impl IntoView {
     let frame = expect_context::<Viewpoint>().frame;
-    let rules = part(frame, |frame| (0..).zip(frame.rules.iter().cloned()).collect());
+    let rules = part(frame, |frame| (0..).zip(frame.rules.iter().cloned()).gather());
     view! { <div class="rules">{keyed(rules, |(index, _)| index.to_string(), rule)}</div> }
 }
 

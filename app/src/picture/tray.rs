@@ -49,11 +49,10 @@ fn Workloads() -> impl IntoView {
             .filter(|workload| !workload.folded)
             .take(MOST_LISTED)
             .cloned()
-            .collect()
+            .gather()
     });
-    let budgets = part(view.frame, |frame| {
-        frame.budgets.iter().take(MOST_LISTED).cloned().collect::<Vec<_>>()
-    });
+    let budgets =
+        part(view.frame, |frame| frame.budgets.iter().take(MOST_LISTED).cloned().gather());
     let unlisted = part(view.frame, |frame| {
         let drawn = frame.workloads.iter().filter(|workload| !workload.folded).count();
         drawn.saturating_sub(MOST_LISTED) + frame.budgets.len().saturating_sub(MOST_LISTED)

@@ -42,7 +42,7 @@ pub fn Resilience(shown: Memo<bool>) -> impl IntoView {
     });
     let progress = part(findings, |it| it.progress);
     let number = move |part: usize| progress.get().map(|progress| progress[part].to_string());
-    let sections = part(findings, |it| it.sections.iter().cloned().enumerate().collect());
+    let sections = part(findings, |it| it.sections.iter().cloned().enumerate().gather());
     let is_empty = part(findings, |it| it.sections.is_empty() && it.progress.is_none());
     view! {
         <div class="report" tabindex="0" aria-busy=move || progress.read().is_some().to_string()>

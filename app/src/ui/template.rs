@@ -8,7 +8,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DocumentFragment, Element, HtmlTemplateElement};
 
 use super::view::Shown;
-use super::{Attribute, View};
+use super::{Attribute, Gather, View};
 
 pub struct Template(Box<Parts>);
 
@@ -89,7 +89,7 @@ fn stamp(html: &'static str) -> Result<DocumentFragment, JsValue> {
 }
 
 fn applied(attributes: Vec<Attribute>, element: &Element) -> Vec<Box<dyn Any>> {
-    attributes.into_iter().filter_map(|attribute| attribute.apply(element)).collect()
+    attributes.into_iter().filter_map(|attribute| attribute.apply(element)).gather()
 }
 
 fn fill(hole: Hole, element: Element) -> Option<Filled> {

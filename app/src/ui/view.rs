@@ -1,13 +1,13 @@
 //! One type for all that can be drawn.
 
 use leptos::either::EitherOf6;
-use leptos::prelude::{Mountable, Owner, Render, document, provide_context, untrack};
+use leptos::prelude::{Mountable, Owner, Render, document, untrack};
 use leptos::tachys::reactive_graph::OwnedView;
 use leptos::tachys::view::keyed::{self, Keyed};
 use send_wrapper::SendWrapper;
 
 use super::source::Source;
-use super::{Callback, Memo, RwSignal, Template, part};
+use super::{Callback, Gather, Memo, RwSignal, Template, part};
 
 pub struct View(Box<Kind>);
 
@@ -69,7 +69,7 @@ impl View {
     }
 
     /// Its signals and its context end with it.
-    fn owned(parent: &Owner, draw: &dyn Fn() -> Self) -> Self {
+    pub(super) fn owned(parent: &Owner, draw: &dyn Fn() -> Self) -> Self {
         let owner = parent.child();
         Self::new(Kind::E(OwnedView::new_with_owner(owner.with(draw), owner)))
     }
@@ -157,7 +157,7 @@ pub fn keyed<T>(list: Memo<Vec<T>>, key: fn(&T) -> String, draw: fn(Memo<T>) -> 
 where
     T: Clone + PartialEq + 'static,
 {
-    let keys = part(list, move |list| list.iter().map(key).collect());
+    let keys = part(list, move |list| list.iter().map(key).gather());
     let draw_key = move |wanted: String| {
         // A row's effects may run once more after its item has left the list.
         let item = Memo::new(move |last| {
@@ -182,14 +182,6 @@ fn by_key(keys: Memo<Vec<String>>, draw: Callback<String, View>) -> View {
         View::new(Kind::F(keyed::keyed(keys.get(), String::clone, row)))
     };
     rows.into_view()
-}
-
-/// Provides `value` to what `draw` makes, and to nothing else.
-pub fn with_context<T: Copy + Send + Sync + 'static>(value: T, draw: &dyn Fn() -> View) -> View {
-    View::owned(&Owner::current().unwrap_or_default(), &|| {
-        provide_context(value);
-        draw()
-    })
 }
 
 /// The view lasts as long as the page.

@@ -29,7 +29,7 @@ pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> View {
         }
     });
     let rows = each(rows, |row| {
-        let mut numbers: Vec<i64> = deciding.iter().map(|&at| score(&row, at)).collect();
+        let mut numbers: Vec<i64> = deciding.iter().map(|&at| score(&row, at)).gather();
         numbers.extend(
             (!alike.is_empty()).then(|| alike.iter().map(|&at| score(&row, at)).sum::<i64>()),
         );

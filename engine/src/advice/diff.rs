@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Gather;
+
 /// More changed lines than this are shown as all removed and all added, since comparing costs their square.
 const MOST_COMPARED: usize = 4000;
 const MOST_SHOWN: usize = 400;
@@ -26,7 +28,7 @@ pub enum LineChange {
 
 /// The changed lines, with `context` lines around each. Empty if the texts have the same lines.
 pub fn diff(old: &str, new: &str, context: usize) -> Vec<DiffLine> {
-    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+    let (old, new): (Vec<_>, Vec<_>) = (old.lines().gather(), new.lines().gather());
     let same = |pair: &(&&str, &&str)| pair.0 == pair.1;
     let head = old.iter().zip(&new).take_while(same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();

@@ -5,7 +5,7 @@ use super::diagnosis::pending_cause;
 use super::resilience::outage;
 use super::subject::Subject;
 use crate::cluster::WorkloadId;
-use crate::model::{Kind, Strategy, Text, keys};
+use crate::model::{Gather, Kind, Strategy, Text, keys};
 use crate::simulation::{Branch, Run};
 
 /// Chance decides whether a rollout skews, so it is repeated until one does.
@@ -100,7 +100,7 @@ impl Drills {
             rule.constraint.hard == is_any_hard
                 && subject.spread(rule).skew() <= rule.constraint.max_skew
         });
-        drills.watched = holding.map(|rule| rule.position).collect();
+        drills.watched = holding.map(|rule| rule.position).gather();
         drills
     }
 

@@ -6,7 +6,7 @@ use super::study::{Study, Verdict};
 use super::view::{Advice, AdviceList, Fix};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::manifest::Severity;
-use crate::model::words;
+use crate::model::{Gather, words};
 use crate::simulation::Run;
 
 /// In node visits. Past the first no drill is played, past the second no workload is studied, and
@@ -98,9 +98,8 @@ impl Review {
         let Some(mut verdict) = study.conclude(run) else { return };
         verdict.concerns.retain(|new| {
             let held = self.cases.iter().flat_map(|case| &case.verdict.concerns);
-            let alike: Vec<_> = held
-                .filter(|held| held.code == new.code && held.severity == new.severity)
-                .collect();
+            let alike: Vec<_> =
+                held.filter(|held| held.code == new.code && held.severity == new.severity).gather();
             let is_repeat =
                 alike.iter().any(|held| held.lines == new.lines && held.title == new.title);
             self.unlisted += usize::from(!is_repeat && alike.len() >= MOST_OF_A_CODE);
@@ -176,8 +175,8 @@ impl Review {
             format!("{what}, as the input is large: {}.", words::count(count, noun))
         };
         AdviceList {
-            items: ranked.into_iter().flatten().collect(),
-            left_out: told.map(sentence).collect(),
+            items: ranked.into_iter().flatten().gather(),
+            left_out: told.map(sentence).gather(),
             is_whole: self.has_studied() && self.settled == self.cases.len(),
         }
     }
@@ -206,16 +205,16 @@ impl Case {
         let written = pods.filter(|pod| pod.origin == PodOrigin::Input).take(MOST_COPIES);
         let copies = written.filter_map(|pod| pod.lines.constraints.get(concern.rule?));
         Advice {
-            copies: copies.map(|span| run.input.locator.locate(*span)).collect(),
+            copies: copies.map(|span| run.input.locator.locate(*span)).gather(),
             severity: concern.severity,
             code: concern.code.into(),
             title: concern.title.clone(),
             reason: concern.reason.clone(),
             hint: concern.hint.clone(),
             workload: self.workload.0,
-            lines: concern.lines.iter().map(|span| run.input.locator.locate(*span)).collect(),
-            nodes: nodes.take(MOST_NAMES).collect(),
-            pending: pending.take(MOST_NAMES).collect(),
+            lines: concern.lines.iter().map(|span| run.input.locator.locate(*span)).gather(),
+            nodes: nodes.take(MOST_NAMES).gather(),
+            pending: pending.take(MOST_NAMES).gather(),
             step: concern.step,
             commands: concern.commands.clone(),
             fixes: self.fixes(concern, offered),
@@ -237,7 +236,7 @@ impl Case {
         }
         let has_cure = helpful.iter().any(|(pending, _)| *pending == 0);
         let kept = helpful.into_iter().filter(|(pending, _)| *pending == 0 || !has_cure);
-        let fixes: Vec<_> = kept.map(|(_, fix)| fix).take(MOST_FIXES).collect();
+        let fixes: Vec<_> = kept.map(|(_, fix)| fix).take(MOST_FIXES).gather();
         offered.extend(fixes.iter().map(|fix| fix.id));
         fixes
     }

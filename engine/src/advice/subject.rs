@@ -2,7 +2,7 @@
 
 use super::resilience::outage::Domain;
 use crate::cluster::{Cluster, NodeId, PodId, Shape, WorkloadId};
-use crate::model::{Kind, Labels, Order, Span, SpecLines, Text, Workload, keys, words};
+use crate::model::{Gather, Kind, Labels, Order, Span, SpecLines, Text, Workload, keys, words};
 use crate::scheduler::{Explanation, Plan, Rejection, Scheduler, SpreadRule};
 
 const REVISION_KEYS: [&str; 3] = [keys::TEMPLATE_HASH, keys::REVISION_HASH, keys::ROLLOUT_HASH];
@@ -42,7 +42,7 @@ impl<'a> Subject<'a> {
             let pod = &cluster.pods[*pod];
             (pod.status.awaits_node(), pod.facts.revision == live.current, pod.status.attempts > 0)
         };
-        let pods: Vec<_> = cluster.active(&live.pods).collect();
+        let pods: Vec<_> = cluster.active(&live.pods).gather();
         Some(Self::about(cluster, pods.into_iter().rev().max_by_key(rank)?))
     }
 
@@ -60,7 +60,7 @@ impl<'a> Subject<'a> {
         let mut subject =
             Self { cluster, id, workload, plan, explanation, lines, placed, pending, open };
         let is_open = |node: &NodeId| !subject.objections(*node).any(|why| is_lasting(&why));
-        subject.open = cluster.node_order.iter().copied().filter(is_open).collect();
+        subject.open = cluster.node_order.iter().copied().filter(is_open).gather();
         subject
     }
 
@@ -132,7 +132,7 @@ impl<'a> Subject<'a> {
     /// The shapes with live pods whose labels a rule selects, in any namespace.
     pub fn selected_by(&self, rule: &SpreadRule) -> Vec<&'a crate::cluster::LiveShape> {
         let shapes = self.cluster.shapes.iter().map(|(_, live)| live);
-        shapes.filter(|live| live.counts.active > 0 && selects(rule, &live.shape.labels)).collect()
+        shapes.filter(|live| live.counts.active > 0 && selects(rule, &live.shape.labels)).gather()
     }
 
     /// The shapes of one kin that a rule counts.
@@ -140,7 +140,7 @@ impl<'a> Subject<'a> {
         let shapes = self.selected_by(rule).into_iter().map(|live| &*live.shape);
         shapes
             .filter(|shape| shape.namespace == self.shape().namespace && self.kin(shape) == kin)
-            .collect()
+            .gather()
     }
 
     /// The pods that a rule is there to spread: of this revision and, if it selects any, selected.
@@ -149,7 +149,7 @@ impl<'a> Subject<'a> {
             let shape = self.cluster.shape_of(*pod);
             self.kin(shape) == Kin::Own && (!self.is_counted(rule) || selects(rule, &shape.labels))
         };
-        self.placed.iter().copied().filter(is_under).collect()
+        self.placed.iter().copied().filter(is_under).gather()
     }
 
     pub fn is_counted(&self, rule: &SpreadRule) -> bool {
@@ -169,7 +169,7 @@ impl<'a> Subject<'a> {
             }
         }
         let counts = (0..).zip(counts).filter_map(|(domain, count)| Some((domain, count?)));
-        Spread { counts: counts.collect() }
+        Spread { counts: counts.gather() }
     }
 
     /// The nodes that a rule counts in these domains.
@@ -178,7 +178,7 @@ impl<'a> Subject<'a> {
         domains.iter().for_each(|domain| is_wanted[*domain as usize] = true);
         let is_in =
             |node: &NodeId| rule.tally.counted[*node] && is_wanted[domain_of(rule, *node) as usize];
-        self.cluster.node_order.iter().copied().filter(is_in).collect()
+        self.cluster.node_order.iter().copied().filter(is_in).gather()
     }
 
     pub fn node_names(&self, nodes: &[NodeId]) -> String {
@@ -201,7 +201,7 @@ impl<'a> Subject<'a> {
             _ => self.labels_of(node).get(key),
         };
         let values = self.placed.iter().filter_map(node_of).filter_map(value_of);
-        let mut values: Vec<_> = values.collect();
+        let mut values: Vec<_> = values.gather();
         values.order();
         let groups = values.chunk_by(|one, other| one == other).rev();
         groups.map(|group| (group[0], group.len())).max_by_key(|(_, count)| *count)
@@ -222,7 +222,7 @@ impl Spread {
     }
 
     pub fn domains_with(&self, pods: i32) -> Vec<u32> {
-        self.counts.iter().filter(|(_, count)| *count == pods).map(|(domain, _)| *domain).collect()
+        self.counts.iter().filter(|(_, count)| *count == pods).map(|(domain, _)| *domain).gather()
     }
 }
 
@@ -232,7 +232,7 @@ impl std::fmt::Display for Spread {
         if self.counts.len() > 8 {
             return write!(out, "{} to {} each", self.fewest(), self.most());
         }
-        let counts: Vec<_> = self.counts.iter().map(|(_, count)| count.to_string()).collect();
+        let counts: Vec<_> = self.counts.iter().map(|(_, count)| count.to_string()).gather();
         out.write_str(&counts.join("-"))
     }
 }
@@ -269,7 +269,7 @@ pub fn domain_names(rule: &SpreadRule, domains: &[u32]) -> String {
 pub fn domains_of(rule: &SpreadRule, nodes: &[NodeId]) -> Vec<u32> {
     let mut is_seen = vec![false; rule.tally.counts.len()];
     let all = nodes.iter().map(|node| domain_of(rule, *node));
-    all.filter(|domain| !std::mem::replace(&mut is_seen[*domain as usize], true)).collect()
+    all.filter(|domain| !std::mem::replace(&mut is_seen[*domain as usize], true)).gather()
 }
 
 /// Without the labels that controllers add.

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{ControlPlane, Stage};
 use crate::cluster::{Event, PodFacts, PodOrigin, RevisionId, ShapeId, Status, WorkloadId};
-use crate::model::{Kind, Labels, Lot, Order, Owner, Pod, PodSpec, Template, Text, Workload, keys};
+use crate::model::{
+    Gather, Kind, Labels, Lot, Order, Owner, Pod, PodSpec, Template, Text, Workload, keys,
+};
 
 /// How old a pod without timestamps is at the start, and how long after the last timestamp that is.
 const UNDATED_AGE_MS: i64 = 3_600_000;
@@ -42,7 +44,7 @@ impl ControlPlane {
             .iter()
             .filter(|job| job.kind == Kind::Job)
             .filter_map(|job| Some((job.namespace.clone(), job.stored.owner.clone()?)))
-            .collect();
+            .gather();
         let (mut replica_sets, others): (Vec<_>, Vec<_>) =
             workloads.into_iter().partition(|workload| workload.kind == Kind::ReplicaSet);
         for workload in others
@@ -59,7 +61,7 @@ impl ControlPlane {
         }
         let latest =
             pods.iter().flat_map(|pod| [pod.created, pod.ready_since]).flatten().max().unwrap_or(0);
-        let mut newest_first: Vec<_> = pods.iter().collect();
+        let mut newest_first: Vec<_> = pods.iter().gather();
         newest_first.order_by_key(|pod| std::cmp::Reverse(pod.created));
         for pod in newest_first {
             self.home_of(pod, &mut register, first_new);

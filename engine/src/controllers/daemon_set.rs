@@ -3,7 +3,8 @@
 use super::ControlPlane;
 use crate::cluster::{Cluster, NodeId, PodId, Table, WorkloadId};
 use crate::model::{
-    Effect, Kind, NodeTerm, Operator, PodSpec, Requirement, Selector, Strategy, Toleration, keys,
+    Effect, Gather, Kind, NodeTerm, Operator, PodSpec, Requirement, Selector, Strategy, Toleration,
+    keys,
 };
 
 fn add_tolerations(spec: &mut PodSpec) {
@@ -80,7 +81,7 @@ impl ControlPlane {
         let is_open = |node: &NodeId| {
             belongs(*node) && cluster.nodes[*node].node.barring_taint(&spec.tolerations).is_none()
         };
-        let wanted: Vec<_> = cluster.node_order.iter().copied().filter(is_open).collect();
+        let wanted: Vec<_> = cluster.node_order.iter().copied().filter(is_open).gather();
         let is_serving =
             |pod: PodId| cluster.pods[pod].status.is_active() && cluster.pods[pod].status.available;
         let unavailable =
@@ -97,7 +98,7 @@ impl ControlPlane {
         replaced.extend(serving.into_iter().take(allowance));
 
         let vacant = wanted.into_iter().filter(|node| occupant[*node].is_none());
-        let names: Vec<_> = vacant.map(|node| cluster.node_name(node).clone()).collect();
+        let names: Vec<_> = vacant.map(|node| cluster.node_name(node).clone()).gather();
         let created = names.into_iter().map_while(|name| {
             let shape = self.shape_from(revision, Vec::new(), &|_, pod| {
                 add_tolerations(pod);
@@ -107,7 +108,7 @@ impl ControlPlane {
             });
             self.create_replica(revision, shape, None)
         });
-        let created = created.collect();
+        let created = created.gather();
         self.tell_of_creation(
             id,
             created,

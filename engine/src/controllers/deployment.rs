@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{Event, RevisionId, WorkloadId};
-use crate::model::{Kind, Order, OrderedMap, OrderedSet, Strategy, Workload, words};
+use crate::model::{Gather, Kind, Order, OrderedMap, OrderedSet, Strategy, Workload, words};
 
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -66,7 +66,7 @@ impl ControlPlane {
             .iter()
             .copied()
             .filter(|old| *old != new && self.size(*old) > 0)
-            .collect()
+            .gather()
     }
 
     fn roll(&mut self, id: WorkloadId, spec: &Workload, new: RevisionId) {
@@ -136,7 +136,7 @@ impl ControlPlane {
             .iter()
             .copied()
             .filter(|revision| self.size(*revision) > 0)
-            .collect();
+            .gather();
         let why = format!("The Deployment now wants {}.", words::count(spec.replicas, "pod"));
         let newest = self.revision_of_template(id);
         if active.len() <= 1 {
@@ -163,7 +163,7 @@ impl ControlPlane {
             (Reverse(self.size(*revision)), i64::from(revision.0) * if growing { -1 } else { 1 })
         });
         let mut sizes: Vec<_> =
-            active.iter().map(|revision| i64::from(self.size(*revision))).collect();
+            active.iter().map(|revision| i64::from(self.size(*revision))).gather();
         for size in sizes.iter_mut() {
             let fair = (*size as f64 * f64::from(ceiling) / f64::from(old_ceiling.max(1)) + 0.5)
                 as i64

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{ControlPlane, Story, Working};
 use crate::cluster::{NodeId, PodId, Shape, ShapeId};
-use crate::model::{Kind, Node, Order, OrderedMap, SpreadConstraint, Text, keys, words};
+use crate::model::{Gather, Kind, Node, Order, OrderedMap, SpreadConstraint, Text, keys, words};
 use crate::scheduler::Rejection;
 
 const SYSTEM_CRITICAL: i32 = 2_000_000_000;
@@ -35,9 +35,9 @@ impl ControlPlane {
             .present_pods()
             .map(|(id, _)| id)
             .filter(|pod| self.is_evictable(*pod))
-            .collect();
+            .gather();
         let mut shapes: Vec<_> =
-            evictable.iter().map(|pod| self.cluster.pods[*pod].status.shape).collect();
+            evictable.iter().map(|pod| self.cluster.pods[*pod].status.shape).gather();
         shapes.order();
         shapes.dedup();
         let mut rules: Vec<(ShapeId, SpreadConstraint)> = Vec::new();
@@ -59,7 +59,7 @@ impl ControlPlane {
                     .iter()
                     .map(|domain| (&domain.name, domain.pods.len().to_string()))
                     .collect();
-                by_name.into_values().take(12).collect::<Vec<_>>().join("-")
+                by_name.into_values().take(12).gather().join("-")
             };
             let before = counts(&domains);
             marked.extend(self.balance(&mut domains, rule.max_skew as usize));
@@ -148,7 +148,7 @@ impl ControlPlane {
                 domains.get_or_default(value.clone()).1.push(pod);
             }
         }
-        domains.into_iter().map(|(name, (nodes, pods))| Domain { name, nodes, pods }).collect()
+        domains.into_iter().map(|(name, (nodes, pods))| Domain { name, nodes, pods }).gather()
     }
 
     /// Moves pods on paper from the fullest domains to the emptiest, and returns those to evict.
@@ -166,7 +166,7 @@ impl ControlPlane {
             .iter()
             .filter(|domain| (domain.pods.len() as f64) < average)
             .flat_map(|domain| domain.nodes.clone())
-            .collect();
+            .gather();
         for domain in domains.iter_mut() {
             domain.pods.order_by_key(|pod| {
                 let fits = self.fits_one_of(*pod, &targets);

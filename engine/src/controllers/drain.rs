@@ -6,7 +6,7 @@ use super::eviction::Refusal;
 use super::timers::Timer;
 use super::{ControlPlane, Story};
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Kind, Order, words};
+use crate::model::{Gather, Kind, Order, words};
 
 const RETRY_MS: i64 = 5000;
 
@@ -103,12 +103,10 @@ impl ControlPlane {
             cluster.nodes[node].pods.iter().copied().filter(|pod| !owner_is(*pod, "Node"));
         let (daemons, mut pods): (Vec<_>, Vec<_>) =
             unmirrored.partition(|pod| owner_is(*pod, "DaemonSet"));
-        let named = |pods: &[PodId]| {
-            pods.iter().map(|pod| cluster.pod_key(*pod)).collect::<Vec<_>>().join(", ")
-        };
-        let those = |test: &dyn Fn(PodId) -> bool| {
-            pods.iter().copied().filter(|pod| test(*pod)).collect::<Vec<_>>()
-        };
+        let named =
+            |pods: &[PodId]| pods.iter().map(|pod| cluster.pod_key(*pod)).gather().join(", ");
+        let those =
+            |test: &dyn Fn(PodId) -> bool| pods.iter().copied().filter(|pod| test(*pod)).gather();
         let objections = [
             (
                 flags.ignore_daemon_sets,
@@ -127,9 +125,8 @@ impl ControlPlane {
             ),
         ];
         let raised = objections.iter().filter(|(waived, _, pods)| !waived && !pods.is_empty());
-        let errors: Vec<_> = raised
-            .map(|(_, what, pods)| format!("cannot delete {what}: {}", named(pods)))
-            .collect();
+        let errors: Vec<_> =
+            raised.map(|(_, what, pods)| format!("cannot delete {what}: {}", named(pods))).gather();
         if !errors.is_empty() {
             let error = if errors.len() == 1 {
                 errors.concat()
@@ -246,7 +243,7 @@ impl ControlPlane {
         pods.iter()
             .filter(|pod| current.evicted.contains(pod))
             .map(|pod| format!("pod/{} {verb}", self.cluster.pod_name(*pod)))
-            .collect()
+            .gather()
     }
 
     /// At quiet kubectl would wait for ever. The drain goes on to the next node, as after a `--timeout`.

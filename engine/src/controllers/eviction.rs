@@ -2,7 +2,7 @@
 
 use super::ControlPlane;
 use crate::cluster::{BudgetStatus, PodId};
-use crate::model::{Budget, Phase, words};
+use crate::model::{Budget, Gather, Phase, words};
 
 pub enum Refusal {
     /// HTTP 429, which kubectl retries.
@@ -66,7 +66,7 @@ impl ControlPlane {
             .shapes
             .iter()
             .filter(|(_, live)| budget.covers(&live.shape.namespace, &live.shape.labels));
-        let pods: Vec<_> = covered.flat_map(|(_, live)| live.members.iter().copied()).collect();
+        let pods: Vec<_> = covered.flat_map(|(_, live)| live.members.iter().copied()).gather();
         self.pending_chain(&pods).or_else(|| self.unready_chain(&pods)).unwrap_or_else(|| {
             vec![match status.expected {
                 0 => "The budget expects no pods, since theirs have no controller with a replica count, so it allows no disruption.".into(),

@@ -3,7 +3,7 @@
 use super::ControlPlane;
 use super::timers::Timer;
 use crate::cluster::WorkloadId;
-use crate::model::{OrderedSet, keys};
+use crate::model::{Gather, OrderedSet, keys};
 
 /// A lost pod counts as a failure, and the first is replaced after this long.
 const BACK_OFF_MS: i64 = 10_000;
@@ -53,7 +53,7 @@ impl ControlPlane {
                 });
                 self.create_replica(revision, shape, None)
             };
-            free.map_while(create).collect()
+            free.map_while(create).gather()
         } else {
             self.create_replicas(revision, missing)
         };

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::timers::Timer;
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{Event, NodeId, PodId};
-use crate::model::{Effect, Node, Order, OrderedSet, Taint, Text, keys, words};
+use crate::model::{Effect, Gather, Node, Order, OrderedSet, Taint, Text, keys, words};
 
 const GRACE_MS: i64 = 50_000;
 const NORMAL_PACE_MS: i64 = 10_000;
@@ -124,7 +124,7 @@ impl ControlPlane {
             )
         };
         self.tell(Story {
-            records: nodes.iter().map(record).collect(),
+            records: nodes.iter().map(record).gather(),
             ..Story::new("node", title, summary).about(pods)
         });
         self.resume_zones();
@@ -261,9 +261,9 @@ impl ControlPlane {
                 .iter()
                 .copied()
                 .filter(|pod| is_orphan(*node, *pod))
-                .collect::<Vec<_>>()
+                .gather()
         };
-        let mut pods: Vec<_> = nodes.iter().flat_map(on_node).collect();
+        let mut pods: Vec<_> = nodes.iter().flat_map(on_node).gather();
         pods.order();
         pods.dedup();
         if !pods.is_empty() {

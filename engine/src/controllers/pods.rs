@@ -10,7 +10,7 @@ use crate::cluster::{
     replica_pin_name,
 };
 use crate::manifest::{Finding, limits};
-use crate::model::{Kind, Labels, Lot, Node, Phase, PodSpec, Pool, Selector, Text, words};
+use crate::model::{Gather, Kind, Labels, Lot, Node, Phase, PodSpec, Pool, Selector, Text, words};
 
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
@@ -84,7 +84,7 @@ impl ControlPlane {
     /// Creates `count` equal pods, unless the API server refuses them.
     pub(super) fn create_replicas(&mut self, revision: RevisionId, count: u32) -> Vec<PodId> {
         let shape = self.shape_from(revision, Vec::new(), &|_, _| {});
-        (0..count).map_while(|_| self.create_replica(revision, shape, None)).collect()
+        (0..count).map_while(|_| self.create_replica(revision, shape, None)).gather()
     }
 
     /// A StatefulSet gives the `ordinal`; other pods get a generated name.

@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use super::{ControlPlane, Happening, Stage};
 use crate::cluster::{Change, Event, NodeId, PodId, ShapeId, Status};
 use crate::manifest::Finding;
-use crate::model::{Order, OrderedMap, Span, keys};
+use crate::model::{Gather, Order, OrderedMap, Span, keys};
 use crate::scheduler::{PendingCause, unprovisioned_claims};
 
 /// A parked pod that nothing wakes is tried again after this long.
@@ -119,7 +119,7 @@ impl ControlPlane {
     }
 
     fn parked_in_order(&self) -> Vec<ShapeId> {
-        let mut shapes: Vec<_> = self.queue.parked.keys().copied().collect();
+        let mut shapes: Vec<_> = self.queue.parked.keys().copied().gather();
         shapes.order_by_key(|shape| {
             (
                 Reverse(self.cluster.shapes[*shape].shape.priority),

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::{ControlPlane, Story, Working};
 use crate::cluster::{Event, PodId, RevisionId, Table, WorkloadId};
-use crate::model::{Kind, Lot, Phase, words};
+use crate::model::{Gather, Kind, Lot, Phase, words};
 
 const RANKED_ROWS: usize = 12;
 
@@ -147,7 +147,7 @@ impl ControlPlane {
     ) -> (Vec<PodId>, Working) {
         let mut heap = self.candidates(workload, pods);
         let ranked: Vec<_> =
-            std::iter::from_fn(|| heap.pop()).take(RANKED_ROWS.max(surplus as usize + 1)).collect();
+            std::iter::from_fn(|| heap.pop()).take(RANKED_ROWS.max(surplus as usize + 1)).gather();
         let (victims, survivors) = ranked.split_at(ranked.len().min(surplus as usize));
         let row = |(index, candidate): (usize, &Candidate)| {
             let node = self.cluster.pods[candidate.pod]
@@ -161,8 +161,8 @@ impl ControlPlane {
             };
             vec![self.cluster.pod_title(candidate.pod), node.to_owned(), verdict]
         };
-        let rows = ranked.iter().enumerate().take(RANKED_ROWS).map(row).collect();
-        let victims: Vec<_> = victims.iter().map(|victim| victim.pod).collect();
+        let rows = ranked.iter().enumerate().take(RANKED_ROWS).map(row).gather();
+        let victims: Vec<_> = victims.iter().map(|victim| victim.pod).gather();
         victims.iter().for_each(|pod| self.delete_pod(*pod));
         (victims, Working { title: "Scale-down order", head: &["Pod", "Node", "Verdict"], rows })
     }

@@ -2,7 +2,7 @@
 
 use super::{ControlPlane, Stage};
 use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId, replica_pin_name};
-use crate::model::{Order, OrderedMap, Strategy, Workload, keys};
+use crate::model::{Gather, Order, OrderedMap, Strategy, Workload, keys};
 
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -128,7 +128,7 @@ impl ControlPlane {
     ) -> Option<PodId> {
         let name = format!("{}-{ordinal}", spec.name);
         let claim = |template| format!("{template}-{name}").into();
-        let claims = spec.claim_templates.iter().map(claim).collect();
+        let claims = spec.claim_templates.iter().map(claim).gather();
         let shape = self.shape_from(revision, claims, &|labels, _| {
             labels.set(keys::POD_NAME, &name);
             labels.set(keys::POD_INDEX, ordinal.to_string());
@@ -141,14 +141,10 @@ impl ControlPlane {
         let is_wanted = |ordinal: u32| {
             ordinal.checked_sub(spec.first_ordinal).is_some_and(|index| index < spec.replicas)
         };
-        let surplus: Vec<_> = pods
-            .0
-            .iter()
-            .filter(|(ordinal, _)| !is_wanted(*ordinal))
-            .map(|(_, pod)| *pod)
-            .collect();
+        let surplus: Vec<_> =
+            pods.0.iter().filter(|(ordinal, _)| !is_wanted(*ordinal)).map(|(_, pod)| *pod).gather();
         let next = surplus.iter().rev().take(if spec.parallel { usize::MAX } else { 1 });
-        let victims: Vec<_> = next.copied().filter(|pod| !self.status(*pod).terminating).collect();
+        let victims: Vec<_> = next.copied().filter(|pod| !self.status(*pod).terminating).gather();
         self.delete_and_tell(
             id,
             victims,

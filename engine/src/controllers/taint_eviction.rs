@@ -6,7 +6,7 @@ use super::timers::Timer;
 use super::{ControlPlane, Record, Story, Subject};
 use crate::cluster::{NodeId, PodId, WorkloadId};
 use crate::manifest::Finding;
-use crate::model::{Effect, Kind, OrderedSet, keys, words};
+use crate::model::{Effect, Gather, Kind, OrderedSet, keys, words};
 
 const OUT_OF_SERVICE_MS: i64 = 20_000;
 /// A longer toleration is taken as for ever.
@@ -88,7 +88,7 @@ impl ControlPlane {
                 && self.cluster.pods[*pod].status.is_active()
         });
         let mut nodes: Vec<_> =
-            pods.iter().filter_map(|pod| self.cluster.pods[*pod].status.node).collect();
+            pods.iter().filter_map(|pod| self.cluster.pods[*pod].status.node).gather();
         nodes.dedup();
         let Some(&first) = nodes.first() else { return };
         self.set_clock(due);

@@ -2,7 +2,7 @@
 
 use super::ControlPlane;
 use crate::cluster::{NodeId, PodId, WorkloadId};
-use crate::model::OrderedMap;
+use crate::model::{Gather, OrderedMap};
 
 /// Timers that are due together fire in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,8 +32,8 @@ impl ControlPlane {
 
     pub(super) fn fire_next_timer(&mut self) -> bool {
         let Some(((due, timer), subjects)) = self.timers.0.pop_first() else { return false };
-        let pods = || subjects.iter().copied().map(PodId).collect();
-        let nodes = || subjects.iter().copied().map(NodeId).collect();
+        let pods = || subjects.iter().copied().map(PodId).gather();
+        let nodes = || subjects.iter().copied().map(NodeId).gather();
         match timer {
             Timer::PodStops => self.stop_pods(due, pods()),
             Timer::PodStarts => self.start_pods(due, pods()),

@@ -5,7 +5,7 @@ use super::naming::Names;
 use super::sheet::{NodeText, Sheet};
 use super::{Item, Outcome, Piece, too_many_nodes};
 use crate::manifest::limits;
-use crate::model::{Labels, OrderedMap, keys, names, words};
+use crate::model::{Gather, Labels, OrderedMap, keys, names, words};
 use crate::simulation::{Place, presets};
 
 const MOST_PLACES_AT_ONCE: u32 = 100;
@@ -64,7 +64,7 @@ impl Layout {
                 } else {
                     whereabouts(&neighbour, Some(key))
                 };
-                let added: Vec<_> = (0..count).map(|_| names.place(key, &around)).collect();
+                let added: Vec<_> = (0..count).map(|_| names.place(key, &around)).gather();
                 self.vacant.extend(added.iter().map(|name| around.clone().with(key, name)));
                 added
             }
@@ -75,7 +75,7 @@ impl Layout {
                 let model = self.new_node(piece == Piece::H100Node, into, &neighbour)?;
                 let added: Vec<_> = (0..count)
                     .map(|_| names.node(piece == Piece::H100Node, &model.labels()))
-                    .collect();
+                    .gather();
                 for name in &added {
                     let mut node = model.copy();
                     set_name(&mut node, name);
@@ -170,7 +170,7 @@ impl Layout {
                 .vacant
                 .iter()
                 .filter(|labels| matches!(item, Item::Group(place) if is_in(place, labels)));
-            let copies: Vec<_> = inner.map(|labels| renew(labels.clone(), &mut names)).collect();
+            let copies: Vec<_> = inner.map(|labels| renew(labels.clone(), &mut names)).gather();
             self.vacant.extend(copies);
             if self.sheet.nodes.len() > limits::NODES {
                 return Err(too_many_nodes());
@@ -213,7 +213,7 @@ impl Layout {
                         .iter()
                         .filter(|(key, value)| is_twin(key, value))
                         .map(|(key, _)| key.clone())
-                        .collect();
+                        .gather();
                     twins
                         .into_iter()
                         .chain([own.key.as_str().into()])

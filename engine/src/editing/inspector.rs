@@ -4,7 +4,7 @@ use super::layout::{Layout, whereabouts};
 use super::sheet::NodeText;
 use super::{NodeChange, NodeDetails, Outcome};
 use crate::manifest::Tree;
-use crate::model::{Effect, Quantity, Taint, amount_text, keys, names, words};
+use crate::model::{Effect, Gather, Quantity, Taint, amount_text, keys, names, words};
 use crate::simulation::{Replay, Run};
 
 /// As they are at the start of the run.
@@ -16,7 +16,7 @@ pub fn inspect(run: &Run, names: &[String]) -> Vec<NodeDetails> {
         NodeDetails {
             name: node.name.to_string(),
             labels: node.labels.to_pairs(),
-            taints: node.taints.iter().map(ToString::to_string).collect(),
+            taints: node.taints.iter().map(ToString::to_string).gather(),
             cordoned: node.unschedulable,
             cpu: amount(keys::CPU),
             memory: amount(keys::MEMORY),
@@ -24,7 +24,7 @@ pub fn inspect(run: &Run, names: &[String]) -> Vec<NodeDetails> {
             pod_limit: node.allocatable.get(keys::PODS).to_string(),
         }
     };
-    names.iter().filter_map(|name| cluster.node_named(name)).map(details).collect()
+    names.iter().filter_map(|name| cluster.node_named(name)).map(details).gather()
 }
 
 impl Layout {
@@ -97,7 +97,7 @@ fn set_taint(node: &mut NodeText, taint: &Taint, is_present: bool) {
         .iter()
         .filter(is_other)
         .cloned()
-        .collect();
+        .gather();
     let spec = node.edit().reach(&["spec"]);
     let fields =
         [("key", taint.key.as_str()), ("value", &taint.value), ("effect", taint.effect.name())];

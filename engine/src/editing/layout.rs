@@ -2,7 +2,7 @@
 
 use super::sheet::Sheet;
 use super::{Item, Outcome};
-use crate::model::{Labels, Order, keys, words};
+use crate::model::{Gather, Labels, Order, keys, words};
 use crate::simulation::{ClusterSource, Pin, Place, Scenario};
 
 /// Outermost first.
@@ -35,7 +35,7 @@ pub fn place_name(place: &Place) -> String {
             .clone()
             .unwrap_or_else(|| format!("the nodes with no {} label", keys::level(&label.key)))
     };
-    Some(place.0.iter().rev().map(name).collect::<Vec<_>>().join(" in "))
+    Some(place.0.iter().rev().map(name).gather().join(" in "))
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| "the cluster".into())
 }
@@ -43,7 +43,7 @@ pub fn place_name(place: &Place) -> String {
 pub fn items_name(items: &[Item]) -> String {
     words::list(items.iter().map(|item| match item {
         Item::Node(name) => name.clone(),
-        Item::Group(place) => place_name(&Place(place.0.last().cloned().into_iter().collect())),
+        Item::Group(place) => place_name(&Place(place.0.last().cloned().into_iter().gather())),
     }))
 }
 
@@ -54,7 +54,7 @@ impl Layout {
         };
         Self {
             sheet,
-            vacant: scenario.vacant.iter().map(labels_of).collect(),
+            vacant: scenario.vacant.iter().map(labels_of).gather(),
             pins: scenario.pins.clone(),
         }
     }
@@ -71,7 +71,7 @@ impl Layout {
             .iter()
             .filter(|labels| labels.has(keys::ZONE) || labels.has(keys::RACK))
             .map(place_of)
-            .collect();
+            .gather();
         vacant.order();
         vacant.dedup();
         let all: Vec<_> = self
@@ -80,7 +80,7 @@ impl Layout {
             .iter()
             .map(|node| (node.labels(), true))
             .chain(self.vacant.iter().map(|labels| (labels.clone(), false)))
-            .collect();
+            .gather();
         vacant.retain(|place| {
             !all.iter().any(|(labels, is_node)| {
                 is_in(place, labels) && (*is_node || place_of(labels) != *place)
@@ -88,7 +88,7 @@ impl Layout {
         });
         scenario.vacant = vacant;
         scenario.pins =
-            self.pins.into_iter().filter(|pin| self.sheet.position(&pin.node).is_ok()).collect();
+            self.pins.into_iter().filter(|pin| self.sheet.position(&pin.node).is_ok()).gather();
         scenario.cluster = ClusterSource::Nodes(self.sheet.write().into());
     }
 
@@ -116,7 +116,7 @@ impl Layout {
             Item::Node(name) => Ok(vec![self.sheet.position(name)?]),
             Item::Group(place) => Ok((0..self.sheet.nodes.len())
                 .filter(|index| is_in(place, &self.sheet.nodes[*index].labels()))
-                .collect()),
+                .gather()),
         }
     }
 
@@ -131,7 +131,7 @@ impl Layout {
                 self.members()
                     .filter(|labels| is_in(place, labels))
                     .map(|labels| whereabouts(&labels, own_key))
-                    .collect()
+                    .gather()
             }
         })
     }

@@ -4,7 +4,7 @@ use super::Outcome;
 use crate::manifest::rewrite::{comments_of, dedented, join_documents};
 use crate::manifest::syntax::{self, Piece};
 use crate::manifest::{Findings, Tree};
-use crate::model::{Labels, Order, OrderedSet, Source, Span, Text};
+use crate::model::{Gather, Labels, Order, OrderedSet, Source, Span, Text};
 use crate::simulation::{ClusterSource, Scenario};
 
 #[derive(Default)]
@@ -205,12 +205,12 @@ fn cuts(text: &str, (document, objects): &Outlined) -> Vec<std::ops::Range<usize
             .filter(|line| line.trim() == "---")
             .map_or(0, str::len);
         return std::iter::once(document.start as usize..document.end as usize + separator)
-            .collect();
+            .gather();
     };
     let leading = objects[..=last_kept]
         .windows(2)
         .filter(|pair| pair[0].1)
         .map(|pair| pair[0].0.start..pair[1].0.start);
     let trailing = objects[last_kept].0.end..objects[objects.len() - 1].0.end;
-    leading.chain([trailing]).map(|cut| cut.start as usize..cut.end as usize).collect()
+    leading.chain([trailing]).map(|cut| cut.start as usize..cut.end as usize).gather()
 }

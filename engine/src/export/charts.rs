@@ -2,7 +2,7 @@
 
 use super::frame::{main_workload, newest_pod};
 use super::view::{Chart, ChartPoint};
-use crate::model::Order;
+use crate::model::{Gather, Order};
 use crate::simulation::{Replay, Run};
 
 /// A longer run is sampled.
@@ -25,7 +25,7 @@ pub fn charts(run: &Run) -> Vec<Chart> {
         let plan = scheduler.plan(cluster, cluster.pods[pod].status.shape);
         // The built-in defaults list the host rule first, but the zone's tells more.
         let mut rules: Vec<_> =
-            plan.spread.rules().filter(|rule| !rule.domains.is_empty()).collect();
+            plan.spread.rules().filter(|rule| !rule.domains.is_empty()).gather();
         rules.order_by_key(|rule| (!rule.constraint.hard, rule.domains.len()));
         for rule in rules.into_iter().take(MOST_RULES) {
             let point = ChartPoint {

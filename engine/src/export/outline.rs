@@ -4,7 +4,7 @@ use super::charts::charts;
 use super::view::{CommandMark, CommandOutcome, Completion, Outline, Timeline};
 use crate::cluster::{PodId, PodOrigin};
 use crate::controllers::Happening;
-use crate::model::{Labels, OrderedSet, Source, words};
+use crate::model::{Gather, Labels, OrderedSet, Source, words};
 use crate::simulation::{ClusterSource, Ending, Run, SharedText, command};
 
 const MOST_KEYS: usize = 200;
@@ -37,7 +37,7 @@ fn nodes_yaml(run: &Run) -> String {
 
 fn keys_of<'a>(label_sets: impl Iterator<Item = &'a Labels>) -> Vec<String> {
     let keys: OrderedSet<_> = label_sets.flat_map(Labels::iter).map(|(key, _)| key).collect();
-    keys.into_iter().take(MOST_KEYS).map(ToString::to_string).collect()
+    keys.into_iter().take(MOST_KEYS).map(ToString::to_string).gather()
 }
 
 /// The pod that a dump opens on: the first that was Pending in the dumped cluster.
@@ -81,12 +81,12 @@ fn timeline(run: &Run) -> Timeline {
         steps: run.last_step(),
         placement_steps: run.placement_steps,
         end_ms: run.plane.cluster.now as u64,
-        commands: run.commands.iter().zip(&run.scenario.commands).map(mark).collect(),
+        commands: run.commands.iter().zip(&run.scenario.commands).map(mark).gather(),
         charts: charts(run),
         rollable: (run.plane.cluster.workloads.iter())
             .filter(|(_, live)| live.spec.kind.can_roll())
             .map(|(_, live)| live.spec.target())
-            .collect(),
+            .gather(),
         opens_on: first_pending_of_dump(run)
             .map(|(step, pod)| (step, run.plane.cluster.pod_key(pod))),
     }
@@ -107,7 +107,7 @@ fn completion(run: &Run) -> Option<Completion> {
                     finding.repair.clone()
                 }
             })
-            .collect(),
+            .gather(),
         fragment_replicas: reading.fragment_replicas,
         lone_pod: reading.lone_pod,
         repaired: own.clone().any(|finding| finding.repair.is_some()),

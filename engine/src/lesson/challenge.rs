@@ -3,6 +3,7 @@
 use super::view::Fact;
 use super::{Page, measure, trial};
 use crate::cluster::Cluster;
+use crate::model::Gather;
 use crate::simulation::{Replay, Run, Scenario, command};
 
 /// A goal must be met on the seeds from 1 to this, so that luck cannot pass it.
@@ -12,7 +13,7 @@ const SEEDS: u32 = 20;
 pub fn judge(page: &Page, attempt: &Scenario) -> Result<Vec<Fact>, String> {
     let given = &page.view.scenario;
     let run = trial::run(attempt, attempt.seed)?;
-    let mut facts: Vec<_> = page.claims.iter().map(|it| it.check(&run, run.last_step())).collect();
+    let mut facts: Vec<_> = page.claims.iter().map(|it| it.check(&run, run.last_step())).gather();
     if let Some(found) = foul(&trial::run(given, given.seed)?, &run) {
         let (label, wanted) = ("fair play".into(), String::new());
         facts.push(Fact { label, wanted, found, holds: false, before: None, seed: None });

@@ -3,7 +3,7 @@
 use super::measure::{MEASURES, Measure, Scope};
 use super::view::Fact;
 use crate::manifest::{Entry, Finding};
-use crate::model::Selector;
+use crate::model::{Gather, Selector};
 use crate::simulation::{Run, command};
 use crate::stored::{Fields, Read};
 
@@ -31,7 +31,7 @@ impl Claim {
                 Finding::error("invalid-value", message).at(entry.key_span).into()
             })
         };
-        tree.entries().iter().map(read).collect()
+        tree.entries().iter().map(read).try_gather()
     }
 
     pub fn new(label: &str, wanted: &str, is_certain: bool) -> Result<Self, String> {
@@ -50,7 +50,7 @@ impl Claim {
                 .then_some((measure, subject))
         };
         let (measure, subject) = MEASURES.iter().find_map(named).ok_or_else(|| {
-            let names: Vec<_> = MEASURES.iter().map(|measure| measure.name.trim_end()).collect();
+            let names: Vec<_> = MEASURES.iter().map(|measure| measure.name.trim_end()).gather();
             format!("\"{label}\" cannot be measured. The measures are: {}.", names.join(", "))
         })?;
         if wanted.trim().is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::cluster::{Cluster, Counts, LiveNode, LiveShape, Shape};
 use crate::manifest::Severity;
-use crate::model::{OrderedMap, Selector, TermRole, keys};
+use crate::model::{Gather, OrderedMap, Selector, TermRole, keys};
 use crate::scheduler::Scheduler;
 use crate::simulation::{Ending, Replay, Run};
 
@@ -20,7 +20,7 @@ const fn value(name: &'static str, take: fn(&Scope) -> String) -> Measure {
 
 pub static MEASURES: [Measure; 13] = [
     value("pods per ", |scope| {
-        let counts: Vec<_> = scope.per_domain().iter().map(u32::to_string).collect();
+        let counts: Vec<_> = scope.per_domain().iter().map(u32::to_string).gather();
         or_none(Some(counts.join("-")))
     }),
     value("most per ", |scope| or_none(scope.per_domain().first().map(u32::to_string))),

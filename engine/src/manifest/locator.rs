@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Diagnostic, Finding, Findings, Location, Severity, syntax};
-use crate::model::{Order, OrderedMap, Source, Span, words};
+use crate::model::{Gather, Order, OrderedMap, Source, Span, words};
 
 /// Bytes between the places whose line and column are remembered.
 const STRIDE: usize = 4096;
@@ -63,7 +63,7 @@ impl Locator {
     /// Gravest first, then in the order of the text.
     pub fn diagnostics(&self, findings: &Findings) -> Vec<Diagnostic> {
         let mut all: Vec<_> =
-            findings.iter().map(|finding| self.diagnostic(finding.clone())).collect();
+            findings.iter().map(|finding| self.diagnostic(finding.clone())).gather();
         all.order_by_key(|diagnostic| (diagnostic.severity, diagnostic.location));
         if findings.left_out() > 0 {
             let more = words::count(findings.left_out(), "further message");

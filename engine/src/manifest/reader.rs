@@ -8,7 +8,7 @@ use super::kinds::{Class, classify, impossible_kind};
 use super::schema::{self, Struct, conform};
 use super::syntax::Piece;
 use super::{Finding, Findings, Options, Reading, Rewrite, Tree, limits};
-use crate::model::{Kind, OrderedSet, Span, Text, keys, names, words};
+use crate::model::{Gather, Kind, OrderedSet, Span, Text, keys, names, words};
 
 const WORKLOAD_KINDS: [Kind; 6] = [
     Kind::Deployment,
@@ -80,7 +80,7 @@ impl Reader {
                 if found.is_empty() {
                     return self.skip(kind, kind_span);
                 }
-                found.into_iter().flat_map(|fragment| self.fragment(fragment, findings)).collect()
+                found.into_iter().flat_map(|fragment| self.fragment(fragment, findings)).gather()
             }
         };
         if !rewritten.is_empty() {

@@ -3,6 +3,7 @@
 mod affinity;
 mod budget;
 mod chance;
+mod gather;
 pub mod keys;
 mod labels;
 pub mod names;
@@ -25,6 +26,7 @@ mod workload;
 pub use affinity::*;
 pub use budget::*;
 pub use chance::*;
+pub use gather::Gather;
 pub use labels::*;
 pub use node::*;
 pub use objects::*;

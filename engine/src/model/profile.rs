@@ -1,6 +1,6 @@
 //! One profile of a KubeSchedulerConfiguration.
 
-use super::{NodeAffinity, SpreadConstraint, Text, keys};
+use super::{Gather, NodeAffinity, SpreadConstraint, Text, keys};
 
 pub const DEFAULT_SCHEDULER: &str = "default-scheduler";
 
@@ -112,11 +112,9 @@ impl Default for Profile {
         let plugins = Plugin::ALL.into_iter();
         Self {
             name: DEFAULT_SCHEDULER.into(),
-            filters: plugins.clone().filter(|plugin| plugin.filters()).collect(),
-            post_filters: plugins.clone().filter(|plugin| plugin.post_filters()).collect(),
-            scorers: plugins
-                .filter_map(|plugin| Some((plugin, plugin.default_weight()?)))
-                .collect(),
+            filters: plugins.clone().filter(|plugin| plugin.filters()).gather(),
+            post_filters: plugins.clone().filter(|plugin| plugin.post_filters()).gather(),
+            scorers: plugins.filter_map(|plugin| Some((plugin, plugin.default_weight()?))).gather(),
             default_constraints: None,
             fit_strategy: FitStrategy::LeastAllocated,
             fit_resources: vec![(keys::CPU.into(), 1), (keys::MEMORY.into(), 1)],

@@ -1,6 +1,6 @@
 //! What a pod asks for in all, from what its containers ask for.
 
-use super::{Quantity, ResourceList, Resources, keys};
+use super::{Gather, Quantity, ResourceList, Resources, keys};
 
 /// What a container that names no CPU or memory counts for in NodeResourcesFit's score.
 const STAND_INS: [(&str, Quantity); 2] =
@@ -44,7 +44,7 @@ impl Asks {
             padded.clone()
         } else {
             let requested_nowhere = |(name, _): &(&str, Quantity)| !plain.contains_key(*name);
-            self.of_containers(&STAND_INS.into_iter().filter(requested_nowhere).collect::<Vec<_>>())
+            self.of_containers(&STAND_INS.into_iter().filter(requested_nowhere).gather())
         };
         Requests {
             real: finish(plain, &self.pod_level),

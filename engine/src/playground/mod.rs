@@ -21,8 +21,8 @@ pub use session::Session;
 pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece};
 pub use crate::export::view::*;
 pub use crate::manifest::{Diagnostic, Location, Severity};
-pub use crate::model::Source;
 pub use crate::model::words::seconds;
+pub use crate::model::{Gather, Source};
 pub use crate::simulation::command::with_manifests;
 pub use crate::simulation::{
     Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, SharedText,

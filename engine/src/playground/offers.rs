@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cluster::{Cluster, LiveNode, PodId, WorkloadId};
 use crate::model::words::{in_namespace, shell_word};
-use crate::model::{Effect, Kind, OrderedSet, Workload, keys};
+use crate::model::{Effect, Gather, Kind, OrderedSet, Workload, keys};
 use crate::simulation::Place;
 
 /// For each section of a menu about the whole cluster.
@@ -49,9 +49,7 @@ pub(super) fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
     let section = |title: &str, offers| Section { title: title.into(), offers };
     let of_workloads = |can: fn(Kind) -> bool, offers: fn(&Cluster, WorkloadId) -> Vec<Offer>| {
         let able = cluster.workloads.iter().filter(|(_, live)| can(live.spec.kind));
-        able.take(MOST)
-            .map(|(id, live)| section(&live.spec.target(), offers(cluster, id)))
-            .collect()
+        able.take(MOST).map(|(id, live)| section(&live.spec.target(), offers(cluster, id))).gather()
     };
     let mut sections: Vec<Section> = match subject {
         Subject::Node(name) => {
@@ -67,7 +65,7 @@ pub(super) fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
         }
         Subject::Workload(id) => {
             let found = cluster.workloads.iter().filter(|(each, _)| each.0 == *id);
-            found.map(|(id, live)| section(&live.spec.name, for_workload(cluster, id))).collect()
+            found.map(|(id, live)| section(&live.spec.name, for_workload(cluster, id))).gather()
         }
         Subject::Scaling => of_workloads(Kind::can_scale, scaling),
         Subject::Rollouts => of_workloads(Kind::can_roll, rollouts),
@@ -111,7 +109,7 @@ fn scaling(cluster: &Cluster, id: WorkloadId) -> Vec<Offer> {
     counts.retain(|count| *count != now);
     counts.dedup();
     let to = |count| offer(&format!("Scale from {now} to {count}"), format!("{line}{count}"));
-    counts.into_iter().map(to).chain([offer("Scale to…", line.clone())]).collect()
+    counts.into_iter().map(to).chain([offer("Scale to…", line.clone())]).gather()
 }
 
 fn rollouts(cluster: &Cluster, id: WorkloadId) -> Vec<Offer> {
@@ -153,15 +151,15 @@ fn across_cluster<'a>(
     let live_nodes = || cluster.live_nodes().map(|(_, live)| live);
     let for_each = |groups: &mut dyn Iterator<Item = Nodes<'a>>| {
         let spared = groups.filter(|nodes| !nodes.members.iter().all(|live| is_hit(live)));
-        spared.take(MOST).map(|nodes| hit(&nodes)).collect()
+        spared.take(MOST).map(|nodes| hit(&nodes)).gather()
     };
     let hit_names: Vec<_> =
-        live_nodes().filter(|live| is_hit(live)).map(|live| shell_word(&live.node.name)).collect();
+        live_nodes().filter(|live| is_hit(live)).map(|live| shell_word(&live.node.name)).gather();
     let back = (!hit_names.is_empty()).then(|| {
         let label = format!("{undo} {}", crate::model::words::list(&hit_names));
         offer(&label, format!("{} {}", undo.to_ascii_lowercase(), hit_names.join(" ")))
     });
-    let mut sections = vec![Section { title: undo.into(), offers: back.into_iter().collect() }];
+    let mut sections = vec![Section { title: undo.into(), offers: back.into_iter().gather() }];
     for (title, key) in [("Regions", keys::REGION), ("Zones", keys::ZONE), ("Racks", keys::RACK)] {
         let values: OrderedSet<&str> =
             live_nodes().filter_map(|live| Some(live.node.labels.get(key)?.as_str())).collect();
@@ -187,7 +185,7 @@ struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     fn named(cluster: &'a Cluster, name: &str) -> Self {
-        let members = cluster.node_named(name).map(|id| &cluster.nodes[id]).into_iter().collect();
+        let members = cluster.node_named(name).map(|id| &cluster.nodes[id]).into_iter().gather();
         Self { cluster, name: name.into(), target: shell_word(name), members }
     }
 
@@ -201,7 +199,7 @@ impl<'a> Nodes<'a> {
             cluster,
             name: place.0.last().and_then(|it| it.value.clone()).unwrap_or("these nodes".into()),
             target: format!("-l {}", place.selector()),
-            members: cluster.live_nodes().map(|(_, live)| live).filter(is_member).collect(),
+            members: cluster.live_nodes().map(|(_, live)| live).filter(is_member).gather(),
         }
     }
 
@@ -239,7 +237,7 @@ impl<'a> Nodes<'a> {
             (exist, offer("Label…", format!("label node {target} --overwrite "))),
             (exist, offer("Delete", format!("delete node {target}"))),
         ];
-        candidates.into_iter().filter_map(|(fits, offer)| fits.then_some(offer)).collect()
+        candidates.into_iter().filter_map(|(fits, offer)| fits.then_some(offer)).gather()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{FieldHelp, LabelKeys, PresetView, Reference};
 use crate::manifest::DUMP_COMMAND;
+use crate::model::Gather;
 use crate::simulation::presets;
 
 pub fn reference() -> Reference {
@@ -10,14 +11,14 @@ pub fn reference() -> Reference {
         PresetView { name: preset.name.into(), title, description }
     };
     Reference {
-        presets: presets::ALL.iter().map(preset).collect(),
+        presets: presets::ALL.iter().map(preset).gather(),
         fields: fields(),
         dump_command: DUMP_COMMAND.into(),
     }
 }
 
 fn field(name: &str, parents: &[&str], since: &str, text: &str) -> FieldHelp {
-    let parents = parents.iter().map(|&parent| parent.into()).collect();
+    let parents = parents.iter().map(|&parent| parent.into()).gather();
     FieldHelp {
         name: name.into(),
         parents,
@@ -31,7 +32,7 @@ fn field(name: &str, parents: &[&str], since: &str, text: &str) -> FieldHelp {
 impl FieldHelp {
     fn values(self, values: &[(&str, &str)]) -> Self {
         Self {
-            values: values.iter().map(|&(value, meaning)| (value.into(), meaning.into())).collect(),
+            values: values.iter().map(|&(value, meaning)| (value.into(), meaning.into())).gather(),
             ..self
         }
     }

@@ -13,6 +13,7 @@ use crate::advice::resilience::survival::Survival;
 pub use crate::advice::resilience::view::{Cell, Replay, Row, Section};
 use crate::cluster::WorkloadId;
 use crate::export::frame::main_workload;
+use crate::model::Gather;
 use crate::simulation::Run;
 
 /// Node visits in one slice.
@@ -95,7 +96,7 @@ impl Desk {
         let is_whole = self.inquiries.iter_mut().all(|inquiry| inquiry.advance(run, SLICE));
         let sum = |part: usize| self.inquiries.iter().map(|it| it.progress()[part]).sum();
         Findings {
-            sections: self.inquiries.iter().flat_map(|inquiry| inquiry.sections(run)).collect(),
+            sections: self.inquiries.iter().flat_map(|inquiry| inquiry.sections(run)).gather(),
             progress: (!is_whole).then(|| [sum(0), sum(1)]),
             workload: self.workload,
         }

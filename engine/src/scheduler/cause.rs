@@ -2,7 +2,7 @@
 
 use super::{Explanation, Plan, Rejection, SpreadRule, Verdict};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::{Text, amount_text, keys, words};
+use crate::model::{Gather, Text, amount_text, keys, words};
 
 /// Why a pod fits nowhere.
 pub struct PendingCause {
@@ -126,12 +126,12 @@ impl PendingCause {
         let binding = |(index, _): &(usize, &SpreadRule)| {
             explanation.rejected().any(|(_, why)| *why == Rejection::Skew(*index))
         };
-        let rules: Vec<_> = plan.spread.hard.iter().enumerate().filter(binding).collect();
+        let rules: Vec<_> = plan.spread.hard.iter().enumerate().filter(binding).gather();
         let blockers: Vec<_> = rules
             .iter()
             .flat_map(|(index, rule)| blockers(cluster, plan, *index, rule))
             .take(MOST_BLOCKERS)
-            .collect();
+            .gather();
         let summary = match (rules.iter().find(|(_, rule)| rule.lacks_domains()), blockers.first())
         {
             (Some((_, rule)), _) => format!(
@@ -146,7 +146,7 @@ impl PendingCause {
                 let lowest: Vec<_> = rule
                     .lowest_domains()
                     .map(|domain| &rule.tally.topology.names[domain as usize])
-                    .collect();
+                    .gather();
                 format!(
                     "{} still {} for the {} rule, with {}, but cannot take the pod. Anywhere else the skew would pass maxSkew {}.",
                     words::list(&lowest),
@@ -186,7 +186,7 @@ fn blockers(cluster: &Cluster, plan: &Plan, index: usize, rule: &SpreadRule) -> 
     if rule.lacks_domains() {
         Vec::new()
     } else {
-        rule.lowest_domains().take(MOST_BLOCKERS).map(blocker).collect()
+        rule.lowest_domains().take(MOST_BLOCKERS).map(blocker).gather()
     }
 }
 
@@ -220,5 +220,5 @@ pub fn grouped(
             words::count(others, "more node") + words::agree(others, " fails", " fail")
         )
     });
-    groups.iter().map(clause).chain(rest).collect::<Vec<_>>().join("; ")
+    groups.iter().map(clause).chain(rest).gather().join("; ")
 }

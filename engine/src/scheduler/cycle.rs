@@ -3,7 +3,7 @@
 use super::Plan;
 use super::plugins::{balanced_allocation, node_affinity};
 use crate::cluster::{Cluster, NodeId, PodId, Table};
-use crate::model::{Lot, Plugin};
+use crate::model::{Gather, Lot, Plugin};
 
 /// The buffers of one scheduling cycle, kept between pods.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Cycle {
         self.feasible.clear();
         self.feasible.extend(plan.lookalikes.leaders().map(|rank| plan.candidates[rank as usize]));
         self.run(plan, &|node| plan.lookalikes_of(node).len(), &mut |_, _, _| {});
-        let best: Vec<_> = self.best().map(|node| plan.lookalikes_of(node)).collect();
+        let best: Vec<_> = self.best().map(|node| plan.lookalikes_of(node)).gather();
         let tied = best.iter().map(|group| group.len() as u64).sum();
         let rank =
             (tied > 0).then(|| plan.lookalikes.nth_among(&best, lot.below(tied) as usize))?;

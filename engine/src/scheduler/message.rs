@@ -3,7 +3,7 @@
 use super::plugins::default_preemption;
 use super::{Plan, Verdict};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::{Order, OrderedMap, Plugin};
+use crate::model::{Gather, Order, OrderedMap, Plugin};
 
 pub struct Failure {
     pub message: String,
@@ -52,7 +52,7 @@ fn histogram(nodes: usize, reasons: impl IntoIterator<Item = String>) -> String 
     let mut counts = OrderedMap::<_, usize>::default();
     reasons.into_iter().for_each(|reason| *counts.get_or_default(reason) += 1);
     let mut entries: Vec<_> =
-        counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
+        counts.iter().map(|(reason, count)| format!("{count} {reason}")).gather();
     entries.order();
     format!("0/{nodes} nodes are available: {}.", entries.join(", "))
 }

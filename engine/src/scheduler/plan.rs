@@ -14,7 +14,7 @@ use super::plugins::{
 use super::tally::Tally;
 use super::topology::Topologies;
 use crate::cluster::{Change, Cluster, Load, NodeId, Shape, ShapeId, Table};
-use crate::model::{Node, Plugin, PodSpec, Profile, Selector};
+use crate::model::{Gather, Node, Plugin, PodSpec, Profile, Selector};
 
 pub struct Plan {
     pub shape: Rc<Shape>,
@@ -62,7 +62,7 @@ impl Plan {
             .map(|_| node_affinity::CONFLICT.to_owned());
         let size = cluster.nodes.len();
         let candidates: Vec<_> = match named {
-            Some(names) => names.iter().filter_map(|name| cluster.node_named(name)).collect(),
+            Some(names) => names.iter().filter_map(|name| cluster.node_named(name)).gather(),
             None => cluster.node_order.clone(),
         };
         let mut plan = Self {

@@ -1,6 +1,6 @@
 //! Why a filter turns a node down.
 
-use crate::model::{Plugin, Text, keys};
+use crate::model::{Gather, Plugin, Text, keys};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rejection {
@@ -67,7 +67,7 @@ impl Rejection {
                         format!("Insufficient {name}")
                     }
                 };
-                return resources.iter().map(lacking).collect();
+                return resources.iter().map(lacking).gather();
             }
             Self::NotNamed => "didn't satisfy plugin(s) [NodeAffinity]",
             Self::Cordoned => "were unschedulable",

@@ -2,8 +2,8 @@
 
 use crate::manifest::Finding;
 use crate::model::{
-    Node, Objects, OrderedSet, PodSpec, Span, SpecLines, Text, amount_text, is_extended, keys,
-    words,
+    Gather, Node, Objects, OrderedSet, PodSpec, Span, SpecLines, Text, amount_text, is_extended,
+    keys, words,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +59,7 @@ fn needs_of(spec: &PodSpec, lines: &SpecLines, nodes: &[Node]) -> Vec<(Need, Spa
     let terms = spec.pod_terms.iter();
     let mut needs: Vec<_> = spread
         .chain(terms.map(|term| (Need::Key(term.key.clone()), at(lines.pod_affinity))))
-        .collect();
+        .gather();
     if !nodes.iter().any(|node| spec.selects(node)) {
         let first_term =
             spec.node_affinity.required.iter().flatten().take(1).flat_map(|term| &term.labels.0);

@@ -2,7 +2,7 @@
 
 use super::{ClusterSource, Recipe};
 use crate::manifest::{Finding, limits};
-use crate::model::{keys, words};
+use crate::model::{Gather, keys, words};
 
 pub struct Preset {
     pub name: &'static str,
@@ -29,7 +29,7 @@ impl Preset {
 impl ClusterSource {
     /// Reads `--cluster`: a preset's name, or a recipe such as `3x2x4`.
     pub fn named(name: &str) -> Self {
-        match name.split('x').map(str::parse).collect::<Result<Vec<u32>, _>>().as_deref() {
+        match name.split('x').map(str::parse::<u32>).try_gather().as_deref() {
             Ok(&[zones, racks_per_zone, nodes_per_rack]) => {
                 Self::Generated(Recipe { zones, racks_per_zone, nodes_per_rack })
             }
@@ -48,7 +48,7 @@ impl ClusterSource {
                 .find(|preset| preset.name == name)
                 .map(|preset| preset.yaml.into())
                 .ok_or_else(|| {
-                    let names: Vec<_> = ALL.iter().map(|preset| preset.name).collect();
+                    let names: Vec<_> = ALL.iter().map(|preset| preset.name).gather();
                     let meant = words::nearest(name, names.iter().copied())
                         .map_or(String::new(), |meant| format!("Did you mean {meant}? "));
                     let hint = format!(

@@ -9,7 +9,7 @@ use super::scenario::{
 use super::{Read, parse};
 use crate::export::view::FrameRequest;
 use crate::manifest::{Finding, Tree};
-use crate::model::Span;
+use crate::model::{Gather, Span};
 use crate::simulation::{Place, Scenario};
 
 pub(super) const FORMAT: u64 = 1;
@@ -120,7 +120,7 @@ impl Document {
             ("explain", pod.as_deref().map(text)),
             ("groupBy", group_by.as_deref().map(texts)),
             ("unfolded", places_tree(unfolded)),
-            ("pages", if_any(list(pages.iter().map(page).collect()))),
+            ("pages", if_any(list(pages.iter().map(page).gather()))),
             ("allWorkloads", all_workloads.then(|| Tree::plain(true, Span::default()))),
             ("boxes", boxes.as_deref().map(text)),
         ]);
@@ -144,7 +144,7 @@ fn read_view(fields: Fields) -> Read<View> {
             pod: fields.text("explain")?.map(Into::into),
             group_by: fields.texts("groupBy")?,
             unfolded: read_places(fields, "unfolded")?.unwrap_or_default(),
-            pages: pages.iter().map(read_page).collect::<Read<_>>()?,
+            pages: pages.iter().map(read_page).try_gather()?,
             all_workloads: fields.flag("allWorkloads")?.unwrap_or_default(),
         },
         tab: fields.text("view")?.unwrap_or(FIRST_TAB).into(),

@@ -2,7 +2,7 @@
 
 use super::Read;
 use crate::manifest::{Entry, Finding, Tree, Value};
-use crate::model::{Span, words};
+use crate::model::{Gather, Span, words};
 
 /// A map that is known to hold no unknown key. A null field counts as absent.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl<'a> Fields<'a> {
                 || format!("Each item of {key} must be text. Quote one that holds \": \".");
             item.as_str().map(str::to_owned).ok_or_else(|| invalid(message(), item.span))
         };
-        self.list(key)?.map(|items| items.iter().map(text).collect()).transpose()
+        self.list(key)?.map(|items| items.iter().map(text).try_gather()).transpose()
     }
 
     pub fn number(self, key: &str) -> Read<Option<u32>> {
@@ -81,7 +81,7 @@ pub(super) fn map(entries: Vec<(&str, Option<Tree>)>) -> Tree {
     let entry = |(key, tree): (&str, Option<Tree>)| {
         Some(Entry { key: key.into(), key_span: span, tree: tree? })
     };
-    Tree { value: Value::Map(entries.into_iter().filter_map(entry).collect()), span }
+    Tree { value: Value::Map(entries.into_iter().filter_map(entry).gather()), span }
 }
 
 pub(super) fn text(text: &str) -> Tree {
@@ -101,7 +101,7 @@ pub(super) fn list(items: Vec<Tree>) -> Tree {
 }
 
 pub(super) fn texts(items: &[String]) -> Tree {
-    list(items.iter().map(|item| text(item)).collect())
+    list(items.iter().map(|item| text(item)).gather())
 }
 
 /// An empty list or map is left unwritten.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Read, link, parse, values_of};
 use crate::manifest::{Finding, Findings, Scalar, Tree, Value, syntax};
-use crate::model::{Source, words};
+use crate::model::{Gather, Source, words};
 
 /// A scenario or lesson as it leaves the user's hands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl Review {
     /// Cuts the values off `kubectl create secret`, which pastes often bring along.
     fn without_literals(&mut self, text: &str) -> String {
         let lines: Vec<_> =
-            text.split('\n').filter_map(|line| line.split("--from-literal").next()).collect();
+            text.split('\n').filter_map(|line| line.split("--from-literal").next()).gather();
         let kept = lines.join("\n");
         if kept.len() < text.len() {
             self.secrets += text.matches("create secret").count();

@@ -4,7 +4,7 @@ use crate::advice::concern::Concern;
 use crate::advice::fixes::{Remedy, new_node, remedy};
 use crate::advice::subject::{Kin, Subject, domain_names, domain_of};
 use crate::cluster::NodeId;
-use crate::model::{keys, words};
+use crate::model::{Gather, keys, words};
 use crate::scheduler::{Rejection, SpreadRule, grouped};
 
 /// Why a node is of no use. Where a domain's nodes differ, the one that comes nearest to taking the
@@ -64,7 +64,7 @@ impl Obstacle {
 
 /// `usable` are the nodes that only this rule keeps the pod from.
 pub fn diagnose(subject: &Subject, rule: &SpreadRule, usable: &[NodeId]) -> Concern {
-    let lowest: Vec<_> = rule.lowest_domains().collect();
+    let lowest: Vec<_> = rule.lowest_domains().gather();
     let nodes = subject.nodes_in(rule, &lowest);
     let root = |node: &NodeId| {
         let obstacles =
@@ -73,7 +73,7 @@ pub fn diagnose(subject: &Subject, rule: &SpreadRule, usable: &[NodeId]) -> Conc
             .min_by_key(|(obstacle, _)| *obstacle)
             .map(|(obstacle, why)| (obstacle, *node, why))
     };
-    let roots: Vec<_> = nodes.iter().filter_map(root).collect();
+    let roots: Vec<_> = nodes.iter().filter_map(root).gather();
     let obstacle = roots.iter().map(|(obstacle, ..)| *obstacle).max().unwrap_or(Obstacle::Full);
     let meets = |wanted: &[Obstacle]| roots.iter().any(|(obstacle, ..)| wanted.contains(obstacle));
     let telling = roots.iter().find(|(own, ..)| *own == obstacle);
@@ -129,7 +129,7 @@ pub fn diagnose(subject: &Subject, rule: &SpreadRule, usable: &[NodeId]) -> Conc
     let places = lowest.iter().take(new_node::MOST).filter_map(first_in).filter(|_| wants_nodes);
     concern
         .propose(remedy::count_by_revision(subject).filter(|_| counts_old_pods))
-        .propose(new_node::beside(subject, &rule.constraint.key, places.collect()))
+        .propose(new_node::beside(subject, &rule.constraint.key, places.gather()))
         .propose(remedy::soften(rule))
         .propose(remedy::raise_max_skew(subject, rule, usable))
         .nodes(nodes)

@@ -5,7 +5,7 @@ use crate::advice::concern::Concern;
 use crate::advice::fixes::remedy;
 use crate::advice::subject::{Kin, Subject, domain_names, domain_of};
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Plugin, words};
+use crate::model::{Gather, Plugin, words};
 use crate::scheduler::{SpreadRule, grouped};
 use crate::simulation::{Replay, Run};
 
@@ -84,7 +84,7 @@ fn decision(then: &Subject, now: &Subject, rule_now: &SpreadRule, pod: PodId) ->
     };
     let (_, winning) = feasible.clone().find(|(node, _)| *node == chosen)?;
     let leads = then.explanation.scorers.iter().zip(winning.iter().zip(scores));
-    let leads: Vec<_> = leads.map(|((plugin, _), (won, lost))| (*plugin, won - lost)).collect();
+    let leads: Vec<_> = leads.map(|((plugin, _), (won, lost))| (*plugin, won - lost)).gather();
     let (strongest, lead) = leads.iter().copied().max_by_key(|(_, lead)| *lead)?;
     let spread_lead = leads.iter().find(|(plugin, _)| *plugin == Plugin::PodTopologySpread);
     let preference = spread_lead.map_or(0, |(_, lead)| -lead);

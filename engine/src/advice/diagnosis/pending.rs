@@ -5,7 +5,7 @@ use crate::advice::concern::Concern;
 use crate::advice::fixes::{new_node, remedy};
 use crate::advice::subject::{Subject, domain_names, domains_of};
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Plugin, keys, words};
+use crate::model::{Gather, Plugin, keys, words};
 use crate::scheduler::{PendingCause, Rejection, SpreadRule, Verdict, grouped};
 
 /// Each pod of a StatefulSet is its own shape, and may have its own cause.
@@ -52,7 +52,7 @@ pub fn cause(subject: &Subject) -> Concern {
         return Concern::warning("scheduling-gate", "a scheduling gate holds it back", reason);
     }
     let is_usable = |node: &NodeId| subject.objections(*node).next().is_none();
-    let usable: Vec<_> = subject.open.iter().copied().filter(is_usable).collect();
+    let usable: Vec<_> = subject.open.iter().copied().filter(is_usable).gather();
     let is_untried =
         matches!(subject.explanation.verdicts.first(), None | Some((_, Verdict::Untried(_))));
     if is_untried || subject.explanation.failure.is_none() {
@@ -63,7 +63,7 @@ pub fn cause(subject: &Subject) -> Concern {
         return without_spread(subject);
     }
     let has_keys = |node: &NodeId| plan.spread.hard.iter().all(|rule| rule.has_key(*node));
-    let keyed: Vec<_> = usable.iter().copied().filter(has_keys).collect();
+    let keyed: Vec<_> = usable.iter().copied().filter(has_keys).gather();
     if keyed.is_empty() {
         return missing_label(subject, usable);
     }
@@ -79,9 +79,9 @@ fn without_spread(subject: &Subject) -> Concern {
     let is_by_volume =
         |why: &Rejection| matches!(why.plugin(), Plugin::VolumeBinding | Plugin::VolumeZone);
     let reaches = |node: &NodeId| !subject.objections(*node).any(|why| is_by_volume(&why));
-    let near: Vec<_> = cluster.node_order.iter().copied().filter(reaches).collect();
+    let near: Vec<_> = cluster.node_order.iter().copied().filter(reaches).gather();
     let objections: Vec<_> =
-        near.iter().filter_map(|node| Some((*node, subject.objections(*node).next()?))).collect();
+        near.iter().filter_map(|node| Some((*node, subject.objections(*node).next()?))).gather();
     let any = |plugin| objections.iter().any(|(_, why)| why.plugin() == plugin);
     let account = grouped(cluster, &subject.plan, objections.iter().cloned());
     let concern = if near.len() < cluster.node_order.len() {
@@ -145,15 +145,15 @@ fn too_few_domains(subject: &Subject, rule: &SpreadRule, usable: &[NodeId]) -> C
 
 fn conflict(subject: &Subject, usable: &[NodeId]) -> Concern {
     let allowed = |rule: &SpreadRule| -> Vec<NodeId> {
-        usable.iter().copied().filter(|node| rule.has_room(*node)).collect()
+        usable.iter().copied().filter(|node| rule.has_room(*node)).gather()
     };
     let hard = subject.plan.spread.hard.iter();
-    let rules: Vec<_> = hard.filter(|rule| allowed(rule).len() < usable.len()).collect();
+    let rules: Vec<_> = hard.filter(|rule| allowed(rule).len() < usable.len()).gather();
     let clause = |rule: &&SpreadRule| {
         let names = domain_names(rule, &domains_of(rule, &allowed(rule)));
         format!("the {} rule allows only {names}", rule.level())
     };
-    let clauses: Vec<_> = rules.iter().map(clause).collect();
+    let clauses: Vec<_> = rules.iter().map(clause).gather();
     let reason = format!("No node satisfies them together: {}.", clauses.join(", and "));
     let mut concern = Concern::warning("rules-conflict", "hard rules exclude each other", reason);
     let finest = rules.iter().max_by_key(|rule| rule.domains.len());

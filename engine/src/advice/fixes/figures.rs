@@ -2,7 +2,7 @@
 
 use crate::advice::drills::{Drill, Exercise};
 use crate::advice::subject::{Spread, Subject};
-use crate::model::{Text, keys, words};
+use crate::model::{Gather, Text, keys, words};
 
 pub struct Figures {
     pub placed: usize,
@@ -43,7 +43,7 @@ impl Figures {
             all_pending: all.map(|counts| counts.unplaced).sum(),
             outage_key,
             fullest: [keys::ZONE, keys::HOSTNAME].map(|key| Some(subject.fullest(key)?.1)),
-            rules: rules.collect(),
+            rules: rules.gather(),
             drills,
         }
     }

@@ -4,7 +4,7 @@ use super::Remedy;
 use crate::advice::subject::Subject;
 use crate::cluster::NodeId;
 use crate::manifest::Tree;
-use crate::model::{Labels, Node, Span, Text, amount_text, keys, words};
+use crate::model::{Gather, Labels, Node, Span, Text, amount_text, keys, words};
 use crate::scheduler::SpreadRule;
 
 pub const MOST: usize = 4;
@@ -15,7 +15,7 @@ pub fn beside(subject: &Subject, key: &str, neighbours: Vec<NodeId>) -> Option<R
         let shared = [keys::REGION, keys::ZONE, keys::RACK, key].into_iter();
         shared.filter_map(|key| Some((key, subject.labels_of(*node).get(key)?.clone()))).collect()
     };
-    added(subject, key, neighbours.iter().map(place).collect())
+    added(subject, key, neighbours.iter().map(place).gather())
 }
 
 /// As many as `minDomains` lacks.
@@ -36,7 +36,7 @@ pub fn in_new_domains(subject: &Subject, rule: &SpreadRule) -> Option<Remedy> {
         }
         place.with(key, value)
     };
-    added(subject, key, free.take(lacking).map(place).collect()).filter(|_| lacking <= MOST)
+    added(subject, key, free.take(lacking).map(place).gather()).filter(|_| lacking <= MOST)
 }
 
 fn added(subject: &Subject, key: &str, places: Vec<Labels>) -> Option<Remedy> {
@@ -44,9 +44,8 @@ fn added(subject: &Subject, key: &str, places: Vec<Labels>) -> Option<Remedy> {
     let model = &cluster.nodes[*subject.open.first().filter(|_| !places.is_empty())?].node;
     let names = (1..).map(|number| format!("new-node-{number}"));
     let free = names.filter(|name| cluster.nodes.iter().all(|(_, live)| live.node.name != *name));
-    let nodes =
-        places.iter().zip(free).map(|(place, name)| manifest(model, place, &name)).collect();
-    let domains: Vec<_> = places.iter().filter_map(|place| place.get(key)).collect();
+    let nodes = places.iter().zip(free).map(|(place, name)| manifest(model, place, &name)).gather();
+    let domains: Vec<_> = places.iter().filter_map(|place| place.get(key)).gather();
     let (what, caveat) = match places.len() {
         1 => ("a node".into(), "One more node to pay for"),
         count => (words::count(count, "node"), "More nodes to pay for"),
@@ -72,7 +71,7 @@ fn manifest(model: &Node, place: &Labels, name: &str) -> Tree {
         Tree::map(fields.map(|(key, value)| (key, Tree::text(value, span))), span)
     });
     if !model.taints.is_empty() {
-        node.set(&["spec", "taints"], Tree::list(taints.collect(), span));
+        node.set(&["spec", "taints"], Tree::list(taints.gather(), span));
     }
     for (resource, amount) in model.allocatable.iter() {
         node.set_text(&["status", "allocatable", resource], amount_text(resource, amount));

@@ -8,7 +8,7 @@ use super::splice::{Splice, splice};
 use crate::advice::diff::{DiffLine, Sheet};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::manifest::{Findings, Tree, syntax};
-use crate::model::{Kind, Order, Source, Span, SpecLines};
+use crate::model::{Gather, Kind, Order, Source, Span, SpecLines};
 use crate::simulation::command::{first_line, with_manifests};
 use crate::simulation::{ClusterSource, Run, Scenario};
 
@@ -32,10 +32,10 @@ impl Patch {
     }
 
     pub fn diff(&self, run: &Run) -> Vec<DiffLine> {
-        let old: Vec<_> = run.input.locator.text(self.source).lines().collect();
+        let old: Vec<_> = run.input.locator.text(self.source).lines().gather();
         let (mut sheet, mut shift) = (Sheet::new(&old, CONTEXT_LINES), 0);
         for (removed, added) in &self.hunks {
-            let added: Vec<_> = added.iter().map(String::as_str).collect();
+            let added: Vec<_> = added.iter().map(String::as_str).gather();
             sheet.replace(removed.clone(), removed.start.saturating_add_signed(shift), &added);
             shift += added.len() as isize - removed.len() as isize;
         }
@@ -90,7 +90,7 @@ fn sites(run: &Run, workload: WorkloadId) -> Vec<&SpecLines> {
     let pods = live.pods.iter().map(|pod| &cluster.pods[*pod]);
     let waiting =
         pods.filter(|pod| pod.facts.origin == PodOrigin::Input && pod.status.attempts > 0);
-    template.into_iter().chain(waiting.map(|pod| &*pod.facts.lines)).collect()
+    template.into_iter().chain(waiting.map(|pod| &*pod.facts.lines)).gather()
 }
 
 fn field_splices(
@@ -179,12 +179,12 @@ fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<(Range<usize>, Vec<String>
         let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
         if old != new {
             let added = new[head..new.len() - tail].iter().map(|line| (*line).to_owned());
-            hunks.push((line + head..line + old.len() - tail, added.collect()));
+            hunks.push((line + head..line + old.len() - tail, added.gather()));
         }
     }
     hunks
 }
 
 fn lines_of(text: &str) -> Vec<&str> {
-    text.split('\n').map(|line| line.trim_end_matches('\r')).collect()
+    text.split('\n').map(|line| line.trim_end_matches('\r')).gather()
 }

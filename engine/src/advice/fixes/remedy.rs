@@ -3,7 +3,7 @@
 use crate::advice::subject::{Kin, Subject, domains_of, written};
 use crate::cluster::NodeId;
 use crate::manifest::Tree;
-use crate::model::{Labels, Operator, Selector, Span, Text, keys, words};
+use crate::model::{Gather, Labels, Operator, Selector, Span, Text, keys, words};
 use crate::scheduler::SpreadRule;
 
 #[derive(PartialEq)]
@@ -53,11 +53,11 @@ fn of_rule(rule: &SpreadRule, key: &str, value: Option<Tree>) -> Option<Field> {
 }
 
 fn of_spec(path: &[&str], value: Option<Tree>) -> Option<Field> {
-    Some(Field { rule: None, path: path.iter().copied().map(Text::from).collect(), value })
+    Some(Field { rule: None, path: path.iter().copied().map(Text::from).gather(), value })
 }
 
 fn remedy(title: String, caveat: &'static str, fields: Vec<Option<Field>>) -> Option<Remedy> {
-    let fields: Vec<_> = fields.into_iter().flatten().collect();
+    let fields: Vec<_> = fields.into_iter().flatten().gather();
     (!fields.is_empty()).then_some(Remedy { title, caveat, fields, nodes: Vec::new() })
 }
 
@@ -67,7 +67,7 @@ pub fn honor_taints(subject: &Subject) -> Option<Remedy> {
     remedy(
         "Set nodeTaintsPolicy: Honor".into(),
         "Pods placed while a domain is out do not move back to it",
-        rules.map(|rule| of_rule(rule, "nodeTaintsPolicy", Some(text("Honor")))).collect(),
+        rules.map(|rule| of_rule(rule, "nodeTaintsPolicy", Some(text("Honor")))).gather(),
     )
 }
 
@@ -103,7 +103,7 @@ pub fn harden(rule: &SpreadRule) -> Option<Remedy> {
 /// To the least that lets the Pending pods fill the `usable` nodes' domains evenly.
 pub fn raise_max_skew(subject: &Subject, rule: &SpreadRule, usable: &[NodeId]) -> Option<Remedy> {
     let counts: Vec<_> =
-        domains_of(rule, usable).iter().map(|domain| rule.tally.counts[*domain as usize]).collect();
+        domains_of(rule, usable).iter().map(|domain| rule.tally.counts[*domain as usize]).gather();
     let room_below =
         |top: i32| counts.iter().map(|count| (top - count).max(0) as usize).sum::<usize>();
     let lowest = *counts.iter().min()?;
@@ -137,13 +137,13 @@ pub fn count_by_revision(subject: &Subject) -> Option<Remedy> {
     let field = |rule: &SpreadRule| {
         let listed = rule.constraint.match_label_keys.iter().map(Text::as_str);
         let kept = listed.filter(|key| subject.shape().labels.has(key)).chain([revision]);
-        of_rule(rule, "matchLabelKeys", Some(list(kept.map(text).collect())))
+        of_rule(rule, "matchLabelKeys", Some(list(kept.map(text).gather())))
     };
     let lacking = subject.rules().filter(|rule| subject.is_counted(rule) && !names(rule, revision));
     remedy(
         "Add matchLabelKeys".into(),
         "During a rollout each revision is even, but the two together may not be",
-        lacking.map(field).collect(),
+        lacking.map(field).gather(),
     )
 }
 
@@ -211,17 +211,17 @@ pub fn select_open_nodes(
         let field = of_spec(&["nodeSelector", key], Some(text(value)));
         return remedy(format!("Add the node selector {key}={value}"), CAVEAT, vec![field]);
     }
-    let keyed: Vec<_> = subject.open.iter().copied().filter(|node| rule.has_key(*node)).collect();
+    let keyed: Vec<_> = subject.open.iter().copied().filter(|node| rule.has_key(*node)).gather();
     let domains = domains_of(rule, &keyed);
     if subject.shape().spec.node_affinity.required.is_some() || domains.len() > 16 {
         return None;
     }
     let values: Vec<_> =
-        domains.iter().map(|domain| &rule.tally.topology.names[*domain as usize]).collect();
+        domains.iter().map(|domain| &rule.tally.topology.names[*domain as usize]).gather();
     let requirement = map(vec![
         ("key", text(&rule.constraint.key)),
         ("operator", text("In")),
-        ("values", list(values.iter().map(|value| text(value)).collect())),
+        ("values", list(values.iter().map(|value| text(value)).gather())),
     ]);
     let terms = list(vec![map(vec![("matchExpressions", list(vec![requirement]))])]);
     let required = "requiredDuringSchedulingIgnoredDuringExecution";

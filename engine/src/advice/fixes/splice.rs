@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::manifest::{Entry, Tree, Value, syntax};
-use crate::model::Text;
+use crate::model::{Gather, Text};
 
 /// Text to stand in place of a range of bytes. Its lines end in `\n`.
 #[derive(Clone, PartialEq)]
@@ -63,7 +63,7 @@ impl<'a> Written<'a> {
             false => Style::Block,
         };
         let is_own = |entry: &&Entry| entry.key_span.start >= map.span.start;
-        let entries: Vec<_> = map.entries().iter().filter(is_own).collect();
+        let entries: Vec<_> = map.entries().iter().filter(is_own).gather();
         (!entries.is_empty()).then_some(Self { text, style, entries })
     }
 
@@ -179,10 +179,10 @@ fn flow(tree: &Tree) -> String {
     };
     match &tree.value {
         Value::List(items) => {
-            format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", "))
+            format!("[{}]", items.iter().map(flow).gather().join(", "))
         }
         Value::Map(entries) => {
-            format!("{{{}}}", entries.iter().map(field).collect::<Vec<_>>().join(", "))
+            format!("{{{}}}", entries.iter().map(field).gather().join(", "))
         }
         _ => syntax::to_yaml(tree).trim_end().into(),
     }

@@ -1,9 +1,10 @@
 //! `budgets-overlap`: two budgets cover one pod, which the eviction API then refuses to evict.
 
 use super::prelude::*;
+use crate::model::Gather;
 
 pub fn check(subject: &Subject, _: &Drills) -> Option<Concern> {
-    let budgets: Vec<_> = subject.cluster.budgets_of(*subject.placed.first()?).collect();
+    let budgets: Vec<_> = subject.cluster.budgets_of(*subject.placed.first()?).gather();
     budgets.get(1)?;
     let title = format!("{} budgets cover the pods of {}", budgets.len(), subject.name());
     let reason = format!(

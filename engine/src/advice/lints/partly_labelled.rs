@@ -1,9 +1,10 @@
 //! `partly-labelled`: nodes that the pods could otherwise use lack the `topologyKey`.
 
 use super::prelude::*;
+use crate::model::Gather;
 
 pub fn check(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
-    let bare: Vec<_> = subject.open.iter().copied().filter(|node| !rule.has_key(*node)).collect();
+    let bare: Vec<_> = subject.open.iter().copied().filter(|node| !rule.has_key(*node)).gather();
     bare.first()?;
     let (key, count) = (&rule.constraint.key, bare.len());
     let title = format!(

@@ -3,6 +3,7 @@
 
 use super::prelude::*;
 use crate::advice::resilience::outage;
+use crate::model::Gather;
 
 pub fn check(subject: &Subject, _: &Drills) -> Option<Concern> {
     let (size, placed) = (subject.size(), subject.placed.len());
@@ -41,6 +42,6 @@ pub fn check(subject: &Subject, _: &Drills) -> Option<Concern> {
         Some((is_avoidable, concern.propose(remedy::add_hard_rule(subject, key))))
     };
     let found: Vec<_> =
-        [keys::HOSTNAME, keys::RACK, keys::ZONE].into_iter().filter_map(at_level).collect();
+        [keys::HOSTNAME, keys::RACK, keys::ZONE].into_iter().filter_map(at_level).gather();
     found.into_iter().max_by_key(|(is_avoidable, _)| *is_avoidable).map(|(_, concern)| concern)
 }

@@ -2,7 +2,7 @@
 
 use crate::advice::drills;
 use crate::advice::subject::Subject;
-use crate::model::{Order, OrderedMap, Text, keys};
+use crate::model::{Gather, Order, OrderedMap, Text, keys};
 
 /// More domains than this are told as a range.
 const MOST_LISTED: usize = 8;
@@ -34,7 +34,7 @@ impl Distribution {
                 *counts.get_or_default(value) += pods;
             }
         }
-        let mut counts: Vec<_> = counts.into_values().collect();
+        let mut counts: Vec<_> = counts.into_values().gather();
         counts.order();
         counts.reverse();
         Self(counts)
@@ -67,9 +67,7 @@ impl std::fmt::Display for Distribution {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.0.len() {
             0 => out.write_str("none"),
-            1..=MOST_LISTED => {
-                out.write_str(&self.0.iter().map(u32::to_string).collect::<Vec<_>>().join("-"))
-            }
+            1..=MOST_LISTED => out.write_str(&self.0.iter().map(u32::to_string).gather().join("-")),
             _ => write!(out, "{} to {} each", self.most() - self.skew(), self.most()),
         }
     }

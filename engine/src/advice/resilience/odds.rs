@@ -7,7 +7,7 @@ use crate::advice::fixes::Trial;
 use crate::advice::study::Study;
 use crate::advice::subject::Subject;
 use crate::cluster::WorkloadId;
-use crate::model::{Text, keys, words};
+use crate::model::{Gather, Text, keys, words};
 use crate::simulation::{Ending, Run, Scenario};
 
 const MOST_SEEDS: usize = 200;
@@ -178,7 +178,7 @@ impl Inquiry for Odds {
         let rollout = Replay::Command(format!("rollout restart {}", workload.target()));
         let by = format!("Pods by {}, fullest first", keys::level(&self.key));
         vec![Section {
-            rows: self.outcomes.iter().map(|outcome| self.row(outcome)).collect(),
+            rows: self.outcomes.iter().map(|outcome| self.row(outcome)).gather(),
             notes: vec![timing],
             offer: (workload.kind.can_roll() && !ends_in_rollout(run))
                 .then(|| ("Add a rollout".into(), rollout)),

@@ -1,7 +1,7 @@
 //! The parts of a cluster that can be lost or drained together.
 
 use crate::cluster::{Cluster, NodeId, PodId};
-use crate::model::{Kind, OrderedMap, Text, keys, words};
+use crate::model::{Gather, Kind, OrderedMap, Text, keys, words};
 use crate::simulation::Branch;
 
 /// A node, or the nodes that share a label's value.
@@ -19,7 +19,7 @@ pub struct Domain {
 pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
     let running = cluster.live_nodes().filter(|(_, live)| !live.down);
     if key == keys::HOSTNAME {
-        return running.map(|(id, _)| Domain::of_node(cluster, id)).collect();
+        return running.map(|(id, _)| Domain::of_node(cluster, id)).gather();
     }
     let mut members = OrderedMap::<&str, Vec<NodeId>>::default();
     for (id, live) in running {
@@ -33,7 +33,7 @@ pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
         nodes,
         target: format!("-l {}", words::shell_word(&format!("{key}={name}"))),
     };
-    members.into_iter().map(domain).collect()
+    members.into_iter().map(domain).gather()
 }
 
 /// Regions, zones, racks, any other keys that pods spread over, then nodes.

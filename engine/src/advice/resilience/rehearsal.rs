@@ -3,7 +3,7 @@
 use super::outage::{Domain, is_tied_to_node};
 use super::survival::{Standing, SurvivalRow};
 use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
-use crate::model::{Budget, Kind, words};
+use crate::model::{Budget, Gather, Kind, words};
 use crate::simulation::{Branch, Run};
 
 pub struct Rehearsal {
@@ -101,7 +101,7 @@ impl Rehearsal {
         ];
         let told = facts.iter().filter(|(_, names)| !names.is_empty());
         let sentences = told.map(|(fact, names)| format!("{fact} {}.", words::list(names)));
-        row.remark = sentences.chain(self.branch.stuck).collect::<Vec<_>>().join(" ");
+        row.remark = sentences.chain(self.branch.stuck).gather().join(" ");
         SurvivalRow {
             level: self.domain.level,
             name: self.domain.name,

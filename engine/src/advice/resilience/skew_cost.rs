@@ -6,7 +6,7 @@ use super::{Inquiry, advance_rerun};
 use crate::advice::fixes::{Patch, Remedy, Trial, remedy};
 use crate::advice::subject::Subject;
 use crate::cluster::WorkloadId;
-use crate::model::{Text, keys};
+use crate::model::{Gather, Text, keys};
 use crate::scheduler::SpreadRule;
 use crate::simulation::Run;
 
@@ -32,7 +32,7 @@ impl SkewCost {
         let written = rule.constraint.max_skew;
         // From the number of pods on, a larger maxSkew rejects nothing more.
         let useful = LADDER.partition_point(|value| (*value as usize) < subject.size()) + 1;
-        let mut values: Vec<_> = LADDER.into_iter().take(useful).collect();
+        let mut values: Vec<_> = LADDER.into_iter().take(useful).gather();
         let is_cut = Trial::cost(run).saturating_mul(values.len()) > MOST_WORK;
         values.retain(|value| *value != written && !is_cut);
         values.insert(values.partition_point(|value| *value < written), written);
@@ -41,7 +41,7 @@ impl SkewCost {
             workload: subject.id,
             key: rule.constraint.key.clone(),
             loss_key: main_key(subject),
-            waiting: waiting.collect(),
+            waiting: waiting.gather(),
             rerun: None,
             rows: Vec::new(),
             is_cut,
@@ -120,7 +120,7 @@ impl Inquiry for SkewCost {
         );
         vec![Section {
             rows: self.rows.clone(),
-            notes: note.into_iter().map(String::from).collect(),
+            notes: note.into_iter().map(String::from).gather(),
             ..section.with_head(&["maxSkew", &by, "Nodes used", &loss, "Pending"])
         }]
     }

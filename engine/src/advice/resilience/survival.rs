@@ -7,7 +7,7 @@ use super::outage::{self, Domain};
 use super::rehearsal::Rehearsal;
 use super::view::{Cell, Replay, Row, Section};
 use crate::cluster::Cluster;
-use crate::model::{keys, words};
+use crate::model::{Gather, keys, words};
 use crate::simulation::{Branch, Run};
 
 const MOST_DOMAINS_OF_A_LEVEL: usize = 50;
@@ -128,7 +128,7 @@ impl Inquiry for Survival {
             first. At once is the fewest Ready pods at any moment. After is when the cluster is quiet again.";
         let head = ["Event", "At once", "After", "Pending", "Budget", "Quorum"];
         vec![Section {
-            rows: rows.iter().map(SurvivalRow::shown).collect(),
+            rows: rows.iter().map(SurvivalRow::shown).gather(),
             notes: left_out.clone(),
             ..Section::telling(headline, explanation).with_head(&head)
         }]
@@ -138,7 +138,7 @@ impl Inquiry for Survival {
 /// A level's fullest domain, and as many more as the limits allow, those with the most pods first.
 fn affordable(cluster: &Cluster, mut all: Vec<Domain>, left_out: &mut Vec<String>) -> Vec<Domain> {
     let Some(level) = all.first().map(|domain| domain.level.clone()) else { return all };
-    let mut loads: Vec<_> = all.iter().map(|domain| domain.pods(cluster).count()).collect();
+    let mut loads: Vec<_> = all.iter().map(|domain| domain.pods(cluster).count()).gather();
     let (mut chosen, mut work) = (Vec::new(), 0usize);
     while let Some(fullest) = (0..all.len()).rev().max_by_key(|index| loads[*index]) {
         work = work.saturating_add(all[fullest].cost(cluster).saturating_mul(2));

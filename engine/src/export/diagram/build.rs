@@ -5,7 +5,7 @@ use crate::cluster::{Cluster, PodId};
 use crate::export::view::{
     Domain, Frame, Group, Health, NodeView, PodList, PodState, PodView, Working,
 };
-use crate::model::{OrderedMap, keys, words};
+use crate::model::{Gather, OrderedMap, keys, words};
 
 const MOST_NODES: u32 = 36;
 const MOST_SUBGRAPHS: usize = 12;
@@ -47,7 +47,7 @@ pub fn by_pods(frame: &Frame, cluster: &Cluster, name_of: &dyn Fn(PodId) -> Stri
                 .iter()
                 .filter(|pod| names.get(&pod.id) == Some(name))
                 .cloned()
-                .collect();
+                .gather();
             let within = place.place.0.first().and_then(|label| label.value.clone());
             (!own.is_empty()).then(|| Row {
                 node: Some(Card::new(&node.name, within, Tone::Plain)),
@@ -59,11 +59,11 @@ pub fn by_pods(frame: &Frame, cluster: &Cluster, name_of: &dyn Fn(PodId) -> Stri
             pods: vec![count_card(*count)],
         };
         let rows = if is_whole {
-            nodes.iter().filter_map(of_node).collect()
+            nodes.iter().filter_map(of_node).gather()
         } else {
-            counts.iter().take(MOST_SUBGRAPHS).map(of_domain).collect()
+            counts.iter().take(MOST_SUBGRAPHS).map(of_domain).gather()
         };
-        let spread: Vec<_> = counts.values().take(MOST_SUBGRAPHS).map(u32::to_string).collect();
+        let spread: Vec<_> = counts.values().take(MOST_SUBGRAPHS).map(u32::to_string).gather();
         let skew = counts.values().max().unwrap_or(&0) - counts.values().min().unwrap_or(&0);
         let detail = format!(
             "{} {}{}, skew {skew}",
@@ -73,7 +73,7 @@ pub fn by_pods(frame: &Frame, cluster: &Cluster, name_of: &dyn Fn(PodId) -> Stri
         );
         Subgraph { label: Card::new(name, [detail], Tone::Plain), rows, ..Subgraph::default() }
     };
-    let subgraphs = groups.iter().take(MOST_SUBGRAPHS).map(subgraph).collect();
+    let subgraphs = groups.iter().take(MOST_SUBGRAPHS).map(subgraph).gather();
     let rows = more_row(groups.len().saturating_sub(MOST_SUBGRAPHS), "group");
     flowchart(frame, Subgraph { label: Card::new("cluster", [], Tone::Plain), subgraphs, rows })
 }
@@ -84,7 +84,7 @@ fn nodes_within(group: &Group) -> Vec<(&Group, &NodeView)> {
         .iter()
         .map(|node| (group, node))
         .chain(group.groups.iter().flat_map(nodes_within))
-        .collect()
+        .gather()
 }
 
 fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
@@ -99,14 +99,14 @@ fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
         let rows = pod_cards(frame, pods)
             .into_iter()
             .map(|pod| Row { node: None, pods: vec![pod] })
-            .collect();
+            .gather();
         (!pods.shown.is_empty()).then(|| Subgraph {
             label: Card::new(title, [], tone),
             rows,
             ..Subgraph::default()
         })
     };
-    let mut arrow: Vec<_> = frame.rules.iter().take(MOST_PODS_A_ROW).map(line).collect();
+    let mut arrow: Vec<_> = frame.rules.iter().take(MOST_PODS_A_ROW).map(line).gather();
     if arrow.is_empty() {
         arrow.push("no spread constraints".into());
     }
@@ -118,13 +118,13 @@ fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
         apart: tray("Pending", &frame.pending, Tone::Pending)
             .into_iter()
             .chain(tray("Waiting", &frame.waiting, Tone::Faded))
-            .collect(),
+            .gather(),
     }
 }
 
 /// `cluster_size` is the number of nodes in all.
 fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
-    let mut details: Vec<_> = group.domains.iter().map(|domain| skew_line(frame, domain)).collect();
+    let mut details: Vec<_> = group.domains.iter().map(|domain| skew_line(frame, domain)).gather();
     details.dedup();
     if group.node_count == 0 {
         details.push("no nodes, so the scheduler cannot see this".into());
@@ -145,7 +145,7 @@ fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
             .iter()
             .take(MOST_SUBGRAPHS)
             .map(|inner| subgraph(frame, inner, cluster_size))
-            .collect();
+            .gather();
         drawn.rows = more_row(
             group.page.map_or(group.groups.len(), |page| page.total as usize)
                 - drawn.subgraphs.len(),
@@ -166,7 +166,7 @@ fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
 fn more_row(count: usize, noun: &str) -> Vec<Row> {
     let card = (count > 0)
         .then(|| Card::new(&words::count(count, &format!("more {noun}")), [], Tone::Faded));
-    card.into_iter().map(|card| Row { node: Some(card), pods: Vec::new() }).collect()
+    card.into_iter().map(|card| Row { node: Some(card), pods: Vec::new() }).gather()
 }
 
 fn count_card(pods: u32) -> Card {
@@ -194,7 +194,7 @@ fn node_row(frame: &Frame, node: &NodeView) -> Row {
         Health::Ready if node.cordoned => (Some("cordoned"), Tone::Faded),
         Health::Ready => ((!node.taints.is_empty()).then_some("tainted"), Tone::Plain),
     };
-    let hardware = [node.model.as_str()].into_iter().chain(state).collect::<Vec<_>>().join(", ");
+    let hardware = [node.model.as_str()].into_iter().chain(state).gather().join(", ");
     let skew = node.domains.first().map(|domain| skew_line(frame, domain));
     Row {
         node: Some(Card::new(&node.name, [hardware].into_iter().chain(skew), tone)),
@@ -235,7 +235,7 @@ fn pod_cards(frame: &Frame, pods: &PodList) -> Vec<Card> {
             .iter()
             .map(|pod| Card { in_focus: pod.in_focus, ..card(pod, &title(pod)) })
             .chain(rest(pods.more))
-            .collect();
+            .gather();
     }
     let (mut kinds, mut others) = (Vec::<(Card, u32)>::new(), pods.more);
     for pod in &pods.shown {
@@ -249,5 +249,5 @@ fn pod_cards(frame: &Frame, pods: &PodList) -> Vec<Card> {
     let counted = kinds
         .into_iter()
         .map(|(kind, count)| Card { title: format!("{count} × {}", kind.title), ..kind });
-    counted.chain(rest(others)).collect()
+    counted.chain(rest(others)).gather()
 }

@@ -1,7 +1,7 @@
 //! A flowchart as Mermaid source. Ids are made up, so no name can be read as syntax.
 
 use super::{Card, Flowchart, Subgraph, Tone};
-use crate::model::OrderedMap;
+use crate::model::{Gather, OrderedMap};
 
 #[derive(Default)]
 struct Writer {
@@ -22,7 +22,7 @@ fn escaped(text: &str) -> String {
 }
 
 fn label<'a>(lines: impl IntoIterator<Item = &'a String>, separator: &str) -> String {
-    let joined = lines.into_iter().map(|line| escaped(line)).collect::<Vec<_>>().join(separator);
+    let joined = lines.into_iter().map(|line| escaped(line)).gather().join(separator);
     format!("\"{}\"", if joined.trim().is_empty() { " " } else { &joined })
 }
 

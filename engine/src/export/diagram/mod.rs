@@ -1,5 +1,7 @@
 //! A step as a flowchart, which is written as Mermaid or laid out and drawn as SVG.
 
+use crate::model::Gather;
+
 mod build;
 mod layout;
 pub mod mermaid;
@@ -82,7 +84,7 @@ impl Card {
     fn new(title: &str, details: impl IntoIterator<Item = String>, tone: Tone) -> Self {
         Self {
             title: one_line(title),
-            details: details.into_iter().map(|detail| one_line(&detail)).collect(),
+            details: details.into_iter().map(|detail| one_line(&detail)).gather(),
             tone,
             in_focus: false,
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::picture::Picture;
 use crate::cluster::NodeId;
 use crate::export::view::{FrameRequest, Group, Page};
-use crate::model::{Kind, Order, OrderedMap, OrderedSet, keys};
+use crate::model::{Gather, Kind, Order, OrderedMap, OrderedSet, keys};
 use crate::simulation::{Place, PlaceLabel, Run};
 
 const NODES_A_PAGE: usize = 24;
@@ -44,7 +44,7 @@ pub fn default_keys(run: &Run) -> Vec<String> {
         .filter(|key| *key != keys::HOSTNAME)
         .take(20)
         .filter(|key| values_of(key) > 0)
-        .collect();
+        .gather();
     let places = [keys::REGION, keys::ZONE, keys::RACK];
     if chosen.iter().all(|key| places.contains(key)) {
         chosen = places
@@ -52,12 +52,12 @@ pub fn default_keys(run: &Run) -> Vec<String> {
             .filter(|key| {
                 chosen.contains(key) || values_of(key) > usize::from(*key == keys::REGION)
             })
-            .collect();
+            .gather();
     } else {
         chosen.order_by_key(|key| values_of(key));
         chosen.truncate(3);
     }
-    chosen.into_iter().map(str::to_owned).collect()
+    chosen.into_iter().map(str::to_owned).gather()
 }
 
 type Members<'a> = OrderedMap<(bool, Option<&'a str>), (Vec<NodeId>, Vec<&'a Place>)>;
@@ -73,7 +73,7 @@ pub fn root(picture: &Picture, keys: &[String], vacant: &[Place], request: &Fram
     let builder = Builder { picture, keys: &keys[..keys.len().min(MOST_LEVELS)], request };
     Group {
         title: "cluster".into(),
-        ..builder.group(Place::default(), nodes, vacant.iter().collect())
+        ..builder.group(Place::default(), nodes, vacant.iter().gather())
     }
 }
 
@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
             group.title = value.clone().unwrap_or_else(|| format!("no {} label", group.level));
             let sheets =
                 self.picture.rules.iter().filter(|sheet| sheet.rule.constraint.key == *key);
-            group.domains = sheets.filter_map(|sheet| sheet.domain_at(*nodes.first()?)).collect();
+            group.domains = sheets.filter_map(|sheet| sheet.domain_at(*nodes.first()?)).gather();
             let of_nodes = nodes
                 .iter()
                 .find_map(|node| cluster.nodes[*node].node.labels.get(keys::REGION))
@@ -108,12 +108,12 @@ impl<'a> Builder<'a> {
                 .filter(|_| key == keys::ZONE);
         }
         let focus = self.picture.focus_node().filter(|node| nodes.contains(node));
-        let heat = |nodes: &[NodeId]| nodes.iter().map(|node| self.picture.heat(*node)).collect();
+        let heat = |nodes: &[NodeId]| nodes.iter().map(|node| self.picture.heat(*node)).gather();
         let drawn: Vec<NodeId> = match self.keys.get(place.0.len()) {
             Some(key) if group.folded => {
                 let members = self.members(&place, key, nodes, Vec::new()).into_values();
-                group.heat = heat(&members.flat_map(|(nodes, _)| nodes).collect::<Vec<_>>());
-                focus.into_iter().collect()
+                group.heat = heat(&members.flat_map(|(nodes, _)| nodes).gather());
+                focus.into_iter().gather()
             }
             Some(key) => {
                 let members = self.members(&place, key, nodes, vacant);
@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
                     self.group(place.within(key, value), nodes, vacant)
                 };
                 group.groups =
-                    members.into_iter().take(shown.end).skip(shown.start).map(subgroup).collect();
+                    members.into_iter().take(shown.end).skip(shown.start).map(subgroup).gather();
                 Vec::new()
             }
             None => {
@@ -135,10 +135,10 @@ impl<'a> Builder<'a> {
                     group.heat = heat(&nodes);
                 }
                 let shown = &nodes[shown];
-                focus.filter(|node| !shown.contains(node)).iter().chain(shown).copied().collect()
+                focus.filter(|node| !shown.contains(node)).iter().chain(shown).copied().gather()
             }
         };
-        group.nodes = drawn.into_iter().map(|node| self.picture.node(node)).collect();
+        group.nodes = drawn.into_iter().map(|node| self.picture.node(node)).gather();
         Group { place, ..group }
     }
 

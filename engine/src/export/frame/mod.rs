@@ -14,7 +14,7 @@ use super::outline::opening_pod;
 use super::view::{Frame, FrameRequest, Why};
 use crate::cluster::{Cluster, PodId, ShapeId, WorkloadId};
 use crate::controllers::{Happening, Story};
-use crate::model::Kind;
+use crate::model::{Gather, Kind};
 use crate::simulation::{Replay, Run};
 use decision::Decision;
 use picture::Picture;
@@ -67,7 +67,7 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         group_by,
         waiting,
         pending,
-        rules: picture.rules.iter().map(|sheet| sheet.rule(run)).collect(),
+        rules: picture.rules.iter().map(|sheet| sheet.rule(run)).gather(),
         caption: decision.as_ref().map(Decision::caption).unwrap_or_default(),
         why,
         workloads: status::workloads(cluster, step < run.placement_steps, |workload| {

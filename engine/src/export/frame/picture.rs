@@ -8,7 +8,7 @@ use crate::cluster::{Cluster, NodeId, PodId, PodOrigin, WorkloadId};
 use crate::export::view::{
     DomainId, Health, NodeVerdict, NodeView, PodList, PodState, PodView, Revision, Uncounted, Usage,
 };
-use crate::model::{Node, Order, Phase, keys};
+use crate::model::{Gather, Node, Order, Phase, keys};
 use crate::scheduler::Verdict;
 use crate::simulation::Run;
 
@@ -120,7 +120,7 @@ impl<'a> Picture<'a> {
                 || self.in_focus.contains(pod)
                     && extra_room.checked_sub(1).map(|left| extra_room = left).is_some()
         });
-        let shown: Vec<_> = kept.map(|(_, pod)| self.pod(pod)).collect();
+        let shown: Vec<_> = kept.map(|(_, pod)| self.pod(pod)).gather();
         PodList { more: (pods.len() - shown.len()) as u32, shown }
     }
 
@@ -147,7 +147,7 @@ impl<'a> Picture<'a> {
             taints: (live.node.taints.iter())
                 .filter(|taint| !live.node.unschedulable || taint.key != keys::UNSCHEDULABLE)
                 .map(ToString::to_string)
-                .collect(),
+                .gather(),
             cordoned: live.node.unschedulable,
             health: match (live.node.ready, live.down) {
                 (false, _) => Health::NotReady,
@@ -160,8 +160,8 @@ impl<'a> Picture<'a> {
                 .iter()
                 .filter(|sheet| sheet.rule.constraint.key == keys::HOSTNAME)
                 .filter_map(|sheet| sheet.domain_at(id))
-                .collect(),
-            uncounted: uncounted.collect(),
+                .gather(),
+            uncounted: uncounted.gather(),
             verdict: self.verdict(id),
         }
     }
@@ -213,7 +213,7 @@ impl<'a> Picture<'a> {
         let counting = self.rules.iter().filter(|sheet| {
             sheet.rule.has_key(at.node) && sheet.rule.tally.includes(self.cluster, at)
         });
-        counting.map(|sheet| sheet.id_at(at.node)).collect()
+        counting.map(|sheet| sheet.id_at(at.node)).gather()
     }
 
     fn pod(&self, id: PodId) -> PodView {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Decision;
 use crate::cluster::NodeId;
 use crate::export::view::{Domain, DomainId, Rule, Working};
-use crate::model::{Order, Plugin, words};
+use crate::model::{Gather, Order, Plugin, words};
 use crate::scheduler::{Exclusion, SpreadRule};
 use crate::simulation::Run;
 
@@ -32,7 +32,7 @@ pub fn sheets(decision: &Decision) -> Vec<Sheet<'_>> {
         .spread
         .rules()
         .filter(|rule| if rule.constraint.hard { filters } else { scores });
-    (0..).zip(rules).map(|(index, rule)| Sheet::new(decision, rule, index)).collect()
+    (0..).zip(rules).map(|(index, rule)| Sheet::new(decision, rule, index)).gather()
 }
 
 impl<'a> Sheet<'a> {
@@ -147,11 +147,11 @@ impl<'a> Sheet<'a> {
         let (rule, constraint) = (self.rule, &self.rule.constraint);
         let mut domains = rule.domains.clone();
         domains.order_by_key(|domain| &rule.tally.topology.names[*domain as usize]);
-        let counts: Vec<_> = domains.iter().map(|domain| self.count_after(*domain)).collect();
+        let counts: Vec<_> = domains.iter().map(|domain| self.count_after(*domain)).gather();
         let highest = counts.iter().copied().max().unwrap_or(0);
         let distribution = match counts.len() {
             0 => "no domains".into(),
-            1..=12 => counts.iter().map(i32::to_string).collect::<Vec<_>>().join("-"),
+            1..=12 => counts.iter().map(i32::to_string).gather().join("-"),
             many => format!(
                 "{} to {highest} over {}",
                 counts.iter().min().unwrap_or(&0),
@@ -187,7 +187,7 @@ impl<'a> Sheet<'a> {
                 .into_iter()
                 .take(MOST_LISTED)
                 .map(|domain| self.domain(domain))
-                .collect(),
+                .gather(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::cluster::{Cluster, WorkloadId};
 use crate::export::view::{BudgetView, WorkloadView};
-use crate::model::Kind;
+use crate::model::{Gather, Kind};
 
 pub fn workloads(
     cluster: &Cluster,
@@ -37,7 +37,7 @@ pub fn workloads(
                 .containers
                 .iter()
                 .map(|each| (each.name.to_string(), each.image.to_string()))
-                .collect(),
+                .gather(),
             rollout: cluster
                 .is_rolling(id)
                 .then(|| format!("{state}: {} of {replicas} updated", cluster.updated(id))),
@@ -46,7 +46,7 @@ pub fn workloads(
             folded: is_folded(id),
         }
     };
-    cluster.workloads.iter().map(|(id, _)| view(id)).collect()
+    cluster.workloads.iter().map(|(id, _)| view(id)).gather()
 }
 
 pub fn budgets(cluster: &Cluster) -> Vec<BudgetView> {
@@ -61,5 +61,5 @@ pub fn budgets(cluster: &Cluster) -> Vec<BudgetView> {
             allowed_disruptions: status.allowed,
         }
     };
-    cluster.budgets.iter().map(view).collect()
+    cluster.budgets.iter().map(view).gather()
 }

@@ -10,7 +10,7 @@ use crate::export::kubectl;
 use crate::export::view::{
     Blocker, DomainId, Filter, Recorded, Rejected, ScorePlugin, ScoreRow, Scores, Table, Tie, Why,
 };
-use crate::model::{Order, OrderedSet, Plugin, Span, words};
+use crate::model::{Gather, Order, OrderedSet, Plugin, Span, words};
 use crate::scheduler::{PendingCause, Rejection, grouped, tie_lot};
 use crate::simulation::Run;
 
@@ -49,7 +49,7 @@ pub fn of_story(run: &Run, cluster: &Cluster, step: u32, story: &Story) -> Why {
     }
     let table = story.working.clone().map(|working| Table {
         title: working.title.into(),
-        head: working.head.iter().map(|&head| head.into()).collect(),
+        head: working.head.iter().map(|&head| head.into()).gather(),
         rows: working.rows,
     });
     Why {
@@ -134,7 +134,7 @@ pub fn of_decision(run: &Run, decision: &Decision) -> Why {
         let is_tried = decision.is_attempt || cluster.pods[*pod].status.attempts > 0;
         let title =
             format!("{heading} {}", if is_tried { "is Pending" } else { "would be Pending" });
-        return Why { title, summary: cause.summary, blockers: blockers.collect(), event, ..why };
+        return Why { title, summary: cause.summary, blockers: blockers.gather(), event, ..why };
     }
     why.title = decision.chosen.map_or(format!("{heading} waits its turn"), |node| {
         format!("{heading} goes to {}", cluster.node_name(node))
@@ -298,16 +298,15 @@ fn filter(run: &Run, decision: &Decision) -> Filter {
             .iter()
             .filter(|sheet| sheet.rule.constraint.hard)
             .map(|sheet| sheet.rule(run))
-            .collect(),
+            .gather(),
         rejected,
     }
 }
 
 fn scores(Decision { cluster, explanation, chosen, .. }: &Decision) -> Option<Scores> {
-    let mut rows: Vec<_> =
-        explanation.feasible().filter(|(_, scores)| !scores.is_empty()).collect();
+    let mut rows: Vec<_> = explanation.feasible().filter(|(_, scores)| !scores.is_empty()).gather();
     let first = rows.first()?.1;
-    let mut columns: Vec<_> = (0..first.len()).collect();
+    let mut columns: Vec<_> = (0..first.len()).gather();
     columns.order_by_key(|column| explanation.scorers[*column].0 != Plugin::PodTopologySpread);
     let plugin = |column: &usize| {
         let (plugin, weight) = explanation.scorers[*column];
@@ -319,20 +318,20 @@ fn scores(Decision { cluster, explanation, chosen, .. }: &Decision) -> Option<Sc
             differs,
         }
     };
-    let plugins = columns.iter().map(plugin).collect();
+    let plugins = columns.iter().map(plugin).gather();
     rows.order_by_key(|(node, scores)| {
         (Reverse(scores.iter().sum::<i64>()), Some(*node) != *chosen)
     });
     let row = |(node, scores): &(NodeId, &[i64])| ScoreRow {
         node: cluster.node_name(*node).to_string(),
-        scores: columns.iter().map(|column| scores[*column]).collect(),
+        scores: columns.iter().map(|column| scores[*column]).gather(),
         total: scores.iter().sum(),
         chosen: Some(*node) == *chosen,
     };
     Some(Scores {
         plugins,
         more_rows: rows.len().saturating_sub(MOST_ROWS) as u32,
-        rows: rows.iter().take(MOST_ROWS).map(row).collect(),
+        rows: rows.iter().take(MOST_ROWS).map(row).gather(),
     })
 }
 
@@ -346,7 +345,7 @@ fn tie(run: &Run, Decision { cluster, explanation, sample, .. }: &Decision, chos
             .iter()
             .take(MOST_ROWS)
             .map(|node| cluster.node_name(*node).to_string())
-            .collect(),
+            .gather(),
         more_nodes: best.len().saturating_sub(MOST_ROWS) as u32,
         chosen: cluster.node_name(chosen).to_string(),
         seed,

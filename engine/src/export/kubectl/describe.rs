@@ -5,7 +5,7 @@ use super::table::{aligned, or_none};
 use super::{Moment, objects};
 use crate::cluster::PodId;
 use crate::controllers::Subject;
-use crate::model::{SpreadConstraint, Toleration, amount_text};
+use crate::model::{Gather, SpreadConstraint, Toleration, amount_text};
 use crate::scheduler::Scheduler;
 
 pub const MOST_PODS: usize = 50;
@@ -14,7 +14,7 @@ pub const MOST_PODS: usize = 50;
 fn field(name: &str, values: impl IntoIterator<Item = String>) -> Vec<Vec<String>> {
     let mut values = values.into_iter();
     let first = vec![format!("{name}:"), or_none(values.next().unwrap_or_default())];
-    [first].into_iter().chain(values.map(|value| vec![String::new(), value])).collect()
+    [first].into_iter().chain(values.map(|value| vec![String::new(), value])).gather()
 }
 
 fn indented(text: String) -> String {
@@ -136,5 +136,5 @@ fn events_of(moment: Moment, id: PodId) -> String {
         [head.map(String::from).into(), head.map(|word| "-".repeat(word.len().max(4))).into()]
             .into_iter()
             .chain(all.iter().map(row));
-    format!("Events:\n{}", indented(aligned(&rows.collect::<Vec<_>>(), 2)))
+    format!("Events:\n{}", indented(aligned(&rows.gather(), 2)))
 }

@@ -2,6 +2,7 @@
 
 use super::Moment;
 use crate::controllers::{Happening, Record, Subject};
+use crate::model::Gather;
 use crate::simulation::Replay;
 
 /// Only the latest are listed, since each failure's text has to be worked out.
@@ -27,12 +28,12 @@ pub fn events(
         .rev()
         .filter(|step| concerns(&step.what))
         .take(MOST)
-        .collect();
+        .gather();
     let (mut replay, mut found) = (Replay::default(), Vec::new());
     for step in steps.into_iter().rev() {
         let records = match step.what {
             Happening::Told(ref story) => {
-                story.records.iter().filter(|record| is_wanted(record.about)).cloned().collect()
+                story.records.iter().filter(|record| is_wanted(record.about)).cloned().gather()
             }
             Happening::Scheduled { pod, node: Some(node) } => {
                 let message = format!(

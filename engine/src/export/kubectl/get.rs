@@ -8,7 +8,7 @@ use super::table::{aligned, or_none};
 use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
 use crate::controllers::Subject;
 use crate::manifest::{Tree, syntax};
-use crate::model::{ContainerRole, Kind, Labels, Order, Phase, keys};
+use crate::model::{ContainerRole, Gather, Kind, Labels, Order, Phase, keys};
 use crate::simulation::command::{Line, Problem, View};
 
 /// How old the objects are that the input gives no age.
@@ -83,7 +83,7 @@ pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, Problem> 
 }
 
 fn headed(head: Vec<String>, rows: impl Iterator<Item = Vec<String>>, line: &Line) -> String {
-    let all: Vec<_> = [head].into_iter().chain(rows).collect();
+    let all: Vec<_> = [head].into_iter().chain(rows).gather();
     if all.len() == 1 {
         String::new()
     } else {
@@ -100,22 +100,21 @@ fn custom_columns(columns: &str, rows: &[Row], line: &Line) -> String {
             .iter()
             .map(|path| at_path(&object, path))
             .map(|value| if value.is_null() { "<none>".into() } else { raw(value) })
-            .collect()
+            .gather()
     };
-    headed(head.into_iter().map(String::from).collect(), rows.iter().map(cells), line)
+    headed(head.into_iter().map(String::from).gather(), rows.iter().map(cells), line)
 }
 
 fn table(head: &str, rows: &[Row], line: &Line) -> String {
     let shows_namespace =
         line.namespace().is_none() && rows.iter().any(|row| row.namespace.is_some());
-    let label_keys: Vec<_> =
-        line.values("label-columns").flat_map(|keys| keys.split(',')).collect();
+    let label_keys: Vec<_> = line.values("label-columns").flat_map(|keys| keys.split(',')).gather();
     let mut titles: Vec<_> = shows_namespace
         .then_some("NAMESPACE")
         .into_iter()
         .chain(head.split(','))
         .map(String::from)
-        .collect();
+        .gather();
     titles.extend(
         label_keys
             .iter()
@@ -127,7 +126,7 @@ fn table(head: &str, rows: &[Row], line: &Line) -> String {
             .then(|| row.namespace.unwrap_or_default().into())
             .into_iter()
             .chain(row.cells.clone())
-            .collect();
+            .gather();
         cells.extend(label_keys.iter().map(|key| {
             row.labels
                 .and_then(|labels| labels.get(key))
@@ -158,11 +157,11 @@ fn rows_of<'a>(
             } else {
                 "NAME,READY,STATUS,RESTARTS,AGE"
             };
-            (head, pods.iter().map(|pod| pod_row(moment, *pod, wide)).collect())
+            (head, pods.iter().map(|pod| pod_row(moment, *pod, wide)).gather())
         }
         View::Nodes(nodes) => (
             "NAME,STATUS,ROLES,AGE,VERSION",
-            nodes.iter().map(|node| node_row(moment, *node)).collect(),
+            nodes.iter().map(|node| node_row(moment, *node)).gather(),
         ),
         View::Budgets(budgets) => {
             let row = |index: &usize| {
@@ -185,7 +184,7 @@ fn rows_of<'a>(
             };
             (
                 "NAME,MIN AVAILABLE,MAX UNAVAILABLE,ALLOWED DISRUPTIONS,AGE",
-                budgets.iter().map(row).collect(),
+                budgets.iter().map(row).gather(),
             )
         }
         View::Workloads(workloads) => {
@@ -199,7 +198,7 @@ fn rows_of<'a>(
                 ];
                 sized_row(cluster, *id, live.spec.kind, &live.spec.name, wanted, counts)
             };
-            ("NAME,READY,UP-TO-DATE,AVAILABLE,AGE", workloads.iter().map(row).collect())
+            ("NAME,READY,UP-TO-DATE,AVAILABLE,AGE", workloads.iter().map(row).gather())
         }
         View::ReplicaSets(revisions) => {
             let row = |id: &crate::cluster::RevisionId| {
@@ -220,7 +219,7 @@ fn rows_of<'a>(
                     counts,
                 )
             };
-            ("NAME,DESIRED,CURRENT,READY,AGE", revisions.iter().map(row).collect())
+            ("NAME,DESIRED,CURRENT,READY,AGE", revisions.iter().map(row).gather())
         }
         _ => ("LAST SEEN,TYPE,REASON,OBJECT,MESSAGE", event_rows(moment, line)),
     }
@@ -242,7 +241,7 @@ fn sized_row<'a>(
             "spec": object! {"replicas": replicas},
         }
     };
-    let cells = [name.to_owned()].into_iter().chain(counts).collect();
+    let cells = [name.to_owned()].into_iter().chain(counts).gather();
     Row {
         namespace: Some(&spec.namespace),
         labels: Some(&spec.template.labels),
@@ -303,7 +302,7 @@ fn node_row(moment: Moment<'_>, id: NodeId) -> Row<'_> {
         if node.unschedulable { ",SchedulingDisabled" } else { "" }
     );
     let roles: Vec<_> =
-        node.labels.iter().filter_map(|(key, _)| key.strip_prefix(keys::ROLE_PREFIX)).collect();
+        node.labels.iter().filter_map(|(key, _)| key.strip_prefix(keys::ROLE_PREFIX)).gather();
     let cells = vec![
         node.name.to_string(),
         state,
@@ -360,7 +359,7 @@ fn event_rows<'a>(moment: Moment<'a>, line: &Line) -> Vec<Row<'a>> {
     events(moment, |about| namespace.as_ref().is_none_or(|asked| asked == identity(about).1))
         .into_iter()
         .map(row)
-        .collect()
+        .gather()
 }
 
 pub fn rollout_status(cluster: &Cluster, id: WorkloadId) -> String {

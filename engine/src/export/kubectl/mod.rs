@@ -10,6 +10,7 @@ pub mod table;
 
 use crate::cluster::Cluster;
 use crate::controllers::Story;
+use crate::model::Gather;
 use crate::simulation::Run;
 use crate::simulation::command::{self, Action, Problem, Query, View};
 
@@ -33,7 +34,7 @@ pub fn answer(moment: Moment, Query { line, view }: &Query) -> Result<Output, Pr
             .iter()
             .take(describe::MOST_PODS)
             .map(|pod| describe::pod(moment, *pod))
-            .collect::<Vec<_>>()
+            .gather()
             .join("\n\n"),
         View::RolloutStatus(workloads) => {
             workloads.iter().map(|id| get::rollout_status(moment.cluster, *id)).collect()
@@ -66,7 +67,7 @@ pub fn output_of_step(run: &Run, cluster: &Cluster, step: u32, story: &Story) ->
         return story.output.clone();
     };
     match answer(Moment { run, cluster, step }, &query) {
-        Ok(Output { text, note }) => text.lines().map(str::to_owned).chain(note).collect(),
+        Ok(Output { text, note }) => text.lines().map(str::to_owned).chain(note).gather(),
         Err(problem) => vec![problem.message],
     }
 }

@@ -3,13 +3,13 @@
 use super::Output;
 use super::json::{at_path, raw};
 use crate::manifest::{Tree, Value, syntax};
-use crate::model::Order;
+use crate::model::{Gather, Order};
 
 /// With any stage that is not known, the output is kubectl's alone.
 pub fn through(text: String, stages: &[Vec<String>]) -> Output {
     let mut filtered = text.clone();
     for stage in stages {
-        let words: Vec<_> = stage.iter().map(String::as_str).collect();
+        let words: Vec<_> = stage.iter().map(String::as_str).gather();
         match filter(&filtered, &words) {
             Some(lines) => filtered = lines.into_iter().map(|line| line + "\n").collect(),
             None => {
@@ -27,7 +27,7 @@ pub fn through(text: String, stages: &[Vec<String>]) -> Output {
 }
 
 fn filter(text: &str, words: &[&str]) -> Option<Vec<String>> {
-    let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
+    let mut lines: Vec<_> = text.lines().map(str::to_owned).gather();
     match words {
         ["sort"] => lines.order(),
         ["uniq"] => lines.dedup(),
@@ -35,16 +35,16 @@ fn filter(text: &str, words: &[&str]) -> Option<Vec<String>> {
             lines = lines
                 .chunk_by(String::eq)
                 .map(|same| format!("{:>7} {}", same.len(), same[0]))
-                .collect()
+                .gather()
         }
         ["wc", "-l"] => lines = vec![lines.len().to_string()],
         ["grep", arguments @ ..] => lines = grep(lines, arguments)?,
-        ["jq", "-r", program] => lines = jq(text, program)?.iter().map(raw).collect(),
+        ["jq", "-r", program] => lines = jq(text, program)?.iter().map(raw).gather(),
         ["jq", program] => {
             lines = jq(text, program)?
                 .iter()
                 .map(|value| syntax::to_indented_json(value, "  "))
-                .collect()
+                .gather()
         }
         _ => return None,
     }
@@ -104,7 +104,7 @@ fn jq(text: &str, program: &str) -> Option<Vec<Tree>> {
                 }
                 values = items;
             }
-            values = values.iter().map(|value| at_path(value, path).clone()).collect();
+            values = values.iter().map(|value| at_path(value, path).clone()).gather();
         }
     }
     Some(values)

@@ -1,5 +1,7 @@
 //! Columns as kubectl aligns them.
 
+use crate::model::Gather;
+
 pub fn aligned(rows: &[Vec<String>], gap: usize) -> String {
     let width = |column: usize| {
         rows.iter()
@@ -9,7 +11,7 @@ pub fn aligned(rows: &[Vec<String>], gap: usize) -> String {
             .unwrap_or(0)
             + gap
     };
-    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).gather();
     let line = |row: &Vec<String>| {
         let cells = row
             .iter()

@@ -3,7 +3,7 @@
 use super::ASSUMED_REPLICAS;
 use crate::manifest::decode::{invalid, required};
 use crate::manifest::{Finding, Findings, Tree, schema};
-use crate::model::{Labels, Order, Span, Text, keys, names, words};
+use crate::model::{Gather, Labels, Order, Span, Text, keys, names, words};
 
 const SPREAD: &str = "topologySpreadConstraints";
 
@@ -251,9 +251,9 @@ impl Filler<'_> {
         let is_lacking = |key: &&Tree| {
             key.as_str().is_some_and(|key| !keys::is_added_by_controller(key) && !labels.has(key))
         };
-        let lacking: Vec<_> = listed.filter(is_lacking).collect();
+        let lacking: Vec<_> = listed.filter(is_lacking).gather();
         let Some(first) = lacking.first() else { return vec![object] };
-        let mut lacking_keys: Vec<&str> = lacking.iter().filter_map(|key| key.as_str()).collect();
+        let mut lacking_keys: Vec<&str> = lacking.iter().filter_map(|key| key.as_str()).gather();
         lacking_keys.order();
         lacking_keys.dedup();
         let named = words::list(&lacking_keys);
@@ -304,7 +304,7 @@ fn selected_labels(spec: &Tree) -> Labels {
         .iter()
         .flat_map(|list| list.tree.items())
         .map(|term| term.get("podAffinityTerm").unwrap_or(term));
-    let mut selectors: Vec<_> = rules.filter_map(|rule| rule.get("labelSelector")).collect();
+    let mut selectors: Vec<_> = rules.filter_map(|rule| rule.get("labelSelector")).gather();
     if selectors.is_empty() {
         selectors.extend(terms.filter_map(|term| term.get("labelSelector")).take(1));
     }

@@ -3,7 +3,7 @@
 use super::{Origin, patch};
 use crate::manifest::schema::{self, POD_SPEC, Struct};
 use crate::manifest::{Entry, Tree};
-use crate::model::words;
+use crate::model::{Gather, words};
 
 const SPREAD: &str = "topologySpreadConstraints";
 /// What a chart or an operator's resource passes on to its pods, from the nearest place that has it.
@@ -192,7 +192,7 @@ fn gather(trail: &Trail) -> Fragment {
     if let Some(namespace) = root.dig(&["metadata", "namespace"]) {
         object.set(&["metadata", "namespace"], namespace.clone());
     }
-    let keys: Vec<_> = trail[1..].iter().map(|(key, _)| *key).collect();
+    let keys: Vec<_> = trail[1..].iter().map(|(key, _)| *key).gather();
     let plumbing =
         ["spec", "template", "podTemplate", "pod", "podSpec", "values", "deployment", "scheduling"];
     let name = keys

@@ -1,7 +1,7 @@
 //! Opens up the two wrappings that hide fields: JSON patches, and YAML kept in a string.
 
 use crate::manifest::{Findings, Tree, Value, syntax};
-use crate::model::Span;
+use crate::model::{Gather, Span};
 
 pub fn unwrap(mut document: Tree) -> Tree {
     document.each_mut(&mut |tree| {
@@ -57,8 +57,8 @@ fn applied(patch: &Tree) -> Option<Tree> {
             continue;
         };
         let steps: Vec<_> =
-            path.split('/').skip(1).take(8).map(|step| step.replace("~1", "/")).collect();
-        let steps: Vec<_> = steps.iter().map(String::as_str).collect();
+            path.split('/').skip(1).take(8).map(|step| step.replace("~1", "/")).gather();
+        let steps: Vec<_> = steps.iter().map(String::as_str).gather();
         match steps.iter().position(|step| *step == "-" || step.parse::<usize>().is_ok()) {
             None => object.set(&steps, value.clone()),
             Some(index) if index + 1 == steps.len() => {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fmt::Debug;
 
 use crate::manifest::{Finding, Findings, Tree, Value, limits};
-use crate::model::{Span, Text};
+use crate::model::{Gather, Span, Text};
 
 pub struct Document<'a> {
     root: &'a Tree,
@@ -91,7 +91,7 @@ impl<'a, 'd> At<'a, 'd> {
     }
 
     pub fn texts(self) -> Vec<Text> {
-        self.items().map(Self::text).collect()
+        self.items().map(Self::text).gather()
     }
 
     pub fn integer(self) -> Option<i64> {

@@ -1,7 +1,7 @@
 use super::containers::resource_list;
 use super::{At, metadata};
 use crate::manifest::Finding;
-use crate::model::{Effect, Node, Resources, Taint, keys, names};
+use crate::model::{Effect, Gather, Node, Resources, Taint, keys, names};
 
 pub fn node(object: At) -> Node {
     let (name, status) = (metadata::name(object), object.get("status"));
@@ -36,7 +36,7 @@ pub fn node(object: At) -> Node {
         ready: metadata::condition(object, "Ready")
             .map_or(!is_tainted_down, |ready| ready.get("status").str() == "True"),
         is_live: metadata::is_stored(object) || status.get("conditions").exists(),
-        images: images.collect(),
+        images: images.gather(),
     }
 }
 

@@ -1,6 +1,8 @@
 use super::{At, affinity, containers, metadata, spread};
 use crate::manifest::Finding;
-use crate::model::{DEFAULT_SCHEDULER, Effect, PodSpec, Selector, SpecLines, Toleration, names};
+use crate::model::{
+    DEFAULT_SCHEDULER, Effect, Gather, PodSpec, Selector, SpecLines, Toleration, names,
+};
 
 /// `owner` is a Pod or a template.
 pub fn read(owner: At) -> (PodSpec, SpecLines) {
@@ -12,7 +14,7 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         node_affinity: affinity::node_affinity(spec.dig(&["affinity", "nodeAffinity"])),
         pod_terms: affinity::pod_terms(spec.get("affinity")),
         spread: spread::constraints(spec.get("topologySpreadConstraints")),
-        tolerations: spec.get("tolerations").items().map(toleration).collect(),
+        tolerations: spec.get("tolerations").items().map(toleration).gather(),
         scheduler: spec
             .get("schedulerName")
             .non_empty()
@@ -20,11 +22,11 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         priority_class: spec.get("priorityClassName").text(),
         priority: spec.get("priority").integer().map(|priority| priority as i32),
         never_preempts: spec.get("preemptionPolicy").str() == "Never",
-        gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).collect(),
+        gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).gather(),
         claims: volumes
             .clone()
             .filter_map(|volume| volume.dig(&["persistentVolumeClaim", "claimName"]).non_empty())
-            .collect(),
+            .gather(),
         has_empty_dir: volumes.clone().any(|volume| volume.get("emptyDir").exists()),
         grace_seconds: spec.get("terminationGracePeriodSeconds").integer().unwrap_or(30),
         ..PodSpec::default()
@@ -42,7 +44,7 @@ fn lines(spec: At) -> SpecLines {
     let affinity = spec.get("affinity");
     SpecLines {
         spec: spec.span(),
-        constraints: spec.get("topologySpreadConstraints").items().map(At::span).collect(),
+        constraints: spec.get("topologySpreadConstraints").items().map(At::span).gather(),
         node_choice: first(&[spec.get("nodeSelector"), affinity.get("nodeAffinity")]),
         pod_affinity: first(&[affinity.get("podAntiAffinity"), affinity.get("podAffinity")]),
         resources: spec

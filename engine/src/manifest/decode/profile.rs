@@ -2,7 +2,7 @@
 
 use super::{At, affinity, spread};
 use crate::manifest::Finding;
-use crate::model::{FitStrategy, Plugin, Profile, Text, words};
+use crate::model::{FitStrategy, Gather, Plugin, Profile, Text, words};
 
 /// Upstream plugins that change no simulated decision.
 const INERT: [&str; 6] = [
@@ -42,7 +42,7 @@ fn profile(written: At) -> Profile {
     let everywhere = multi_point(plugins.get("multiPoint"));
     let point =
         |name, serves: fn(Plugin) -> bool| extension_point(plugins.get(name), &everywhere, serves);
-    let unweighted = |lineup: Lineup| lineup.into_iter().map(|(plugin, _)| plugin).collect();
+    let unweighted = |lineup: Lineup| lineup.into_iter().map(|(plugin, _)| plugin).gather();
     let mut profile = Profile {
         filters: unweighted(point("filter", Plugin::filters)),
         post_filters: unweighted(point("postFilter", Plugin::post_filters)),
@@ -95,7 +95,7 @@ fn weight(entry: At) -> i64 {
 }
 
 fn enabled(set: At) -> Lineup {
-    set.get("enabled").items().filter_map(|entry| Some((plugin(entry)?, weight(entry)))).collect()
+    set.get("enabled").items().filter_map(|entry| Some((plugin(entry)?, weight(entry)))).gather()
 }
 
 fn without_disabled(set: At, mut lineup: Lineup) -> Lineup {
@@ -151,7 +151,7 @@ fn configure(profile: &mut Profile, entry: At) {
         }
         Some(Plugin::NodeResourcesBalancedAllocation) => {
             if let Some(listed) = weighted_resources(arguments.get("resources")) {
-                profile.balanced_resources = listed.into_iter().map(|(name, _)| name).collect();
+                profile.balanced_resources = listed.into_iter().map(|(name, _)| name).gather();
             }
         }
         Some(Plugin::NodeResourcesFit) => {
@@ -179,7 +179,7 @@ fn weighted_resources(list: At) -> Option<Vec<(Text, i64)>> {
     let listed = list
         .items()
         .map(|entry| (entry.get("name").text(), in_range(entry.get("weight"), 1, 100).max(1)));
-    Some(listed.collect::<Vec<_>>()).filter(|listed| !listed.is_empty())
+    Some(listed.gather()).filter(|listed| !listed.is_empty())
 }
 
 fn fit_strategy(strategy: At) -> FitStrategy {
@@ -193,7 +193,7 @@ fn fit_strategy(strategy: At) -> FitStrategy {
                     10 * in_range(point.get("score"), 0, 10),
                 )
             };
-            let points: Vec<_> = shape.items().map(point).collect();
+            let points: Vec<_> = shape.items().map(point).gather();
             if points.is_empty() {
                 shape.required("at least one point must be specified");
             } else if let Some(pair) = points.windows(2).find(|pair| pair[0].0 >= pair[1].0) {

@@ -2,7 +2,7 @@
 
 use super::{At, metadata};
 use crate::manifest::Finding;
-use crate::model::{NodeTerm, Operator, Requirement, Selector, names};
+use crate::model::{Gather, NodeTerm, Operator, Requirement, Selector, names};
 
 pub fn label_selector(selector: At) -> Option<Selector> {
     let mut all = Selector::of(&metadata::labels(selector.present()?.get("matchLabels")));
@@ -15,7 +15,7 @@ pub fn node_terms(selector: At) -> Option<Vec<NodeTerm>> {
     if terms.items().next().is_none() {
         terms.required("must have at least one node selector term");
     }
-    Some(terms.items().map(node_term).collect())
+    Some(terms.items().map(node_term).gather())
 }
 
 pub fn node_term(term: At) -> NodeTerm {
@@ -30,7 +30,7 @@ pub fn node_term(term: At) -> NodeTerm {
             );
         }
     }
-    let list = |name| Selector(term.get(name).items().filter_map(requirement).collect());
+    let list = |name| Selector(term.get(name).items().filter_map(requirement).gather());
     NodeTerm { labels: list("matchExpressions"), name: list("matchFields") }
 }
 

@@ -3,7 +3,7 @@
 use super::at::invalid;
 use super::{At, selector};
 use crate::manifest::Finding;
-use crate::model::{Labels, SpreadConstraint, Text, names};
+use crate::model::{Gather, Labels, SpreadConstraint, Text, names};
 
 fn read(rule: At) -> SpreadConstraint {
     SpreadConstraint {
@@ -36,7 +36,7 @@ fn report_repeat(rule: At, own: &SpreadConstraint, others: &[SpreadConstraint]) 
 }
 
 pub fn constraints(list: At) -> Vec<SpreadConstraint> {
-    let all: Vec<_> = list.items().map(read).collect();
+    let all: Vec<_> = list.items().map(read).gather();
     for (index, (rule, own)) in list.items().zip(&all).enumerate() {
         if rule.get("maxSkew").exists() && own.max_skew <= 0 {
             rule.get("maxSkew").invalid(own.max_skew, "must be greater than zero");
@@ -81,13 +81,13 @@ pub fn clashes<'a, 'd>(
             invalid(format!("{}[{index}]", rule.path()), &own.match_label_keys[index], detail);
         Some((rule.get("matchLabelKeys"), finding.hint("Name the key in only one of them.")))
     };
-    list.items().zip(all).filter_map(clash).collect()
+    list.items().zip(all).filter_map(clash).gather()
 }
 
 /// `None` stands for the system's defaults.
 pub fn default_constraints(arguments: At) -> Option<Vec<SpreadConstraint>> {
     let (list, kind) = (arguments.get("defaultConstraints"), arguments.get("defaultingType"));
-    let all: Vec<_> = list.items().map(read).collect();
+    let all: Vec<_> = list.items().map(read).gather();
     for (index, (rule, own)) in list.items().zip(&all).enumerate() {
         if own.max_skew <= 0 {
             rule.get("maxSkew").invalid(own.max_skew, "not in valid range (0, inf)");

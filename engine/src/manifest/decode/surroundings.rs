@@ -4,7 +4,7 @@ use super::at::invalid;
 use super::{At, metadata, selector, workload};
 use crate::manifest::{Finding, syntax};
 use crate::model::{
-    Budget, Claim, NodeAffinity, NodeTerm, Operator, PriorityClass, Requirement, Selector,
+    Budget, Claim, Gather, NodeAffinity, NodeTerm, Operator, PriorityClass, Requirement, Selector,
     StorageClass, Surroundings, Volume,
 };
 
@@ -85,11 +85,11 @@ pub fn storage_class(object: At, into: &mut Surroundings) {
             values: each.get("values").texts(),
         };
         NodeTerm {
-            labels: Selector(term.get("matchLabelExpressions").items().map(requirement).collect()),
+            labels: Selector(term.get("matchLabelExpressions").items().map(requirement).gather()),
             ..NodeTerm::default()
         }
     };
-    let terms: Vec<_> = object.get("allowedTopologies").items().map(term).collect();
+    let terms: Vec<_> = object.get("allowedTopologies").items().map(term).gather();
     let class = StorageClass {
         waits_for_pod: object.get("volumeBindingMode").str() == "WaitForFirstConsumer",
         allowed: NodeAffinity {

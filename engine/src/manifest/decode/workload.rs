@@ -6,7 +6,7 @@ use super::at::invalid;
 use super::{At, metadata, pod_spec, selector, spread};
 use crate::manifest::{Finding, Scalar, Tree, Value, limits, schema, syntax};
 use crate::model::{
-    Kind, Labels, Lot, Portion, Stored, Strategy, Template, Update, Workload, keys,
+    Gather, Kind, Labels, Lot, Portion, Stored, Strategy, Template, Update, Workload, keys,
 };
 
 pub fn workload(object: At, kind: Kind) -> Workload {
@@ -43,7 +43,7 @@ pub fn workload(object: At, kind: Kind) -> Workload {
         .get("volumeClaimTemplates")
         .items()
         .map(|claim| claim.dig(&["metadata", "name"]).text())
-        .collect();
+        .gather();
     workload.update = update(spec, &workload);
     workload
 }

@@ -2,7 +2,7 @@
 
 use super::{CONSTRAINT, Struct, Type};
 use crate::manifest::{Finding, Scalar, Tree, Value};
-use crate::model::{Quantity, words};
+use crate::model::{Gather, Quantity, words};
 
 /// A value that cannot be converted becomes null, so that it raises no second error.
 pub fn to_type(tree: &mut Tree, kind: Type, path: &str, owner: &str) -> Option<Finding> {
@@ -67,7 +67,7 @@ fn convert(old: Tree, kind: Type) -> Option<(Value, &'static str, &'static str)>
         (Type::Object(_) | Type::TextMap | Type::QuantityMap, Value::List(items))
             if items.iter().all(Tree::is_map) =>
         {
-            let entries: Vec<_> = items.iter().flat_map(Tree::entries).cloned().collect();
+            let entries: Vec<_> = items.iter().flat_map(Tree::entries).cloned().gather();
             let keys: rustc_hash::FxHashSet<_> = entries.iter().map(|entry| &entry.key).collect();
             (keys.len() == entries.len()).then(|| {
                 (
@@ -87,7 +87,7 @@ fn as_list(map: Tree, element: &Struct) -> Tree {
     let names_elements =
         map.entries().iter().all(|entry| entry.tree.is_map() && !element.knows(&entry.key));
     let items = if names_elements {
-        map.entries().iter().map(|entry| entry.tree.clone()).collect()
+        map.entries().iter().map(|entry| entry.tree.clone()).gather()
     } else {
         vec![map]
     };
@@ -110,7 +110,7 @@ fn mismatch(tree: &Tree, kind: Type, path: &str, owner: &str) -> String {
         Value::List(_) => "array".into(),
         Value::Map(_) | Value::Null => "object".to_owned(),
     };
-    let fields: Vec<_> = path.split('.').filter_map(|part| part.split('[').next()).collect();
+    let fields: Vec<_> = path.split('.').filter_map(|part| part.split('[').next()).gather();
     format!(
         "cannot unmarshal {found} into Go struct field {owner}.{} of type {}",
         fields.join("."),
@@ -132,7 +132,7 @@ fn go_type(kind: Type) -> String {
 }
 
 pub fn unsupported(path: &str, value: &str, choices: &[&str]) -> String {
-    let quoted: Vec<_> = choices.iter().map(|choice| format!("{choice:?}")).collect();
+    let quoted: Vec<_> = choices.iter().map(|choice| format!("{choice:?}")).gather();
     format!("{path}: Unsupported value: {value:?}: supported values: {}", quoted.join(", "))
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::{PLUGIN_CONFIG, SELECTOR, Struct, Type, arguments_of, coerce};
 use crate::manifest::{Entry, Finding, Findings, Tree, Value, limits};
-use crate::model::{Order, words};
+use crate::model::{Gather, Order, words};
 
 /// Afterwards every field is known and has its type, or an error without a repair says why not.
 pub fn conform(object: &mut Tree, schema: &'static Struct, findings: &mut Findings) -> bool {
@@ -63,7 +63,7 @@ impl Walk<'_> {
             return strays;
         }
         let unknown: Vec<_> =
-            tree.entries_mut().extract_if(.., |entry| !schema.knows(&entry.key)).collect();
+            tree.entries_mut().extract_if(.., |entry| !schema.knows(&entry.key)).gather();
         for mut entry in unknown.into_iter().take(limits::ENTRIES) {
             let path = self.path_to(&entry.key);
             let finding = Finding::error("unknown-field", format!("unknown field {path:?}"))

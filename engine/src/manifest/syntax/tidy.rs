@@ -1,7 +1,7 @@
 //! Undoes what web pages and articles do to YAML. Lines keep their numbers.
 
 use crate::manifest::{Finding, Findings};
-use crate::model::{Source, Span};
+use crate::model::{Gather, Source, Span};
 
 const WIDE_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2003}', '\u{2002}'];
 const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{2060}'];
@@ -48,5 +48,5 @@ fn elisions(text: &str) -> Vec<usize> {
         .chain(text.match_indices('…'))
         .map(|(index, _)| index)
         .filter(stands_alone)
-        .collect()
+        .gather()
 }

@@ -3,6 +3,7 @@ use std::fmt;
 
 use super::ranking::{Place, Ranking};
 use super::sort::permute;
+use crate::model::Gather;
 
 #[derive(Clone)]
 pub struct OrderedMap<K, V> {
@@ -144,7 +145,7 @@ impl<K, V> IntoIterator for OrderedMap<K, V> {
     type IntoIter = std::vec::IntoIter<(K, V)>;
 
     fn into_iter(mut self) -> Self::IntoIter {
-        let sources = self.ranking.onward_from((0, 0)).collect();
+        let sources = self.ranking.onward_from((0, 0)).gather();
         permute(sources, &mut |one, other| self.entries.swap(one, other));
         self.entries.into_iter()
     }

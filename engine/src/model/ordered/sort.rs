@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::model::Gather;
+
 pub trait Order<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
@@ -23,14 +25,14 @@ impl<T> Order<T> for [T] {
     }
 
     fn order_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
-        let keys: Vec<K> = self.iter().map(key).collect();
+        let keys: Vec<K> = self.iter().map(key).gather();
         let sources = sorted_indexes(keys.len(), &|one, other| keys[one].cmp(&keys[other]));
         permute(sources, &mut |one, other| self.swap(one, other));
     }
 }
 
 fn sorted_indexes(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indexes: Vec<_> = (0..length).collect();
+    let mut indexes: Vec<_> = (0..length).gather();
     indexes.sort_by(|one, other| compare(*one, *other));
     indexes
 }

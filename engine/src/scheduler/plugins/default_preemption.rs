@@ -1,6 +1,7 @@
 //! Preemption's dry run, which the FailedScheduling text reports on. No victim is ever evicted.
 
 use crate::cluster::{Cluster, NodeId, Presence};
+use crate::model::Gather;
 use crate::scheduler::{Plan, Rejection, Verdict};
 
 /// What stops preemption on each node, or `None` if it would work on one.
@@ -19,7 +20,7 @@ pub fn obstacles(
             cluster.nodes[*id].pods.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
         let victims: Vec<_> = presences
             .filter(|pod| cluster.shapes[pod.shape].shape.priority < plan.shape.priority)
-            .collect();
+            .gather();
         if victims.is_empty() {
             reasons.push("No preemption victims found for incoming pod".into());
         } else {

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::cluster::{Cluster, NodeId, Shape};
-use crate::model::{PodTerm, Profile, Selector, TermRole};
+use crate::model::{Gather, PodTerm, Profile, Selector, TermRole};
 use crate::scheduler::Rejection;
 use crate::scheduler::cycle::Scratch;
 use crate::scheduler::tally::{PodSet, Tally, incoming_term_matches, term_matches};
@@ -71,7 +71,7 @@ impl InterPodAffinity {
     ) -> Self {
         let terms = &shape.spec.pod_terms;
         let required: Vec<_> =
-            terms.iter().filter(|term| term.role == TermRole::RequiredAffinity).cloned().collect();
+            terms.iter().filter(|term| term.role == TermRole::RequiredAffinity).cloned().gather();
         let mut plugin = Self {
             matches_itself: required.iter().all(|term| incoming_term_matches(cluster, term, shape)),
             ..Self::default()

@@ -1,5 +1,7 @@
 use crate::cluster::{Cluster, Shape};
-use crate::model::{Claim, Labels, Namespaced, Node, NodeAffinity, StorageClass, Text, keys};
+use crate::model::{
+    Claim, Gather, Labels, Namespaced, Node, NodeAffinity, StorageClass, Text, keys,
+};
 use crate::scheduler::Rejection;
 
 /// Where a pod's claims let it run.
@@ -34,7 +36,7 @@ pub fn unprovisioned_claims(cluster: &Cluster, shape: &Shape) -> Vec<Namespaced>
         None => is_from_template(&key.1),
     };
     let keys = shape.claims().map(|name| (shape.namespace.clone(), name.clone()));
-    keys.filter(|key| is_unbound(key) && !cluster.claim_zones.contains_key(key)).collect()
+    keys.filter(|key| is_unbound(key) && !cluster.claim_zones.contains_key(key)).gather()
 }
 
 impl Volumes {

@@ -1,7 +1,7 @@
 //! The syntax of `-l`.
 
 use super::Problem;
-use crate::model::{Operator, Requirement, Selector, names};
+use crate::model::{Gather, Operator, Requirement, Selector, names};
 
 pub fn parse(query: &str) -> Result<Selector, Problem> {
     let mut in_set = false;
@@ -14,7 +14,7 @@ pub fn parse(query: &str) -> Result<Selector, Problem> {
         requirement(part)
             .map_err(|why| Problem::new(format!("unable to parse requirement {part:?}: {why}")))
     });
-    Ok(Selector(parsed.collect::<Result<_, _>>()?))
+    Ok(Selector(parsed.try_gather()?))
 }
 
 fn requirement(part: &str) -> Result<Requirement, String> {
@@ -37,7 +37,7 @@ fn requirement(part: &str) -> Result<Requirement, String> {
                 .trim_matches(['(', ')'])
                 .split(',')
                 .map(|value| value.trim().into())
-                .collect(),
+                .gather(),
         ),
         (None, Some(key)) => (key, Operator::DoesNotExist, Vec::new()),
         (None, None) => (part, Operator::Exists, Vec::new()),

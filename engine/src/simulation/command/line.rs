@@ -1,7 +1,7 @@
 //! A command line split into words, flags, pipe stages and a here-document.
 
 use super::Problem;
-use crate::model::{Text, words};
+use crate::model::{Gather, Text, words};
 
 /// Each flag's long name, its letter, and whether it takes a value.
 const FLAGS: [(&str, Option<char>, bool); 28] = [
@@ -53,7 +53,7 @@ pub struct Line {
 pub fn first_line(text: &str) -> String {
     let (head, _) = split_here_document(text);
     let head = head.split_once("<<").map_or(&*head, |(before, _)| before);
-    head.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(300).collect()
+    head.split_whitespace().gather().join(" ").chars().take(300).collect()
 }
 
 /// Gives a command its manifests as a here-document.
@@ -119,7 +119,7 @@ impl Line {
         }
         let split =
             |stage| shlex::split(stage).ok_or_else(|| Problem::new("A quote is not closed."));
-        let mut pipe = stages(&head).into_iter().map(split).collect::<Result<Vec<_>, _>>()?;
+        let mut pipe = stages(&head).into_iter().map(split).try_gather()?;
         if here_document.is_some()
             && pipe.len() > 1
             && pipe[0].first().is_some_and(|program| program == "cat")

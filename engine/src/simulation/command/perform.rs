@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Action, Problem};
 use crate::cluster::{NodeId, PodId, WorkloadId};
 use crate::controllers::{ControlPlane, Story};
-use crate::model::{Effect, Node, Template, Workload, words};
+use crate::model::{Effect, Gather, Node, Template, Workload, words};
 
 fn story(summary: impl Into<String>, output: Vec<String>) -> Story {
     Story { output, ..Story::new("command", "", summary) }
@@ -40,7 +40,7 @@ fn change_nodes<T>(
         plane.change_node(id, |node| done = change(node, argument));
         format!("node/{} {done}", plane.cluster.node_name(id))
     };
-    changes.into_iter().map(line).collect()
+    changes.into_iter().map(line).gather()
 }
 
 fn with<Id, T: Copy>(ids: Vec<Id>, argument: T) -> impl Iterator<Item = (Id, T)> {
@@ -67,7 +67,7 @@ fn each_node(
     line: fn(&str) -> String,
 ) -> Vec<String> {
     nodes.iter().for_each(|node| act(plane, *node));
-    nodes.iter().map(|node| line(plane.cluster.node_name(*node))).collect()
+    nodes.iter().map(|node| line(plane.cluster.node_name(*node))).gather()
 }
 
 pub fn perform(action: Action, plane: &mut ControlPlane) -> Result<Story, Problem> {
@@ -94,7 +94,7 @@ pub fn perform(action: Action, plane: &mut ControlPlane) -> Result<Story, Proble
             let templates: Vec<_> = revisions
                 .iter()
                 .map(|(id, old)| (*id, plane.cluster.revisions[*old].revision.template.clone()))
-                .collect();
+                .gather();
             let words =
                 ("rolled back", "An earlier template returns, and rolls out like any other.");
             change_workloads(plane, templates, words, |workload, template| {
@@ -184,12 +184,12 @@ pub fn perform(action: Action, plane: &mut ControlPlane) -> Result<Story, Proble
                     "That label change would release {name} from its controller, which is not simulated."
                 )));
             }
-            let pods: Vec<_> = changes.iter().map(|(pod, _)| *pod).collect();
+            let pods: Vec<_> = changes.iter().map(|(pod, _)| *pod).gather();
             changes.into_iter().for_each(|(pod, labels)| plane.relabel_pod(pod, labels));
             let output = pods
                 .iter()
                 .map(|pod| format!("pod/{} labeled", plane.cluster.pod_name(*pod)))
-                .collect();
+                .gather();
             story("Selectors count the pods by their new labels.", output).about(pods)
         }
         Action::DeletePods { pods, force } => delete_pods(plane, pods, force),
@@ -239,5 +239,5 @@ fn delete_pods(plane: &mut ControlPlane, pods: Vec<PodId>, force: bool) -> Story
             plane.cluster.shape_of(*pod).namespace
         )
     };
-    story("A plain delete asks no budget. A pod stops counting for spread as soon as it begins to terminate.", pods.iter().map(line).collect()).about(pods)
+    story("A plain delete asks no budget. A pod stops counting for spread as soon as it begins to terminate.", pods.iter().map(line).gather()).about(pods)
 }

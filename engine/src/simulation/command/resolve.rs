@@ -7,7 +7,7 @@ use super::{Action, Line, Problem, Query, Resource, View};
 use crate::cluster::{Cluster, NodeId, RevisionId, WorkloadId};
 use crate::controllers::DrainFlags;
 use crate::manifest::limits;
-use crate::model::{Effect, Kind, Labels, Taint, Template, names, words};
+use crate::model::{Effect, Gather, Kind, Labels, Taint, Template, names, words};
 
 pub const VERBS: [&str; 15] = [
     "get",
@@ -32,7 +32,7 @@ type Resolved<T = Action> = Result<T, Problem>;
 
 pub fn resolve(text: &str, cluster: &Cluster) -> Resolved {
     let line = &Line::parse(text)?;
-    let words: Vec<_> = line.words.iter().map(String::as_str).collect();
+    let words: Vec<_> = line.words.iter().map(String::as_str).gather();
     let Some((&verb, rest)) = words.split_first() else {
         return Err(Problem::new(format!("The commands are {}.", VERBS.join(", "))));
     };
@@ -65,7 +65,7 @@ pub fn resolve(text: &str, cluster: &Cluster) -> Resolved {
 pub fn is_query(text: &str) -> bool {
     let words = Line::parse(text).map(|line| line.words).unwrap_or_default();
     matches!(
-        &words.iter().map(String::as_str).collect::<Vec<_>>()[..],
+        &words.iter().map(String::as_str).gather()[..],
         ["get" | "describe" | "events", ..] | ["rollout", "status", ..]
     )
 }
@@ -162,10 +162,7 @@ fn rollout(rest: &[&str], line: &Line, cluster: &Cluster) -> Resolved {
         "undo" => {
             let earlier = |id| Ok((id, revision_to_restore(id, line, cluster)?));
             Ok(Action::Undo(
-                unpaused(workloads("rolled back")?)?
-                    .into_iter()
-                    .map(earlier)
-                    .collect::<Resolved<_>>()?,
+                unpaused(workloads("rolled back")?)?.into_iter().map(earlier).try_gather()?,
             ))
         }
         _ => Err(line.unknown(
@@ -219,7 +216,7 @@ fn set_image(rest: &[&str], line: &Line, cluster: &Cluster) -> Resolved {
                 );
                 let suggestions = known
                     .map(|known| line.replacing(&format!("{name}="), &format!("{known}=")))
-                    .collect();
+                    .gather();
                 return Err(Problem { message, suggestions });
             }
             if image.is_empty() {
@@ -239,7 +236,7 @@ fn set_image(rest: &[&str], line: &Line, cluster: &Cluster) -> Resolved {
         line,
         cluster,
     )?;
-    Ok(Action::SetImage(workloads.into_iter().map(with_images).collect::<Resolved<_>>()?))
+    Ok(Action::SetImage(workloads.into_iter().map(with_images).try_gather()?))
 }
 
 /// Separates `key=value`, `key:Effect` and `key-` from the names before them.
@@ -292,7 +289,7 @@ fn taint(rest: &[&str], line: &Line, cluster: &Cluster) -> Resolved {
             .nodes(cluster)?
             .into_iter()
             .map(changed)
-            .collect::<Resolved<_>>()?,
+            .try_gather()?,
     ))
 }
 
@@ -313,14 +310,14 @@ fn label(rest: &[&str], line: &Line, cluster: &Cluster) -> Resolved {
                 .nodes(cluster)?
                 .into_iter()
                 .map(|id| Ok((id, changed(&cluster.nodes[id].node.labels)?)));
-            Ok(Action::LabelNodes(each.collect::<Resolved<_>>()?))
+            Ok(Action::LabelNodes(each.try_gather()?))
         }
         Resource::Pods => {
             let each = targets
                 .pods(cluster)?
                 .into_iter()
                 .map(|id| Ok((id, changed(&cluster.shape_of(id).labels)?)));
-            Ok(Action::LabelPods(each.collect::<Resolved<_>>()?))
+            Ok(Action::LabelPods(each.try_gather()?))
         }
         _ => Err(Problem::new("Only nodes and pods can be labelled here.")),
     }

@@ -3,7 +3,7 @@
 use super::resolve::{ROLLOUT_VERBS, VERBS};
 use crate::cluster::Cluster;
 use crate::model::words::in_namespace;
-use crate::model::{Kind, OrderedSet, keys};
+use crate::model::{Gather, Kind, OrderedSet, keys};
 
 const MOST: usize = 12;
 
@@ -11,11 +11,11 @@ const MOST: usize = 12;
 pub fn suggest(line: &str, cluster: &Cluster) -> Vec<String> {
     let (before, partial) = line.split_at(line.rfind(' ').map_or(0, |space| space + 1));
     let words: Vec<_> =
-        before.split_whitespace().skip_while(|word| ["$", "kubectl", "k"].contains(word)).collect();
+        before.split_whitespace().skip_while(|word| ["$", "kubectl", "k"].contains(word)).gather();
     let matching = next_words(&words, cluster).filter(|word| {
         word.starts_with(partial) && word != partial && !words.contains(&word.as_str())
     });
-    matching.take(MOST).map(|word| format!("{before}{word}")).collect()
+    matching.take(MOST).map(|word| format!("{before}{word}")).gather()
 }
 
 fn next_words<'a>(words: &[&str], cluster: &'a Cluster) -> Box<dyn Iterator<Item = String> + 'a> {

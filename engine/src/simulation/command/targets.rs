@@ -2,7 +2,7 @@
 
 use super::{Line, Problem, label_query};
 use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
-use crate::model::{Kind, Labels, Order, Text};
+use crate::model::{Gather, Kind, Labels, Order, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resource {
@@ -77,7 +77,7 @@ impl<'a> Targets<'a> {
         };
         Ok(Self {
             resource,
-            names: words.iter().map(name_of).collect::<Result<_, _>>()?,
+            names: words.iter().map(name_of).try_gather()?,
             line,
             defaults_to_all: false,
         })
@@ -92,7 +92,7 @@ impl<'a> Targets<'a> {
             .iter()
             .filter(|word| !is_type(word))
             .map(|word| word.rsplit('/').next().unwrap_or_default());
-        Self { resource: Resource::Nodes, names: names.collect(), line, defaults_to_all: false }
+        Self { resource: Resource::Nodes, names: names.gather(), line, defaults_to_all: false }
     }
 
     pub fn nodes(&self, cluster: &Cluster) -> Result<Vec<NodeId>, Problem> {
@@ -102,12 +102,12 @@ impl<'a> Targets<'a> {
             name: &live.node.name,
             labels: &live.node.labels,
         });
-        self.choose("nodes", all.collect())
+        self.choose("nodes", all.gather())
     }
 
     /// Pending pods come first among those offered for a placeholder.
     pub fn pods(&self, cluster: &Cluster) -> Result<Vec<PodId>, Problem> {
-        let mut all: Vec<_> = cluster.present_pods().collect();
+        let mut all: Vec<_> = cluster.present_pods().gather();
         all.order_by_key(|(_, pod)| !pod.status.awaits_node());
         let candidate = |(id, _)| {
             let shape = cluster.shape_of(id);
@@ -118,7 +118,7 @@ impl<'a> Targets<'a> {
                 labels: &shape.labels,
             }
         };
-        self.choose("pods", all.into_iter().map(candidate).collect())
+        self.choose("pods", all.into_iter().map(candidate).gather())
     }
 
     /// A workload is selected by its pods' labels, which its own usually repeat.
@@ -134,7 +134,7 @@ impl<'a> Targets<'a> {
                 labels: &live.spec.template.labels,
             },
         );
-        self.choose(&format!("{}s", kind.name().to_ascii_lowercase()), all.collect())
+        self.choose(&format!("{}s", kind.name().to_ascii_lowercase()), all.gather())
     }
 
     pub fn replica_sets(&self, cluster: &Cluster) -> Result<Vec<RevisionId>, Problem> {
@@ -149,7 +149,7 @@ impl<'a> Targets<'a> {
             };
             matches!(owner.kind, Kind::Deployment | Kind::ReplicaSet).then_some(candidate)
         });
-        self.choose("replicasets", all.collect())
+        self.choose("replicasets", all.gather())
     }
 
     pub fn budgets(&self, cluster: &Cluster) -> Result<Vec<usize>, Problem> {
@@ -160,7 +160,7 @@ impl<'a> Targets<'a> {
             name: &budget.name,
             labels,
         });
-        self.choose("poddisruptionbudgets", all.collect())
+        self.choose("poddisruptionbudgets", all.gather())
     }
 
     fn choose<Id: Copy + PartialEq>(
@@ -193,7 +193,7 @@ impl<'a> Targets<'a> {
                 .iter()
                 .take(MOST_OFFERED)
                 .map(|each| format!("{} {}", self.line.text, each.name))
-                .collect();
+                .gather();
             return Err(Problem {
                 message: format!("Name the {plural}, or select them with -l or --all."),
                 suggestions,
@@ -203,7 +203,7 @@ impl<'a> Targets<'a> {
             .iter()
             .filter(|each| selector.as_ref().is_none_or(|own| own.matches(each.labels)))
             .map(|each| each.id)
-            .collect();
+            .gather();
         if chosen.is_empty() && !self.defaults_to_all {
             return Err(Problem::new(format!("No {plural} match.")));
         }
@@ -228,7 +228,7 @@ impl<'a> Targets<'a> {
             || name.chars().all(|letter| letter.is_ascii_uppercase() || "_-".contains(letter))
         {
             let suggestions =
-                in_scope.iter().chain(elsewhere).take(MOST_OFFERED).map(offer).collect();
+                in_scope.iter().chain(elsewhere).take(MOST_OFFERED).map(offer).gather();
             return Problem {
                 message: format!("{name} is a placeholder. Choose one of the {plural}."),
                 suggestions,

@@ -4,7 +4,7 @@ mod filtering;
 mod scoring;
 
 use crate::cluster::{Cluster, NodeId, Shape, Table};
-use crate::model::{Node, PodSpec, Profile, Selector, SpreadConstraint, Text, keys};
+use crate::model::{Gather, Node, PodSpec, Profile, Selector, SpreadConstraint, Text, keys};
 use crate::scheduler::tally::{PodSet, Tally};
 use crate::scheduler::topology::Topologies;
 
@@ -67,7 +67,7 @@ fn default_constraints(
             match_label_keys: Vec::new(),
             ..rule
         })
-        .collect()
+        .gather()
 }
 
 impl PodTopologySpread {
@@ -88,7 +88,7 @@ impl PodTopologySpread {
         for (position, constraint) in constraints.iter().enumerate() {
             let peers =
                 constraints.iter().filter(|peer| needs_all_keys && peer.hard == constraint.hard);
-            let needed_keys = peers.map(|peer| peer.key.clone()).collect();
+            let needed_keys = peers.map(|peer| peer.key.clone()).gather();
             let rule = SpreadRule::new(cluster, shape, constraint.clone(), needed_keys, topologies);
             let group = if constraint.hard { &mut plugin.hard } else { &mut plugin.soft };
             group.push(SpreadRule { position: is_own.then_some(position), ..rule });
@@ -169,7 +169,7 @@ impl SpreadRule {
             domains: (0..)
                 .zip(is_domain)
                 .filter_map(|(domain, exists)| exists.then_some(domain))
-                .collect(),
+                .gather(),
             tally: Tally::new(cluster, set, topology, counted),
             incoming: constraint
                 .selector

@@ -2,6 +2,7 @@
 
 use super::{PodTopologySpread, SpreadRule};
 use crate::cluster::NodeId;
+use crate::model::Gather;
 use crate::scheduler::cycle::{Headcount, Scratch};
 
 impl PodTopologySpread {
@@ -15,7 +16,7 @@ impl PodTopologySpread {
         let Some(scored) = &self.scored else {
             return self.score_keyed(feasible, headcount, column, scratch);
         };
-        let keyed: Vec<_> = feasible.iter().copied().filter(|node| scored[*node]).collect();
+        let keyed: Vec<_> = feasible.iter().copied().filter(|node| scored[*node]).gather();
         let mut scores = Vec::new();
         self.score_keyed(&keyed, headcount, &mut scores, scratch);
         let mut scores = scores.into_iter();
