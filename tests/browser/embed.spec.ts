@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { brotliCompressSync } from "node:zlib";
 import type { FrameLocator, Locator, Page } from "@playwright/test";
-import { expectWithinBudget } from "./support/budget.js";
 import { test } from "./support/host.js";
 import { deployment } from "./support/manifests.js";
 import { Playground } from "./support/playground.js";
@@ -56,7 +55,7 @@ test("Share's snippet shows the same step on another origin, and leads back", as
   await expect(new Playground(await opened).position).toHaveText("Step 2 of 4");
 });
 
-test("an embed fetches no editor, and fits its budget (known to fail)", async ({
+test("an embed fetches no editor, and fits its budget", async ({
   host,
   page,
   context,
@@ -78,7 +77,7 @@ test("an embed fetches no editor, and fits its budget (known to fail)", async ({
   for (const path of new Set(paths))
     bytes += brotliCompressSync(await readFile(`dist/${path}`)).length;
   console.log(`An embed fetches ${Math.round(bytes / 1000)} kB of Brotli.`);
-  expectWithinBudget(bytes, { budget: 550_000, ceiling: 915_000 });
+  expect(bytes).toBeLessThanOrEqual(550_000);
 });
 
 test("an edited embed fits 360 px, and touches neither the URL nor storage", async ({

@@ -31,6 +31,26 @@ test("a large cluster is a heat map that opens zone by zone, rack by rack", asyn
   await expect(zone.locator(".node")).toHaveCount(0);
 });
 
+test("a long table draws only the rows in sight, and scrolls to its last", async ({ lab }) => {
+  await generate(lab, 3, 10, 20);
+  await lab.paste(deployment({ replicas: 3 }));
+  await lab.goToStep(1);
+  const scores = lab.why.getByRole("table", { name: "Scores" });
+  await lab.button("Show 588 more nodes").click();
+  await expect(scores).toHaveAttribute("aria-rowcount", "601");
+  await expect(scores.getByRole("rowheader")).toHaveCount(32);
+  await scores.locator("..").press("End");
+  const last = scores.locator('[aria-rowindex="601"]');
+  await expect(last).toBeInViewport();
+  await expect(last).toContainText("gpu-c");
+  await lab.expectAccessible();
+  await lab.goToStep(2);
+  await expect(scores.locator('[aria-rowindex="401"]')).toBeInViewport();
+  await lab.button("Show fewer").click();
+  await expect(scores.getByRole("rowheader")).toHaveCount(12);
+  await expect(lab.button("Show 388 more nodes")).toBeFocused();
+});
+
 test("a long run shows its progress, and cancelling keeps the work", async ({ lab }) => {
   await generate(lab, 4, 25, 50);
   await lab.page.evaluate(

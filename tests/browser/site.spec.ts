@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
-import { expectWithinBudget } from "./support/budget.js";
 import { deployment } from "./support/manifests.js";
 import type { Playground } from "./support/playground.js";
 import { expect, test } from "./support/test.js";
 
-test("the scripts, styles and wasm fit the budget (known to fail)", () => {
+test("the scripts, styles and wasm fit the budget", () => {
   const files = readdirSync("dist", { recursive: true, encoding: "utf8" });
   const sizes = files
     .filter((file) => /\.(js|css|wasm)$/.test(file))
@@ -13,7 +12,7 @@ test("the scripts, styles and wasm fit the budget (known to fail)", () => {
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   console.table({ ...Object.fromEntries(sizes), "Brotli bytes in all": total });
   expect(sizes.filter(([file]) => file.endsWith(".wasm"))).toHaveLength(1);
-  expectWithinBudget(total, { budget: 700_000, ceiling: 1_020_000 });
+  expect(total).toBeLessThanOrEqual(700_000);
 });
 
 test("the worker's address changes with the build", ({ lab }) => {

@@ -2,11 +2,11 @@
 
 use skewlab::playground::{Domain, Filter, Rejected, Rule, Working};
 
-use super::table::cells;
+use super::table::{Rows, cells, expandable};
 use crate::picture::PassMark;
 use crate::state::Spotlight;
 use crate::ui::*;
-use crate::widgets::{Icon, count, list_with_more, prose, table};
+use crate::widgets::{Icon, count, list_with_more, prose};
 
 pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> View {
     let verb = if filter.passed == 1 { "passes" } else { "pass" };
@@ -20,26 +20,27 @@ pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> View {
 fn rule(rule: Rule, spotlight: Option<Spotlight>) -> impl IntoView {
     let limit = format!("Skew ≤ {}", rule.max_skew);
     let head = [rule.level.as_str(), "Pods", "+ this", "− min", &limit].map(String::from).to_vec();
-    let rows = each(rule.domains, |domain| row(domain, spotlight));
-    let more = (rule.more_domains > 0).then(|| count(rule.more_domains, "more domain"));
+    let (given, more) = (rule.domains.len(), rule.more_domains);
+    let draw =
+        Callback::new(move |(at, place): (usize, _)| row(&rule.domains[at], place, spotlight));
     view! {
-        {(!rows.is_empty()).then(|| table(format!("The {} rule", rule.level), head, rows))}
-        {each(more.into_iter().chain(rule.note), |note| view! { <p class="aside">{note}</p> })}
+        {expandable(format!("The {} rule", rule.level), head, "domain", Rows { given, more, draw })}
+        {rule.note.map(|note| view! { <p class="aside">{note}</p> })}
     }
 }
 
-fn row(domain: Domain, spotlight: Option<Spotlight>) -> View {
+fn row(domain: &Domain, place: Vec<Attribute>, spotlight: Option<Spotlight>) -> View {
     let working = match domain.working {
         Working::Hard { incoming, minimum, result, passes } => view! {
             {cells([domain.count, incoming, minimum])}
             <td class=if passes { "passes" } else { "fails" }>{result.to_string()} <PassMark passes /></td>
         },
-        _ => view! { <td class="muted" colspan="4">{domain.text}</td> },
+        _ => view! { <td class="muted" colspan="4">{domain.text.clone()}</td> },
     };
     // A spotlight of its own lights nothing.
     view! {
-        <tr {..spotlight.unwrap_or_default().on_domain(domain.id)}>
-            <th scope="row">{domain.name}</th>
+        <tr {..place} {..spotlight.unwrap_or_default().on_domain(domain.id)}>
+            <th scope="row">{domain.name.clone()}</th>
             {working}
         </tr>
     }

@@ -2,9 +2,9 @@
 
 use skewlab::playground::{ScoreRow, Scores};
 
-use super::table::cells;
+use super::table::{Rows, cells, expandable};
 use crate::ui::*;
-use crate::widgets::{Icon, count, table};
+use crate::widgets::Icon;
 
 /// Plugins that score every node alike decide nothing, so they share one column.
 pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> View {
@@ -28,10 +28,12 @@ pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> View {
             </li>
         }
     });
-    let rows = each(rows, |row| {
-        let mut numbers: Vec<i64> = deciding.iter().map(|&at| score(&row, at)).gather();
+    let given = rows.len();
+    let draw = Callback::new(move |(at, place): (usize, Vec<Attribute>)| {
+        let row = &rows[at];
+        let mut numbers: Vec<i64> = deciding.iter().map(|&at| score(row, at)).gather();
         numbers.extend(
-            (!alike.is_empty()).then(|| alike.iter().map(|&at| score(&row, at)).sum::<i64>()),
+            (!alike.is_empty()).then(|| alike.iter().map(|&at| score(row, at)).sum::<i64>()),
         );
         numbers.push(row.total);
         let star = row.chosen.then(|| {
@@ -42,16 +44,15 @@ pub fn scores(Scores { plugins, rows, more_rows }: Scores) -> View {
             }
         });
         view! {
-            <tr data-chosen=row.chosen>
-                <th scope="row">{row.node} {star}</th>
+            <tr {..place} data-chosen=row.chosen>
+                <th scope="row">{row.node.clone()} {star}</th>
                 {cells(numbers)}
             </tr>
         }
     });
     view! {
         <h3>"2 · Score"</h3>
-        {table("Scores".to_owned(), head, rows)}
-        {(more_rows > 0).then(|| view! { <p class="aside">{count(more_rows, "more node")}</p> })}
+        {expandable("Scores".to_owned(), head, "node", Rows { given, more: more_rows, draw })}
         <details class="plugins">
             <summary>"Plugins and weights"</summary>
             <ul>{key}</ul>

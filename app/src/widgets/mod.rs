@@ -2,6 +2,7 @@
 
 mod dialog;
 mod icon;
+mod long_table;
 mod menu;
 mod notice;
 mod table;
@@ -11,6 +12,7 @@ mod words;
 
 pub use dialog::Dialog;
 pub use icon::{Icon, IconButton};
+pub use long_table::{DrawRow, MOST_DRAWN_ROWS, long_table};
 pub use menu::{Menu, MenuItem};
 pub use notice::notice;
 pub use table::table;

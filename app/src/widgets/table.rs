@@ -8,10 +8,14 @@ pub fn table(label: String, head: Vec<String>, rows: Vec<View>) -> View {
         <div class="table-scroll" tabindex="0">
             <table aria-label=label>
                 <thead>
-                    <tr>{each(head, |cell| view! { <th scope="col">{cell}</th> })}</tr>
+                    <tr>{column_heads(head)}</tr>
                 </thead>
                 <tbody>{rows}</tbody>
             </table>
         </div>
     }
+}
+
+pub(super) fn column_heads(head: Vec<String>) -> Vec<View> {
+    each(head, |cell| view! { <th scope="col">{cell}</th> })
 }

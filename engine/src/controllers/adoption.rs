@@ -37,7 +37,7 @@ fn key_of(workload: &Workload) -> (Text, Owner) {
 }
 
 impl ControlPlane {
-    pub fn install(&mut self, workloads: Vec<Workload>, pods: Vec<Pod>) {
+    pub fn install(&mut self, workloads: Vec<Workload>, pods: Vec<Rc<Pod>>) {
         let mut register = Register::default();
         let first_new = self.cluster.workloads.next_id();
         let fired: Vec<_> = workloads
@@ -66,9 +66,9 @@ impl ControlPlane {
         for pod in newest_first {
             self.home_of(pod, &mut register, first_new);
         }
-        for pod in &pods {
-            let home = self.home_of(pod, &mut register, first_new);
-            self.install_pod(pod, home, latest, &mut register);
+        for pod in pods {
+            let home = self.home_of(&pod, &mut register, first_new);
+            self.install_pod(&pod, home, latest, &mut register);
         }
         self.size_by_pods(first_new, &register);
         self.check_pod_limit();

@@ -213,7 +213,7 @@ impl Reader {
             "Node" => slots.keep(&mut objects.nodes, decode::node(object), |node| {
                 (Text::default(), node.name.clone())
             }),
-            "Pod" => slots.keep(&mut objects.pods, decode::pod(object, &mut self.shared), |pod| {
+            "Pod" => slots.keep(&mut objects.pods, decode::pod(object, &mut self.shared).into(), |pod| {
                 (pod.namespace.clone(), pod.name.clone())
             }),
             "PodDisruptionBudget" => {

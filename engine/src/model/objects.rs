@@ -1,5 +1,7 @@
 //! Everything that one input holds.
 
+use std::rc::Rc;
+
 use super::{
     Budget, Claim, DEFAULT_SCHEDULER, Labels, Node, OrderedMap, Pod, PodSpec, Profile, Selector,
     StorageClass, Text, Volume, Workload, keys,
@@ -8,7 +10,8 @@ use super::{
 #[derive(Clone, Debug, Default)]
 pub struct Objects {
     pub nodes: Vec<Node>,
-    pub pods: Vec<Pod>,
+    /// Each on its own, so that a dump's can be freed one by one as the cluster takes them in.
+    pub pods: Vec<Rc<Pod>>,
     pub workloads: Vec<Workload>,
     pub budgets: Vec<Budget>,
     pub surroundings: Surroundings,

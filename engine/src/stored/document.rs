@@ -109,7 +109,8 @@ impl Document {
 
     pub(super) fn tree(&self) -> Tree {
         let View { frame, tab, boxes } = &self.view;
-        let FrameRequest { step, pod, group_by, unfolded, pages, all_workloads } = frame;
+        let FrameRequest { step, pod, group_by, unfolded, pages, all_workloads, all_rows: _ } =
+            frame;
         let page = |(group, page): &(Place, u32)| {
             map(vec![("of", Some(place_tree(group))), ("number", Some(number((*page).into())))])
         };
@@ -146,6 +147,7 @@ fn read_view(fields: Fields) -> Read<View> {
             unfolded: read_places(fields, "unfolded")?.unwrap_or_default(),
             pages: pages.iter().map(read_page).try_gather()?,
             all_workloads: fields.flag("allWorkloads")?.unwrap_or_default(),
+            all_rows: false,
         },
         tab: fields.text("view")?.unwrap_or(FIRST_TAB).into(),
         boxes: fields.text("boxes")?.map(Into::into),

@@ -62,6 +62,7 @@ fn every_key_opens_from_a_file_and_from_a_link() {
                 unfolded: vec![east.clone()],
                 pages: vec![(east, 1)],
                 all_workloads: true,
+                all_rows: false,
             },
             tab: "compare".into(),
             boxes: Some("label=app".into()),

@@ -84,6 +84,7 @@ fn any_document(seed: u64) -> Document {
         unfolded: several(random, 2, place),
         pages: several(random, 1, |random| (place(random), number(random))),
         all_workloads: random.bool(),
+        all_rows: false,
     };
     let view = View { frame, tab: text(random), boxes: maybe(random, text) };
     Document { scenario: scenario(random), pinned: maybe(random, scenario), view }

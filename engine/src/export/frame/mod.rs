@@ -6,6 +6,7 @@ mod picture;
 mod recorded;
 mod rules;
 mod status;
+mod tables;
 mod why;
 
 pub use grouping::default_keys;
@@ -27,7 +28,7 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     let of_step = of_step.filter(|decision| asked.is_none() || asked == decision.pod);
     let earlier_why = asked
         .filter(|_| of_step.is_none())
-        .and_then(|pod| why_placed_earlier(run, replay, pod, step));
+        .and_then(|pod| why_placed_earlier(run, replay, pod, step, request.all_rows));
     let cluster = &replay.cluster;
     let story = story_of(run, step);
     let waiting = asked.filter(|pod| cluster.pods[*pod].status.awaits_node());
@@ -37,7 +38,9 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     });
     let why = match (&decision, asked, earlier_why) {
         (_, _, Some(why)) => why,
-        (Some(decision), ..) if decision.pod.is_some() => why::of_decision(run, decision),
+        (Some(decision), ..) if decision.pod.is_some() => {
+            why::of_decision(run, decision, request.all_rows)
+        }
         (_, Some(pod), _) => why::of_unscheduled(run, cluster, pod),
         _ => story.map_or_else(
             || why::of_start(cluster),
@@ -67,7 +70,7 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         group_by,
         waiting,
         pending,
-        rules: picture.rules.iter().map(|sheet| sheet.rule(run)).gather(),
+        rules: picture.rules.iter().map(|sheet| sheet.rule(run, false)).gather(),
         caption: decision.as_ref().map(Decision::caption).unwrap_or_default(),
         why,
         workloads: status::workloads(cluster, step < run.placement_steps, |workload| {
@@ -85,11 +88,20 @@ pub fn story_of(run: &Run, step: u32) -> Option<&Story> {
 }
 
 /// Leaves the replay at `step`.
-fn why_placed_earlier(run: &Run, replay: &mut Replay, pod: PodId, step: u32) -> Option<Why> {
+fn why_placed_earlier(
+    run: &Run,
+    replay: &mut Replay,
+    pod: PodId,
+    step: u32,
+    all_rows: bool,
+) -> Option<Why> {
     let status = replay.cluster.pods[pod].status;
     let decision = Decision::of_step(run, replay, status.node.map_or(0, |_| status.decided_at));
     replay.seek(run, run.events_through(step));
-    Some(Why { earlier_step: Some(status.decided_at), ..why::of_decision(run, &decision?) })
+    Some(Why {
+        earlier_step: Some(status.decided_at),
+        ..why::of_decision(run, &decision?, all_rows)
+    })
 }
 
 /// The pod whose rules annotate a step that places none: the newest of the workload concerned.

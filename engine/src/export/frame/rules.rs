@@ -143,7 +143,8 @@ impl<'a> Sheet<'a> {
         Some(format!("not counted by the {} rule: {because}", self.rule.level()))
     }
 
-    pub fn rule(&self, run: &Run) -> Rule {
+    pub fn rule(&self, run: &Run, all_domains: bool) -> Rule {
+        let listed = if all_domains { usize::MAX } else { MOST_LISTED };
         let (rule, constraint) = (self.rule, &self.rule.constraint);
         let mut domains = rule.domains.clone();
         domains.order_by_key(|domain| &rule.tally.topology.names[*domain as usize]);
@@ -182,12 +183,8 @@ impl<'a> Sheet<'a> {
             distribution,
             skew: (highest - self.minimum_after) as u32,
             note: self.note(),
-            more_domains: domains.len().saturating_sub(MOST_LISTED) as u32,
-            domains: domains
-                .into_iter()
-                .take(MOST_LISTED)
-                .map(|domain| self.domain(domain))
-                .gather(),
+            more_domains: domains.len().saturating_sub(listed) as u32,
+            domains: domains.into_iter().take(listed).map(|domain| self.domain(domain)).gather(),
         }
     }
 

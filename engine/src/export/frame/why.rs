@@ -1,20 +1,15 @@
 //! The "why" panel: a few sentences, then the working.
 
-use std::cmp::Reverse;
-
-use super::rules::sheets;
+use super::tables::{filter, plugin_words, scores, tie};
 use super::{Decision, recorded};
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::controllers::Story;
 use crate::export::kubectl;
-use crate::export::view::{
-    Blocker, DomainId, Filter, Recorded, Rejected, ScorePlugin, ScoreRow, Scores, Table, Tie, Why,
-};
-use crate::model::{Gather, Order, OrderedSet, Plugin, Span, words};
-use crate::scheduler::{PendingCause, Rejection, grouped, tie_lot};
+use crate::export::view::{Blocker, DomainId, Recorded, Table, Why};
+use crate::model::{Gather, OrderedSet, Plugin, Span, words};
+use crate::scheduler::{PendingCause, Rejection, grouped};
 use crate::simulation::Run;
 
-const MOST_ROWS: usize = 12;
 const MOST_OUTPUT_LINES: usize = 400;
 
 pub fn of_start(cluster: &Cluster) -> Why {
@@ -94,7 +89,7 @@ pub fn of_unscheduled(run: &Run, cluster: &Cluster, pod: PodId) -> Why {
     }
 }
 
-pub fn of_decision(run: &Run, decision: &Decision) -> Why {
+pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
     let Decision { cluster, plan, explanation, sample: pod, .. } = decision;
     let (heading, facts) = (cluster.pods_heading(&[*pod]), &cluster.pods[*pod].facts);
     let event = explanation.failure.as_ref().map(|failure| failure.message.clone());
@@ -108,8 +103,8 @@ pub fn of_decision(run: &Run, decision: &Decision) -> Why {
             message: message.to_string(),
             agrees: recorded::agrees(message, event.as_deref()),
         }),
-        filter: Some(filter(run, decision)),
-        scores: scores(decision),
+        filter: Some(filter(run, decision, all_rows)),
+        scores: scores(decision, all_rows),
         location: deciding_lines(decision).map(|span| run.input.locator.locate(span)),
         ..Why::default()
     };
@@ -253,105 +248,5 @@ fn choice_sentence(Decision { cluster, explanation, chosen, .. }: &Decision) -> 
             cluster.node_name(node)
         ),
         None => format!("{verdict}, thanks to {lead}.{lot}"),
-    }
-}
-
-/// A column head, and what a high score stands for.
-fn plugin_words(plugin: Plugin) -> (&'static str, &'static str) {
-    match plugin {
-        Plugin::PodTopologySpread => ("Spread", "having fewer of these pods nearby"),
-        Plugin::NodeResourcesFit => ("Fit", "the score for how full a node is"),
-        Plugin::NodeResourcesBalancedAllocation => ("Balance", "a more even use of CPU and memory"),
-        Plugin::TaintToleration => ("Taints", "having fewer PreferNoSchedule taints"),
-        Plugin::NodeAffinity => ("Node affinity", "the pod's preferred node affinity"),
-        Plugin::InterPodAffinity => ("Pod affinity", "pod affinity and anti-affinity"),
-        _ => ("Image", "already holding the image"),
-    }
-}
-
-fn filter(run: &Run, decision: &Decision) -> Filter {
-    let Decision { cluster, plan, explanation, .. } = decision;
-    let mut rejected: Vec<Rejected> = Vec::new();
-    for (node, why) in explanation.rejected() {
-        let short = why.short(plan);
-        let index = rejected.iter().position(|group| group.short == short).unwrap_or_else(|| {
-            rejected.push(Rejected {
-                plugin: why.plugin().name().into(),
-                short,
-                reason: why.reasons().join(", "),
-                nodes: Vec::new(),
-                more_nodes: 0,
-            });
-            rejected.len() - 1
-        });
-        match &mut rejected[index] {
-            group if group.nodes.len() < MOST_ROWS => {
-                group.nodes.push(cluster.node_name(node).to_string())
-            }
-            group => group.more_nodes += 1,
-        }
-    }
-    Filter {
-        passed: explanation.feasible().count() as u32,
-        total: explanation.verdicts.len() as u32,
-        rules: sheets(decision)
-            .iter()
-            .filter(|sheet| sheet.rule.constraint.hard)
-            .map(|sheet| sheet.rule(run))
-            .gather(),
-        rejected,
-    }
-}
-
-fn scores(Decision { cluster, explanation, chosen, .. }: &Decision) -> Option<Scores> {
-    let mut rows: Vec<_> = explanation.feasible().filter(|(_, scores)| !scores.is_empty()).gather();
-    let first = rows.first()?.1;
-    let mut columns: Vec<_> = (0..first.len()).gather();
-    columns.order_by_key(|column| explanation.scorers[*column].0 != Plugin::PodTopologySpread);
-    let plugin = |column: &usize| {
-        let (plugin, weight) = explanation.scorers[*column];
-        let differs = rows.iter().any(|(_, scores)| scores[*column] != first[*column]);
-        ScorePlugin {
-            name: plugin.name().into(),
-            short: plugin_words(plugin).0.into(),
-            weight,
-            differs,
-        }
-    };
-    let plugins = columns.iter().map(plugin).gather();
-    rows.order_by_key(|(node, scores)| {
-        (Reverse(scores.iter().sum::<i64>()), Some(*node) != *chosen)
-    });
-    let row = |(node, scores): &(NodeId, &[i64])| ScoreRow {
-        node: cluster.node_name(*node).to_string(),
-        scores: columns.iter().map(|column| scores[*column]).gather(),
-        total: scores.iter().sum(),
-        chosen: Some(*node) == *chosen,
-    };
-    Some(Scores {
-        plugins,
-        more_rows: rows.len().saturating_sub(MOST_ROWS) as u32,
-        rows: rows.iter().take(MOST_ROWS).map(row).gather(),
-    })
-}
-
-fn tie(run: &Run, Decision { cluster, explanation, sample, .. }: &Decision, chosen: NodeId) -> Tie {
-    let (best, seed) = (&explanation.best, run.scenario.seed);
-    let falls_elsewhere = |seed: &u64| {
-        best[tie_lot(cluster, *sample, *seed).below(best.len() as u64) as usize] != chosen
-    };
-    Tie {
-        nodes: best
-            .iter()
-            .take(MOST_ROWS)
-            .map(|node| cluster.node_name(*node).to_string())
-            .gather(),
-        more_nodes: best.len().saturating_sub(MOST_ROWS) as u32,
-        chosen: cluster.node_name(chosen).to_string(),
-        seed,
-        reroll_seed: (1..100)
-            .map(|offset| seed.wrapping_add(offset))
-            .find(falls_elsewhere)
-            .unwrap_or(seed.wrapping_add(1)),
     }
 }

@@ -19,6 +19,8 @@ pub struct FrameRequest {
     pub pages: Vec<(Place, u32)>,
     /// Also draws the workloads that a dump opens with folded.
     pub all_workloads: bool,
+    /// Gives every row of the why panel's tables. Like a scroll position, it is not stored.
+    pub all_rows: bool,
 }
 
 /// The cluster after a step, annotated with the numbers that decided the step.
