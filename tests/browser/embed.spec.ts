@@ -55,12 +55,7 @@ test("Share's snippet shows the same step on another origin, and leads back", as
   await expect(new Playground(await opened).position).toHaveText("Step 2 of 4");
 });
 
-test("an embed fetches no editor, and fits its budget", async ({
-  host,
-  page,
-  context,
-  site,
-}) => {
+test("an embed fetches no editor, and fits its budget", async ({ host, page, context, site }) => {
   test.slow();
   const fetched = new Set<string>();
   context.on("request", (request) => fetched.add(request.url()));

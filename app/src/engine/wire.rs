@@ -78,6 +78,7 @@ impl<'de> de::Deserializer<'de> for &mut Reader<'de> {
         deserialize_i32 visit_i32,
         deserialize_i64 visit_i64,
         deserialize_u8 visit_u8,
+        deserialize_u16 visit_u16,
         deserialize_u32 visit_u32,
         deserialize_u64 visit_u64,
         deserialize_str visit_borrowed_str,
@@ -85,7 +86,7 @@ impl<'de> de::Deserializer<'de> for &mut Reader<'de> {
     );
 
     forward_to_deserialize_any! {
-        i8 i16 u16 f32 f64 char bytes byte_buf unit unit_struct map identifier ignored_any
+        i8 i16 f32 f64 char bytes byte_buf unit unit_struct map identifier ignored_any
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Read<'de, V> {

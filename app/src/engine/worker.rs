@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::wire;
+use crate::browser::free_now;
 
 const TURN_MS: f64 = 100.0;
 
@@ -39,8 +40,8 @@ fn request_in(message: Array) -> Request {
     if let Some(manifests) = request.manifests_mut().filter(|_| message.length() > 1) {
         let bytes = Uint8Array::from(message.get(1));
         *manifests = String::from_utf8(bytes.to_vec()).expect("the page sends a string").into();
-        // Frees them now, where the browser can. A busy worker collects no garbage.
-        _ = bytes.buffer().transfer_with_length(0);
+        // A busy worker collects no garbage.
+        _ = free_now(&bytes.buffer());
     }
     request
 }

@@ -213,9 +213,11 @@ impl Reader {
             "Node" => slots.keep(&mut objects.nodes, decode::node(object), |node| {
                 (Text::default(), node.name.clone())
             }),
-            "Pod" => slots.keep(&mut objects.pods, decode::pod(object, &mut self.shared).into(), |pod| {
-                (pod.namespace.clone(), pod.name.clone())
-            }),
+            "Pod" => {
+                slots.keep(&mut objects.pods, decode::pod(object, &mut self.shared).into(), |pod| {
+                    (pod.namespace.clone(), pod.name.clone())
+                })
+            }
             "PodDisruptionBudget" => {
                 slots.keep(&mut objects.budgets, decode::budget(object), |budget| {
                     (budget.namespace.clone(), budget.name.clone())

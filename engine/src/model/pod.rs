@@ -48,7 +48,7 @@ pub struct HostPort {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SpecLines {
     pub spec: Span,
-    pub constraints: Vec<Span>,
+    pub constraints: Box<[Span]>,
     pub node_choice: Option<Span>,
     pub pod_affinity: Option<Span>,
     pub resources: Option<Span>,

@@ -8,7 +8,7 @@ pub enum Source {
     Manifests,
     Nodes,
     /// An index into the scenario's commands.
-    Command(u32),
+    Command(u16),
 }
 
 /// Byte offsets into a source.

@@ -133,7 +133,7 @@ impl Run {
     }
 
     fn begin_command(&mut self, text: String) {
-        let source = Source::Command(self.commands.len() as u32);
+        let source = Source::Command(self.commands.len() as u16);
         let title = command::first_line(&text);
         let action = command::resolve(&text, &self.plane.cluster);
         let is_query = matches!(action, Ok(Action::Query(_)));

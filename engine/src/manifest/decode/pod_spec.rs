@@ -44,7 +44,7 @@ fn lines(spec: At) -> SpecLines {
     let affinity = spec.get("affinity");
     SpecLines {
         spec: spec.span(),
-        constraints: spec.get("topologySpreadConstraints").items().map(At::span).gather(),
+        constraints: spec.get("topologySpreadConstraints").items().map(At::span).gather().into(),
         node_choice: first(&[spec.get("nodeSelector"), affinity.get("nodeAffinity")]),
         pod_affinity: first(&[affinity.get("podAntiAffinity"), affinity.get("podAffinity")]),
         resources: spec
