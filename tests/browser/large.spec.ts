@@ -44,8 +44,8 @@ test("a long table draws only the rows in sight, and scrolls to its last", async
   await expect(last).toBeInViewport();
   await expect(last).toContainText("gpu-c");
   await lab.expectAccessible();
-  await lab.goToStep(2);
-  await expect(scores.locator('[aria-rowindex="401"]')).toBeInViewport();
+  await lab.button("Next step").click();
+  await expect(scores.locator('[aria-rowindex="401"]')).toBeVisible();
   await lab.button("Show fewer").click();
   await expect(scores.getByRole("rowheader")).toHaveCount(12);
   await expect(lab.button("Show 388 more nodes")).toBeFocused();

@@ -7,7 +7,8 @@ use crate::browser::enclosing;
 use crate::state::Viewpoint;
 use crate::ui::*;
 
-const TAKES_ALL_KEYS: &str = "input:not([type=range]), select, textarea, dialog, .code-editor";
+const TAKES_ALL_KEYS: &str =
+    "input:not([type=range]), select, textarea, dialog, .code-editor, .table-scroll.long";
 const TAKES_SPACE: &str = "button, summary, a";
 
 pub fn listen(view: Viewpoint) {

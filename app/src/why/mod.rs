@@ -122,7 +122,7 @@ fn Lot(tie: Memo<Option<Tie>>) -> impl IntoView {
         let tie = tie.get()?;
         Some(view! {
             <p>{format!("Seed {} chose {}.", tie.seed, tie.chosen)}</p>
-            <p class="aside">{format!("Tied: {}", list_with_more(&tie.nodes, tie.more_nodes))}</p>
+            <p class="aside">{prose(&format!("Tied: {}", list_with_more(&tie.nodes, tie.more_nodes)))}</p>
         })
     };
     view! {
