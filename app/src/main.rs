@@ -25,7 +25,7 @@ use talc::cell::TalcSyncCell;
 use talc::wasm::{WasmBinning, WasmGrowAndExtend};
 use wasm_bindgen::JsCast;
 
-/// Smaller and faster than the standard allocator.
+/// Smaller than the standard allocator.
 #[global_allocator]
 static HEAP: TalcSyncCell<WasmGrowAndExtend, WasmBinning> =
     TalcSyncCell::new_wasm(WasmGrowAndExtend::new());

@@ -1,5 +1,5 @@
 /// `collect` into a `Vec`, as a plain loop. The standard one compiles three ways to do it for each
-/// iterator, which would add a thirtieth to the wasm.
+/// iterator, which adds about 10 kB of Brotli to the wasm.
 pub trait Gather: Iterator + Sized {
     fn gather(self) -> Vec<Self::Item> {
         let mut all = Vec::new();
