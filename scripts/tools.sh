@@ -3,7 +3,7 @@
 # from the root of the checkout.
 
 cache=${SKEWLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/skewlab}
-export PATH=$cache/conda/bin:$cache/cargo/bin:$cache/python/bin:$PATH:$HOME/.cargo/bin
+export PATH=$cache/conda/bin:$cache/cargo/bin:$cache/npm/bin:$cache/python/bin:$PATH:$HOME/.cargo/bin
 wasm=wasm32-unknown-unknown
 
 have() { command -v "$1" >/dev/null; }
@@ -37,6 +37,11 @@ from_apt() {
     if ((EUID != 0)); then apt=(sudo -n "${apt[@]}"); fi
     say "Installing $* with apt"
     "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
+}
+
+from_npm() {
+    say "Installing $1 from npm into $cache/npm"
+    npm install --global --prefix "$cache/npm" --ignore-scripts --no-audit --no-fund --loglevel=error "$1"
 }
 
 # Installs a requirements file, unless it is the one last installed under this name.
@@ -75,14 +80,19 @@ need_node_packages() {
     fi
 }
 
+# Debian 12's, and that of the crate wasm-opt, cannot read what wasm-bindgen writes.
+has_recent_wasm_opt() {
+    [[ $(wasm-opt --version 2>/dev/null) =~ version\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 121))
+}
+
 need_build_tools() {
     local bindgen
     need_rust
     need_node_packages
     have trunk || from_conda trunk || from_cargo trunk 0.21.14 ||
         give_up "Trunk could not be installed. Install it (https://trunkrs.dev), then run this again."
-    have wasm-opt || from_conda binaryen || from_cargo wasm-opt 0.116.1 ||
-        give_up "wasm-opt could not be installed. Install the package 'binaryen', then run this again."
+    has_recent_wasm_opt || from_conda 'binaryen>=121' || from_npm binaryen@121.0.0 ||
+        give_up "wasm-opt could not be installed. Install Binaryen 121 or later, then run this again."
     # The tool and the crate must be of one version.
     bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
     [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]] ||

@@ -6,6 +6,7 @@ export default defineConfig(shared, {
   testMatch: "*.bench.ts",
   outputDir: "../../test-results",
   workers: 1,
+  repeatEach: 3,
   timeout: 600_000,
   expect: { timeout: 300_000 },
 });
