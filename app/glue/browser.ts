@@ -35,13 +35,6 @@ export function reveal(element: Element, scroller: Element): void {
   else if (inner.bottom > outer.bottom) scroller.scrollBy(0, inner.bottom - outer.bottom + below);
 }
 
-/** A closed port drops what it is given. After `transfer(0)`, the message's event would still hold it. */
-export function freeNow(buffer: ArrayBuffer): void {
-  const { port1 } = new MessageChannel();
-  port1.close();
-  port1.postMessage(null, [buffer]);
-}
-
 export function save(name: string, content: BlobPart): void {
   const link = document.createElement("a");
   link.download = name;

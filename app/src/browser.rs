@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use futures_channel::oneshot;
-use js_sys::ArrayBuffer;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
 
@@ -24,9 +23,6 @@ extern "C" {
     /// Scrolls `scroller`, and nothing around it, just enough to show `element`.
     #[wasm_bindgen(catch)]
     pub fn reveal(element: &Element, scroller: &Element) -> Result<(), JsValue>;
-
-    #[wasm_bindgen(js_name = freeNow, catch)]
-    pub fn free_now(buffer: &ArrayBuffer) -> Result<(), JsValue>;
 
     /// Downloads a string, bytes or a Blob.
     pub fn save(name: &str, content: &JsValue);

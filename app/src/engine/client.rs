@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures_channel::oneshot;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, ArrayBuffer, ArrayBufferOptions, Uint8Array};
 use skewlab::playground::{Request, Response};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
@@ -111,7 +111,9 @@ impl Connection {
         let bytes = wire::encode(&request);
         let (message, moved) = (Array::of1(&bytes), Array::of1(&bytes.buffer()));
         if let Some(text) = large {
-            let bytes = Uint8Array::from(text.as_bytes());
+            let resizable = ArrayBufferOptions::new(text.len());
+            let bytes = Uint8Array::new(&ArrayBuffer::new_with_options(text.len(), &resizable));
+            bytes.copy_from(text.as_bytes());
             message.push(&bytes);
             moved.push(&bytes.buffer());
         }

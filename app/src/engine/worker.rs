@@ -8,7 +8,6 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::wire;
-use crate::browser::free_now;
 
 const TURN_MS: f64 = 100.0;
 
@@ -40,8 +39,8 @@ fn request_in(message: Array) -> Request {
     if let Some(manifests) = request.manifests_mut().filter(|_| message.length() > 1) {
         let bytes = Uint8Array::from(message.get(1));
         *manifests = String::from_utf8(bytes.to_vec()).expect("the page sends a string").into();
-        // A busy worker collects no garbage.
-        _ = free_now(&bytes.buffer());
+        // Frees them now, where the browser can. A busy worker collects no garbage.
+        _ = bytes.buffer().resize(0);
     }
     request
 }

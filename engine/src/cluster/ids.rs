@@ -54,6 +54,11 @@ impl<I: Id, T> Table<I, T> {
         I::at(self.0.len())
     }
 
+    /// Growing by doubling leaves holes, and wasm never gives memory back.
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
     pub fn push(&mut self, value: T) -> I {
         self.0.push(value);
         I::at(self.0.len() - 1)

@@ -66,6 +66,8 @@ impl ControlPlane {
         for pod in newest_first {
             self.home_of(pod, &mut register, first_new);
         }
+        self.events.reserve(pods.len() + pods.len() / 8);
+        self.cluster.pods.reserve(pods.len());
         for pod in pods {
             let home = self.home_of(&pod, &mut register, first_new);
             self.install_pod(&pod, home, latest, &mut register);
@@ -120,7 +122,7 @@ impl ControlPlane {
     }
 
     fn home_of(&mut self, pod: &Pod, register: &mut Register, first_new: WorkloadId) -> Home {
-        let Some(owner) = &pod.owner else {
+        let Some(owner) = pod.owner.as_deref() else {
             let key = (pod.namespace.clone(), pod.labels.clone());
             if let Some(home) = register.groups.get(&key) {
                 return *home;
@@ -203,7 +205,7 @@ impl ControlPlane {
             ..Template::default()
         };
         let mut group = Workload::new(Kind::Pod, pod.namespace.clone(), name, Rc::new(template));
-        group.stored.owner = pod.owner.clone();
+        group.stored.owner = pod.owner.as_deref().cloned();
         group.span = pod.lines.spec;
         self.add_workload(group)
     }

@@ -63,7 +63,7 @@ pub struct Pod {
     pub spec: Rc<PodSpec>,
     pub lines: Rc<SpecLines>,
     pub node: Option<Text>,
-    pub owner: Option<Owner>,
+    pub owner: Option<Rc<Owner>>,
     pub phase: Phase,
     pub ready: bool,
     pub terminating: bool,
@@ -77,7 +77,7 @@ pub struct Pod {
 }
 
 /// The controller among an object's owner references.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Owner {
     pub kind: Text,
     pub name: Text,

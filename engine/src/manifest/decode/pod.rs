@@ -2,13 +2,14 @@ use std::rc::Rc;
 
 use super::{At, metadata, pod_spec, spread};
 use crate::manifest::Finding;
-use crate::model::{Labels, Phase, Pod, PodSpec, Pool, Selector, Text};
+use crate::model::{Labels, Owner, Phase, Pod, PodSpec, Pool, Selector, Text};
 
-/// The pods of a dump mostly repeat a few specs and label sets, so each is kept once.
+/// The pods of a dump mostly repeat a few specs, label sets and owners, so each is kept once.
 #[derive(Default)]
 pub struct Shared {
     specs: Pool<PodSpec>,
     labels: Pool<Labels>,
+    owners: Pool<Owner>,
 }
 
 pub fn pod(object: At, shared: &mut Shared) -> Pod {
@@ -56,7 +57,7 @@ pub fn pod(object: At, shared: &mut Shared) -> Pod {
             && node.is_some()
             && readiness.is_none_or(|ready| ready.get("status").str() == "True"),
         node,
-        owner: metadata::owner(object),
+        owner: metadata::owner(object).map(|owner| shared.owners.share(owner)),
         phase,
         terminating: object.dig(&["metadata", "deletionTimestamp"]).exists(),
         deletion_cost: metadata::deletion_cost(object),
