@@ -144,11 +144,7 @@ pub fn each<T, V: IntoView>(
     items: impl IntoIterator<Item = T>,
     mut draw: impl FnMut(T) -> V,
 ) -> Vec<View> {
-    let mut views = Vec::new();
-    for item in items {
-        views.push(draw(item).into_view());
-    }
-    views
+    items.into_iter().map(|item| draw(item).into_view()).gather()
 }
 
 /// One view for each key, which lasts, and so keeps the focus, as long as the key is in the list.

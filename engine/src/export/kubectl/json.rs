@@ -1,7 +1,7 @@
 //! Building the values that `-o json` shows, and following paths in them.
 
 use crate::manifest::{Scalar, Tree, Value, syntax};
-use crate::model::{Labels, Order, Span, Text};
+use crate::model::{Gather, Labels, Order, Span, Text};
 
 pub const NULL: &Tree = &Tree { value: Value::Null, span: Span::NOWHERE };
 
@@ -33,11 +33,7 @@ impl<'a> Object<'a> {
 }
 
 pub fn list(items: impl IntoIterator<Item: Json>) -> Tree {
-    let mut list = Vec::new();
-    for item in items {
-        list.push(item.json());
-    }
-    Tree::list(list, Span::NOWHERE)
+    Tree::list(items.into_iter().map(Json::json).gather(), Span::NOWHERE)
 }
 
 pub trait Json {
