@@ -6,12 +6,6 @@ export function assetUrl(name: string): string {
   return new URL(name, import.meta.url).href;
 }
 
-export async function fetchText(url: string): Promise<string> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
-}
-
 /** CodeMirror is fetched here, so a view without an editor never loads it. */
 export async function openEditor(
   ...settings: ConstructorParameters<typeof Editor>

@@ -1,28 +1,21 @@
 //! Bindings to `glue/browser.ts`, and small questions to the DOM.
 
-use std::time::Duration;
-
-use futures_channel::oneshot;
+use gloo_events::{EventListener, EventListenerOptions};
+use leptos::ev::EventDescriptor;
+use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent, Storage};
 
-use crate::ui::*;
-
-// `catch` gives a function a shim in the glue, where `glue/shrink.ts` can rename it.
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
     #[wasm_bindgen(js_name = assetUrl)]
     pub fn asset_url(name: &str) -> String;
 
-    #[wasm_bindgen(js_name = fetchText, catch)]
-    pub async fn fetch_text(url: &str) -> Result<JsValue, JsValue>;
-
-    #[wasm_bindgen(js_name = slideFrom, catch)]
-    pub fn slide_from(element: &Element, x: f64, y: f64) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = slideFrom)]
+    pub fn slide_from(element: &Element, x: f64, y: f64);
 
     /// Scrolls `scroller`, and nothing around it, just enough to show `element`.
-    #[wasm_bindgen(catch)]
-    pub fn reveal(element: &Element, scroller: &Element) -> Result<(), JsValue>;
+    pub fn reveal(element: &Element, scroller: &Element);
 
     /// Downloads a string, bytes or a Blob.
     pub fn save(name: &str, content: &JsValue);
@@ -31,15 +24,22 @@ extern "C" {
     pub async fn draw_png(url: &str) -> Result<JsValue, JsValue>;
 }
 
-pub async fn pause(length: Duration) {
-    let (end, ended) = oneshot::channel();
-    set_timeout(move || _ = end.send(()), length);
-    _ = ended.await;
+/// Listens to the window for as long as the calling component lasts.
+pub fn on_window<E: EventDescriptor<EventType: JsCast>>(
+    event: E,
+    handler: impl Fn(E::EventType) + 'static,
+) {
+    let options = EventListenerOptions::enable_prevent_default();
+    let listener =
+        EventListener::new_with_options(&window(), event.name(), options, move |event| {
+            untrack(|| handler(event.clone().unchecked_into()));
+        });
+    StoredValue::new_local(listener);
 }
 
-/// `f64::clamp` would bring in the code that prints floats, for its panic.
-pub fn within(value: f64, least: f64, most: f64) -> f64 {
-    value.max(least).min(most)
+/// `None` if the user has blocked it. gloo-storage would throw then, and it stores only JSON.
+pub fn local_storage() -> Option<Storage> {
+    window().local_storage().ok()?
 }
 
 pub fn media_matches(query: &str) -> bool {
@@ -49,7 +49,7 @@ pub fn media_matches(query: &str) -> bool {
 /// The elements under `root` that match, in document order.
 pub fn find_all(root: &Element, selector: &str) -> Vec<HtmlElement> {
     let Ok(list) = root.query_selector_all(selector) else { return Vec::new() };
-    (0..list.length()).filter_map(|index| list.get(index)?.dyn_into().ok()).gather()
+    (0..list.length()).filter_map(|index| list.get(index)?.dyn_into().ok()).collect()
 }
 
 pub fn find_in_page(selector: &str) -> Vec<HtmlElement> {

@@ -1,5 +1,8 @@
 //! One program with two roles, so that what they share is downloaded once: the engine in a Web
 //! Worker, and the page, which draws what the worker sends and holds no Kubernetes rule.
+//!
+//! The order is widgets, then state, then one folder a feature, then the shell.
+//! `tests/browser/modules.spec.ts` lists it in full and checks it.
 
 mod advice;
 mod browser;
@@ -8,7 +11,6 @@ mod commands;
 mod compare;
 mod diagram;
 mod editor;
-mod embed;
 mod engine;
 mod lessons;
 mod picture;
@@ -17,24 +19,17 @@ mod resilience;
 mod sharing;
 mod shell;
 mod state;
-mod ui;
 mod why;
 mod widgets;
 
-use talc::cell::TalcSyncCell;
-use talc::wasm::{WasmBinning, WasmGrowAndExtend};
+use leptos::mount::mount_to_body;
 use wasm_bindgen::JsCast;
-
-/// Smaller than the standard allocator.
-#[global_allocator]
-static HEAP: TalcSyncCell<WasmGrowAndExtend, WasmBinning> =
-    TalcSyncCell::new_wasm(WasmGrowAndExtend::new());
 
 fn main() {
     console_error_panic_hook::set_once();
     match js_sys::global().dyn_into() {
         Ok(worker) => engine::serve(worker),
-        Err(_) if embed::is_asked_for() => ui::mount_to_body(embed::embed),
-        Err(_) => ui::mount_to_body(shell::playground),
+        Err(_) if shell::is_embed() => mount_to_body(shell::Embed),
+        Err(_) => mount_to_body(shell::Playground),
     }
 }

@@ -1,20 +1,17 @@
 //! One diagnosis or lint, with its fixes.
 
+use leptos::prelude::*;
 use skewlab::playground::advice::{Advice, Fix};
 
-use super::Counsel;
-use crate::compare::diff;
-use crate::editor::{line_link, severity_name};
-use crate::sharing::Staging;
-use crate::state::Viewpoint;
-use crate::ui::*;
-use crate::widgets::{Icon, list_with_more, prose};
+use super::{AdviceState, line_link};
+use crate::state::{StageState, Viewpoint};
+use crate::widgets::{Icon, diff, list_with_more, prose, severity_name};
 
 const MOST_NODES: usize = 8;
 const MOST_LINES: usize = 3;
 
 /// Away from its tab, the picture already shows what it speaks of.
-pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> View {
+pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl IntoView {
     let Advice { code, mut title, reason, hint, lines, nodes, step, commands, fixes, .. } = advice;
     let kind = severity_name(advice.severity);
     if let Some(first) = title.get_mut(..1) {
@@ -22,15 +19,21 @@ pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> View {
     }
     let (named, others) = nodes.split_at(nodes.len().min(MOST_NODES));
     let nodes = (!named.is_empty()).then(|| list_with_more(named, others.len() as u32));
-    let (view, staging) = (expect_context::<Viewpoint>(), expect_context::<Staging>());
+    let (view, stage) = (expect_context::<Viewpoint>(), expect_context::<StageState>());
     let can_show = is_in_tab && (step.is_some() || !commands.is_empty());
     let show = move |_| {
-        staging.show_cluster();
+        stage.show_cluster();
         match step.filter(|_| commands.is_empty()) {
             Some(step) => view.seek(step),
-            None => counsel.cue.append(&commands),
+            None => advice_state.playback.append(&commands),
         }
     };
+    let fixes = fixes
+        .into_iter()
+        .enumerate()
+        .map(|(place, it)| fix(advice_state, it, place == 0, is_in_tab))
+        .collect_view();
+    let links = lines.into_iter().take(MOST_LINES).map(line_link).collect_view();
     view! {
         <div class=format!("card advice {kind}") data-code=code.clone()>
             <h3>
@@ -43,30 +46,33 @@ pub fn card(counsel: Counsel, advice: Advice, is_in_tab: bool) -> View {
             {hint.map(|hint| view! { <p class="muted">{hint}</p> })}
             <p class="advice-places">
                 <span class="tag">{code.clone()}</span>
-                {each(lines.into_iter().take(MOST_LINES), line_link)}
+                {links}
                 <button class="link" hidden=!can_show on:click=show>
                     "Show me"
                 </button>
                 <span class="muted">{nodes}</span>
             </p>
-            {each(fixes.into_iter().enumerate(), |(place, it)| fix(counsel, it, place == 0, is_in_tab))}
+            {fixes}
         </div>
     }
 }
 
-fn fix(counsel: Counsel, fix: Fix, is_first: bool, is_in_tab: bool) -> impl IntoView {
+fn fix(advice_state: AdviceState, fix: Fix, is_first: bool, is_in_tab: bool) -> impl IntoView {
     let Fix { id, title, gains, costs, diff: lines, .. } = fix;
     let effects = |icon: &'static str, label: &'static str, texts: Vec<String>| {
-        each(texts, |text| {
-            view! {
-                <li data-effect=label>
-                    <span role="img" aria-label=label>
-                        <Icon name=icon />
-                    </span>
-                    {text}
-                </li>
-            }
-        })
+        texts
+            .into_iter()
+            .map(|text| {
+                view! {
+                    <li data-effect=label>
+                        <span role="img" aria-label=label>
+                            <Icon name=icon />
+                        </span>
+                        {text}
+                    </li>
+                }
+            })
+            .collect_view()
     };
     let (label, applied) = (format!("Apply: {title}"), title.clone());
     view! {
@@ -76,7 +82,7 @@ fn fix(counsel: Counsel, fix: Fix, is_first: bool, is_in_tab: bool) -> impl Into
                 class="button"
                 class:primary=is_first
                 aria-label=label
-                on:click=move |_| counsel.apply(id, applied.clone())
+                on:click=move |_| advice_state.apply(id, applied.clone())
             >
                 "Apply"
             </button>

@@ -1,9 +1,10 @@
 //! Makes an edit and tells the user what came of it.
 
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::{Edit, Pin};
 
 use crate::state::{Change, Workspace};
-use crate::ui::*;
 use crate::widgets::Toaster;
 
 #[derive(Clone, Copy)]

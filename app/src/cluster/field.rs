@@ -1,10 +1,12 @@
 //! A text field whose value becomes an edit. A refusal is shown under it, and the text stays.
 
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::Edit;
 
 use super::edits::Edits;
 use crate::state::Change;
-use crate::ui::*;
 
 #[component]
 pub fn Field(
@@ -13,13 +15,13 @@ pub fn Field(
     #[prop(optional)]
     value: Option<Memo<String>>,
     #[prop(optional)] placeholder: &'static str,
-    #[prop(into)] edit: Callback<String, Edit>,
+    #[prop(into)] edit: Callback<(String,), Edit>,
     /// Runs with the text once the edit is made.
     #[prop(into, optional)]
-    done: Option<Callback<String>>,
-) -> View {
+    done: Option<Callback<(String,)>>,
+) -> impl IntoView {
     let edits = expect_context::<Edits>();
-    let input = NodeRef::<web_sys::HtmlInputElement>::new();
+    let input = NodeRef::<html::Input>::new();
     let refusal = RwSignal::new(None::<String>);
     let reset = move || {
         let text = value.map(|value| value.get()).unwrap_or_default();
@@ -28,21 +30,23 @@ pub fn Field(
             refusal.set(None);
         }
     };
-    effect(reset);
+    Effect::new(reset);
     let commit = move |event| {
         let text = event_target_value(&event).trim().to_owned();
         if text == value.map(|value| value.get()).unwrap_or_default() {
             return reset();
         }
-        let edit = edit.run(text.clone());
-        let done = done.clone();
+        let edit = edit.run((text.clone(),));
         spawn_local(async move {
             let outcome = edits.attempt(Change::Alone, edit).await;
+            // The edit may have removed what this field belongs to.
+            if refusal.is_disposed() {
+                return;
+            }
             match done {
                 _ if outcome.is_err() => {}
-                Some(done) if !refusal.is_gone() => done.run(text),
-                Some(_) => {}
-                None if value.is_none() => reset(),
+                Some(done) => done.run((text,)),
+                None if value.is_none() => untrack(reset),
                 None => {}
             }
             refusal.set(outcome.err());

@@ -1,11 +1,11 @@
 //! A cluster of zones × racks × nodes.
 
 use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
 use skewlab::playground::{ClusterSource, Recipe};
 
 use super::presets::replace_cluster;
 use crate::state::Workspace;
-use crate::ui::*;
 use crate::widgets::{Dialog, Toaster, count};
 
 #[component]
@@ -15,7 +15,7 @@ pub fn Generator(open: RwSignal<bool>) -> impl IntoView {
     let sizes = [3_u32, 2, 2].map(RwSignal::new);
     let nodes = move || sizes.iter().fold(1_u32, |nodes, size| nodes.saturating_mul(size.get()));
     let labels = ["Zones", "Racks in a zone", "Nodes in a rack"];
-    let field = |(label, size): (&str, RwSignal<u32>)| {
+    let field = |(label, size): (&'static str, RwSignal<u32>)| {
         view! {
             <label>
                 <span>{label}</span>
@@ -41,7 +41,7 @@ pub fn Generator(open: RwSignal<bool>) -> impl IntoView {
     view! {
         <Dialog title="Generate a cluster" open>
             <form on:submit=generate>
-                <div class="field recipe">{each(labels.into_iter().zip(sizes), field)}</div>
+                <div class="field recipe">{labels.into_iter().zip(sizes).map(field).collect_view()}</div>
                 <div class="dialog-foot">
                     <span class="muted">{move || count(nodes(), "H100 node")}</span>
                     <button class="button primary">"Generate"</button>

@@ -1,28 +1,29 @@
-//! What the picture wears so that it can be edited.
+//! The grips, attributes and buttons by which the picture is edited.
 
-use leptos::ev::{self, KeyboardEvent, MouseEvent, PointerEvent};
+use leptos::attr::Attribute;
+use leptos::ev::{KeyboardEvent, MouseEvent, PointerEvent};
+use leptos::prelude::*;
 use skewlab::playground::{Item, Place, PodView};
 
-use super::cargo::{Cargo, Target};
-use super::hands::{DROP_BUTTONS, Hands};
+use super::drag_payload::{DragPayload, DropTarget};
+use super::drag_state::{DROP_BUTTONS, DragState};
 use super::pointer::Pointer;
 use super::selection::Selection;
 use crate::browser::{enclosing, find_in_page, rove};
-use crate::ui::*;
 use crate::widgets::Icon;
 
 /// An item's grip, which picks it up, and its name, which selects it.
 #[component]
-pub fn Handle(item: Item, name: String, parent: Place) -> View {
-    let Some(((hands, pointer), selection)) =
-        use_context::<Hands>().zip(use_context::<Pointer>()).zip(use_context::<Selection>())
+pub fn Handle(item: Item, name: String, parent: Place) -> AnyView {
+    let Some(((drag, pointer), selection)) =
+        use_context::<DragState>().zip(use_context::<Pointer>()).zip(use_context::<Selection>())
     else {
-        return view! { <span class="name clipped">{name}</span> };
+        return view! { <span class="name clipped">{name}</span> }.into_any();
     };
     let item = StoredValue::new(item);
     let pick_up = move |_| {
         if pointer.clicked() {
-            hands.pick_up(selection.cargo(&item.read_value(), &parent));
+            drag.pick_up(selection.payload(&item.read_value(), &parent));
         }
     };
     let select = move |event: MouseEvent| {
@@ -45,11 +46,12 @@ pub fn Handle(item: Item, name: String, parent: Place) -> View {
             {name}
         </button>
     }
+    .into_any()
 }
 
 /// Attributes for the box of a node or group. A finger drags it by its grip alone, and scrolls
 /// anywhere else.
-pub fn selectable(item: Item, parent: Place) -> Vec<Attribute> {
+pub fn selectable(item: Item, parent: Place) -> impl Attribute {
     let tools = use_context::<Pointer>().zip(use_context::<Selection>());
     let item = StoredValue::new(item);
     let press = move |event: PointerEvent| {
@@ -57,29 +59,29 @@ pub fn selectable(item: Item, parent: Place) -> Vec<Attribute> {
             && enclosing(&event, ".pod, .drop-here").is_none()
             && (event.pointer_type() == "mouse" || enclosing(&event, ".grip").is_some())
         {
-            pointer.press(&event, selection.cargo(&item.read_value(), &parent));
+            pointer.press(&event, selection.payload(&item.read_value(), &parent));
         }
     };
     let selected = move || tools.is_some_and(|(_, selection)| selection.has(&item.read_value()));
-    vec![Attribute::new("data-selected", selected), Attribute::on(ev::pointerdown, press)]
+    view! { <{..} data-selected=selected on:pointerdown=press /> }
 }
 
 /// Attributes for a pod, which a drag pins.
-pub fn pinnable(pod: Memo<PodView>) -> Vec<Attribute> {
+pub fn pinnable(pod: Memo<PodView>) -> impl Attribute {
     let pointer = use_context::<Pointer>();
     let press = move |event: PointerEvent| {
-        if let Some((pointer, cargo)) = pointer.zip(Cargo::pod(&pod.read_untracked())) {
-            pointer.press(&event, cargo);
+        if let Some((pointer, payload)) = pointer.zip(DragPayload::pod(&pod.read_untracked())) {
+            pointer.press(&event, payload);
         }
     };
     let movable = move || pointer.is_some() && pod.read().pin_name.is_some();
-    vec![Attribute::new("data-movable", movable), Attribute::on(ev::pointerdown, press)]
+    view! { <{..} data-movable=movable on:pointerdown=press /> }
 }
 
 /// Attributes for a box that things can be dragged onto.
-pub fn drop_target(target: Memo<Target>) -> Vec<Attribute> {
-    let (hands, pointer) = (use_context::<Hands>(), use_context::<Pointer>());
-    let accepts = move || hands.is_some_and(|hands| hands.accepts(&target.read()));
+pub fn drop_target(target: Memo<DropTarget>) -> impl Attribute {
+    let (drag, pointer) = (use_context::<DragState>(), use_context::<Pointer>());
+    let accepts = move || drag.is_some_and(|drag| drag.accepts(&target.read()));
     let over = move || {
         pointer
             .is_some_and(|it| it.is_dragging() && it.over.read().as_ref() == Some(&target.read()))
@@ -89,25 +91,22 @@ pub fn drop_target(target: Memo<Target>) -> Vec<Attribute> {
             pointer.pass_over(&target.read_untracked());
         }
     };
-    vec![
-        Attribute::new("data-accepts", accepts),
-        Attribute::new("data-over", over),
-        Attribute::on(ev::pointermove, pass),
-    ]
+    view! { <{..} data-accepts=accepts data-over=over on:pointermove=pass /> }
 }
 
 /// Stands for a target while something was picked up by a click or a key.
-pub fn drop_button(target: Memo<Target>) -> impl IntoView {
-    let hands = use_context::<Hands>();
+pub fn drop_button(target: Memo<DropTarget>) -> impl IntoView {
+    let drag = use_context::<DragState>();
     move || {
-        let hands = hands?;
-        let held = hands.held.get().filter(|it| !it.dragged && it.cargo.fits(&target.read()))?;
-        let verb = held.cargo.verb();
+        let drag = drag?;
+        let active =
+            drag.active.get().filter(|it| !it.dragged && it.payload.fits(&target.read()))?;
+        let verb = active.payload.verb();
         Some(view! {
             <button
                 class="button primary drop-here"
                 aria-label=format!("{verb} here: {}", target.read().name())
-                on:click=move |_| hands.put_down(target.get_untracked())
+                on:click=move |_| drag.put_down(target.get_untracked())
                 on:keydown=rove_targets
             >
                 {format!("{verb} here")}

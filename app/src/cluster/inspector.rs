@@ -1,40 +1,49 @@
 //! The panel for whatever is selected.
 
+use leptos::html;
+use leptos::prelude::*;
 use skewlab::playground::{Edit, Item, Place};
 
-use super::cargo::items_name;
+use super::drag_payload::items_name;
 use super::edits::Edits;
 use super::field::Field;
 use super::node_fields::NodeFields;
 use super::selection::{Selection, find_group};
 use crate::browser::{find_in_page, focus_first};
 use crate::state::Viewpoint;
-use crate::ui::*;
 use crate::widgets::{Icon, IconButton};
 
 #[component]
 pub fn Inspector() -> impl IntoView {
-    let open = part(expect_context::<Selection>().items, |items| !items.is_empty());
-    move || open.get().then(|| view! { <Panel /> })
+    let items = expect_context::<Selection>().items;
+    view! {
+        <Show when=move || !items.read().is_empty()>
+            <InspectorPanel />
+        </Show>
+    }
 }
 
 #[component]
-fn Panel() -> impl IntoView {
+fn InspectorPanel() -> impl IntoView {
     let selection = expect_context::<Selection>();
     let edits = expect_context::<Edits>();
     let items = selection.items;
     // So that a keyboard need not cross the rest of the picture to get here.
-    let panel = <NodeRef>::new();
+    let panel = NodeRef::<html::Section>::new();
     panel.on_load(|panel| _ = panel.focus());
     let close = move || {
         focus_first(&find_in_page(".name[aria-pressed=true]"));
         selection.clear();
     };
-    let single = part(items, |items| match items.as_slice() {
-        [item] => Some(item.clone()),
-        _ => None,
+    let single = Memo::new(move |_| {
+        let items = items.read();
+        match items.as_slice() {
+            [item] => Some(item.clone()),
+            _ => None,
+        }
     });
-    let nodes = part(items, |items| {
+    let nodes = Memo::new(move |_| {
+        let items = items.read();
         let name = |item: &Item| match item {
             Item::Node(name) => Some(name.clone()),
             Item::Group(_) => None,
@@ -92,7 +101,7 @@ fn own_fields(item: Item) -> impl IntoView {
     view! {
         <Field
             label="Name"
-            value=memo(move || name.clone())
+            value=Memo::new(move |_| name.clone())
             edit=move |name| Edit::Rename { item: item.get_value(), name }
             done=move |name| selection.items.set(vec![renamed(item.get_value(), name)])
         />
@@ -103,11 +112,13 @@ fn own_fields(item: Item) -> impl IntoView {
 /// It waits for the frame, which has a renamed zone only a moment later.
 fn region_field(zone: Place) -> impl IntoView {
     let zone = StoredValue::new(zone);
-    let region = part(expect_context::<Viewpoint>().frame, move |frame| {
+    let frame = expect_context::<Viewpoint>().frame;
+    let region = Memo::new(move |_| {
+        let frame = frame.read();
         let group = find_group(&frame.root, &zone.read_value()).filter(|it| it.level == "zone")?;
         Some(group.region.clone().unwrap_or_default())
     });
-    let value = part(region, |region| region.clone().unwrap_or_default());
+    let value = Memo::new(move |_| region.read().clone().unwrap_or_default());
     let edit = move |region| Edit::SetRegion { zone: zone.get_value(), region };
     view! {
         <div hidden=move || region.read().is_none()>

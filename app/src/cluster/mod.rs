@@ -1,14 +1,14 @@
 //! Shaping the cluster by hand. Without `provide`, the picture's grips and targets do nothing.
 
-use crate::ui::*;
+use leptos::prelude::*;
 
-mod cargo;
-mod carried;
+mod drag_payload;
+mod drag_preview;
+mod drag_state;
 mod edits;
 mod field;
 mod generator;
 mod handles;
-mod hands;
 mod inspector;
 mod node_fields;
 mod palette;
@@ -17,8 +17,8 @@ mod pointer;
 mod presets;
 mod selection;
 
-pub use cargo::Target;
-pub use carried::CarriedCargo;
+pub use drag_payload::DropTarget;
+pub use drag_preview::DragPreview;
 pub use edits::Edits;
 pub use handles::{Handle, drop_button, drop_target, pinnable, selectable};
 pub use inspector::Inspector;
@@ -29,6 +29,6 @@ pub use presets::PresetMenu;
 pub fn provide() {
     provide_context(Edits::new());
     provide_context(selection::Selection::new());
-    provide_context(hands::Hands::new());
+    provide_context(drag_state::DragState::new());
     provide_context(pointer::Pointer::listen());
 }

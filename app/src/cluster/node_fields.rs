@@ -1,13 +1,13 @@
 //! The labels, taints and capacity of the selected nodes. Of several, it shows what they share.
 
+use leptos::prelude::*;
 use skewlab::playground::{Edit, NodeChange, NodeDetails, Request, Response};
 
 use super::edits::Edits;
 use super::field::Field;
 use crate::engine::{Engine, follow};
-use crate::state::Run;
-use crate::ui::*;
-use crate::widgets::IconButton;
+use crate::state::RunState;
+use crate::widgets::{IconButton, KeyedList};
 
 type Capacity = (&'static str, fn(&NodeDetails) -> &String, fn(String) -> NodeChange);
 
@@ -19,9 +19,9 @@ const CAPACITIES: [Capacity; 4] = [
 ];
 
 #[derive(Clone, Copy)]
-struct Subject(Memo<Vec<String>>);
+struct SelectedNodes(Memo<Vec<String>>);
 
-impl Subject {
+impl SelectedNodes {
     fn edit(self, change: NodeChange) -> Edit {
         Edit::ChangeNodes { nodes: self.0.get_untracked(), change }
     }
@@ -29,17 +29,18 @@ impl Subject {
 
 #[component]
 pub fn NodeFields(nodes: Memo<Vec<String>>) -> impl IntoView {
-    let subject = Subject(nodes);
-    provide_context(subject);
+    let selected = SelectedNodes(nodes);
+    provide_context(selected);
     let details = inspect(nodes);
     // Drawn anew for other nodes, so that no refused text is carried over to them.
-    let shown = part(details, |all| all.iter().map(|node| node.name.clone()).gather());
-    move || (!shown.read().is_empty()).then(|| fields(subject, details))
+    let shown =
+        Memo::new(move |_| details.read().iter().map(|node| node.name.clone()).collect::<Vec<_>>());
+    move || (!shown.read().is_empty()).then(|| fields(selected, details))
 }
 
 fn inspect(nodes: Memo<Vec<String>>) -> RwSignal<Vec<NodeDetails>> {
     let engine = expect_context::<Engine>();
-    let run = expect_context::<Run>();
+    let run = expect_context::<RunState>();
     let details = RwSignal::new(Vec::new());
     follow(
         move || (!run.busy.get()).then(|| nodes.get()),
@@ -55,18 +56,20 @@ fn inspect(nodes: Memo<Vec<String>>) -> RwSignal<Vec<NodeDetails>> {
     details
 }
 
-fn fields(subject: Subject, details: RwSignal<Vec<NodeDetails>>) -> View {
+fn fields(selected: SelectedNodes, details: RwSignal<Vec<NodeDetails>>) -> impl IntoView {
     let edits = expect_context::<Edits>();
-    let capacities = each(CAPACITIES, |(label, read, change)| {
+    let capacities = CAPACITIES.into_iter().map(|(label, read, change)| {
         let value =
-            part(details, move |all| shared(all, |node| std::slice::from_ref(read(node))).concat());
-        view! { <Field label value placeholder="differs" edit=move |text| subject.edit(change(text)) /> }
-    });
-    let labels = part(details, |all| shared(all, |node| &node.labels));
-    let taints = part(details, |all| shared(all, |node| &node.taints));
+            Memo::new(move |_| {
+shared(&details.read(), |node| std::slice::from_ref(read(node))).concat()
+});
+        view! { <Field label value placeholder="differs" edit=move |text| selected.edit(change(text)) /> }
+    }).collect_view();
+    let labels = Memo::new(move |_| details.with(|all| shared(all, |node| &node.labels)));
+    let taints = Memo::new(move |_| details.with(|all| shared(all, |node| &node.taints)));
     let add_label = move |text: String| {
         let (key, value) = text.split_once('=').unwrap_or((&text, ""));
-        subject.edit(NodeChange::SetLabel { key: key.trim().into(), value: value.trim().into() })
+        selected.edit(NodeChange::SetLabel { key: key.trim().into(), value: value.trim().into() })
     };
     view! {
         <div class="capacities">{capacities}</div>
@@ -75,51 +78,46 @@ fn fields(subject: Subject, details: RwSignal<Vec<NodeDetails>>) -> View {
                 type="checkbox"
                 prop:checked=move || details.read().iter().all(|node| node.cordoned)
                 on:change=move |event| {
-                    edits.apply(subject.edit(NodeChange::Cordon(event_target_checked(&event))));
+                    edits.apply(selected.edit(NodeChange::Cordon(event_target_checked(&event))));
                 }
             />
             "Cordoned"
         </label>
         <h3>"Taints"</h3>
-        {keyed(taints, String::clone, taint)}
+        <For each=move || taints.get() key=String::clone children=taint />
         <Field
             label="Add a taint"
             placeholder="key=value:NoSchedule"
-            edit=move |text| subject.edit(NodeChange::AddTaint(text))
+            edit=move |text| selected.edit(NodeChange::AddTaint(text))
         />
         <h3>"Labels"</h3>
-        {keyed(labels, |(key, _)| key.clone(), label)}
+        <KeyedList each=labels key=|(key, _)| key.clone() children=label />
         <Field label="Add a label" placeholder="key=value" edit=add_label />
     }
 }
 
-fn taint(taint: Memo<String>) -> View {
-    let text = taint.get_untracked();
-    let content = view! { <code>{taint}</code> };
+fn taint(text: String) -> impl IntoView {
+    let content = view! { <code>{text.clone()}</code> };
     removable(content, format!("Remove taint {text}"), NodeChange::RemoveTaint(text))
 }
 
-fn label(label: Memo<(String, String)>) -> View {
-    let subject = expect_context::<Subject>();
+fn label(label: Memo<(String, String)>) -> impl IntoView {
+    let selected = expect_context::<SelectedNodes>();
     let key = move || label.get_untracked().0;
     let content = view! {
         <Field
             label=key()
-            value=part(label, |(_, value)| value.clone())
-            edit=move |value| subject.edit(NodeChange::SetLabel { key: key(), value })
+            value=Memo::new(move |_| label.with(|(_, value)| value.clone()))
+            edit=move |value| selected.edit(NodeChange::SetLabel { key: key(), value })
         />
     };
-    removable(
-        content.into_view(),
-        format!("Remove label {}", key()),
-        NodeChange::RemoveLabel(key()),
-    )
+    removable(content, format!("Remove label {}", key()), NodeChange::RemoveLabel(key()))
 }
 
-fn removable(content: View, label: String, removal: NodeChange) -> View {
-    let subject = expect_context::<Subject>();
+fn removable(content: impl IntoView, label: String, removal: NodeChange) -> impl IntoView {
+    let selected = expect_context::<SelectedNodes>();
     let edits = expect_context::<Edits>();
-    let action = move || edits.apply(subject.edit(removal.clone()));
+    let action = move || edits.apply(selected.edit(removal.clone()));
     view! { <div class="removable">{content} <IconButton icon="cross" label action /></div> }
 }
 
@@ -129,5 +127,9 @@ fn shared<T: Clone + PartialEq>(
     list: impl Fn(&NodeDetails) -> &[T],
 ) -> Vec<T> {
     let first = all.first().map(&list).unwrap_or_default();
-    first.iter().filter(|entry| all.iter().all(|node| list(node).contains(entry))).cloned().gather()
+    first
+        .iter()
+        .filter(|entry| all.iter().all(|node| list(node).contains(entry)))
+        .cloned()
+        .collect()
 }

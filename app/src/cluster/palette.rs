@@ -1,14 +1,14 @@
 //! New pieces to drag in, and the bin.
 
+use leptos::prelude::*;
 use skewlab::playground::{Edit, Piece, Place};
 
-use super::cargo::{Cargo, Target};
+use super::drag_payload::{DragPayload, DropTarget};
+use super::drag_state::DragState;
 use super::edits::Edits;
 use super::handles::{drop_target, rove_targets};
-use super::hands::Hands;
 use super::pointer::Pointer;
 use super::selection::Selection;
-use crate::ui::*;
 use crate::widgets::{Icon, Toaster};
 
 const PIECES: [(Piece, &str); 4] = [
@@ -20,32 +20,35 @@ const PIECES: [(Piece, &str); 4] = [
 
 #[component]
 pub fn Palette() -> impl IntoView {
-    let hands = expect_context::<Hands>();
+    let drag = expect_context::<DragState>();
     let pointer = expect_context::<Pointer>();
     let edits = expect_context::<Edits>();
     let count = RwSignal::new(1);
-    let pieces = each(PIECES, |(piece, label)| {
-        let cargo = move || Cargo::New { piece, count: count.get_untracked() };
-        let click = move |_| match piece {
-            _ if !pointer.clicked() => {}
-            // There is no place to choose for a zone.
-            Piece::Zone => {
-                edits.apply(Edit::Add { piece, into: Place::default(), count: count.get() });
+    let pieces = PIECES
+        .into_iter()
+        .map(|(piece, label)| {
+            let payload = move || DragPayload::New { piece, count: count.get_untracked() };
+            let click = move |_| match piece {
+                _ if !pointer.clicked() => {}
+                // There is no place to choose for a zone.
+                Piece::Zone => {
+                    edits.apply(Edit::Add { piece, into: Place::default(), count: count.get() });
+                }
+                _ => drag.pick_up(payload()),
+            };
+            view! {
+                <button
+                    class="button piece"
+                    aria-label=format!("Add {label}")
+                    on:pointerdown=move |event| pointer.press(&event, payload())
+                    on:click=click
+                >
+                    <Icon name="plus" />
+                    {label}
+                </button>
             }
-            _ => hands.pick_up(cargo()),
-        };
-        view! {
-            <button
-                class="button piece"
-                aria-label=format!("Add {label}")
-                on:pointerdown=move |event| pointer.press(&event, cargo())
-                on:click=click
-            >
-                <Icon name="plus" />
-                {label}
-            </button>
-        }
-    });
+        })
+        .collect_view();
     view! {
         <div class="palette" role="group" aria-label="Palette">
             <span class="muted palette-hint">"Drag in"</span>
@@ -69,13 +72,13 @@ pub fn Palette() -> impl IntoView {
 
 #[component]
 fn Bin() -> impl IntoView {
-    let hands = expect_context::<Hands>();
+    let drag = expect_context::<DragState>();
     let edits = expect_context::<Edits>();
     let selection = expect_context::<Selection>();
     let toaster = expect_context::<Toaster>();
     let click = move |_| match selection.items.get() {
-        _ if hands.accepts(&Target::Bin) => hands.put_down(Target::Bin),
-        _ if hands.held.read().is_some() => hands.cancel(),
+        _ if drag.accepts(&DropTarget::Bin) => drag.put_down(DropTarget::Bin),
+        _ if drag.active.read().is_some() => drag.cancel(),
         items if items.is_empty() => toaster.say("Drag a node, rack or zone here to delete it."),
         items => edits.apply(Edit::Delete(items)),
     };
@@ -84,7 +87,7 @@ fn Bin() -> impl IntoView {
             class="button bin"
             aria-label="Bin"
             title="Drop here to delete"
-            {..drop_target(Memo::new(|_| Target::Bin))}
+            {..drop_target(Memo::new(|_| DropTarget::Bin))}
             on:click=click
             on:keydown=rove_targets
         >

@@ -1,32 +1,33 @@
 //! The click and keyboard route to pinning the pod that the user asked about.
 
+use leptos::prelude::*;
 use skewlab::playground::{Frame, Group, PodView};
 
-use super::cargo::Cargo;
+use super::drag_payload::DragPayload;
+use super::drag_state::DragState;
 use super::edits::Edits;
-use super::hands::Hands;
 use crate::state::Viewpoint;
-use crate::ui::*;
 use crate::widgets::Icon;
 
 #[component]
 pub fn PinControls() -> impl IntoView {
-    let (hands, edits) = use_context::<Hands>().zip(use_context::<Edits>())?;
+    let (drag, edits) = use_context::<DragState>().zip(use_context::<Edits>())?;
     let view = expect_context::<Viewpoint>();
-    let cargo = part(view.frame, move |frame| {
-        Cargo::pod(find_pod(frame, view.request.read().pod.as_ref()?)?)
+    let payload = Memo::new(move |_| {
+        view.frame
+            .with(|frame| DragPayload::pod(find_pod(frame, view.request.read().pod.as_ref()?)?))
     });
-    let pinned = move || matches!(*cargo.read(), Some(Cargo::Pod { pinned: true, .. }));
+    let pinned = move || matches!(*payload.read(), Some(DragPayload::Pod { pinned: true, .. }));
     let unpin = move |_| {
-        if let Some(Cargo::Pod { pin_name, label, .. }) = cargo.get() {
+        if let Some(DragPayload::Pod { pin_name, label, .. }) = payload.get() {
             edits.pin(pin_name, &label, None);
         }
     };
     Some(view! {
         <button
             class="button"
-            hidden=move || cargo.read().is_none()
-            on:click=move |_| _ = cargo.get().map(|cargo| hands.pick_up(cargo))
+            hidden=move || payload.read().is_none()
+            on:click=move |_| _ = payload.get().map(|payload| drag.pick_up(payload))
         >
             <Icon name="pin" />
             "Pin to a node"

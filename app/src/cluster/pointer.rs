@@ -1,31 +1,31 @@
 //! Dragging with a mouse, a finger or a pen.
 
-use std::time::Duration;
-
+use gloo_timers::callback::{Interval, Timeout};
 use leptos::ev::{self, PointerEvent};
+use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
-use super::cargo::{Cargo, Target};
-use super::hands::Hands;
-use crate::browser::{find_in_page, within};
-use crate::ui::*;
+use super::drag_payload::{DragPayload, DropTarget};
+use super::drag_state::DragState;
+use crate::browser::{find_in_page, on_window};
 
 /// A press that moves less than this is a click.
 const SLOP_PX: i32 = 5;
 /// A drag this near the top or bottom scrolls.
 const EDGE_PX: f64 = 40.0;
+const SCROLL_INTERVAL_MS: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub struct Pointer {
     pub position: RwSignal<(i32, i32)>,
-    pub over: RwSignal<Option<Target>>,
+    pub over: RwSignal<Option<DropTarget>>,
     /// The innermost target that the current event has bubbled through.
-    offer: StoredValue<Option<Target>>,
-    pressed: StoredValue<Option<Cargo>>,
+    offer: StoredValue<Option<DropTarget>>,
+    pressed: StoredValue<Option<DragPayload>>,
     /// A drag that ends where it began is followed by a click.
     moved: StoredValue<bool>,
-    hands: Hands,
+    drag: DragState,
 }
 
 impl Pointer {
@@ -36,24 +36,21 @@ impl Pointer {
             offer: StoredValue::new(None),
             pressed: StoredValue::new(None),
             moved: StoredValue::new(false),
-            hands: expect_context(),
+            drag: expect_context(),
         };
         on_window(ev::pointermove, move |event| pointer.travel(&event));
         on_window(ev::pointerup, move |_| pointer.lift(pointer.over.get_untracked()));
         on_window(ev::pointercancel, move |_| pointer.lift(None));
-        effect(move || {
+        // The timer stops when the effect's next run drops it.
+        Effect::new(move |_| {
             let scroll = move || scroll_near_edges(pointer.position.get_untracked().1.into());
-            if pointer.is_dragging()
-                && let Ok(timer) = set_interval_with_handle(scroll, Duration::from_millis(16))
-            {
-                on_cleanup(move || timer.clear());
-            }
+            pointer.is_dragging().then(|| Interval::new(SCROLL_INTERVAL_MS, scroll))
         });
         pointer
     }
 
     pub fn is_dragging(self) -> bool {
-        self.hands.held.read().as_ref().is_some_and(|held| held.dragged)
+        self.drag.active.read().as_ref().is_some_and(|active| active.dragged)
     }
 
     /// Whether a click is one, and not the end of a drag.
@@ -62,7 +59,7 @@ impl Pointer {
     }
 
     /// The innermost source of a press wins, because it hears first.
-    pub fn press(self, event: &PointerEvent, cargo: Cargo) {
+    pub fn press(self, event: &PointerEvent, payload: DragPayload) {
         if event.button() != 0 || !event.is_primary() || self.pressed.read_value().is_some() {
             return;
         }
@@ -71,11 +68,11 @@ impl Pointer {
             _ = source.release_pointer_capture(event.pointer_id());
         }
         self.position.set((event.client_x(), event.client_y()));
-        self.pressed.set_value(Some(cargo));
+        self.pressed.set_value(Some(payload));
     }
 
-    pub fn pass_over(self, target: &Target) {
-        if self.offer.read_value().is_none() && self.is_dragging() && self.hands.accepts(target) {
+    pub fn pass_over(self, target: &DropTarget) {
+        if self.offer.read_value().is_none() && self.is_dragging() && self.drag.accepts(target) {
             self.offer.set_value(Some(target.clone()));
         }
     }
@@ -84,11 +81,12 @@ impl Pointer {
         let (x, y) = (event.client_x(), event.client_y());
         let (from_x, from_y) = self.position.get_untracked();
         let far = (x - from_x).abs().max((y - from_y).abs()) >= SLOP_PX;
-        if let Some(cargo) = self.pressed.update_value(|it| it.take_if(|_| far)) {
+        let pressed = self.pressed.write_value().take_if(|_| far);
+        if let Some(payload) = pressed {
             self.moved.set_value(true);
-            self.hands.drag(cargo);
+            self.drag.start(payload);
         }
-        let offer = self.offer.take();
+        let offer = self.offer.write_value().take();
         if self.is_dragging() {
             self.position.set((x, y));
             if *self.over.read_untracked() != offer {
@@ -97,14 +95,14 @@ impl Pointer {
         }
     }
 
-    fn lift(self, target: Option<Target>) {
+    fn lift(self, target: Option<DropTarget>) {
         self.pressed.set_value(None);
         self.over.set(None);
-        set_timeout(move || self.moved.set_value(false), Duration::ZERO);
+        Timeout::new(0, move || self.moved.set_value(false)).forget();
         match target {
             _ if !self.is_dragging() => {}
-            Some(target) => self.hands.put_down(target),
-            None => self.hands.cancel(),
+            Some(target) => self.drag.put_down(target),
+            None => self.drag.cancel(),
         }
     }
 }
@@ -113,7 +111,7 @@ impl Pointer {
 fn scroll_near_edges(y: f64) {
     let Some(picture) = find_in_page(".picture-scroll").pop() else { return };
     let push = |top: f64, bottom: f64| {
-        (within(y - bottom + EDGE_PX, 0.0, EDGE_PX) - within(top + EDGE_PX - y, 0.0, EDGE_PX)) / 3.0
+        ((y - bottom + EDGE_PX).clamp(0.0, EDGE_PX) - (top + EDGE_PX - y).clamp(0.0, EDGE_PX)) / 3.0
     };
     if picture.scroll_height() > picture.client_height() {
         let rect = picture.get_bounding_client_rect();

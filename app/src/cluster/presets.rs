@@ -1,30 +1,35 @@
 //! The menu of ready-made clusters.
 
+use leptos::prelude::*;
 use skewlab::playground::{ClusterSource, PresetView};
 
 use super::generator::Generator;
-use crate::state::{Change, Facts, Run, Workspace};
-use crate::ui::*;
+use crate::state::{Change, ReferenceData, RunState, Workspace};
 use crate::widgets::{Menu, MenuItem, Toaster};
 
 #[component]
 pub fn PresetMenu() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let toaster = expect_context::<Toaster>();
-    let outline = expect_context::<Run>().outline;
-    let presets = part(expect_context::<Facts>().0, |reference| reference.presets.clone());
+    let outline = expect_context::<RunState>().outline;
+    let reference = expect_context::<ReferenceData>().0;
+    let presets = Memo::new(move |_| reference.read().presets.clone());
     let generating = RwSignal::new(false);
 
-    let current = part(workspace.scenario, move |scenario| match &scenario.cluster {
-        ClusterSource::Preset(name) => presets.get().into_iter().find(|it| it.name == *name),
-        // The default comes first.
-        ClusterSource::Unchosen if !outline.read().has_pasted_nodes => {
-            presets.read().first().cloned()
+    let current = Memo::new(move |_| {
+        let scenario = workspace.scenario.read();
+        match &scenario.cluster {
+            ClusterSource::Preset(name) => presets.get().into_iter().find(|it| it.name == *name),
+            // The default comes first.
+            ClusterSource::Unchosen if !outline.read().has_pasted_nodes => {
+                presets.read().first().cloned()
+            }
+            _ => None,
         }
-        _ => None,
     });
-    let label =
-        part(workspace.scenario, move |scenario| match (current.get(), &scenario.cluster) {
+    let label = Memo::new(move |_| {
+        let scenario = workspace.scenario.read();
+        match (current.get(), &scenario.cluster) {
             (Some(preset), _) => format!("Cluster: {}", preset.title),
             (None, ClusterSource::Generated(it)) => {
                 format!("Cluster: {} × {} × {}", it.zones, it.racks_per_zone, it.nodes_per_rack)
@@ -32,7 +37,8 @@ pub fn PresetMenu() -> impl IntoView {
             (None, ClusterSource::Nodes(_)) => "Cluster: your own".to_owned(),
             (None, _) if outline.read().has_pasted_nodes => "Cluster: pasted".to_owned(),
             (None, _) => "Cluster".to_owned(),
-        });
+        }
+    });
     let choice = move |preset: PresetView| {
         let (label, detail) = (preset.title.clone(), preset.description.clone());
         let checked = current.get_untracked().as_ref() == Some(&preset);
@@ -44,7 +50,7 @@ pub fn PresetMenu() -> impl IntoView {
     };
     view! {
         <Menu label>
-            {move || each(presets.get(), choice)} <hr />
+            {move || presets.get().into_iter().map(choice).collect_view()} <hr />
             <MenuItem
                 label="Generate…"
                 detail="Zones × racks × nodes"

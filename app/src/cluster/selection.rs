@@ -1,10 +1,10 @@
 //! The nodes and groups that the inspector works on.
 
+use leptos::prelude::*;
 use skewlab::playground::{Group, Item, Place};
 
-use super::cargo::Cargo;
+use super::drag_payload::DragPayload;
 use crate::state::Viewpoint;
-use crate::ui::*;
 
 #[derive(Clone, Copy)]
 pub struct Selection {
@@ -17,7 +17,7 @@ impl Selection {
     pub fn new() -> Self {
         let selection = Self { items: RwSignal::default(), adding: RwSignal::new(false) };
         let frame = expect_context::<Viewpoint>().frame;
-        effect(move || {
+        Effect::new(move || {
             let frame = frame.read();
             selection.items.maybe_update(|items| {
                 let before = items.len();
@@ -47,12 +47,12 @@ impl Selection {
     }
 
     /// Taking one of several selected items takes them all.
-    pub fn cargo(self, item: &Item, parent: &Place) -> Cargo {
+    pub fn payload(self, item: &Item, parent: &Place) -> DragPayload {
         let items = self.items.get_untracked();
         if items.len() > 1 && items.contains(item) {
-            Cargo::Items { items, parent: None }
+            DragPayload::Items { items, parent: None }
         } else {
-            Cargo::Items { items: vec![item.clone()], parent: Some(parent.clone()) }
+            DragPayload::Items { items: vec![item.clone()], parent: Some(parent.clone()) }
         }
     }
 }

@@ -1,14 +1,15 @@
-//! The dock's buttons and prompt, and the sheet that opens above them.
+//! The dock's buttons and prompt, and the panel that opens above them.
 
+use leptos::either::Either;
 use leptos::ev;
+use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 
-use super::menu::{ActionMenu, Opener};
+use super::menu::{ActionMenu, ActionMenuState};
 use super::prompt::Prompt;
 use super::settings::Settings;
-use super::{Commands, Sheet, console, list};
-use crate::browser::{enclosing, find_in_page, focus_first};
-use crate::ui::*;
+use super::{Commands, DockPanel, console, list};
+use crate::browser::{enclosing, find_in_page, focus_first, on_window};
 use crate::widgets::{Icon, IconButton};
 
 const VERBS: [(&str, Subject); 4] = [
@@ -21,30 +22,36 @@ const VERBS: [(&str, Subject); 4] = [
 #[component]
 pub fn CommandBar() -> impl IntoView {
     let commands = expect_context::<Commands>();
-    let opener = expect_context::<Opener>();
+    let menu_state = expect_context::<ActionMenuState>();
     let unfolded = commands.bar_unfolded;
-    let verbs = each(VERBS, |(label, subject)| {
-        view! {
-            <button class="button" aria-haspopup="menu" on:click=opener.on_click(subject)>
-                {label}
-            </button>
-        }
-    });
-    let given = part(commands.workspace.scenario, |scenario| scenario.commands.len());
-    let lists = part(commands.sheet, |sheet| sheet.as_ref().map(|it| *it == Sheet::List));
+    let verbs = VERBS
+        .into_iter()
+        .map(|(label, subject)| {
+            view! {
+                <button class="button" aria-haspopup="menu" on:click=menu_state.on_click(subject)>
+                    {label}
+                </button>
+            }
+        })
+        .collect_view();
+    let given = Memo::new(move |_| commands.workspace.scenario.read().commands.len());
+    let lists = Memo::new(move |_| commands.panel.read().as_ref().map(|it| *it == DockPanel::List));
     let is_listing = move || lists.get() == Some(true);
     let close = move || {
-        commands.sheet.set(None);
+        commands.panel.set(None);
         focus_first(&find_in_page(".list-button"));
     };
     on_window(ev::keydown, move |event| {
         if event.key() == "Escape" && !event.default_prevented() && lists.get_untracked().is_some()
         {
-            if enclosing(&event, ".sheet").is_some() { close() } else { commands.sheet.set(None) }
+            if enclosing(&event, ".sheet").is_some() { close() } else { commands.panel.set(None) }
         }
     });
-    let sheet = move || {
-        let content = if lists.get()? { list::list(commands) } else { console::console(commands) };
+    let panel = move || {
+        let content = match lists.get()? {
+            true => Either::Left(list::list(commands)),
+            false => Either::Right(console::console(commands)),
+        };
         Some(view! {
             <div class="sheet card">
                 {content} <IconButton icon="cross" label="Close" action=close />
@@ -68,7 +75,7 @@ pub fn CommandBar() -> impl IntoView {
                 title="Command list"
                 aria-label=move || format!("Command list: {}", given.get())
                 aria-expanded=move || is_listing().to_string()
-                on:click=move |_| commands.sheet.set((!is_listing()).then_some(Sheet::List))
+                on:click=move |_| commands.panel.set((!is_listing()).then_some(DockPanel::List))
             >
                 <Icon name="list" />
                 {move || given.get().to_string()}
@@ -79,7 +86,7 @@ pub fn CommandBar() -> impl IntoView {
                 action=move || commands.settings_open.set(true)
             />
         </div>
-        {sheet}
+        {panel}
         <ActionMenu />
         <Settings />
     }

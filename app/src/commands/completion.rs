@@ -1,13 +1,13 @@
 //! The ways to go on from what is typed at the prompt.
 
+use leptos::prelude::*;
 use skewlab::playground::{Request, Response};
 
 use super::Commands;
 use crate::engine::follow;
-use crate::ui::*;
 
 #[derive(Clone, Copy)]
-pub struct Completion {
+pub struct PromptCompletion {
     /// The line to complete. `None` closes the list.
     pub typed: RwSignal<Option<String>>,
     /// Whole lines.
@@ -16,7 +16,7 @@ pub struct Completion {
     commands: Commands,
 }
 
-impl Completion {
+impl PromptCompletion {
     pub fn follow(commands: Commands) -> Self {
         let (typed, lines, chosen) = Default::default();
         let completion = Self { typed, lines, chosen, commands };
@@ -93,7 +93,7 @@ impl Completion {
                 aria-label="Completions"
                 hidden=move || !self.is_open()
             >
-                {move || each(self.lines.get().into_iter().enumerate(), option)}
+                {move || self.lines.get().into_iter().enumerate().map(option).collect_view()}
             </ul>
         }
     }

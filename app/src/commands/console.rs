@@ -1,21 +1,25 @@
 //! The answer to a line that only reads, or that was refused.
 
-use skewlab::playground::PromptReply;
+use leptos::prelude::*;
+use skewlab::playground::{PromptReply, Severity};
 
-use super::{Commands, Sheet};
+use super::{Commands, DockPanel};
 use crate::browser::{find_in_page, focus_first};
 use crate::engine::follow;
-use crate::ui::*;
-use crate::widgets::Icon;
+use crate::widgets::notice;
 
-pub fn console(commands: Commands) -> View {
-    let shown = part(commands.sheet, |sheet| match sheet {
-        Some(Sheet::Reply(line, reply)) => Some((line.clone(), reply.clone())),
-        _ => None,
+pub fn console(commands: Commands) -> impl IntoView {
+    let shown = Memo::new(move |_| {
+        commands.panel.with(|panel| match panel {
+            Some(DockPanel::Reply(line, reply)) => Some((line.clone(), reply.clone())),
+            _ => None,
+        })
     });
-    let query = part(shown, |shown| match shown {
-        Some((line, PromptReply::Output { .. })) => Some(line.clone()),
-        _ => None,
+    let query = Memo::new(move |_| {
+        shown.with(|shown| match shown {
+            Some((line, PromptReply::Output { .. })) => Some(line.clone()),
+            _ => None,
+        })
     });
     // Output follows the player, as under `watch`.
     let current = RwSignal::new(None);
@@ -49,15 +53,7 @@ pub fn console(commands: Commands) -> View {
     view! { <section class="console" aria-label="Output" aria-live=live>{draw}</section> }
 }
 
-fn answer(commands: Commands, reply: PromptReply) -> Vec<View> {
-    let notice = |kind: &'static str, text: String| {
-        view! {
-            <p class=format!("notice {kind}")>
-                <Icon name=kind />
-                <span>{text}</span>
-            </p>
-        }
-    };
+fn answer(commands: Commands, reply: PromptReply) -> AnyView {
     let suggestion = |line: String| {
         let shown = line.clone();
         let give = move |_| {
@@ -68,16 +64,16 @@ fn answer(commands: Commands, reply: PromptReply) -> Vec<View> {
         view! { <button class="menu-item" on:click=give><code>{shown}</code></button> }
     };
     match reply {
-        PromptReply::Output { text, note } => {
-            let mut parts = each([text], |text| view! { <pre tabindex="0">{text}</pre> });
-            parts.extend(note.map(|note| notice("note", note)));
-            parts
+        PromptReply::Output { text, note } => view! {
+            <pre tabindex="0">{text}</pre>
+            {note.map(|note| notice(Severity::Note, note))}
         }
-        PromptReply::Problem { message, suggestions } => {
-            let mut parts = vec![notice("warning", message)];
-            parts.extend(suggestions.into_iter().map(suggestion));
-            parts
+        .into_any(),
+        PromptReply::Problem { message, suggestions } => view! {
+            {notice(Severity::Warning, message)}
+            {suggestions.into_iter().map(suggestion).collect_view()}
         }
-        PromptReply::Append(_) => Vec::new(),
+        .into_any(),
+        PromptReply::Append(_) => ().into_any(),
     }
 }

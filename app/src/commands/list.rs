@@ -1,6 +1,7 @@
 //! The scenario's commands, to edit, reorder and cut.
 
 use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
 use skewlab::playground::CommandOutcome;
 
 use super::Commands;
@@ -8,34 +9,35 @@ use super::prompt::{is_continued, rows};
 use crate::browser::{find_in_page, focus_first};
 use crate::player::{clock_time, outcome_look};
 use crate::state::Change;
-use crate::ui::*;
 use crate::widgets::{Icon, IconButton};
 
-pub fn list(commands: Commands) -> View {
-    let indexes = part(commands.workspace.scenario, |it| (0..it.commands.len()).gather());
-    let is_empty = move || indexes.read().is_empty();
+pub fn list(commands: Commands) -> impl IntoView {
+    let length = Memo::new(move |_| commands.workspace.scenario.read().commands.len());
     view! {
         <section class="command-list" aria-label="Command list">
             <p class="sheet-head">
                 <strong>"Commands"</strong>
                 <span class="muted">"Each runs until the cluster is quiet."</span>
             </p>
-            <p class="muted" hidden=move || !is_empty()>
+            <p class="muted" hidden=move || length.get() != 0>
                 "None yet. Use the buttons below, the menus in the picture, or the prompt."
             </p>
-            <ol>{keyed(indexes, usize::to_string, row)}</ol>
+            <ol>
+                <For each=move || 0..length.get() key=|index| *index children=row />
+            </ol>
         </section>
     }
 }
 
-fn row(index: Memo<usize>) -> View {
+fn row(index: usize) -> impl IntoView {
     let commands = expect_context::<Commands>();
     let Commands { workspace, view, run, .. } = commands;
-    let index = index.get_untracked();
     let number = index + 1;
-    let text =
-        part(workspace.scenario, move |it| it.commands.get(index).cloned().unwrap_or_default());
-    let mark = part(run.outline, move |it| it.timeline.as_ref()?.commands.get(index).cloned());
+    let text = Memo::new(move |_| {
+        workspace.scenario.read().commands.get(index).cloned().unwrap_or_default()
+    });
+    let mark =
+        Memo::new(move |_| run.outline.read().timeline.as_ref()?.commands.get(index).cloned());
     let change = move |alter: &dyn Fn(&mut Vec<String>)| {
         workspace.change(Change::Alone, |scenario| {
             if index < scenario.commands.len() {
@@ -69,7 +71,7 @@ fn row(index: Memo<usize>) -> View {
             focus_first(&find_in_page(".sheet > .icon-button"));
         }
     };
-    let is_last = memo(move || number >= workspace.scenario.read().commands.len());
+    let is_last = Memo::new(move |_| number >= workspace.scenario.read().commands.len());
     let outcome = move || {
         let mark = mark.get()?;
         let (tone, icon, word) = outcome_look(&mark.outcome);

@@ -1,34 +1,36 @@
 //! The one menu of commands, which opens on whatever it is asked about.
 
 use leptos::ev::{self, KeyboardEvent, MouseEvent};
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::offers::{Offer, Section, Subject};
 use skewlab::playground::{Request, Response};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::{Commands, prompt};
-use crate::browser::{enclosing, find_all, focus_first, rove};
+use crate::browser::{enclosing, find_all, focus_first, on_window, rove};
 use crate::state::Viewpoint;
-use crate::ui::*;
 use crate::widgets::{Icon, Toaster};
 
 const MARGIN_PX: f64 = 8.0;
 
 #[derive(Clone, Copy)]
-pub struct Opener {
+pub struct ActionMenuState {
     sections: RwSignal<Option<Vec<Section>>>,
     /// The menu stands beside it, and gives it the focus back.
-    anchor: StoredValue<Option<HtmlElement>>,
+    anchor: StoredValue<Option<HtmlElement>, LocalStorage>,
     commands: Commands,
     toaster: Toaster,
 }
 
-impl Opener {
+impl ActionMenuState {
     /// A right click, a long press or the menu key does what the thing's own button does.
     pub fn listen() -> Self {
-        let opener = Self {
+        let menu_state = Self {
             sections: RwSignal::new(None),
-            anchor: StoredValue::new(None),
+            anchor: StoredValue::new_local(None),
             commands: expect_context(),
             toaster: expect_context(),
         };
@@ -36,7 +38,7 @@ impl Opener {
             let things = "#panel-Cluster :is(.pod, .node, .group, .workload)";
             let Some(thing) = enclosing(&event, things) else { return };
             if let Some(pod) = thing.get_attribute("data-pod") {
-                opener.open(Subject::Pod(pod), thing.unchecked_into());
+                menu_state.open(Subject::Pod(pod), thing.unchecked_into());
             } else if let Some(button) = find_all(&thing, ".actions").first() {
                 button.click();
             } else {
@@ -45,13 +47,13 @@ impl Opener {
             event.prevent_default();
         });
         on_window(ev::pointerdown, move |event| {
-            if opener.sections.read_untracked().is_some()
+            if menu_state.sections.read_untracked().is_some()
                 && enclosing(&event, ".action-menu, [aria-haspopup][data-open]").is_none()
             {
-                opener.hide();
+                menu_state.hide();
             }
         });
-        opener
+        menu_state
     }
 
     pub fn on_click(self, subject: Subject) -> impl Fn(MouseEvent) {
@@ -88,7 +90,7 @@ impl Opener {
 
     fn hide(self) -> Option<HtmlElement> {
         self.sections.set(None);
-        let anchor = self.anchor.take()?;
+        let anchor = self.anchor.write_value().take()?;
         _ = anchor.remove_attribute("data-open");
         Some(anchor)
     }
@@ -115,38 +117,37 @@ impl Opener {
             ("max-height", room - 2.0 * MARGIN_PX),
         ];
         for (property, pixels) in lengths {
-            menu.style().set_property(property, &format!("{}px", pixels as i32)).ok()?;
+            menu.style().set_property(property, &format!("{}px", pixels.trunc())).ok()?;
         }
         Some(())
     }
 }
 
 /// The button on a node, a group or a workload.
-pub fn actions_button(subject: Subject, name: &str) -> Option<View> {
-    let opener = use_context::<Opener>()?;
+pub fn actions_button(subject: Subject, name: &str) -> Option<impl IntoView + use<>> {
+    let menu_state = use_context::<ActionMenuState>()?;
     let label = format!("Commands for {name}");
-    let button = view! {
+    Some(view! {
         <button
             class="actions"
             aria-haspopup="menu"
             aria-label=label.clone()
             title=label
-            on:click=opener.on_click(subject)
+            on:click=menu_state.on_click(subject)
         >
             <Icon name="more" />
         </button>
-    };
-    Some(button.into_view())
+    })
 }
 
 /// A pod's tile is too small for a button, so the pod that the user asked about gets this one.
 #[component]
 pub fn PodActions() -> impl IntoView {
-    let opener = use_context::<Opener>()?;
+    let menu_state = use_context::<ActionMenuState>()?;
     let request = expect_context::<Viewpoint>().request;
     let open = move |event| {
         if let Some(pod) = request.get_untracked().pod {
-            opener.on_click(Subject::Pod(pod))(event);
+            menu_state.on_click(Subject::Pod(pod))(event);
         }
     };
     Some(view! {
@@ -164,14 +165,14 @@ pub fn PodActions() -> impl IntoView {
 
 #[component]
 pub fn ActionMenu() -> impl IntoView {
-    let opener = expect_context::<Opener>();
+    let menu_state = expect_context::<ActionMenuState>();
     let item = move |Offer { label, line, unfinished }| {
         let shown = line.clone();
         let choose = move |_| {
-            opener.close();
+            menu_state.close();
             match unfinished {
-                true => prompt::start_with(opener.commands, line.clone()),
-                false => opener.commands.give(line.clone()),
+                true => prompt::start_with(menu_state.commands, line.clone()),
+                false => menu_state.commands.give(line.clone()),
             }
         };
         view! {
@@ -182,24 +183,29 @@ pub fn ActionMenu() -> impl IntoView {
         }
     };
     move || {
-        let sections = each(opener.sections.get()?, |Section { title, offers }| {
-            view! {
-                <div role="group" aria-label=title.clone()>
-                    <p class="clipped" aria-hidden="true">{title.clone()}</p>
-                    {each(offers, item)}
-                </div>
-            }
-        });
-        let menu = <NodeRef>::new();
+        let sections = menu_state
+            .sections
+            .get()?
+            .into_iter()
+            .map(|Section { title, offers }| {
+                view! {
+                    <div role="group" aria-label=title.clone()>
+                        <p class="clipped" aria-hidden="true">{title.clone()}</p>
+                        {offers.into_iter().map(item).collect_view()}
+                    </div>
+                }
+            })
+            .collect_view();
+        let menu = NodeRef::<html::Div>::new();
         let items = move || menu.get_untracked().map(|menu| find_all(&menu, "button"));
         menu.on_load(move |menu| {
-            opener.place(&menu);
+            menu_state.place(&menu);
             focus_first(&items().unwrap_or_default());
         });
         let on_key = move |event: KeyboardEvent| match event.key().as_str() {
             "Escape" | "Tab" => {
                 event.prevent_default();
-                opener.close();
+                menu_state.close();
             }
             _ => _ = rove(&event, &items().unwrap_or_default()),
         };

@@ -10,6 +10,8 @@ mod prompt;
 mod roll_out;
 mod settings;
 
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::{PromptReply, Request, Response};
 
 pub use bar::CommandBar;
@@ -17,18 +19,16 @@ pub use menu::{PodActions, actions_button};
 pub use roll_out::RollOutEdit;
 
 use crate::engine::Engine;
-use crate::player::Cue;
-use crate::state::{Run, Viewpoint, Workspace};
-use crate::ui::*;
+use crate::state::{PendingPlayback, RunState, Viewpoint, Workspace};
 
 pub fn provide() {
     provide_context(Commands::new());
-    provide_context(menu::Opener::listen());
+    provide_context(menu::ActionMenuState::listen());
 }
 
 /// What is open above the dock.
 #[derive(Clone, PartialEq)]
-enum Sheet {
+enum DockPanel {
     /// The answer to a line that added no command.
     Reply(String, PromptReply),
     List,
@@ -38,29 +38,29 @@ enum Sheet {
 pub struct Commands {
     /// The dialog for the seed and the pods' timing is open.
     pub settings_open: RwSignal<bool>,
-    sheet: RwSignal<Option<Sheet>>,
+    panel: RwSignal<Option<DockPanel>>,
     /// A phone has room for the buttons and the prompt only on request.
     bar_unfolded: RwSignal<bool>,
     /// The text in the prompt.
     draft: RwSignal<String>,
     /// Lines that were given, oldest first.
     history: StoredValue<Vec<String>>,
-    cue: Cue,
+    playback: PendingPlayback,
     engine: Engine,
     workspace: Workspace,
     view: Viewpoint,
-    run: Run,
+    run: RunState,
 }
 
 impl Commands {
     fn new() -> Self {
         Self {
             settings_open: RwSignal::new(false),
-            sheet: RwSignal::new(None),
+            panel: RwSignal::new(None),
             bar_unfolded: RwSignal::new(false),
             draft: RwSignal::default(),
             history: StoredValue::default(),
-            cue: Cue::new(),
+            playback: PendingPlayback::new(),
             engine: expect_context(),
             workspace: expect_context(),
             view: expect_context(),
@@ -97,10 +97,10 @@ impl Commands {
             }
             match reply {
                 PromptReply::Append(command) => {
-                    self.sheet.update(|sheet| _ = sheet.take_if(|it| *it != Sheet::List));
-                    self.cue.append(&[command]);
+                    self.panel.update(|panel| _ = panel.take_if(|it| *it != DockPanel::List));
+                    self.playback.append(&[command]);
                 }
-                reply => self.sheet.set(Some(Sheet::Reply(line, reply))),
+                reply => self.panel.set(Some(DockPanel::Reply(line, reply))),
             }
         });
     }

@@ -1,11 +1,11 @@
 //! A shell's prompt: Enter runs, Tab completes, and the arrows recall earlier lines.
 
 use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
 
 use super::Commands;
-use super::completion::Completion;
+use super::completion::PromptCompletion;
 use crate::browser::{find_in_page, focus_first};
-use crate::ui::*;
 
 pub fn start_with(commands: Commands, line: String) {
     commands.draft.set(line);
@@ -17,7 +17,7 @@ pub fn start_with(commands: Commands, line: String) {
 pub fn Prompt() -> impl IntoView {
     let commands = expect_context::<Commands>();
     let draft = commands.draft;
-    let completion = Completion::follow(commands);
+    let completion = PromptCompletion::follow(commands);
     let unsent = StoredValue::new(String::new());
     let recall = move |later: bool| {
         let (history, line) = (commands.history.read_value(), draft.get_untracked());

@@ -1,9 +1,9 @@
 //! Turns an edit of the manifests into an `apply` on the cluster as it was before the edit.
 
+use leptos::prelude::*;
 use skewlab::playground::{Scenario, with_manifests};
 
 use super::Commands;
-use crate::ui::*;
 use crate::widgets::{Icon, Toaster};
 
 /// The scenario before the edit.
@@ -30,7 +30,7 @@ pub fn RollOutEdit() -> impl IntoView {
     let toaster = expect_context::<Toaster>();
     let baseline = StoredValue::new(None::<Baseline>);
     let offered = RwSignal::new(false);
-    effect(move || {
+    Effect::new(move || {
         let outline = commands.run.outline.read();
         let Some(timeline) = &outline.timeline else { return offered.set(false) };
         let scenario = commands.workspace.scenario.get_untracked();
@@ -48,24 +48,22 @@ pub fn RollOutEdit() -> impl IntoView {
     let roll_out = move |_| {
         let Some(before) = baseline.get_value() else { return };
         offered.set(false);
-        commands.cue.play(commands.count(), &|scenario| {
+        commands.playback.play(commands.count(), |scenario| {
             let edited =
                 std::mem::replace(&mut scenario.manifests, before.scenario.manifests.clone());
             scenario.commands.push(with_manifests("apply -f -", &edited));
         });
         toaster.say("The edit is now an apply command, and the start is as it was.");
     };
-    Some(move || {
-        offered.get().then(|| {
-            view! {
-                <p class="notice edit-offer">
-                    <Icon name="note" />
-                    <span>"Your edit restarted the run."</span>
-                    <button class="button" on:click=roll_out>
-                        "Roll this edit out"
-                    </button>
-                </p>
-            }
-        })
+    Some(view! {
+        <Show when=move || offered.get()>
+            <p class="notice edit-offer">
+                <Icon name="note" />
+                <span>"Your edit restarted the run."</span>
+                <button class="button" on:click=roll_out>
+                    "Roll this edit out"
+                </button>
+            </p>
+        </Show>
     })
 }

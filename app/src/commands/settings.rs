@@ -1,11 +1,11 @@
 //! The seed, and how long pods take to start and to stop.
 
 use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
 use skewlab::playground::{Timing, seconds};
 
 use super::Commands;
 use crate::state::Change;
-use crate::ui::*;
 use crate::widgets::Dialog;
 
 const LABELS: [&str; 4] =
@@ -23,7 +23,7 @@ pub fn Settings() -> impl IntoView {
         texts.iter().zip(values).for_each(|(text, value)| text.set(value));
         refusal.set("");
     };
-    effect(move || {
+    Effect::new(move || {
         if open.get() {
             let scenario = workspace.scenario.read_untracked();
             show(scenario.seed, scenario.timing);
@@ -39,7 +39,7 @@ pub fn Settings() -> impl IntoView {
             Err(reason) => refusal.set(reason),
         }
     };
-    let field = |(label, text): (&str, RwSignal<String>)| {
+    let field = |(label, text): (&'static str, RwSignal<String>)| {
         view! {
             <label>
                 <span>{label}</span>
@@ -60,7 +60,7 @@ pub fn Settings() -> impl IntoView {
                     stop still holds its resources, which steers the scores; its grace period is \
                     the ceiling."
                 </p>
-                <div class="field recipe">{each(LABELS.into_iter().zip(texts), field)}</div>
+                <div class="field recipe">{LABELS.into_iter().zip(texts).map(field).collect_view()}</div>
                 <p class="refusal" role="alert">{move || refusal.get()}</p>
                 <div class="dialog-foot">
                     <button type="button" class="button" on:click=move |_| show(1, Timing::default())>
@@ -74,14 +74,11 @@ pub fn Settings() -> impl IntoView {
 }
 
 fn read([seed, fastest, slowest, stop]: [String; 4]) -> Result<(u64, Timing), &'static str> {
-    // The browser's parser, because Rust's would add to the download.
-    let milliseconds = |text: String| {
-        let text = text.trim().replace(',', ".");
-        let seconds = wasm_bindgen::JsValue::from_str(&text).unchecked_into_f64();
-        match !text.is_empty() && (0.0..=LONGEST_SECONDS).contains(&seconds) {
-            true => Ok((seconds * 1000.0).round() as u32),
-            false => Err("A time is a number of seconds from 0 to 3600."),
+    let milliseconds = |text: String| match text.trim().replace(',', ".").parse::<f64>() {
+        Ok(seconds) if (0.0..=LONGEST_SECONDS).contains(&seconds) => {
+            Ok((seconds * 1000.0).round() as u32)
         }
+        _ => Err("A time is a number of seconds from 0 to 3600."),
     };
     let seed = seed.trim().parse().or(Err("The seed is a whole number from 0 to 2⁶⁴ − 1."))?;
     let timing = Timing {

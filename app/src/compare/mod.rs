@@ -1,24 +1,21 @@
 //! A pinned scenario beside the current one: figures, pictures and what differs.
 
-mod diff;
 mod side;
 
+use leptos::prelude::*;
 use skewlab::playground::Scenario;
 use skewlab::playground::resilience::{Answer, Question};
 
-pub use diff::diff;
-
 use crate::engine::{Engine, follow};
 use crate::resilience::ask;
-use crate::sharing::Staging;
-use crate::state::{Change, Run, Workspace};
-use crate::ui::*;
-use crate::widgets::{Icon, table};
+use crate::state::{Change, RunState, StageState, Workspace};
+use crate::widgets::{Icon, diff, table};
 use side::{Side, TEXTS};
 
 #[component]
-pub fn CompareTab(shown: Memo<bool>) -> impl IntoView {
-    let (pinned, workspace) = (expect_context::<Staging>().pinned, expect_context::<Workspace>());
+pub fn CompareTab(shown: Signal<bool>) -> impl IntoView {
+    let (pinned, workspace) =
+        (expect_context::<StageState>().pinned, expect_context::<Workspace>());
     let is_pinned = move || pinned.read().is_some();
     let restore = move |_| {
         if let Some(scenario) = pinned.get_untracked() {
@@ -53,16 +50,17 @@ pub fn CompareTab(shown: Memo<bool>) -> impl IntoView {
 
 /// Nothing, unless a scenario is pinned.
 #[component]
-pub fn Comparison(shown: Memo<bool>) -> impl IntoView {
-    let pinned = expect_context::<Staging>().pinned;
-    move || pinned.get().map(|scenario| untrack(|| comparison(scenario, shown)))
+pub fn Comparison(shown: Signal<bool>) -> impl IntoView {
+    let pinned = expect_context::<StageState>().pinned;
+    move || pinned.get().map(|scenario| view! { <SideBySide scenario shown /> })
 }
 
 /// The pinned scenario runs in a worker of its own, which ends with this view.
-fn comparison(scenario: Scenario, shown: Memo<bool>) -> View {
+#[component]
+fn SideBySide(scenario: Scenario, shown: Signal<bool>) -> impl IntoView {
     let engine = Engine::start();
     let workspace = Workspace::new(scenario, engine);
-    let old = Side::new(workspace, Run::follow(workspace, engine), engine, shown);
+    let old = Side::new(workspace, RunState::follow(workspace, engine), engine, shown);
     let new = Side::new(expect_context(), expect_context(), expect_context(), shown);
     view! {
         <div class="pair">{old.picture("Pinned", shown)} {new.picture("Current", shown)}</div>
@@ -79,28 +77,31 @@ fn comparison(scenario: Scenario, shown: Memo<bool>) -> View {
     }
 }
 
-fn figures(old: Side, new: Side) -> View {
+fn figures(old: Side, new: Side) -> impl IntoView {
     let mut labels = Vec::new();
     for (label, _) in old.figures.get().into_iter().chain(new.figures.get()) {
         if !labels.contains(&label) {
             labels.push(label);
         }
     }
-    let rows = each(labels, |label| {
-        let (was, is) = (old.figure(&label), new.figure(&label));
-        let is_changed = was != is;
-        view! {
-            <tr data-chosen=is_changed>
-                <th scope="row">{label}</th>
-                <td>{was}</td>
-                <td>{is}</td>
-            </tr>
-        }
-    });
+    let rows = labels
+        .into_iter()
+        .map(|label| {
+            let (was, is) = (old.figure(&label), new.figure(&label));
+            let is_changed = was != is;
+            view! {
+                <tr data-chosen=is_changed>
+                    <th scope="row">{label}</th>
+                    <td>{was}</td>
+                    <td>{is}</td>
+                </tr>
+            }
+        })
+        .collect_view();
     table("Figures".into(), ["Figure", "Pinned", "Current"].map(String::from).into(), rows)
 }
 
-fn differences(old: Side, new: Side, shown: Memo<bool>) -> impl IntoView {
+fn differences(old: Side, new: Side, shown: Signal<bool>) -> impl IntoView {
     let changes = RwSignal::new(Vec::new());
     follow(
         move || {
@@ -121,10 +122,17 @@ fn differences(old: Side, new: Side, shown: Memo<bool>) -> impl IntoView {
             changes.set(found);
         },
     );
+    let diffs = move || {
+        changes
+            .get()
+            .into_iter()
+            .map(|(title, lines)| view! { <h3>{title}</h3> {diff(lines)} })
+            .collect_view()
+    };
     view! {
         <p class="muted" hidden=move || !changes.read().is_empty()>
             "Nothing yet. Edit the manifests, change the cluster or give a command."
         </p>
-        {move || each(changes.get(), |(title, lines)| view! { <h3>{title}</h3> {diff(lines)} })}
+        {diffs}
     }
 }

@@ -1,13 +1,13 @@
 //! One of the two scenarios that are compared.
 
+use leptos::prelude::*;
 use skewlab::playground::resilience::{Answer, Question};
 use skewlab::playground::{ClusterSource, Scenario, seconds};
 
 use crate::diagram;
 use crate::engine::{Engine, follow};
 use crate::resilience::ask;
-use crate::state::{Run, Viewpoint, Workspace};
-use crate::ui::*;
+use crate::state::{RunState, Viewpoint, Workspace};
 
 /// The titles of `Side::texts`.
 pub const TEXTS: [&str; 4] = ["Manifests", "Nodes", "Commands", "Settings"];
@@ -15,14 +15,14 @@ pub const TEXTS: [&str; 4] = ["Manifests", "Nodes", "Commands", "Settings"];
 #[derive(Clone, Copy)]
 pub struct Side {
     pub workspace: Workspace,
-    pub run: Run,
+    pub run: RunState,
     pub engine: Engine,
     /// Labels and values.
     pub figures: RwSignal<Vec<(String, String)>>,
 }
 
 impl Side {
-    pub fn new(workspace: Workspace, run: Run, engine: Engine, shown: Memo<bool>) -> Self {
+    pub fn new(workspace: Workspace, run: RunState, engine: Engine, shown: Signal<bool>) -> Self {
         let figures = RwSignal::<Vec<_>>::default();
         follow(
             move || shown.get() && run.is_current(),
@@ -58,10 +58,10 @@ impl Side {
     }
 
     /// It follows the player. A run that is shorter rests at its end.
-    pub fn picture(self, title: &'static str, shown: Memo<bool>) -> View {
+    pub fn picture(self, title: &'static str, shown: Signal<bool>) -> impl IntoView {
         let view = expect_context::<Viewpoint>();
         let wanted = move || (shown.get() && self.run.is_current()).then(|| view.request.get());
-        let (url, _) = diagram::drawing(self.engine, Memo::relaying(wanted));
+        let (url, _) = diagram::drawing(self.engine, Signal::derive(wanted));
         let is_refused = move || !self.run.busy.get() && !self.run.is_current();
         view! {
             <figure class="card">

@@ -1,13 +1,13 @@
 //! Takes the step on show out of the page.
 
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::ExportFormat;
 
-use super::{Grouping, export_text, svg_url};
+use super::{export_text, svg_url};
 use crate::browser::{draw_png, save};
 use crate::engine::Engine;
-use crate::shell::Theme;
-use crate::state::{Run, Viewpoint};
-use crate::ui::*;
+use crate::state::{RunState, StageState, Theme, Viewpoint};
 use crate::widgets::{Menu, MenuItem, Toaster};
 
 #[derive(Clone, Copy)]
@@ -21,11 +21,11 @@ enum Delivery {
 #[component]
 pub fn ExportMenu() -> impl IntoView {
     let engine = expect_context::<Engine>();
-    let run = expect_context::<Run>();
+    let run = expect_context::<RunState>();
     let view = expect_context::<Viewpoint>();
     let theme = expect_context::<Theme>();
     let toaster = expect_context::<Toaster>();
-    let Grouping(grouping) = expect_context();
+    let grouping = expect_context::<StageState>().grouping;
     let export = move |format, delivery| {
         if run.is_stale() {
             return toaster.warn("Nothing was exported: mend the input first, or undo.");

@@ -4,34 +4,28 @@
 mod export;
 mod viewport;
 
-use skewlab::playground::{DiagramGrouping, ExportFormat, FrameRequest, Request, Response};
+use leptos::prelude::*;
+use skewlab::playground::{
+    DiagramGrouping, ExportFormat, FrameRequest, Request, Response, Severity,
+};
 
 pub use export::ExportMenu;
 
-use crate::engine::{Engine, Failure, follow};
-use crate::shell::Theme;
-use crate::state::{Run, Viewpoint};
-use crate::ui::*;
+use crate::engine::{Engine, EngineError, follow};
+use crate::state::{RunState, StageState, Theme, Viewpoint};
 use crate::widgets::{Menu, MenuItem, notice};
 use viewport::Viewport;
 
-/// The Diagram tab, the exports and links share it.
-#[derive(Clone, Copy, Default)]
-pub struct Grouping(pub RwSignal<DiagramGrouping>);
-
-pub fn provide() {
-    provide_context(Grouping::default());
-}
-
 #[component]
-pub fn Diagram(shown: Memo<bool>) -> impl IntoView {
+pub fn Diagram(shown: Signal<bool>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let wanted = Memo::relaying(move || view.answerable_request().filter(|_| shown.get()));
+    let wanted = Signal::derive(move || view.answerable_request().filter(|_| shown.get()));
     let (url, failure) = drawing(expect_context(), wanted);
-    let description = part(view.frame, |frame| {
+    let description = Memo::new(move |_| {
+        let frame = view.frame.read();
         format!("Diagram of step {}: {}. {}", frame.step, frame.why.title, frame.why.summary)
     });
-    let failure = move || failure.get().map(|reason| notice("warning", reason));
+    let failure = move || failure.get().map(|reason| notice(Severity::Warning, reason));
     view! {
         <Viewport url=url.read_only() description>
             <GroupingMenu />
@@ -43,9 +37,9 @@ pub fn Diagram(shown: Memo<bool>) -> impl IntoView {
 /// The URL of the latest drawing of the engine's run, and why there is no later one.
 pub fn drawing(
     engine: Engine,
-    wanted: Memo<Option<FrameRequest>>,
+    wanted: Signal<Option<FrameRequest>>,
 ) -> (RwSignal<Option<String>>, RwSignal<Option<String>>) {
-    let (theme, Grouping(grouping)) = (expect_context::<Theme>(), expect_context());
+    let (theme, grouping) = (expect_context::<Theme>(), expect_context::<StageState>().grouping);
     let (url, failure) = (RwSignal::new(None), RwSignal::new(None));
     follow(
         move || Some((wanted.get()?, ExportFormat::Svg { dark: theme.is_dark() }, grouping.get())),
@@ -55,7 +49,7 @@ pub fn drawing(
             if let Ok(svg) = &svg {
                 url.set(Some(svg_url(svg)));
             }
-            failure.set(svg.err().map(Failure::message));
+            failure.set(svg.err().map(EngineError::message));
         },
     );
     (url, failure)
@@ -63,20 +57,21 @@ pub fn drawing(
 
 #[component]
 fn GroupingMenu() -> impl IntoView {
-    let Grouping(current) = expect_context();
-    let keys = part(expect_context::<Run>().outline, |outline| outline.pod_label_keys.clone());
+    let current = expect_context::<StageState>().grouping;
+    let outline = expect_context::<RunState>().outline;
+    let keys = Memo::new(move |_| outline.read().pod_label_keys.clone());
     let choices = move || {
         let by_label = keys.get().into_iter().map(DiagramGrouping::PodLabel);
         let all =
             [DiagramGrouping::Topology, DiagramGrouping::Revision].into_iter().chain(by_label);
-        each(all, |grouping| {
+        all.map(|grouping| {
             let (label, checked) = (title(&grouping), *current.read_untracked() == grouping);
             view! { <MenuItem label checked action=move || current.set(grouping.clone()) /> }
         })
+        .collect_view()
     };
-    view! {
-        <Menu label=part(current, |current| format!("Boxes: {}", title(current)))>{choices}</Menu>
-    }
+    let label = Signal::derive(move || format!("Boxes: {}", title(&current.read())));
+    view! { <Menu label>{choices}</Menu> }
 }
 
 fn title(grouping: &DiagramGrouping) -> String {
@@ -92,10 +87,10 @@ async fn export_text(
     frame: FrameRequest,
     format: ExportFormat,
     grouping: DiagramGrouping,
-) -> Result<String, Failure> {
+) -> Result<String, EngineError> {
     match engine.ask(Request::Export { frame, format, grouping }).await? {
         Response::Text(text) => Ok(text),
-        _ => Err(Failure::Stopped),
+        _ => Err(EngineError::Stopped),
     }
 }
 

@@ -1,10 +1,10 @@
 //! An image that can be panned, zoomed and fitted.
 
 use leptos::ev::{KeyboardEvent, PointerEvent, WheelEvent};
+use leptos::html;
+use leptos::prelude::*;
 
-use crate::browser::within;
-use crate::state::Run;
-use crate::ui::*;
+use crate::state::RunState;
 use crate::widgets::IconButton;
 
 const ZOOM_STEP: f64 = 1.25;
@@ -28,7 +28,7 @@ impl Camera {
 
     /// The point at (`x`, `y`) from the centre of the view stays where it is.
     fn zoom_at(&mut self, factor: f64, x: f64, y: f64) {
-        let zoom = within(self.zoom * factor, 0.25, 32.0);
+        let zoom = (self.zoom * factor).clamp(0.25, 32.0);
         let factor = zoom / self.zoom;
         *self = Self { zoom, x: x - (x - self.x) * factor, y: y - (y - self.y) * factor };
     }
@@ -41,9 +41,9 @@ pub fn Viewport(
     description: Memo<String>,
     children: Children,
 ) -> impl IntoView {
-    let run = expect_context::<Run>();
+    let run = expect_context::<RunState>();
     let camera = RwSignal::new(Camera::FITTED);
-    let area = <NodeRef>::new();
+    let area = NodeRef::<html::Div>::new();
     let grabbed = StoredValue::new(None::<(i32, i32)>);
     let zoom = move |factor| camera.update(|it| it.zoom_at(factor, 0.0, 0.0));
     let pan = move |x, y| camera.update(|it| it.pan(x, y));
@@ -66,7 +66,7 @@ pub fn Viewport(
         let rect = area.get_bounding_client_rect();
         let x = f64::from(event.client_x()) - rect.x() - rect.width() / 2.0;
         let y = f64::from(event.client_y()) - rect.y() - rect.height() / 2.0;
-        camera.update(|it| it.zoom_at(1.0 - within(event.delta_y(), -100.0, 100.0) / 500.0, x, y));
+        camera.update(|it| it.zoom_at(1.0 - event.delta_y().clamp(-100.0, 100.0) / 500.0, x, y));
     };
     let key = move |event: KeyboardEvent| {
         match event.key().as_str() {
@@ -84,11 +84,11 @@ pub fn Viewport(
     };
     let transform = move || {
         let Camera { zoom, x, y } = camera.get();
-        format!("translate({}px, {}px) scale({}%)", x as i32, y as i32, (zoom * 100.0) as i32)
+        format!("translate({x:.0}px, {y:.0}px) scale({zoom:.2})")
     };
     view! {
         <div class="diagram-tools">
-            {children.run(())} <span class="spacer"></span>
+            {children()} <span class="spacer"></span>
             <IconButton icon="minus" label="Zoom out" action=move || zoom(1.0 / ZOOM_STEP) />
             <IconButton icon="plus" label="Zoom in" action=move || zoom(ZOOM_STEP) />
             <IconButton icon="fit" label="Fit" action=move || camera.set(Camera::FITTED) />

@@ -1,10 +1,10 @@
 //! What was assumed or repaired to make the text run, with the choices that the user can change.
 
+use leptos::prelude::*;
 use skewlab::playground::{Assume, AssumedKind, Completion, Edit};
 
 use crate::cluster::Edits;
-use crate::state::{Change, Run, Workspace};
-use crate::ui::*;
+use crate::state::{Change, RunState, Workspace};
 use crate::widgets::count;
 
 const MOST_LISTED: usize = 30;
@@ -13,20 +13,22 @@ const MOST_LISTED: usize = 30;
 pub fn Assumptions() -> impl IntoView {
     let edits = expect_context::<Edits>();
     // Repairs are listed with their errors.
-    let completion = part(expect_context::<Run>().outline, |outline| {
+    let outline = expect_context::<RunState>().outline;
+    let completion = Memo::new(move |_| {
+        let outline = outline.read();
         let mut completion = outline.completion.clone()?;
         completion.assumptions.retain(|assumption| {
             outline.diagnostics.iter().all(|it| it.repair.as_ref() != Some(assumption))
         });
         Some(completion)
     });
-    let known = part(completion, |completion| completion.clone().unwrap_or_default());
+    let known = Memo::new(move |_| completion.read().clone().unwrap_or_default());
     let list = move || {
         let mut all = known.get().assumptions;
         let more = all.len().saturating_sub(MOST_LISTED) as u32;
         all.truncate(MOST_LISTED);
         all.extend((more > 0).then(|| count(more, "more assumption")));
-        each(all, |assumption| view! { <li>{assumption}</li> })
+        all.into_iter().map(|assumption| view! { <li>{assumption}</li> }).collect_view()
     };
     view! {
         <section class="assumptions" aria-label="Assumptions" hidden=move || completion.read().is_none()>
@@ -69,7 +71,7 @@ fn wording(completion: &Completion) -> (&'static str, &'static str) {
 #[component]
 fn Choices(completion: Memo<Completion>) -> impl IntoView {
     let workspace = expect_context::<Workspace>();
-    let assume = part(workspace.scenario, |scenario| scenario.assume);
+    let assume = Memo::new(move |_| workspace.scenario.read().assume);
     let set = move |assume: Assume| workspace.change(Change::Alone, |it| it.assume = assume);
     let stateful = move || assume.get().kind == AssumedKind::StatefulSet;
     let set_kind = move |_| {
@@ -92,7 +94,7 @@ fn Choices(completion: Memo<Completion>) -> impl IntoView {
     view! {
         <label hidden=move || !(is_fragment() || is_lone() && assume.get().replicas.is_some())>
             <span>"Kind"</span>
-            <select prop:selectedIndex=move || if stateful() { "1" } else { "0" } on:change=set_kind>
+            <select prop:selectedIndex=move || i32::from(stateful()) on:change=set_kind>
                 <option>"Deployment"</option>
                 <option>"StatefulSet"</option>
             </select>

@@ -5,7 +5,7 @@ use skewlab::playground::{Location, SharedText};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use super::intake::Arrival;
+use super::text_input::TextOrigin;
 
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
@@ -42,16 +42,16 @@ extern "C" {
 pub async fn open(
     host: &HtmlElement,
     label: &str,
-    listener: impl Fn(String, Arrival) + 'static,
+    listener: impl Fn(String, TextOrigin) + 'static,
     words_after: impl Fn(String) -> Array + 'static,
 ) -> Option<Editor> {
     let listener = Closure::<dyn Fn(String, bool, bool)>::new(move |text, pasted, whole| {
-        let arrival = match (pasted, whole) {
-            (false, _) => Arrival::Typed,
-            (true, false) => Arrival::Pasted,
-            (true, true) => Arrival::Replacing,
+        let origin = match (pasted, whole) {
+            (false, _) => TextOrigin::Typed,
+            (true, false) => TextOrigin::Pasted,
+            (true, true) => TextOrigin::Replacing,
         };
-        listener(text, arrival);
+        listener(text, origin);
     });
     let words_after = Closure::<dyn Fn(String) -> Array>::new(words_after).into_js_value();
     open_editor(host, label, SharedText::LARGE_BYTES, listener.into_js_value(), words_after)

@@ -1,19 +1,21 @@
 //! How an operator gets their own cluster into the page.
 
+use leptos::prelude::*;
+
 use super::diagnostics::command;
 use super::files::Files;
-use super::intake::Arrival;
-use crate::state::Facts;
-use crate::ui::*;
+use super::text_input::TextOrigin;
+use crate::state::ReferenceData;
 use crate::widgets::Dialog;
 
 #[component]
 pub fn DebugMyCluster(files: Files) -> impl IntoView {
     let open = RwSignal::new(false);
-    let line = part(expect_context::<Facts>().0, |reference| reference.dump_command.clone());
+    let reference = expect_context::<ReferenceData>().0;
+    let line = Memo::new(move |_| reference.read().dump_command.clone());
     let choose = move |_| {
         open.set(false);
-        files.choose(Arrival::Replacing);
+        files.choose(TextOrigin::Replacing);
     };
     view! {
         <button class="button quiet debug" on:click=move |_| open.set(true)>

@@ -1,28 +1,32 @@
 //! The list of errors, warnings and notes.
 
-use skewlab::playground::{Diagnostic, Location, Severity, Source};
+use leptos::prelude::*;
+use skewlab::playground::{Diagnostic, Severity};
 
-use crate::state::{Run, Spotlight};
-use crate::ui::*;
-use crate::widgets::{Icon, IconButton, Toaster, breakable, count};
+use crate::advice::line_link;
+use crate::state::RunState;
+use crate::widgets::{Icon, IconButton, Toaster, breakable, count, severity_name};
 
 const MOST_LISTED: usize = 100;
 
 #[component]
 pub fn Diagnostics() -> impl IntoView {
-    let all = part(expect_context::<Run>().outline, |outline| {
+    let outline = expect_context::<RunState>().outline;
+    let all = Memo::new(move |_| {
+        let outline = outline.read();
         let mut all = outline.diagnostics.clone();
         // The list of assumptions has these.
         let assumptions = outline.completion.as_ref().map_or(&[][..], |it| &it.assumptions);
         all.retain(|it| it.severity != Severity::Note || !assumptions.contains(&it.message));
         all
     });
-    let listed = move || each(all.read().iter().take(MOST_LISTED).cloned(), entry);
+    let listed = move || all.read().iter().take(MOST_LISTED).cloned().map(entry).collect_view();
     let more = move || {
         let more = all.read().len().checked_sub(MOST_LISTED).filter(|&more| more > 0)?;
         Some(view! { <li class="more">{count(more as u32, "more problem")}</li> })
     };
-    let errors = part(all, |all| all.iter().filter(|it| it.severity == Severity::Error).count());
+    let errors =
+        Memo::new(move |_| all.read().iter().filter(|it| it.severity == Severity::Error).count());
     view! {
         <p class="visually-hidden" role="status">
             {move || (errors.get() > 0).then(|| count(errors.get() as u32, "error"))}
@@ -31,15 +35,6 @@ pub fn Diagnostics() -> impl IntoView {
             {listed}
             {more}
         </ul>
-    }
-}
-
-/// It is also a class and an icon.
-pub fn severity_name(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
     }
 }
 
@@ -67,22 +62,6 @@ fn entry(diagnostic: Diagnostic) -> impl IntoView {
                 {diagnostic.command.map(command)}
             </div>
         </li>
-    }
-}
-
-pub fn line_link(location: Location) -> View {
-    let destination = expect_context::<Spotlight>().destination;
-    let label = match location.source {
-        Source::Manifests => format!("Line {}", location.line),
-        Source::Nodes => format!("Nodes, line {}", location.line),
-        Source::Command(index) => {
-            return view! { <span class="tag">{format!("command {}", index + 1)}</span> };
-        }
-    };
-    view! {
-        <button class="link" on:click=move |_| destination.set(Some(location))>
-            {label}
-        </button>
     }
 }
 

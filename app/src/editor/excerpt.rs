@@ -1,9 +1,9 @@
 //! Stands in for a text that is too large for the editor.
 
+use leptos::prelude::*;
 use skewlab::playground::SharedText;
 
 use crate::browser::save;
-use crate::ui::*;
 use crate::widgets::IconButton;
 
 const MOST_BYTES: usize = 20_000;
@@ -15,7 +15,7 @@ pub fn excerpt(text: &str, first_line: u32) -> &str {
 }
 
 #[component]
-pub fn LargeText(text: Memo<SharedText>, #[prop(into)] clear: Callback) -> impl IntoView {
+pub fn LargeText(text: Memo<SharedText>, #[prop(into)] clear: Callback<()>) -> impl IntoView {
     let words = move || {
         let tenths = (text.read().len() as u64 * 10) >> 20;
         format!("{}.{} MB is too large to edit here, so this is a part.", tenths / 10, tenths % 10)

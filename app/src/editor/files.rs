@@ -2,10 +2,12 @@
 
 use gloo_file::FileList;
 use gloo_file::futures::read_as_text;
-use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use leptos::{ev, html};
 
-use super::intake::Arrival;
-use crate::ui::*;
+use super::text_input::TextOrigin;
+use crate::browser::on_window;
 use crate::widgets::{IconButton, Toaster};
 
 /// Checked before reading, because a larger text can end the tab before the engine can refuse it.
@@ -13,19 +15,19 @@ const MOST_MEGABYTES: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub struct Files {
-    picker: NodeRef<web_sys::HtmlInputElement>,
+    picker: NodeRef<html::Input>,
     /// What the picker was opened for.
-    purpose: StoredValue<Arrival>,
-    opened: StoredValue<Callback<(String, Arrival)>>,
+    purpose: StoredValue<TextOrigin>,
+    opened: Callback<(String, TextOrigin)>,
     toaster: Toaster,
 }
 
 impl Files {
-    pub fn accept(opened: impl Fn((String, Arrival)) + 'static) -> Self {
+    pub fn accept(opened: impl Fn((String, TextOrigin)) + Send + Sync + 'static) -> Self {
         let files = Self {
             picker: NodeRef::new(),
-            purpose: StoredValue::new(Arrival::Replacing),
-            opened: StoredValue::new(Callback::new(opened)),
+            purpose: StoredValue::new(TextOrigin::Replacing),
+            opened: Callback::new(opened),
             toaster: expect_context(),
         };
         let with_files = |event: &ev::DragEvent| {
@@ -36,29 +38,29 @@ impl Files {
         };
         on_window(ev::dragover, move |event| _ = with_files(&event));
         on_window(ev::drop, move |event| {
-            let arrival = if event.shift_key() { Arrival::Added } else { Arrival::Replacing };
-            files.open(with_files(&event).and_then(|transfer| transfer.files()), arrival);
+            let origin = if event.shift_key() { TextOrigin::Added } else { TextOrigin::Replacing };
+            files.open(with_files(&event).and_then(|transfer| transfer.files()), origin);
         });
         files
     }
 
-    pub fn choose(self, arrival: Arrival) {
-        self.purpose.set_value(arrival);
+    pub fn choose(self, origin: TextOrigin) {
+        self.purpose.set_value(origin);
         if let Some(picker) = self.picker.get_untracked() {
             picker.click();
         }
     }
 
-    fn open(self, files: Option<web_sys::FileList>, arrival: Arrival) {
+    fn open(self, files: Option<web_sys::FileList>, origin: TextOrigin) {
         let Some(files) = files.map(FileList::from).filter(|it| !it.is_empty()) else { return };
-        let names = files.iter().map(|file| file.name()).gather().join(", ");
+        let names = files.iter().map(|file| file.name()).collect::<Vec<_>>().join(", ");
         self.toaster.say(format!("Reading {names}…"));
         spawn_local(async move {
             match read(&files).await {
                 Ok(text) => {
-                    let verb = if arrival == Arrival::Added { "Added" } else { "Opened" };
+                    let verb = if origin == TextOrigin::Added { "Added" } else { "Opened" };
                     self.toaster.say(format!("{verb} {names}."));
-                    self.opened.get_value().run((text, arrival));
+                    self.opened.run((text, origin));
                 }
                 Err(reason) => self.toaster.warn(format!("Nothing was opened: {reason}")),
             }
@@ -76,8 +78,8 @@ pub fn FileButtons(files: Files) -> impl IntoView {
         }
     };
     view! {
-        <IconButton icon="open" label="Open" action=move || files.choose(Arrival::Replacing) />
-        <IconButton icon="add-file" label="Add a file" action=move || files.choose(Arrival::Added) />
+        <IconButton icon="open" label="Open" action=move || files.choose(TextOrigin::Replacing) />
+        <IconButton icon="add-file" label="Add a file" action=move || files.choose(TextOrigin::Added) />
         <input type="file" multiple hidden node_ref=files.picker on:change=chosen />
     }
 }

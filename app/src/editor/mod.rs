@@ -6,61 +6,76 @@ mod debug;
 mod diagnostics;
 mod excerpt;
 mod files;
-mod intake;
 mod offers;
 mod text;
+mod text_input;
 
+use leptos::prelude::*;
 use skewlab::playground::Source;
 use skewlab::playground::sharing::Kind;
 
-pub use diagnostics::{line_link, severity_name};
-
 use crate::commands::RollOutEdit;
-use crate::sharing::Address;
-use crate::state::Spotlight;
-use crate::ui::*;
-use crate::widgets::{TabList, TabPanel, Tabs};
+use crate::sharing::Navigation;
+use crate::state::Highlights;
+use crate::widgets::{Tab, TabList, TabPanel};
 use assumptions::Assumptions;
 use debug::DebugMyCluster;
 use diagnostics::Diagnostics;
 use files::{FileButtons, Files};
-use intake::Intake;
 use offers::Offers;
 use text::SourceText;
+use text_input::TextInput;
 
-const MANIFESTS: &str = "Manifests";
-const NODES: &str = "Nodes";
+#[derive(Clone, Copy, PartialEq)]
+enum EditorTab {
+    Manifests,
+    Nodes,
+}
+
+impl Tab for EditorTab {
+    const ALL: &'static [Self] = &[Self::Manifests, Self::Nodes];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Manifests => "Manifests",
+            Self::Nodes => "Nodes",
+        }
+    }
+}
 
 #[component]
 pub fn Editors() -> impl IntoView {
-    let tabs = Tabs::new(&[MANIFESTS, NODES]);
-    let intake = Intake::new();
-    provide_context(intake);
-    let destination = expect_context::<Spotlight>().destination;
-    effect(move || {
+    let current = RwSignal::new(EditorTab::Manifests);
+    let input = TextInput::new();
+    provide_context(input);
+    let destination = expect_context::<Highlights>().destination;
+    Effect::new(move || {
         if let Some(location) = destination.get() {
-            tabs.current.set(if location.source == Source::Nodes { NODES } else { MANIFESTS });
+            current.set(match location.source {
+                Source::Nodes => EditorTab::Nodes,
+                _ => EditorTab::Manifests,
+            });
         }
     });
-    let address = use_context::<Address>();
+    let navigation = use_context::<Navigation>();
     // Whichever tab is open: Nodes find their own way to theirs.
-    let files = Files::accept(move |(text, arrival): (String, _)| match address {
-        Some(address) if Kind::of(&text).is_some() => address.open_file(text),
-        _ => intake.take(Source::Manifests, text, arrival),
+    let files = Files::accept(move |(text, origin): (String, _)| match navigation {
+        Some(navigation) if Kind::of(&text).is_some() => navigation.open_file(text),
+        _ => input.take(Source::Manifests, text, origin),
     });
     view! {
         <section class="editors" aria-label="Input">
             <div class="pane-bar">
-                <TabList tabs label="Text" />
+                <TabList current label="Text" />
                 <div class="input-tools">
                     <DebugMyCluster files />
                     <FileButtons files />
                 </div>
             </div>
-            <TabPanel tabs label=MANIFESTS>
+            <TabPanel current tab=EditorTab::Manifests>
                 <SourceText source=Source::Manifests label="Manifests YAML" />
             </TabPanel>
-            <TabPanel tabs label=NODES>
+            <TabPanel current tab=EditorTab::Nodes>
                 <SourceText source=Source::Nodes label="Nodes YAML" />
             </TabPanel>
             <div class="remarks">

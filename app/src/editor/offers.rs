@@ -1,23 +1,23 @@
 //! What one click can do to the cluster for these manifests, and what was done unasked.
 
+use leptos::prelude::*;
 use skewlab::playground::sharing::Kind;
 use skewlab::playground::{ClusterSource, Edit};
 
-use super::intake::{Fitted, Intake};
+use super::text_input::{Fitted, TextInput};
 use crate::cluster::Edits;
-use crate::sharing::Address;
-use crate::state::{Change, Run, Workspace};
-use crate::ui::*;
+use crate::sharing::Navigation;
+use crate::state::{Change, RunState, Workspace};
 use crate::widgets::Icon;
 
 #[component]
 pub fn Offers() -> impl IntoView {
-    let outline = expect_context::<Run>().outline;
-    let (edits, intake) = (expect_context::<Edits>(), expect_context::<Intake>());
+    let outline = expect_context::<RunState>().outline;
+    let (edits, input) = (expect_context::<Edits>(), expect_context::<TextInput>());
     let workspace = expect_context::<Workspace>();
-    let has_nodes = part(outline, |outline| outline.has_pasted_nodes);
-    let fit = part(outline, |outline| outline.fit.clone());
-    let fitted = memo(move || intake.fitted());
+    let has_nodes = Memo::new(move |_| outline.read().has_pasted_nodes);
+    let fit = Memo::new(move |_| outline.read().fit.clone());
+    let fitted = Memo::new(move |_| input.fitted());
 
     let nodes = move || {
         let adopt = Callback::new(move |()| edits.apply(Edit::AdoptNodes));
@@ -31,18 +31,18 @@ pub fn Offers() -> impl IntoView {
     let fitted = move || {
         let Fitted { announcement, warnings, .. } = fitted.get()?;
         let hints = warnings.into_iter().filter_map(|warning| warning.hint);
-        let lines = [announcement].into_iter().chain(hints).gather();
+        let lines = [announcement].into_iter().chain(hints).collect();
         let undo = Callback::new(move |()| {
             workspace.change(Change::Alone, |it| it.cluster = ClusterSource::Unchosen);
         });
         Some(offer("The default cluster was fitted to these pods.", lines, "Undo the fit", undo))
     };
-    let address = use_context::<Address>();
+    let navigation = use_context::<Navigation>();
     let manifests = move || workspace.scenario.read().manifests.clone();
-    let is_file = memo(move || !manifests().is_large() && Kind::of(&manifests()).is_some());
+    let is_file = Memo::new(move |_| !manifests().is_large() && Kind::of(&manifests()).is_some());
     let file = move || {
-        let address = address.filter(|_| is_file.get())?;
-        let open = Callback::new(move |()| address.open_file(untrack(manifests).to_string()));
+        let navigation = navigation.filter(|_| is_file.get())?;
+        let open = Callback::new(move |()| navigation.open_file(untrack(manifests).to_string()));
         Some(offer("This is a whole scenario or lesson file.", vec![], "Open it", open))
     };
     view! {
@@ -53,13 +53,18 @@ pub fn Offers() -> impl IntoView {
     }
 }
 
-pub fn offer(title: &str, lines: Vec<String>, label: &'static str, action: Callback) -> View {
+fn offer(
+    title: &'static str,
+    lines: Vec<String>,
+    label: &'static str,
+    action: Callback<()>,
+) -> impl IntoView {
     view! {
         <div class="notice offer">
             <Icon name="note" />
             <div>
-                <p class="message">{title.to_owned()}</p>
-                {each(lines, |line| view! { <p>{line}</p> })}
+                <p class="message">{title}</p>
+                {lines.into_iter().map(|line| view! { <p>{line}</p> }).collect_view()}
                 <button class="button" on:click=move |_| action.run(())>
                     {label}
                 </button>

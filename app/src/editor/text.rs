@@ -1,16 +1,18 @@
 //! One of the scenario's texts in an editor, kept in step both ways.
 
 use js_sys::Array;
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::advice::Advice;
 use skewlab::playground::help::{Vocabulary, Word};
 use skewlab::playground::{ClusterSource, Diagnostic, Severity, SharedText, Source};
 
 use super::code_mirror::{self, Editor, span};
 use super::excerpt::{LargeText, excerpt};
-use super::intake::{Arrival, Intake};
-use crate::advice::Counsel;
-use crate::state::{Facts, Run, Spotlight, Viewpoint, Workspace};
-use crate::ui::*;
+use super::text_input::{TextInput, TextOrigin};
+use crate::advice::AdviceState;
+use crate::state::{Highlights, ReferenceData, RunState, Viewpoint, Workspace};
 use crate::widgets::Toaster;
 
 /// Of a large text, shown above the line that the user goes to.
@@ -19,31 +21,31 @@ const LINES_ABOVE: u32 = 8;
 #[component]
 pub fn SourceText(source: Source, label: &'static str) -> impl IntoView {
     let toaster = expect_context::<Toaster>();
-    let intake = expect_context::<Intake>();
-    let destination = expect_context::<Spotlight>().destination;
+    let input = expect_context::<TextInput>();
+    let destination = expect_context::<Highlights>().destination;
     let help = help();
     let text = text_of(source);
     // Where the part on show begins, if the text is large.
     let first_line = RwSignal::new(1);
-    let host = <NodeRef>::new();
-    let editor = RwSignal::new(None::<Editor>);
+    let host = NodeRef::<html::Div>::new();
+    let editor = RwSignal::new_local(None::<Editor>);
     host.on_load(move |host| {
         spawn_local(async move {
-            let listener = move |text, arrival| intake.take(source, text, arrival);
+            let listener = move |text, origin| input.take(source, text, origin);
             match code_mirror::open(&host, label, listener, help).await {
                 Some(opened) => editor.set(Some(opened)),
                 None => toaster.warn("The editor could not be loaded. Reload to try again."),
             }
         });
     });
-    effect(move || {
+    Effect::new(move || {
         text.track();
         first_line.set(1);
     });
     show_text(editor, text, first_line);
     underline_problems(editor, source);
     light_lines(editor, source);
-    effect(move || {
+    Effect::new(move || {
         if let (Some(editor), Some(location)) = (editor.get(), destination.get())
             && location.source == source
         {
@@ -58,26 +60,26 @@ pub fn SourceText(source: Source, label: &'static str) -> impl IntoView {
         }
     });
     view! {
-        <LargeText text clear=move || intake.take(source, String::new(), Arrival::Pasted) />
+        <LargeText text clear=move || input.take(source, String::new(), TextOrigin::Pasted) />
         <div class="code-editor" node_ref=host></div>
     }
 }
 
-type Slot = RwSignal<Option<Editor>>;
+type EditorSignal = RwSignal<Option<Editor>, LocalStorage>;
 
 fn text_of(source: Source) -> Memo<SharedText> {
-    let outline = expect_context::<Run>().outline;
-    part(expect_context::<Workspace>().scenario, move |scenario| {
-        match (source, &scenario.cluster) {
+    let outline = expect_context::<RunState>().outline;
+    Memo::new(move |_| {
+        expect_context::<Workspace>().scenario.with(|scenario| match (source, &scenario.cluster) {
             (Source::Nodes, ClusterSource::Nodes(text)) => text.clone(),
             (Source::Nodes, _) => outline.read().nodes_yaml.as_str().into(),
             _ => scenario.manifests.clone(),
-        }
+        })
     })
 }
 
-fn show_text(editor: Slot, text: Memo<SharedText>, first_line: RwSignal<u32>) {
-    effect(move || {
+fn show_text(editor: EditorSignal, text: Memo<SharedText>, first_line: RwSignal<u32>) {
+    Effect::new(move || {
         let (Some(editor), text) = (editor.get(), text.get()) else { return };
         if text.is_large() {
             editor.set_excerpt(excerpt(&text, first_line.get()), first_line.get());
@@ -88,7 +90,8 @@ fn show_text(editor: Slot, text: Memo<SharedText>, first_line: RwSignal<u32>) {
 }
 
 fn help() -> impl Fn(String) -> Array + Copy {
-    let (reference, outline) = (expect_context::<Facts>().0, expect_context::<Run>().outline);
+    let (reference, outline) =
+        (expect_context::<ReferenceData>().0, expect_context::<RunState>().outline);
     // A text that is being typed often cannot be read, and then has no labels.
     let labels = Memo::new(move |last: Option<&(Vec<String>, Vec<String>)>| {
         let outline = outline.read();
@@ -97,7 +100,7 @@ fn help() -> impl Fn(String) -> Array + Copy {
             _ => (outline.node_label_keys.clone(), outline.pod_label_keys.clone()),
         }
     });
-    effect(move || drop(labels.read()));
+    Effect::new(move || labels.with(|_| ()));
     move |before| {
         let (reference, labels) = (reference.read_untracked(), labels.read_untracked());
         let vocabulary =
@@ -109,8 +112,8 @@ fn help() -> impl Fn(String) -> Array + Copy {
     }
 }
 
-fn underline_problems(editor: Slot, source: Source) {
-    let outline = expect_context::<Run>().outline;
+fn underline_problems(editor: EditorSignal, source: Source) {
+    let outline = expect_context::<RunState>().outline;
     let problem = move |diagnostic: &Diagnostic| {
         let location = diagnostic.location.filter(|location| location.source == source)?;
         // Its line is not at fault.
@@ -130,12 +133,13 @@ fn underline_problems(editor: Slot, source: Source) {
             || Array::of3(&span(*location), &"warning".into(), &advice.reason.as_str().into());
         (advice.severity == Severity::Warning).then(row)
     };
-    let counsel = use_context::<Counsel>();
-    effect(move || {
+    let advice_state = use_context::<AdviceState>();
+    Effect::new(move || {
         let Some(editor) = editor.get() else { return };
         let problems: Array = outline.read().diagnostics.iter().filter_map(problem).collect();
-        if let Some(counsel) = counsel.filter(|counsel| !counsel.is_outdated()) {
-            counsel
+        if let Some(advice_state) = advice_state.filter(|advice_state| !advice_state.is_outdated())
+        {
+            advice_state
                 .list
                 .read()
                 .items
@@ -148,19 +152,19 @@ fn underline_problems(editor: Slot, source: Source) {
 }
 
 /// Lights the rule that is pointed at or else a lesson's lines, or else those that decided the step.
-fn light_lines(editor: Slot, source: Source) {
-    let run = expect_context::<Run>();
+fn light_lines(editor: EditorSignal, source: Source) {
+    let run = expect_context::<RunState>();
     let frame = expect_context::<Viewpoint>().frame;
-    let spotlight = expect_context::<Spotlight>();
-    effect(move || {
+    let highlights = expect_context::<Highlights>();
+    Effect::new(move || {
         let Some(editor) = editor.get() else { return };
-        let (frame, pointed) = (frame.read(), spotlight.rule());
-        let taught = spotlight.taught.read().lines;
+        let (frame, pointed) = (frame.read(), highlights.rule());
+        let in_lesson = highlights.in_lesson.read().lines;
         let location = match pointed {
             Some(rule) => frame.rules.get(rule as usize).and_then(|rule| rule.location),
-            None => taught.or(frame.why.location),
+            None => in_lesson.or(frame.why.location),
         };
         let location = location.filter(|location| location.source == source && !run.is_stale());
-        editor.light(location.map(span), pointed.is_some() || taught.is_some());
+        editor.light(location.map(span), pointed.is_some() || in_lesson.is_some());
     });
 }

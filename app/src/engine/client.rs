@@ -6,23 +6,23 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use js_sys::{Array, ArrayBuffer, ArrayBufferOptions, Uint8Array};
+use leptos::prelude::*;
 use skewlab::playground::{Request, Response};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
 use super::wire;
 use crate::browser::asset_url;
-use crate::ui::*;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Failure {
+pub enum EngineError {
     /// The engine's reason, for the user.
     Refused(String),
     /// The worker died, or could not start. The next request starts a new one, with no run loaded.
     Stopped,
 }
 
-impl Failure {
+impl EngineError {
     pub fn message(self) -> String {
         match self {
             Self::Refused(reason) => reason,
@@ -34,31 +34,31 @@ impl Failure {
 /// One worker, and so one run at a time. A second run needs a second `Engine`.
 #[derive(Clone, Copy)]
 pub struct Engine {
-    connection: StoredValue<Option<Connection>>,
+    connection: StoredValue<Option<Connection>, LocalStorage>,
     /// How many workers have died.
     pub deaths: RwSignal<u32>,
 }
 
 impl Engine {
     pub fn start() -> Self {
-        Self { connection: StoredValue::new(None), deaths: RwSignal::new(0) }
+        Self { connection: StoredValue::new_local(None), deaths: RwSignal::new(0) }
     }
 
-    pub async fn ask(self, request: Request) -> Result<Response, Failure> {
-        let answer = self.connection.update_value(|connection| {
+    pub async fn ask(self, request: Request) -> Result<Response, EngineError> {
+        let answer = self.connection.try_update_value(|connection| {
             if connection.as_ref().is_none_or(|connection| connection.dead.get()) {
                 *connection = Connection::open(self.deaths);
             }
             connection.as_mut()?.send(request)
         });
-        match answer.ok_or(Failure::Stopped)?.await {
-            Ok(Response::Refused(reason)) => Err(Failure::Refused(reason)),
+        match answer.flatten().ok_or(EngineError::Stopped)?.await {
+            Ok(Response::Refused(reason)) => Err(EngineError::Refused(reason)),
             Ok(response) => Ok(response),
-            Err(oneshot::Canceled) => Err(Failure::Stopped),
+            Err(oneshot::Canceled) => Err(EngineError::Stopped),
         }
     }
 
-    /// Ends the worker, however busy it is. Open requests fail with `Failure::Stopped`.
+    /// Ends the worker, however busy it is. Open requests fail with `EngineError::Stopped`.
     pub fn stop(self) {
         self.connection.set_value(None);
     }

@@ -1,10 +1,7 @@
 //! Keeps slow work in step with fast input.
 
-use std::cell::Cell;
-use std::pin::Pin;
-use std::rc::Rc;
-
-use crate::ui::*;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 /// Tells running work that newer input is waiting, or that its component is gone.
 #[derive(Clone, Copy)]
@@ -12,7 +9,7 @@ pub struct Superseded(StoredValue<bool>);
 
 impl Superseded {
     pub fn get(self) -> bool {
-        self.0.is_gone() || self.0.get_value()
+        self.0.try_get_value().unwrap_or(true)
     }
 }
 
@@ -22,32 +19,22 @@ pub fn follow<T: 'static, Work: Future<Output = ()> + 'static>(
     input: impl Fn() -> T + 'static,
     work: impl Fn(T, Superseded) -> Work + Copy + 'static,
 ) {
-    follow_jobs(Callback::new(move |()| -> Job {
-        let value = input();
-        Box::new(move |superseded| Box::pin(work(value, superseded)))
-    }));
-}
-
-type Job = Box<dyn FnOnce(Superseded) -> Pin<Box<dyn Future<Output = ()>>>>;
-
-/// Not generic, so that it is compiled once.
-fn follow_jobs(latest: Callback<(), Job>) {
-    let next = StoredValue::new(None);
+    let next = StoredValue::new_local(None);
     let superseded = StoredValue::new(false);
-    let busy = Rc::new(Cell::new(false));
-    effect(move || {
-        next.set_value(Some(latest.run(())));
+    let is_working = StoredValue::new(false);
+    Effect::new(move || {
+        next.set_value(Some(input()));
         superseded.set_value(true);
-        if busy.replace(true) {
+        if is_working.get_value() {
             return;
         }
-        let busy = busy.clone();
+        is_working.set_value(true);
         spawn_local(async move {
-            while let Some(job) = next.take() {
+            while let Some(value) = next.try_update_value(Option::take).flatten() {
                 superseded.set_value(false);
-                job(Superseded(superseded)).await;
+                work(value, Superseded(superseded)).await;
             }
-            busy.set(false);
+            is_working.set_value(false);
         });
     });
 }

@@ -5,6 +5,6 @@ mod follow;
 mod wire;
 mod worker;
 
-pub use client::{Engine, Failure};
+pub use client::{Engine, EngineError};
 pub use follow::{Superseded, follow};
 pub use worker::serve;

@@ -1,46 +1,50 @@
 //! What the engine measures for a page: its results, before and after, or a challenge's goal.
 
+use leptos::prelude::*;
 use skewlab::playground::lessons::{Fact, PageView};
 
-use super::classroom::{Classroom, Place};
-use crate::ui::*;
+use super::state::{LessonState, OpenPage};
 use crate::widgets::Icon;
 
 /// A longer value is a message, and gets a row's whole width.
 const LONGEST_VALUE: usize = 14;
 
-pub fn results(room: Classroom, place: &Place) -> View {
+pub fn results(state: LessonState, current: &OpenPage) -> impl IntoView + use<> {
     let side = |label: &'static str, page: &PageView| {
         let (scenario, step) = (StoredValue::new(page.scenario.clone()), page.step);
         view! {
             <button
                 class="button"
-                aria-pressed=move || room.shows(&scenario.read_value()).to_string()
-                on:click=move |_| room.show(&scenario.read_value(), step)
+                aria-pressed=move || state.shows(&scenario.read_value()).to_string()
+                on:click=move |_| state.show(&scenario.read_value(), step)
             >
                 {label}
             </button>
         }
     };
-    let switch = place.before().map(|before| {
-        view! { <div class="fact-sides">{side("Before", before)} {side("After", place.page())}</div> }
+    let switch = current.before().map(|before| {
+        view! { <div class="fact-sides">{side("Before", before)} {side("After", current.page())}</div> }
     });
-    view! { <div class="facts card">{switch} {rows(room, "Results", result)}</div> }
+    view! { <div class="facts card">{switch} {rows(state, "Results", result)}</div> }
 }
 
-pub fn goal(room: Classroom) -> View {
-    view! { <div class="facts card">{rows(room, "Goal", condition)}</div> }
+pub fn goal(state: LessonState) -> impl IntoView {
+    view! { <div class="facts card">{rows(state, "Goal", condition)}</div> }
 }
 
-fn rows(room: Classroom, label: &'static str, row: fn(Fact) -> View) -> View {
-    let rows = move || match room.facts.get() {
-        Ok(facts) => each(facts, row),
-        Err(reason) => vec![view! { <li class="fact">{reason}</li> }],
+fn rows<V: IntoView + 'static>(
+    state: LessonState,
+    label: &'static str,
+    row: fn(Fact) -> V,
+) -> impl IntoView {
+    let rows = move || match state.facts.get() {
+        Ok(facts) => facts.into_iter().map(row).collect_view().into_any(),
+        Err(reason) => view! { <li class="fact">{reason}</li> }.into_any(),
     };
     view! { <ul aria-label=label>{rows}</ul> }
 }
 
-fn result(Fact { label, found, before, .. }: Fact) -> View {
+fn result(Fact { label, found, before, .. }: Fact) -> impl IntoView {
     let is_long = found.len().max(before.as_ref().map_or(0, String::len)) > LONGEST_VALUE;
     let before = before.map(|before| {
         view! {
@@ -57,7 +61,7 @@ fn result(Fact { label, found, before, .. }: Fact) -> View {
     }
 }
 
-fn condition(Fact { label, wanted, found, holds, seed, .. }: Fact) -> View {
+fn condition(Fact { label, wanted, found, holds, seed, .. }: Fact) -> impl IntoView {
     let (wish, state) = match seed {
         _ if wanted.is_empty() => (found, String::new()),
         _ if holds => (format!("{label}: {wanted}"), String::new()),

@@ -2,32 +2,34 @@
 
 use gloo_file::FileList;
 use gloo_file::futures::read_as_text;
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::lessons::{Answer, Listing, MOST_BYTES, Question, Section};
 use skewlab::playground::sharing::Kind;
 
-use super::classroom::Classroom;
+use super::state::LessonState;
 use super::{library, progress};
 use crate::browser::save;
 use crate::sharing::LessonSource;
-use crate::ui::*;
 use crate::widgets::{Dialog, Icon};
 
 #[component]
 pub fn LessonsButton() -> impl IntoView {
-    let room = expect_context::<Classroom>();
+    let state = expect_context::<LessonState>();
     let status = RwSignal::new(String::new());
-    effect(move || {
-        if room.gallery_open.get() {
+    Effect::new(move || {
+        if state.gallery_open.get() {
             spawn_local(async move {
-                let trouble = room.load_sections().await.err();
+                let trouble = state.load_sections().await.err();
                 status.set(trouble.map(|it| format!("There is no list. {it}")).unwrap_or_default());
             });
         }
     });
     let draft = move |_| {
-        let question = Question::Draft(room.workspace.scenario.get_untracked());
+        let question = Question::Draft(state.workspace.scenario.get_untracked());
         spawn_local(async move {
-            match library::ask(room.engine, question).await {
+            match library::ask(state.engine, question).await {
                 Ok(Answer::Text(text)) => {
                     save("my-lesson.yaml", &text.into());
                     status.set("Saved my-lesson.yaml. Write its pages, then open it here.".into());
@@ -37,16 +39,16 @@ pub fn LessonsButton() -> impl IntoView {
         });
     };
     let sections = move || {
-        let sections = room.gallery_open.get().then(|| room.sections.get());
-        each(sections.unwrap_or_default(), |it| section(room, it))
+        let sections = state.gallery_open.get().then(|| state.sections.get());
+        sections.unwrap_or_default().into_iter().map(|it| section(state, it)).collect_view()
     };
     view! {
-        <button class="button" on:click=move |_| room.gallery_open.set(true)>
+        <button class="button" on:click=move |_| state.gallery_open.set(true)>
             <Icon name="book" />
             "Lessons"
         </button>
         <div class="gallery">
-            <Dialog title="Lessons" open=room.gallery_open>
+            <Dialog title="Lessons" open=state.gallery_open>
                 <div class="gallery-sections" tabindex="-1">
                     {sections}
                 </div>
@@ -55,7 +57,7 @@ pub fn LessonsButton() -> impl IntoView {
                         <Icon name="download" />
                         "Start a lesson from this scenario"
                     </button>
-                    {open_button(room, status)}
+                    {open_button(state, status)}
                     <p class="muted" role="status">
                         {status}
                     </p>
@@ -65,8 +67,8 @@ pub fn LessonsButton() -> impl IntoView {
     }
 }
 
-fn open_button(room: Classroom, status: RwSignal<String>) -> View {
-    let picker = NodeRef::<web_sys::HtmlInputElement>::new();
+fn open_button(state: LessonState, status: RwSignal<String>) -> impl IntoView {
+    let picker = NodeRef::<html::Input>::new();
     let chosen = move |_| {
         let Some(picker) = picker.get_untracked() else { return };
         let file = picker.files().and_then(|files| FileList::from(files).first().cloned());
@@ -80,8 +82,8 @@ fn open_button(room: Classroom, status: RwSignal<String>) -> View {
         spawn_local(async move {
             match read_as_text(&file).await {
                 Ok(text) if Kind::of(&text).is_some() => {
-                    room.gallery_open.set(false);
-                    room.address.open_file(text);
+                    state.gallery_open.set(false);
+                    state.navigation.open_file(text);
                 }
                 Ok(_) => status.set("That is no lesson: it lacks the line lesson: 1.".into()),
                 Err(error) => status.set(format!("The file cannot be read ({error}).")),
@@ -97,34 +99,36 @@ fn open_button(room: Classroom, status: RwSignal<String>) -> View {
     }
 }
 
-fn section(room: Classroom, Section { title, about, lessons }: Section) -> View {
+fn section(state: LessonState, Section { title, about, lessons }: Section) -> impl IntoView {
+    let total = lessons.len();
     let done = lessons.iter().filter(|listed| progress::is_done(&listed.name)).count();
+    let cards = lessons.into_iter().map(|listed| card(state, listed)).collect_view();
     view! {
         <div class="gallery-head">
             <h3>{title}</h3>
             <span class="muted">{about}</span>
-            <span class="tag">{format!("{done} of {} done", lessons.len())}</span>
+            <span class="tag">{format!("{done} of {total} done")}</span>
         </div>
-        <ul class="gallery-cards">{each(lessons, |listed| card(room, listed))}</ul>
+        <ul class="gallery-cards">{cards}</ul>
     }
 }
 
-fn card(room: Classroom, Listing { name, title, summary }: Listing) -> View {
+fn card(state: LessonState, Listing { name, title, summary }: Listing) -> impl IntoView {
     let is_done = progress::is_done(&name);
-    let state = match progress::page(&name) {
+    let standing = match progress::page(&name) {
         _ if is_done => "done".into(),
         0 => String::new(),
         index => format!("at page {}", index + 1),
     };
     let open = move |_| {
-        room.gallery_open.set(false);
-        room.address.open_lesson(LessonSource::Named(name.clone()));
+        state.gallery_open.set(false);
+        state.navigation.open_lesson(LessonSource::Named(name.clone()));
     };
     view! {
         <li>
             <button class="card" data-done=is_done on:click=open>
                 <strong>{title}</strong>
-                <span class="tag">{state}</span>
+                <span class="tag">{standing}</span>
                 <span class="muted">{summary}</span>
             </button>
         </li>

@@ -1,16 +1,17 @@
 //! Fetches lesson files, and has the worker read them. Each error is for the user.
 
+use gloo_net::http;
 use skewlab::playground::lessons::{Answer, LessonView, Question, Section};
 use skewlab::playground::{Request, Response};
 
-use crate::browser::{asset_url, fetch_text};
-use crate::engine::{Engine, Failure};
+use crate::browser::asset_url;
+use crate::engine::{Engine, EngineError};
 use crate::sharing::LessonSource;
 
 /// The gallery's lessons are checked by the tests, and anyone else's on this many seeds.
 const SEEDS: u32 = 10;
 
-pub struct Lesson {
+pub struct LoadedLesson {
     /// In the gallery.
     pub name: Option<String>,
     pub text: String,
@@ -18,16 +19,16 @@ pub struct Lesson {
 }
 
 pub async fn ask(engine: Engine, question: Question) -> Result<Answer, String> {
-    match engine.ask(Request::Lessons(question.into())).await.map_err(Failure::message)? {
+    match engine.ask(Request::Lessons(question.into())).await.map_err(EngineError::message)? {
         Response::Lessons(answer) => Ok(*answer),
-        _ => Err(Failure::Stopped.message()),
+        _ => Err(EngineError::Stopped.message()),
     }
 }
 
 pub async fn sections(engine: Engine) -> Result<Vec<Section>, String> {
     match ask(engine, Question::Gallery(fetch("index").await?)).await? {
         Answer::Gallery(sections) => Ok(sections),
-        _ => Err(Failure::Stopped.message()),
+        _ => Err(EngineError::Stopped.message()),
     }
 }
 
@@ -36,7 +37,7 @@ pub async fn lesson(
     engine: Engine,
     source: LessonSource,
     sections: &[Section],
-) -> Result<Lesson, String> {
+) -> Result<LoadedLesson, String> {
     let (name, text, seeds) = match source {
         LessonSource::Text(text) => (None, text, SEEDS),
         LessonSource::Named(name) => {
@@ -48,13 +49,16 @@ pub async fn lesson(
         }
     };
     match ask(engine, Question::Open { text: text.clone(), seeds }).await? {
-        Answer::Lesson(view) => Ok(Lesson { name, text, view }),
-        _ => Err(Failure::Stopped.message()),
+        Answer::Lesson(view) => Ok(LoadedLesson { name, text, view }),
+        _ => Err(EngineError::Stopped.message()),
     }
 }
 
 async fn fetch(name: &str) -> Result<String, String> {
-    let fetched = fetch_text(&asset_url(&format!("lessons/{name}.yaml"))).await;
-    let text = fetched.ok().and_then(|text| text.as_string());
+    let url = asset_url(&format!("lessons/{name}.yaml"));
+    let text = match http::Request::get(&url).send().await {
+        Ok(response) if response.ok() => response.text().await.ok(),
+        _ => None,
+    };
     text.ok_or_else(|| "It could not be fetched. Check the connection, or reload.".into())
 }

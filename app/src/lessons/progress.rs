@@ -1,20 +1,14 @@
 //! How far the learner has come. Each lesson has keys of its own, so that tabs cannot undo each other.
 
-use web_sys::Storage;
-
-use crate::ui::*;
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
-}
+use crate::browser::local_storage;
 
 fn read(name: &str, what: &str) -> Option<String> {
-    storage()?.get_item(&format!("skewlab.lesson.{name}.{what}")).ok()?
+    local_storage()?.get_item(&format!("skewlab.lesson.{name}.{what}")).ok()?
 }
 
 /// With storage full or blocked, lessons work and are not remembered.
 fn write(name: &str, what: &str, value: &str) {
-    if let Some(storage) = storage() {
+    if let Some(storage) = local_storage() {
         _ = storage.set_item(&format!("skewlab.lesson.{name}.{what}"), value);
     }
 }

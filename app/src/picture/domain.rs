@@ -1,54 +1,64 @@
 //! A domain's count and the arithmetic on it.
 
+use leptos::prelude::*;
 use skewlab::playground::{Domain, Working};
 
-use crate::state::{Spotlight, Viewpoint};
-use crate::ui::*;
-use crate::widgets::{Icon, count};
+use crate::state::{Highlights, Viewpoint};
+use crate::widgets::{Icon, KeyedList, count};
 
 /// The large number of a group: what its first rule counted or, without one, all its pods.
-pub fn headline(domain: Option<Domain>, all_pods: u32) -> View {
+pub fn headline(domain: Option<Domain>, all_pods: u32) -> AnyView {
     let Some(domain) = domain.filter(|domain| domain.working != Working::NotCounted) else {
-        return view! { <span class="headline plain">{count(all_pods, "pod")}</span> };
+        return view! { <span class="headline plain">{count(all_pods, "pod")}</span> }.into_any();
     };
     let unit = if domain.count == 1 && !domain.gains { "pod" } else { "pods" };
     view! {
-        <span class="headline" {..expect_context::<Spotlight>().on_domain(domain.id)}>
+        <span class="headline" {..expect_context::<Highlights>().on_domain(domain.id)}>
             {domain.holds_minimum.then(|| view! { <span class="minimum">"minimum"</span> })}
             <strong>{domain.count.to_string()}</strong>
             {domain.gains.then(|| view! { <span class="gain">"+1"</span> })}
             {unit}
         </span>
     }
+    .into_any()
 }
 
 /// The workings of one group or node, a line for each rule.
-pub fn workings(domains: Memo<Vec<Domain>>) -> View {
-    let lines = keyed(domains, key, |domain| {
+pub fn workings(domains: Memo<Vec<Domain>>) -> impl IntoView {
+    let line = |domain: Memo<Domain>| {
         let frame = expect_context::<Viewpoint>().frame;
         let rule = domain.read_untracked().id.rule as usize;
-        let level = part(frame, move |frame| {
+        let level = Memo::new(move |_| {
+            let frame = frame.read();
             frame.rules.get(rule).map(|rule| rule.level.clone()).unwrap_or_default()
         });
         working(domain, level)
-    });
-    view! { <div class="workings">{lines}</div> }
+    };
+    view! {
+        <div class="workings">
+            <KeyedList each=domains key=|domain| (domain.id.rule, domain.id.domain) children=line />
+        </div>
+    }
 }
 
 /// The workings of one rule, a line for each domain.
-pub fn named_workings(domains: Memo<Vec<Domain>>) -> View {
-    let lines = keyed(domains, key, |domain| working(domain, part(domain, |it| it.name.clone())));
-    view! { <div class="workings named">{lines}</div> }
+pub fn named_workings(domains: Memo<Vec<Domain>>) -> impl IntoView {
+    let line =
+        |domain: Memo<Domain>| working(domain, Memo::new(move |_| domain.read().name.clone()));
+    view! {
+        <div class="workings named">
+            <KeyedList each=domains key=|domain| (domain.id.rule, domain.id.domain) children=line />
+        </div>
+    }
 }
 
-fn key(domain: &Domain) -> String {
-    format!("{}.{}", domain.id.rule, domain.id.domain)
-}
-
-fn working(domain: Memo<Domain>, label: Memo<String>) -> View {
-    let passes = part(domain, |domain| match domain.working {
-        Working::Hard { passes, .. } => Some(passes),
-        Working::Soft { .. } | Working::NotCounted => None,
+fn working(domain: Memo<Domain>, label: Memo<String>) -> impl IntoView {
+    let passes = Memo::new(move |_| {
+        let domain = domain.read();
+        match domain.working {
+            Working::Hard { passes, .. } => Some(passes),
+            Working::Soft { .. } | Working::NotCounted => None,
+        }
     });
     let tone = move || match passes.get() {
         Some(true) => "working good",
@@ -60,7 +70,7 @@ fn working(domain: Memo<Domain>, label: Memo<String>) -> View {
             class=tone
             tabindex="0"
             title=move || in_words(&domain.read())
-            {..expect_context::<Spotlight>().on_domain(domain.read_untracked().id)}
+            {..expect_context::<Highlights>().on_domain(domain.read_untracked().id)}
         >
             <span class="working-label clipped">{label}</span>
             <code>{move || domain.read().text.clone()}</code>

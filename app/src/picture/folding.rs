@@ -1,31 +1,35 @@
 //! The controls that open a large cluster a part at a time.
 
+use leptos::prelude::*;
 use skewlab::playground::{Group, Page};
 
 use super::heat::heat_map;
 use crate::state::Viewpoint;
-use crate::ui::*;
 use crate::widgets::{Icon, IconButton, count};
 
 /// What stands above a group's members.
-pub fn folding(group: Memo<Group>) -> View {
+pub fn folding(group: Memo<Group>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let cells = part(group, |group| group.heat.clone());
-    let range = part(view.frame, |frame| frame.heat_range.unwrap_or_default());
+    let cells = Memo::new(move |_| group.read().heat.clone());
+    let range = Memo::new(move |_| view.frame.read().heat_range.unwrap_or_default());
     let heat = move || (!cells.read().is_empty()).then(|| heat_map(&cells.read(), range.get()));
-    let is_paged = part(group, |group| group.page.is_some());
     let place = group.read_untracked().place.clone();
-    let can_fold = part(view.request, move |request| request.unfolded.contains(&place));
-    let has_switch = part(group, move |group| group.folded || can_fold.get());
+    let can_fold = Memo::new(move |_| view.request.read().unfolded.contains(&place));
+    let has_switch = Memo::new(move |_| group.read().folded || can_fold.get());
     view! {
         {heat}
-        {move || has_switch.get().then(|| untrack(|| switch(group, view)))}
-        {move || is_paged.get().then(|| untrack(|| pager(group, view)))}
+        <Show when=move || has_switch.get()>
+            <FoldSwitch group view />
+        </Show>
+        <Show when=move || group.read().page.is_some()>
+            <Pager group view />
+        </Show>
     }
 }
 
-fn switch(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
-    let folded = part(group, |group| group.folded.then_some(group.node_count));
+#[component]
+fn FoldSwitch(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
+    let folded = Memo::new(move |_| group.with(|group| group.folded.then_some(group.node_count)));
     let toggle = move |_| {
         let (place, open) =
             (group.read_untracked().place.clone(), folded.get_untracked().is_some());
@@ -46,8 +50,9 @@ fn switch(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
     }
 }
 
-fn pager(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
-    let page = part(group, |group| group.page.unwrap_or_default());
+#[component]
+fn Pager(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
+    let page = Memo::new(move |_| group.read().page.unwrap_or_default());
     let turn_to = move |number: u32| {
         let place = group.read_untracked().place.clone();
         view.request.update(|request| {
@@ -65,14 +70,14 @@ fn pager(group: Memo<Group>, view: Viewpoint) -> impl IntoView {
                 icon="previous"
                 label="Previous page"
                 action=move || turn_to(page.get().number - 1)
-                off=memo(move || page.get().number == 0)
+                off=Signal::derive(move || page.get().number == 0)
             />
             <span>{words}</span>
             <IconButton
                 icon="next"
                 label="Next page"
                 action=move || turn_to(page.get().number + 1)
-                off=memo(move || page.get().end == page.get().total)
+                off=Signal::derive(move || page.get().end == page.get().total)
             />
         </div>
     }

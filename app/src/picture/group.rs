@@ -1,30 +1,33 @@
 //! Zones, racks and whatever else the nodes are grouped by.
 
+use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 use skewlab::playground::{Group, Item, Place};
 
 use super::domain::{headline, workings};
 use super::folding::folding;
 use super::node::node;
-use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
+use crate::cluster::{DropTarget, Handle, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
-use crate::state::Spotlight;
-use crate::ui::*;
-use crate::widgets::{Icon, count};
+use crate::state::Highlights;
+use crate::widgets::{Icon, KeyedList, count};
 
-pub fn whole_cluster(root: Memo<Group>) -> View {
-    let target = part(root, Target::group);
-    let is_empty = part(root, |root| root.node_count == 0 && root.groups.is_empty());
+pub fn whole_cluster(root: Memo<Group>) -> impl IntoView {
+    let target = Memo::new(move |_| root.with(DropTarget::group));
+    let is_empty =
+        Memo::new(move |_| root.with(|root| root.node_count == 0 && root.groups.is_empty()));
     view! {
         <div class="cluster" {..drop_target(target)}>
             {drop_button(target)}
             {contents(root)}
-            {move || is_empty.get().then(|| view! { <p class="vacant">"The cluster has no nodes."</p> })}
+            <Show when=move || is_empty.get()>
+                <p class="vacant">"The cluster has no nodes."</p>
+            </Show>
         </div>
     }
 }
 
-fn group(group: Memo<Group>) -> View {
+fn group(group: Memo<Group>) -> AnyView {
     let (place, title, level) = {
         let group = group.read_untracked();
         (group.place.clone(), group.title.clone(), group.level.clone())
@@ -34,13 +37,14 @@ fn group(group: Memo<Group>) -> View {
     let actions = actions_button(Subject::Group(place.clone()), &title);
     let item = Item::Group(place);
     let label = title.clone();
-    let taught = Spotlight::teaches(&title);
+    let in_lesson = Highlights::is_in_lesson(&title);
     let selection = selectable(item.clone(), parent.clone());
-    let target = part(group, Target::group);
-    let vacant = part(group, |group| group.node_count == 0);
-    let region = part(group, |group| group.region.clone());
-    let failed = part(group, |group| group.failed_nodes);
-    let count_here = part(group, |group| (group.domains.first().cloned(), group.pod_count));
+    let target = Memo::new(move |_| group.with(DropTarget::group));
+    let vacant = Memo::new(move |_| group.read().node_count == 0);
+    let region = Memo::new(move |_| group.read().region.clone());
+    let failed = Memo::new(move |_| group.read().failed_nodes);
+    let count_here =
+        Memo::new(move |_| group.with(|group| (group.domains.first().cloned(), group.pod_count)));
     let headline = move || match count_here.get() {
         (None, _) if !outermost || vacant.get() => None,
         (domain, pods) => Some(headline(domain, pods)),
@@ -55,14 +59,16 @@ fn group(group: Memo<Group>) -> View {
             }
         })
     };
-    let unseen = part(group, |group| group.node_count == 0 && group.groups.is_empty());
+    let domains = Memo::new(move |_| group.read().domains.clone());
+    let unseen =
+        Memo::new(move |_| group.with(|group| group.node_count == 0 && group.groups.is_empty()));
     view! {
         <div
             class=if outermost { "group outer" } else { "group inner" }
             role="group"
             aria-label=label
             data-level=level
-            data-taught=taught
+            data-taught=in_lesson
             data-vacant=move || vacant.get()
             {..drop_target(target)}
             {..selection}
@@ -74,30 +80,26 @@ fn group(group: Memo<Group>) -> View {
                 {actions}
             </div>
             {drop_button(target)}
-            {workings(part(group, |group| group.domains.clone()))}
+            {workings(domains)}
             {contents(group)}
-            {move || {
-                unseen
-                    .get()
-                    .then(|| view! { <p class="vacant">"no nodes: the scheduler cannot see this"</p> })
-            }}
+            <Show when=move || unseen.get()>
+                <p class="vacant">"no nodes: the scheduler cannot see this"</p>
+            </Show>
             {move || region.get().map(|name| view! { <p class="region clipped">{format!("region: {name}")}</p> })}
         </div>
-    }
+    }.into_any()
 }
 
-/// The place of the group that a node is drawn in.
-#[derive(Clone)]
-pub struct Within(pub Place);
-
-fn contents(parent: Memo<Group>) -> View {
-    provide_context(Within(parent.read_untracked().place.clone()));
-    let groups = part(parent, |parent| parent.groups.clone());
-    let nodes = part(parent, |parent| parent.nodes.clone());
+fn contents(parent: Memo<Group>) -> impl IntoView {
+    let place = parent.read_untracked().place.clone();
+    let node = move |it| node(it, place.clone());
+    let groups = Memo::new(move |_| parent.read().groups.clone());
+    let nodes = Memo::new(move |_| parent.read().nodes.clone());
     view! {
         {folding(parent)}
         <div class="members">
-            {keyed(groups, key, group)} {keyed(nodes, |node| node.name.clone(), node)}
+            <KeyedList each=groups key children=group />
+            <KeyedList each=nodes key=|node| node.name.clone() children=node />
         </div>
     }
 }

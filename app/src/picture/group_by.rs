@@ -1,19 +1,21 @@
 //! Chooses the node labels that the picture nests by.
 
-use crate::state::{Run, Viewpoint};
-use crate::ui::*;
+use leptos::prelude::*;
+
+use crate::state::{RunState, Viewpoint};
 use crate::widgets::{Menu, MenuItem};
 
 #[component]
 pub fn GroupByMenu() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let run = expect_context::<Run>();
-    let offered = part(run.outline, |outline| outline.node_label_keys.clone());
-    let keys = memo(move || {
+    let run = expect_context::<RunState>();
+    let offered = Memo::new(move |_| run.outline.read().node_label_keys.clone());
+    let keys = Memo::new(move |_| {
         view.request.read().group_by.clone().unwrap_or_else(|| view.frame.read().group_by.clone())
     });
-    let label = part(keys, |keys| {
-        let names: Vec<_> = keys.iter().filter_map(|key| key.rsplit('/').next()).gather();
+    let label = Memo::new(move |_| {
+        let keys = keys.read();
+        let names: Vec<_> = keys.iter().filter_map(|key| key.rsplit('/').next()).collect();
         if names.is_empty() {
             "Not grouped".into()
         } else {
@@ -29,7 +31,7 @@ pub fn GroupByMenu() -> impl IntoView {
     };
     let choice = move |key: String| {
         let key = StoredValue::new(key);
-        let checked = memo(move || keys.read().contains(&key.read_value()));
+        let checked = Memo::new(move |_| keys.read().contains(&key.read_value()));
         let toggle = move || {
             let mut keys = keys.get_untracked();
             keys.retain(|other| *other != *key.read_value());
@@ -42,14 +44,14 @@ pub fn GroupByMenu() -> impl IntoView {
     let choices = move || {
         let mut all = offered.get();
         all.extend(keys.get_untracked().into_iter().filter(|key| !offered.read().contains(key)));
-        each(all, choice)
+        all.into_iter().map(choice).collect_view()
     };
     view! {
         <Menu label class="to-left quiet">
             <MenuItem
                 label="Follow the manifests"
                 detail="Or tick labels below, outermost first."
-                checked=memo(move || view.request.read().group_by.is_none())
+                checked=Signal::derive(move || view.request.read().group_by.is_none())
                 action=move || set(None)
             />
             <hr />

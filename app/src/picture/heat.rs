@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use leptos::prelude::*;
+
 use crate::state::Viewpoint;
-use crate::ui::*;
 use crate::widgets::count;
 
 /// Shade 0 is a node without pods. `heat.css` has the colours.
@@ -30,7 +31,7 @@ fn range_in_words(fewest: u32, most: u32) -> String {
     }
 }
 
-pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> View {
+pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> impl IntoView + use<> {
     let columns = (2 * cells.len()).isqrt().max(12);
     // One path for each shade and one for the crosses, however many nodes there are.
     let mut paths = [const { String::new() }; SHADES as usize + 2];
@@ -69,7 +70,8 @@ pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> View {
 
 #[component]
 pub fn HeatLegend() -> impl IntoView {
-    let range = part(expect_context::<Viewpoint>().frame, |frame| frame.heat_range);
+    let frame = expect_context::<Viewpoint>().frame;
+    let range = Memo::new(move |_| frame.read().heat_range);
     move || {
         let [fewest, most] = range.get()?;
         Some(view! {

@@ -1,6 +1,6 @@
 //! What the pods' looks mean. The styles show each entry only while such a pod is in the picture.
 
-use crate::ui::*;
+use leptos::prelude::*;
 
 #[component]
 pub fn PodKey() -> impl IntoView {
@@ -8,7 +8,7 @@ pub fn PodKey() -> impl IntoView {
     // Each pod's own label says the same.
     view! {
         <span class="pod-key" aria-hidden="true">
-            {each(looks, |look| view! { <span data-look=look>{look}</span> })}
+            {looks.into_iter().map(|look| view! { <span data-look=look>{look}</span> }).collect_view()}
         </span>
     }
 }

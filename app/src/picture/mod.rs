@@ -14,23 +14,27 @@ mod status;
 mod tray;
 mod usage;
 
+use leptos::html;
+use leptos::prelude::*;
+
 pub use domain::PassMark;
 pub use group_by::GroupByMenu;
 pub use status::RunStatus;
 
-use crate::state::{Run, Viewpoint, Workspace};
-use crate::ui::*;
+use crate::state::{RunState, Viewpoint, Workspace};
 
 #[component]
 pub fn Picture() -> impl IntoView {
-    let run = expect_context::<Run>();
+    let run = expect_context::<RunState>();
     let view = expect_context::<Viewpoint>();
     let workspace = expect_context::<Workspace>();
-    let repaired = part(run.outline, |it| it.completion.as_ref().is_some_and(|it| it.repaired));
-    let picture = <NodeRef>::new();
+    let repaired = Memo::new(move |_| {
+        run.outline.with(|it| it.completion.as_ref().is_some_and(|it| it.repaired))
+    });
+    let picture = NodeRef::<html::Div>::new();
     motion::follow_focus(picture, view);
     motion::slide_pods(picture, view);
-    let caption = part(view.frame, |frame| frame.caption.clone());
+    let caption = Memo::new(move |_| view.frame.read().caption.clone());
     view! {
         <div
             class="picture"
@@ -52,7 +56,7 @@ pub fn Picture() -> impl IntoView {
                     <heat::HeatLegend />
                     <key::PodKey />
                 </p>
-                {group::whole_cluster(part(view.frame, |frame| frame.root.clone()))}
+                {group::whole_cluster(Memo::new(move |_| view.frame.read().root.clone()))}
             </div>
             <div class="picture-foot">
                 <tray::Tray />

@@ -1,49 +1,51 @@
 //! Slides each pod from where the last frame had it, and keeps the step's node in sight.
 
+use leptos::html;
+use leptos::prelude::*;
 use web_sys::HtmlElement;
 
 use crate::browser::{find_all, media_matches, reveal, slide_from};
 use crate::state::Viewpoint;
-use crate::ui::*;
 
 /// With more pods than this on show, measuring them costs more than the motion tells.
 const MOST_PODS: usize = 400;
 
-struct Spot {
+struct PodPosition {
     pod: String,
     element: HtmlElement,
     x: f64,
     y: f64,
 }
 
-pub fn follow_focus(picture: NodeRef, view: Viewpoint) {
-    let subject = part(view.frame, |frame| (frame.step, frame.why.pod.clone()));
-    effect(move || {
-        drop(subject.read());
+pub fn follow_focus(picture: NodeRef<html::Div>, view: Viewpoint) {
+    let explained =
+        Memo::new(move |_| view.frame.with(|frame| (frame.step, frame.why.pod.clone())));
+    Effect::new(move || {
+        explained.with(|_| ());
         request_animation_frame(move || {
             if let Some(root) = picture.get_untracked()
                 && let Some(node) = find_all(&root, ".node:has([data-focus])").first()
                 && let Some(scroller) = find_all(&root, ".picture-scroll").first()
             {
-                _ = reveal(node, scroller);
+                reveal(node, scroller);
             }
         });
     });
 }
 
-pub fn slide_pods(picture: NodeRef, view: Viewpoint) {
-    let before = StoredValue::new(Vec::new());
-    let measure = move || picture.get_untracked().map(|root| spots(&root));
+pub fn slide_pods(picture: NodeRef<html::Div>, view: Viewpoint) {
+    let before = StoredValue::new_local(Vec::new());
+    let measure = move || picture.get_untracked().map(|root| positions(&root));
     // The old picture is still there while a frame is being fetched.
-    effect(move || {
+    Effect::new(move || {
         if view.busy.get() && !media_matches("(prefers-reduced-motion: reduce)") {
             before.set_value(measure().unwrap_or_default());
         }
     });
-    effect(move || {
+    Effect::new(move || {
         view.frame.track();
         request_animation_frame(move || {
-            let before = before.take();
+            let before = std::mem::take(&mut *before.write_value());
             if before.is_empty() {
                 return;
             }
@@ -52,21 +54,26 @@ pub fn slide_pods(picture: NodeRef, view: Viewpoint) {
                 if let Some(old) = before.iter().find(|old| old.pod == now.pod)
                     && old.element != now.element
                 {
-                    _ = slide_from(&now.element, old.x - now.x, old.y - now.y);
+                    slide_from(&now.element, old.x - now.x, old.y - now.y);
                 }
             }
         });
     });
 }
 
-fn spots(picture: &HtmlElement) -> Vec<Spot> {
+fn positions(picture: &HtmlElement) -> Vec<PodPosition> {
     let pods = find_all(picture, "[data-pod]");
     if pods.len() > MOST_PODS {
         return Vec::new();
     }
-    let spot = |element: HtmlElement| {
+    let position = |element: HtmlElement| {
         let rect = element.get_bounding_client_rect();
-        Some(Spot { pod: element.get_attribute("data-pod")?, x: rect.x(), y: rect.y(), element })
+        Some(PodPosition {
+            pod: element.get_attribute("data-pod")?,
+            x: rect.x(),
+            y: rect.y(),
+            element,
+        })
     };
-    pods.into_iter().filter_map(spot).gather()
+    pods.into_iter().filter_map(position).collect()
 }

@@ -1,31 +1,31 @@
 //! One node, with its pods and what the scheduler made of it.
 
+use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
-use skewlab::playground::{Health, Item, NodeVerdict, NodeView};
+use skewlab::playground::{Health, Item, NodeVerdict, NodeView, Place};
 
 use super::domain::workings;
-use super::group::Within;
 use super::pod::pods;
 use super::usage::usage;
-use crate::cluster::{Handle, Target, drop_button, drop_target, selectable};
+use crate::cluster::{DropTarget, Handle, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
-use crate::state::Spotlight;
-use crate::ui::*;
+use crate::state::Highlights;
 use crate::widgets::{Icon, breakable};
 
-pub fn node(node: Memo<NodeView>) -> View {
+/// `parent` is the group that it is drawn in.
+pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
     let name = node.read_untracked().name.clone();
-    let Within(parent) = expect_context();
     let item = Item::Node(name.clone());
     let label = name.clone();
-    let taught = Spotlight::teaches(&name);
+    let in_lesson = Highlights::is_in_lesson(&name);
     let actions = actions_button(Subject::Node(name.clone()), &name);
     let selection = selectable(item.clone(), parent.clone());
-    let target = part(node, |node| Target::Node(node.name.clone()));
-    let model = part(node, |node| node.model.clone());
-    let flags = part(node, flags);
-    let resources = part(node, |node| [node.gpus, node.cpu_millis, node.memory_bytes]);
-    let judged = part(node, |node| node.verdict.clone());
+    let target = Memo::new(move |_| DropTarget::Node(node.read().name.clone()));
+    let model = Memo::new(move |_| node.read().model.clone());
+    let flags = Memo::new(move |_| node.with(flags));
+    let resources =
+        Memo::new(move |_| node.with(|node| [node.gpus, node.cpu_millis, node.memory_bytes]));
+    let judged = Memo::new(move |_| node.read().verdict.clone());
     let outcome = move || {
         judged.read().as_ref().map(|verdict| match verdict {
             NodeVerdict::Rejected { .. } => "rejected",
@@ -33,13 +33,15 @@ pub fn node(node: Memo<NodeView>) -> View {
             NodeVerdict::Feasible { .. } => "feasible",
         })
     };
+    let pods = pods(Memo::new(move |_| node.read().pods.clone()));
+    let workings = workings(Memo::new(move |_| node.read().domains.clone()));
     view! {
         <div
             class="node"
             role="group"
             aria-label=label
             data-verdict=outcome
-            data-taught=taught
+            data-taught=in_lesson
             data-down=move || { node.read().health != Health::Ready }
             {..drop_target(target)}
             {..selection}
@@ -51,9 +53,9 @@ pub fn node(node: Memo<NodeView>) -> View {
                 </span>
                 {actions}
             </div>
-            <div class="flags">{move || each(flags.get(), flag)}</div>
-            {pods(part(node, |node| node.pods.clone()))}
-            {workings(part(node, |node| node.domains.clone()))}
+            <div class="flags">{move || flags.get().into_iter().map(flag).collect_view()}</div>
+            {pods}
+            {workings}
             <div class="node-foot">
                 {move || usage(resources.get())} {move || judged.get().map(verdict)}
             </div>
@@ -81,7 +83,7 @@ fn flags(node: &NodeView) -> Vec<Flag> {
         .chain(node.cordoned.then(|| flag("warn", "ban", "cordoned")))
         .chain(node.taints.iter().map(|taint| flag("warn", "taint", taint)))
         .chain(node.uncounted.iter().map(|left_out| flag("plain", "note", &left_out.reason)))
-        .gather()
+        .collect()
 }
 
 fn flag(Flag { tone, icon, text }: Flag) -> impl IntoView {

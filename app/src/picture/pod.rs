@@ -1,11 +1,11 @@
 //! Pods as small tiles: coloured and lettered by workload, outlined by state.
 
+use leptos::prelude::*;
 use skewlab::playground::{PodList, PodState, PodView};
 
 use crate::cluster::pinnable;
-use crate::state::{Spotlight, Viewpoint};
-use crate::ui::*;
-use crate::widgets::Icon;
+use crate::state::{Highlights, Viewpoint};
+use crate::widgets::{Icon, KeyedList};
 
 /// How many colours `pods.css` defines.
 const COLOURS: u32 = 8;
@@ -21,31 +21,39 @@ pub fn letter(workload: u32) -> String {
     format!("{before}{last}")
 }
 
-pub fn pods(list: Memo<PodList>) -> View {
-    let more = part(list, |list| list.more);
+pub fn pods(list: Memo<PodList>) -> impl IntoView {
+    let shown = Memo::new(move |_| list.read().shown.clone());
+    let more = Memo::new(move |_| list.read().more);
     let more = move || {
         (more.get() > 0).then(|| view! { <span class="more">{format!("+{}", more.get())}</span> })
     };
     view! {
         <div class="pods">
-            {keyed(part(list, |list| list.shown.clone()), |pod| pod.id.clone(), pod)} {more}
+            <KeyedList each=shown key=|pod| pod.id.clone() children=pod />
+            {more}
         </div>
     }
 }
 
-fn pod(pod: Memo<PodView>) -> View {
+fn pod(pod: Memo<PodView>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let spotlight = expect_context::<Spotlight>();
+    let highlights = expect_context::<Highlights>();
     let id = move || pod.read_untracked().id.clone();
-    let text = part(view.frame, move |frame| match frame.workloads.len() {
-        0 | 1 => pod.read().badge.clone(),
-        _ => format!("{}{}", letter(pod.read().workload), pod.read().badge),
+    let text = Memo::new(move |_| {
+        let frame = view.frame.read();
+        match frame.workloads.len() {
+            0 | 1 => pod.read().badge.clone(),
+            _ => format!("{}{}", letter(pod.read().workload), pod.read().badge),
+        }
     });
     let description = move || describe(&pod.read(), &text.read());
-    let corner = part(pod, |pod| match pod.state {
-        PodState::Pending | PodState::Unready => Some("warning"),
-        PodState::Finished => Some("check"),
-        _ => pod.pinned.then_some("pin"),
+    let corner = Memo::new(move |_| {
+        let pod = pod.read();
+        match pod.state {
+            PodState::Pending | PodState::Unready => Some("warning"),
+            PodState::Finished => Some("check"),
+            _ => pod.pinned.then_some("pin"),
+        }
     });
     let toggle = move || {
         let explained = view.request.read_untracked().pod == Some(id());
@@ -59,7 +67,7 @@ fn pod(pod: Memo<PodView>) -> View {
             data-state=move || state_name(pod.read().state)
             data-old=move || pod.read().revision.is_some_and(|revision| revision.old)
             data-focus=move || pod.read().in_focus
-            data-lit=move || spotlight.lights(&pod.read()).map(|lit| lit.to_string())
+            data-lit=move || highlights.lights(&pod.read()).map(|lit| lit.to_string())
             aria-label=description
             title=description
             on:click=move |_| toggle()

@@ -1,51 +1,69 @@
 //! Each spread rule's standing. Opened, it lists every domain, whatever the picture groups by.
 
+use leptos::prelude::*;
 use skewlab::playground::Rule;
 
 use super::domain::{PassMark, named_workings};
-use crate::state::{Spotlight, Viewpoint};
-use crate::ui::*;
-use crate::widgets::{Icon, count};
+use crate::state::{Highlights, Viewpoint};
+use crate::widgets::{Icon, KeyedList, count};
 
 #[component]
 pub fn Rules() -> impl IntoView {
     let frame = expect_context::<Viewpoint>().frame;
-    let rules = part(frame, |frame| (0..).zip(frame.rules.iter().cloned()).gather());
-    view! { <div class="rules">{keyed(rules, |(index, _)| index.to_string(), rule)}</div> }
+    let rules =
+        Memo::new(move |_| (0..).zip(frame.read().rules.iter().cloned()).collect::<Vec<_>>());
+    view! {
+        <div class="rules">
+            <KeyedList each=rules key=|(index, _)| *index children=rule />
+        </div>
+    }
 }
 
-fn rule(numbered: Memo<(u32, Rule)>) -> View {
+fn rule(numbered: Memo<(u32, Rule)>) -> impl IntoView {
     let index = numbered.read_untracked().0;
-    let rule = part(numbered, |(_, rule)| rule.clone());
-    let kind = part(rule, |rule| match (rule.hard, rule.is_default) {
-        (true, false) => "hard",
-        (false, false) => "soft",
-        (true, true) => "hard, default",
-        (false, true) => "soft, default",
+    let rule = Memo::new(move |_| numbered.with(|(_, rule)| rule.clone()));
+    let kind = Memo::new(move |_| {
+        let rule = rule.read();
+        match (rule.hard, rule.is_default) {
+            (true, false) => "hard",
+            (false, false) => "soft",
+            (true, true) => "hard, default",
+            (false, true) => "soft, default",
+        }
     });
-    let within = part(rule, |rule| rule.hard.then_some(rule.skew <= rule.max_skew));
-    let skew = part(rule, |rule| match rule.hard {
-        true => format!("skew {} of {}", rule.skew, rule.max_skew),
-        false => format!("skew {}", rule.skew),
+    let within =
+        Memo::new(move |_| rule.with(|rule| rule.hard.then_some(rule.skew <= rule.max_skew)));
+    let skew = Memo::new(move |_| {
+        let rule = rule.read();
+        match rule.hard {
+            true => format!("skew {} of {}", rule.skew, rule.max_skew),
+            false => format!("skew {}", rule.skew),
+        }
     });
-    let more =
-        part(rule, |rule| (rule.more_domains > 0).then(|| count(rule.more_domains, "more domain")));
-    let note = part(rule, |rule| rule.note.clone());
+    let more = Memo::new(move |_| {
+        let rule = rule.read();
+        (rule.more_domains > 0).then(|| count(rule.more_domains, "more domain"))
+    });
+    let note = Memo::new(move |_| rule.read().note.clone());
     view! {
         <details class="card rule">
-            <summary {..expect_context::<Spotlight>().on_rule(index)}>
-                <strong>{part(rule, |rule| rule.level.clone())}</strong>
+            <summary {..expect_context::<Highlights>().on_rule(index)}>
+                <strong>{move || rule.read().level.clone()}</strong>
                 <span class="tag">{move || kind.get()}</span>
-                <code class="clipped">{part(rule, |rule| rule.distribution.clone())}</code>
-                <span class="skew" hidden=move || rule.read().domains.is_empty() data-within=move || within.get().map(|it| it.to_string())>
+                <code class="clipped">{move || rule.read().distribution.clone()}</code>
+                <span
+                    class="skew"
+                    hidden=move || rule.read().domains.is_empty()
+                    data-within=move || within.get().map(|it| it.to_string())
+                >
                     {skew}
                     {move || within.get().map(|passes| view! { <PassMark passes /> })}
                 </span>
                 <Icon name="down" />
                 {move || note.get().map(|note| view! { <span class="rule-note">{note}</span> })}
             </summary>
-            <p>{part(rule, meaning)}</p>
-            {named_workings(part(rule, |rule| rule.domains.clone()))}
+            <p>{move || rule.with(meaning)}</p>
+            {named_workings(Memo::new(move |_| rule.read().domains.clone()))}
             <p class="more">{move || more.get()}</p>
         </details>
     }

@@ -1,26 +1,26 @@
 //! Says when the picture is not that of the current scenario, and why.
 
-use std::time::Duration;
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
 
-use crate::engine::Failure;
-use crate::state::{Run, Workspace};
-use crate::ui::*;
+use crate::engine::EngineError;
+use crate::state::{RunState, Workspace};
 use crate::widgets::{Icon, count};
 
 const STOPPED: &str = "The engine stopped again, perhaps for lack of memory. Your work is kept: \
     undo or change it, or try again. If the site was updated meanwhile, copy your manifests and reload.";
 
 /// Shorter work is not worth a word.
-const SLOW: Duration = Duration::from_millis(400);
+const SLOW_MS: u32 = 400;
 
 #[component]
 pub fn RunStatus() -> impl IntoView {
-    let run = expect_context::<Run>();
+    let run = expect_context::<RunState>();
     let slow = slow(run);
-    let trouble = memo(move || match run.failure.get() {
+    let trouble = Memo::new(move |_| match run.failure.get() {
         _ if slow.get() => None,
-        Some(Failure::Stopped) => Some(STOPPED.to_owned()),
-        Some(Failure::Refused(reason)) => Some(reason),
+        Some(EngineError::Stopped) => Some(STOPPED.to_owned()),
+        Some(EngineError::Refused(reason)) => Some(reason),
         None if run.is_stale() => {
             Some("Out of date: this is the last input that could run.".into())
         }
@@ -45,28 +45,25 @@ pub fn RunStatus() -> impl IntoView {
     view! {
         <div class="run-status" role="status" aria-label="Run">
             {move || trouble.get().map(draw)}
-            {move || slow.get().then(|| progress(run))}
+            <Show when=move || slow.get()>{progress(run)}</Show>
         </div>
     }
 }
 
 /// Whether the engine has been at work for a while.
-fn slow(run: Run) -> Memo<bool> {
+fn slow(run: RunState) -> Memo<bool> {
     let workspace = expect_context::<Workspace>();
-    let busy = memo(move || run.busy.get() || workspace.is_being_edited());
+    let busy = Memo::new(move |_| run.busy.get() || workspace.is_being_edited());
     let waited = RwSignal::new(false);
-    effect(move || {
+    // The timer stops when the effect's next run drops it.
+    Effect::new(move |_| {
         waited.set(false);
-        if busy.get()
-            && let Ok(timer) = set_timeout_with_handle(move || waited.set(true), SLOW)
-        {
-            on_cleanup(move || timer.clear());
-        }
+        busy.get().then(|| Timeout::new(SLOW_MS, move || waited.set(true)))
     });
-    memo(move || busy.get() && waited.get())
+    Memo::new(move |_| busy.get() && waited.get())
 }
 
-fn progress(run: Run) -> impl IntoView {
+fn progress(run: RunState) -> impl IntoView {
     let numbers = move || {
         let progress = run.progress.get()?;
         Some(format!(

@@ -1,13 +1,13 @@
 //! The pods that have no node, and the workloads that all the pods belong to.
 
+use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 use skewlab::playground::{BudgetView, PodList, WorkloadView};
 
 use super::pod::{colour, letter, pods};
 use crate::commands::actions_button;
-use crate::state::{Spotlight, Viewpoint};
-use crate::ui::*;
-use crate::widgets::count;
+use crate::state::{Highlights, Viewpoint};
+use crate::widgets::{KeyedList, count};
 
 /// Of workloads, and of budgets.
 const MOST_LISTED: usize = 40;
@@ -15,21 +15,23 @@ const MOST_LISTED: usize = 40;
 #[component]
 pub fn Tray() -> impl IntoView {
     let frame = expect_context::<Viewpoint>().frame;
+    let queue = pod_row("Queue", "empty", Memo::new(move |_| frame.read().waiting.clone()));
+    let pending = pod_row("Pending", "none", Memo::new(move |_| frame.read().pending.clone()));
     view! {
         <div class="card tray">
             <div class="tray-row">
-                {shelf("Queue", "empty", part(frame, |frame| frame.waiting.clone()))}
-                {shelf("Pending", "none", part(frame, |frame| frame.pending.clone()))}
+                {queue}
+                {pending}
             </div>
             <Workloads />
         </div>
     }
 }
 
-fn shelf(title: &'static str, when_empty: &'static str, list: Memo<PodList>) -> impl IntoView {
-    let is_empty = part(list, |list| list.shown.is_empty() && list.more == 0);
+fn pod_row(title: &'static str, when_empty: &'static str, list: Memo<PodList>) -> impl IntoView {
+    let is_empty = Memo::new(move |_| list.with(|list| list.shown.is_empty() && list.more == 0));
     view! {
-        <div class="shelf" role="group" aria-label=title data-taught=Spotlight::teaches(title)>
+        <div class="shelf" role="group" aria-label=title data-taught=Highlights::is_in_lesson(title)>
             <strong>{title}</strong>
             {pods(list)}
             <span class="muted" hidden=move || !is_empty.get()>
@@ -42,27 +44,31 @@ fn shelf(title: &'static str, when_empty: &'static str, list: Memo<PodList>) -> 
 #[component]
 fn Workloads() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let drawn = part(view.frame, |frame| {
+    let drawn = Memo::new(move |_| {
+        let frame = view.frame.read();
         frame
             .workloads
             .iter()
             .filter(|workload| !workload.folded)
             .take(MOST_LISTED)
             .cloned()
-            .gather()
+            .collect::<Vec<_>>()
     });
-    let budgets =
-        part(view.frame, |frame| frame.budgets.iter().take(MOST_LISTED).cloned().gather());
-    let unlisted = part(view.frame, |frame| {
+    let budgets = Memo::new(move |_| {
+        view.frame.read().budgets.iter().take(MOST_LISTED).cloned().collect::<Vec<_>>()
+    });
+    let unlisted = Memo::new(move |_| {
+        let frame = view.frame.read();
         let drawn = frame.workloads.iter().filter(|workload| !workload.folded).count();
         drawn.saturating_sub(MOST_LISTED) + frame.budgets.len().saturating_sub(MOST_LISTED)
     });
-    let folded = part(view.frame, |frame| frame.workloads.iter().filter(|it| it.folded).count());
-    let showing_all = part(view.request, |request| request.all_workloads);
+    let folded =
+        Memo::new(move |_| view.frame.read().workloads.iter().filter(|it| it.folded).count());
+    let showing_all = Memo::new(move |_| view.request.read().all_workloads);
     view! {
         <ul class="workloads" aria-label="Workloads" tabindex="0">
-            {keyed(drawn, |workload| workload.id.to_string(), workload)}
-            {move || each(budgets.get(), budget)}
+            <KeyedList each=drawn key=|workload| workload.id children=workload />
+            {move || budgets.get().into_iter().map(budget).collect_view()}
             <li class="more" hidden=move || unlisted.get() == 0>
                 {move || format!("and {} more", unlisted.get())}
             </li>
@@ -81,17 +87,18 @@ fn Workloads() -> impl IntoView {
     }
 }
 
-fn workload(workload: Memo<WorkloadView>) -> View {
+fn workload(workload: Memo<WorkloadView>) -> impl IntoView {
     let frame = expect_context::<Viewpoint>().frame;
     let id = workload.read_untracked().id;
-    let full_name = part(workload, |it| format!("{} {}/{}", it.kind, it.namespace, it.name));
+    let full_name =
+        Memo::new(move |_| workload.with(|it| format!("{} {}/{}", it.kind, it.namespace, it.name)));
     view! {
         <li class="workload" title=full_name>
             <span class="swatch" data-colour=colour(id)>
                 {move || (frame.read().workloads.len() > 1).then(|| letter(id))}
             </span>
-            <strong>{part(workload, |workload| workload.name.clone())}</strong>
-            <span class="muted">{part(workload, standing)}</span>
+            <strong>{move || workload.read().name.clone()}</strong>
+            <span class="muted">{move || workload.with(standing)}</span>
             {actions_button(Subject::Workload(id), &workload.read_untracked().name)}
         </li>
     }

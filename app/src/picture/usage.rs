@@ -1,8 +1,7 @@
 //! How full a node is.
 
+use leptos::prelude::*;
 use skewlab::playground::Usage;
-
-use crate::ui::*;
 
 /// More GPUs than this are drawn as a bar.
 const MOST_CELLS: i64 = 8;
@@ -20,9 +19,9 @@ pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
         words = format!("{} of {} GPUs, {words}", gpus.used, gpus.total);
     }
     let (meter, label) = match gpus.total {
-        ..=0 => (bar(cpu_millis), "CPU"),
-        1..=MOST_CELLS => (cells(gpus), "GPU"),
-        _ => (bar(gpus), "GPU"),
+        ..=0 => (bar(cpu_millis).into_any(), "CPU"),
+        1..=MOST_CELLS => (cells(gpus).into_any(), "GPU"),
+        _ => (bar(gpus).into_any(), "GPU"),
     };
     view! {
         <span class="usage" role="img" aria-label=words.clone() title=words>
@@ -32,12 +31,13 @@ pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
     }
 }
 
-fn cells(usage: Usage) -> View {
-    let cells = each(0..usage.total, |cell| view! { <i data-used={cell < usage.used}></i> });
+fn cells(usage: Usage) -> impl IntoView {
+    let cells =
+        (0..usage.total).map(|cell| view! { <i data-used={cell < usage.used}></i> }).collect_view();
     view! { <span class="cells">{cells}</span> }
 }
 
-fn bar(usage: Usage) -> View {
+fn bar(usage: Usage) -> impl IntoView {
     let percent = (usage.used.saturating_mul(100) / usage.total.max(1)).clamp(0, 100);
     view! {
         <span class="bar">

@@ -1,9 +1,9 @@
 //! One figure over the whole run, against its limit.
 
+use leptos::prelude::*;
 use skewlab::playground::{Chart, ChartPoint};
 
 use crate::state::Viewpoint;
-use crate::ui::*;
 use crate::widgets::Icon;
 
 pub fn chart(chart: Chart, steps: u32, view: Viewpoint) -> impl IntoView {
@@ -19,9 +19,9 @@ pub fn chart(chart: Chart, steps: u32, view: Viewpoint) -> impl IntoView {
     let bottom = if is_floor { points.iter().map(lowest).min().unwrap_or(0) } else { 0 };
     let top = points.iter().map(highest).max().unwrap_or(0).max(1);
     let height = (top - bottom).max(1);
-    let line = staircase(points, steps, &|point| top - point.value);
+    let line = staircase(points, steps, |point| top - point.value);
     let limit =
-        if has_limit { staircase(points, steps, &|it| top - it.limit) } else { String::new() };
+        if has_limit { staircase(points, steps, |it| top - it.limit) } else { String::new() };
     let mut breaches = String::new();
     for (index, point) in points.iter().enumerate().filter(|(_, point)| breaks(point)) {
         let end = points.get(index + 1).map_or(steps, |next| next.step);
@@ -39,8 +39,9 @@ pub fn chart(chart: Chart, steps: u32, view: Viewpoint) -> impl IntoView {
         }
     );
     let Chart { label, limit_label, points, .. } = chart;
-    let now = part(view.request, move |request| {
-        points.iter().rfind(|point| point.step <= request.step).copied()
+    let now = Memo::new(move |_| {
+        view.request
+            .with(|request| points.iter().rfind(|point| point.step <= request.step).copied())
     });
     let is_broken = move || now.read().as_ref().is_some_and(breaks);
     view! {
@@ -67,7 +68,7 @@ pub fn chart(chart: Chart, steps: u32, view: Viewpoint) -> impl IntoView {
     }
 }
 
-fn staircase(points: &[ChartPoint], steps: u32, y: &dyn Fn(&ChartPoint) -> u32) -> String {
+fn staircase(points: &[ChartPoint], steps: u32, y: impl Fn(&ChartPoint) -> u32) -> String {
     let Some(first) = points.first() else { return String::new() };
     let mut path = format!("M{} {}", first.step, y(first));
     for point in points {

@@ -1,24 +1,23 @@
 //! Moves on a step at a time while playing.
 
-use std::time::Duration;
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
 
-use crate::state::{Run, Viewpoint};
-use crate::ui::*;
+use crate::state::{RunState, Viewpoint};
 
 pub fn run(view: Viewpoint, step_ms: RwSignal<u32>) {
-    let run = expect_context::<Run>();
-    effect(move || {
+    let run = expect_context::<RunState>();
+    // The timer stops when the effect's next run drops it.
+    Effect::new(move |_| {
         // Waiting for each frame means that a slow one is never skipped.
         if !view.playing.get() || view.busy.get() || run.timeline.read().is_none() {
-            return;
+            return None;
         }
         let step = view.step();
         if step == view.last_step() {
-            return view.playing.set(false);
+            view.playing.set(false);
+            return None;
         }
-        let wait = Duration::from_millis(step_ms.get().into());
-        if let Ok(timer) = set_timeout_with_handle(move || view.advance_to(step + 1), wait) {
-            on_cleanup(move || timer.clear());
-        }
+        Some(Timeout::new(step_ms.get(), move || view.advance_to(step + 1)))
     });
 }

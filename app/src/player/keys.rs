@@ -3,9 +3,8 @@
 use leptos::ev;
 
 use super::{step_by, toggle};
-use crate::browser::enclosing;
+use crate::browser::{enclosing, on_window};
 use crate::state::Viewpoint;
-use crate::ui::*;
 
 const TAKES_ALL_KEYS: &str =
     "input:not([type=range]), select, textarea, dialog, .code-editor, .table-scroll.long";

@@ -2,19 +2,18 @@
 
 mod chart;
 mod clock;
-mod cue;
 mod keys;
 mod time;
 mod timeline;
 
-pub use cue::Cue;
+use leptos::prelude::*;
+
 pub use time::clock_time;
 pub use timeline::outcome_look;
 
 use crate::state::Viewpoint;
-use crate::ui::*;
 use crate::widgets::{Icon, IconButton};
-use timeline::Timeline;
+use timeline::TimelineTrack;
 
 const SPEEDS: [(&str, u32); 5] =
     [("0.5×", 2200), ("1×", 1100), ("2×", 550), ("4×", 275), ("16×", 70)];
@@ -28,16 +27,19 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
     clock::run(view, step_ms);
     keys::listen(view);
 
-    let at_start = memo(move || view.step() == 0);
-    let at_end = memo(move || view.step() == view.last_step());
+    let at_start = Memo::new(move |_| view.step() == 0);
+    let at_end = Memo::new(move |_| view.step() == view.last_step());
     let position = move || format!("Step {} of {}", view.step(), view.last_step());
-    let speeds = each(SPEEDS, |(label, ms)| {
-        view! {
-            <option value=ms.to_string() selected={ms == USUAL_STEP_MS}>
-                {label}
-            </option>
-        }
-    });
+    let speeds = SPEEDS
+        .into_iter()
+        .map(|(label, ms)| {
+            view! {
+                <option value=ms.to_string() selected={ms == USUAL_STEP_MS}>
+                    {label}
+                </option>
+            }
+        })
+        .collect_view();
     view! {
         <section class="player" aria-label="Player">
             <div class="transport">
@@ -75,8 +77,8 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
             >
                 {speeds}
             </select>
-            {children.map(|children| children.run(()))}
-            <Timeline position=memo(position) />
+            {children.map(|children| children())}
+            <TimelineTrack position=Memo::new(move |_| position()) />
         </section>
     }
 }

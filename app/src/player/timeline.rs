@@ -1,11 +1,12 @@
 //! The run from left to right: its commands, the scrubber and the charts.
 
+use leptos::html;
+use leptos::prelude::*;
 use skewlab::playground::{CommandMark, CommandOutcome};
 
 use super::chart::chart;
 use super::clock_time;
-use crate::state::{Run, Viewpoint};
-use crate::ui::*;
+use crate::state::{RunState, Viewpoint};
 use crate::widgets::Icon;
 
 /// A tone, an icon and a word.
@@ -18,28 +19,44 @@ pub fn outcome_look(outcome: &CommandOutcome) -> (&'static str, &'static str, &'
 }
 
 #[component]
-pub fn Timeline(position: Memo<String>) -> impl IntoView {
+pub fn TimelineTrack(position: Memo<String>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let timeline = expect_context::<Run>().timeline;
-    let marks = part(timeline, |it| it.as_ref().map(|it| it.commands.clone()));
-    let charts = part(timeline, |it| it.as_ref().map(|it| (it.charts.clone(), it.steps.max(1))));
-    let end = part(timeline, |it| clock_time(it.as_ref().map_or(0, |it| it.end_ms)));
-    let slider = NodeRef::<web_sys::HtmlInputElement>::new();
+    let timeline = expect_context::<RunState>().timeline;
+    let marks = Memo::new(move |_| timeline.with(|it| it.as_ref().map(|it| it.commands.clone())));
+    let charts = Memo::new(move |_| {
+        timeline.with(|it| it.as_ref().map(|it| (it.charts.clone(), it.steps.max(1))))
+    });
+    let end =
+        Memo::new(move |_| timeline.with(|it| clock_time(it.as_ref().map_or(0, |it| it.end_ms))));
+    let slider = NodeRef::<html::Input>::new();
     // In this order, because the browser clamps the value to the maximum.
-    effect(move || {
+    Effect::new(move || {
         if let Some(slider) = slider.get() {
             slider.set_max(&view.last_step().to_string());
             slider.set_value(&view.step().to_string());
         }
     });
+    let marks = move || {
+        marks
+            .get()
+            .unwrap_or_default()
+            .into_iter()
+            .map(|command| mark(command, view))
+            .collect_view()
+    };
+    let charts = move || {
+        charts
+            .get()
+            .map(|(all, steps)| all.into_iter().map(|one| chart(one, steps, view)).collect_view())
+    };
     view! {
         <div
             class="timeline"
-            var:step=move || view.step().to_string()
-            var:steps=move || view.last_step().max(1).to_string()
+            style=("--step", move || view.step().to_string())
+            style=("--steps", move || view.last_step().max(1).to_string())
         >
             <div class="marks">
-                {move || each(marks.get().unwrap_or_default(), |command| mark(command, view))}
+                {marks}
             </div>
             <div class="tracks">
                 <div class="rail">
@@ -50,7 +67,7 @@ pub fn Timeline(position: Memo<String>) -> impl IntoView {
                     <i />
                     <span class="chart-limit">{end}</span>
                 </div>
-                {move || charts.get().map(|(all, steps)| each(all, |one| chart(one, steps, view)))}
+                {charts}
                 <input
                     class="scrubber"
                     type="range"
@@ -74,8 +91,8 @@ fn mark(command: CommandMark, view: Viewpoint) -> impl IntoView {
     view! {
         <button
             class=format!("mark {tone}")
-            var:from=first_step.saturating_sub(1).to_string()
-            var:to=last_step.to_string()
+            style=("--from", first_step.saturating_sub(1).to_string())
+            style=("--to", last_step.to_string())
             title=description.clone()
             aria-label=description
             aria-current=move || (first_step..=last_step).contains(&view.step()).then_some("step")

@@ -2,15 +2,14 @@
 
 mod section;
 
+use leptos::prelude::*;
 use skewlab::playground::resilience::{Answer, Findings, Question, Topic};
 use skewlab::playground::{Request, Response};
 
 use crate::commands::Commands;
 use crate::engine::{Engine, follow};
-use crate::player::Cue;
-use crate::state::{Run, Viewpoint};
-use crate::ui::*;
-use crate::widgets::{Menu, MenuItem};
+use crate::state::{PendingPlayback, RunState, Viewpoint};
+use crate::widgets::{KeyedList, Menu, MenuItem};
 
 const TOPICS: [(Topic, &str); 3] =
     [(Topic::Survival, "Survival"), (Topic::Odds, "Odds"), (Topic::Capacity, "Capacity and cost")];
@@ -24,26 +23,32 @@ pub async fn ask(engine: Engine, question: Question) -> Option<Answer> {
 }
 
 #[component]
-pub fn Resilience(shown: Memo<bool>) -> impl IntoView {
+pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
     let (topic, chosen) = (RwSignal::new(Topic::Survival), RwSignal::new(None));
     let findings = inquire(shown, topic, chosen);
-    provide_context(Cue::new());
+    provide_context(PendingPlayback::new());
     let settings_open = expect_context::<Commands>().settings_open;
-    let topics = each(TOPICS, |(own, label)| {
-        view! {
-            <button
-                class="button"
-                aria-pressed=move || (topic.get() == own).to_string()
-                on:click=move |_| topic.set(own)
-            >
-                {label}
-            </button>
-        }
-    });
-    let progress = part(findings, |it| it.progress);
+    let topics = TOPICS
+        .into_iter()
+        .map(|(own, label)| {
+            view! {
+                <button
+                    class="button"
+                    aria-pressed=move || (topic.get() == own).to_string()
+                    on:click=move |_| topic.set(own)
+                >
+                    {label}
+                </button>
+            }
+        })
+        .collect_view();
+    let progress = Memo::new(move |_| findings.read().progress);
     let number = move |part: usize| progress.get().map(|progress| progress[part].to_string());
-    let sections = part(findings, |it| it.sections.iter().cloned().enumerate().gather());
-    let is_empty = part(findings, |it| it.sections.is_empty() && it.progress.is_none());
+    let sections = Memo::new(move |_| {
+        findings.read().sections.iter().cloned().enumerate().collect::<Vec<_>>()
+    });
+    let is_empty =
+        Memo::new(move |_| findings.with(|it| it.sections.is_empty() && it.progress.is_none()));
     view! {
         <div class="report" tabindex="0" aria-busy=move || progress.read().is_some().to_string()>
             <div class="report-bar">
@@ -62,23 +67,23 @@ pub fn Resilience(shown: Memo<bool>) -> impl IntoView {
                 >
                     "Timing"
                 </button>
-                {workload_menu(topic, part(findings, |it| it.workload), chosen)}
+                {workload_menu(topic, Memo::new(move |_| findings.read().workload), chosen)}
             </div>
             <p class="muted" hidden=move || !is_empty.get()>
                 "There are no pods to put to the test."
             </p>
-            {keyed(sections, |(place, _)| place.to_string(), section::section)}
+            <KeyedList each=sections key=|(index, _)| *index children=section::section />
         </div>
     }
 }
 
 /// An edit supersedes the work between any two slices.
 fn inquire(
-    shown: Memo<bool>,
+    shown: Signal<bool>,
     topic: RwSignal<Topic>,
     chosen: RwSignal<Option<u32>>,
 ) -> RwSignal<Findings> {
-    let (engine, run) = (expect_context::<Engine>(), expect_context::<Run>());
+    let (engine, run) = (expect_context::<Engine>(), expect_context::<RunState>());
     let findings = RwSignal::<Findings>::default();
     follow(
         move || {
@@ -108,16 +113,23 @@ fn workload_menu(
     chosen: RwSignal<Option<u32>>,
 ) -> impl IntoView {
     let frame = expect_context::<Viewpoint>().frame;
-    let label = part(frame, move |frame| {
+    let label = Memo::new(move |_| {
+        let frame = frame.read();
         let workload = frame.workloads.iter().find(|it| Some(it.id) == current.get());
         format!("Workload: {}", workload.map_or("…", |it| &it.name))
     });
     let choices = move || {
-        each(frame.read_untracked().workloads.iter().take(MOST_WORKLOADS), |workload| {
-            let id = Some(workload.id);
-            let (label, checked) = (workload.name.clone(), current.get_untracked() == id);
-            view! { <MenuItem label checked action=move || chosen.set(id) /> }
-        })
+        frame
+            .read_untracked()
+            .workloads
+            .iter()
+            .take(MOST_WORKLOADS)
+            .map(|workload| {
+                let id = Some(workload.id);
+                let (label, checked) = (workload.name.clone(), current.get_untracked() == id);
+                view! { <MenuItem label checked action=move || chosen.set(id) /> }
+            })
+            .collect_view()
     };
     view! {
         <div hidden=move || topic.get() == Topic::Survival || frame.read().workloads.len() < 2>

@@ -1,55 +1,64 @@
 //! One finding, with its table. A row can be played.
 
+use leptos::prelude::*;
 use skewlab::playground::resilience::{Cell, Replay, Row, Section};
 
-use crate::player::Cue;
-use crate::sharing::Staging;
-use crate::ui::*;
+use crate::state::{PendingPlayback, StageState};
 use crate::widgets::{Icon, table};
 
 /// Each part is redrawn only when it changes, so that the offer lasts while rows come in.
-pub fn section(numbered: Memo<(usize, Section)>) -> View {
-    let cue = expect_context::<Cue>();
-    let (offer, notes) =
-        (part(numbered, |it| it.1.offer.clone()), part(numbered, |it| it.1.notes.clone()));
+pub fn section(numbered: Memo<(usize, Section)>) -> impl IntoView {
+    let playback = expect_context::<PendingPlayback>();
+    let (offer, notes) = (
+        Memo::new(move |_| numbered.read().1.offer.clone()),
+        Memo::new(move |_| numbered.read().1.notes.clone()),
+    );
     let rows = move || {
         let (_, Section { headline, head, rows, .. }) = numbered.get();
-        (!rows.is_empty()).then(|| table(headline, head, each(rows, |it| row(cue, it))))
+        (!rows.is_empty()).then(|| {
+            table(headline, head, rows.into_iter().map(|it| row(playback, it)).collect_view())
+        })
     };
     let button = move |(label, replay): (String, Replay)| {
         view! {
-            <button class="button" on:click=move |_| change(cue, &replay)>
+            <button class="button" on:click=move |_| change(playback, &replay)>
                 {label}
             </button>
         }
+    };
+    let notes = move || {
+        notes.get().into_iter().map(|note| view! { <p class="more">{note}</p> }).collect_view()
     };
     view! {
         <div class="card finding">
             <h2>{move || numbered.read().1.headline.clone()}</h2>
             <p class="muted">{move || numbered.read().1.explanation.clone()}</p>
             {rows}
-            {move || each(notes.get(), |note| view! { <p class="more">{note}</p> })}
+            {notes}
             {move || offer.get().map(button)}
         </div>
     }
 }
 
-fn change(cue: Cue, replay: &Replay) {
+fn change(playback: PendingPlayback, replay: &Replay) {
     match replay {
-        Replay::Command(line) => cue.append(std::slice::from_ref(line)),
-        Replay::Seed(seed) => cue.play(0, &|scenario| scenario.seed = *seed),
+        Replay::Command(line) => playback.append(std::slice::from_ref(line)),
+        Replay::Seed(seed) => playback.play(0, |scenario| scenario.seed = *seed),
     }
 }
 
-fn row(cue: Cue, Row { name, remark, share, cells, replay }: Row) -> impl IntoView {
-    let staging = expect_context::<Staging>();
+fn row(
+    playback: PendingPlayback,
+    Row { name, remark, share, cells, replay }: Row,
+) -> impl IntoView {
+    let stage = expect_context::<StageState>();
     let is_bad = cells.first().is_some_and(|cell| cell.is_bad);
     let name = match replay {
-        None => name.into_view(),
+        None => name.into_any(),
         Some(replay) => {
             let play = move |_| {
-                staging.show_cluster();
-                change(cue, &replay);
+                stage.show_cluster();
+                change(playback, &replay);
             };
             view! {
                 <button class="replay" title="Play it" on:click=play>
@@ -57,15 +66,20 @@ fn row(cue: Cue, Row { name, remark, share, cells, replay }: Row) -> impl IntoVi
                     {name}
                 </button>
             }
+            .into_any()
         }
     };
     let bar = share.map(|share| {
         view! { <span class="share-bar" data-bad=is_bad style:width=format!("{share}%")></span> }
     });
+    let cells = cells
+        .into_iter()
+        .map(|Cell { text, is_bad }| view! { <td class:fails=is_bad>{text}</td> })
+        .collect_view();
     view! {
         <tr>
             <th scope="row">{name} <small>{remark}</small> {bar}</th>
-            {each(cells, |Cell { text, is_bad }| view! { <td class:fails=is_bad>{text}</td> })}
+            {cells}
         </tr>
     }
 }

@@ -1,19 +1,18 @@
 //! Keeps the work in its entry of the browser's history, which outlasts a reload even without
 //! storage, and from its first change in local storage too, which outlasts the tab.
 
-use std::time::Duration;
-
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
 use skewlab::playground::sharing::{Answer, Document, Question};
 use skewlab::playground::{ClusterSource, Scenario};
 
 use super::ask;
+use super::document_state::DocumentState;
 use super::saves::{self, Save};
-use super::scene::Scene;
 use crate::engine::{Engine, follow};
-use crate::ui::*;
 
 /// Browsers ignore or refuse more frequent writes to the history.
-const HISTORY_PAUSE: Duration = Duration::from_millis(350);
+const HISTORY_PAUSE_MS: u32 = 350;
 /// In the history, the id of what was only looked at.
 pub const UNTOUCHED: u64 = 0;
 const TOO_LARGE: &str =
@@ -31,7 +30,7 @@ pub struct Autosave {
     untouched: StoredValue<Option<Document>>,
     for_history: StoredValue<Option<Save>>,
     is_pausing: StoredValue<bool>,
-    scene: Scene,
+    document_state: DocumentState,
 }
 
 /// The page's URL without its fragment.
@@ -49,18 +48,18 @@ fn bytes(scenario: &Scenario) -> usize {
 }
 
 impl Autosave {
-    pub fn follow(scene: Scene, engine: Engine) -> Self {
+    pub fn follow(document_state: DocumentState, engine: Engine) -> Self {
         let autosave = Self {
             trouble: RwSignal::new(None),
             id: RwSignal::new(None),
             untouched: StoredValue::new(None),
             for_history: StoredValue::new(None),
             is_pausing: StoredValue::new(false),
-            scene,
+            document_state,
         };
         follow(
             move || {
-                let (id, document) = (autosave.id.get()?, scene.document());
+                let (id, document) = (autosave.id.get()?, document_state.document());
                 Some((id, autosave.is_touched(&document), document))
             },
             move |work, _| async move {
@@ -83,7 +82,7 @@ impl Autosave {
             save.store();
             self.for_history.set_value(Some(save));
         }
-        self.untouched.set_value(own.is_none().then(|| untrack(|| self.scene.document())));
+        self.untouched.set_value(own.is_none().then(|| untrack(|| self.document_state.document())));
         self.id.set(Some(id));
         self.write_history();
     }
@@ -102,7 +101,7 @@ impl Autosave {
     }
 
     pub fn write_history(self) {
-        let Some(save) = self.for_history.take() else { return };
+        let Some(save) = self.for_history.write_value().take() else { return };
         // A link in the address bar is dropped once it no longer leads to what is on show.
         let is_touched =
             self.id.read_untracked().is_some() && self.untouched.read_value().is_none();
@@ -113,10 +112,9 @@ impl Autosave {
     }
 
     fn is_touched(self, now: &Document) -> bool {
-        self.untouched.update_value(|untouched| {
-            untouched.take_if(|it| it.scenario != now.scenario || it.pinned != now.pinned);
-            untouched.is_none()
-        })
+        let mut untouched = self.untouched.write_value();
+        untouched.take_if(|it| it.scenario != now.scenario || it.pinned != now.pinned);
+        untouched.is_none()
     }
 
     async fn save(self, engine: Engine, id: u64, is_touched: bool, document: Document) {
@@ -147,7 +145,7 @@ impl Autosave {
         self.is_pausing.set_value(is_due);
         if is_due {
             self.write_history();
-            set_timeout(move || self.write_history_and_pause(), HISTORY_PAUSE);
+            Timeout::new(HISTORY_PAUSE_MS, move || self.write_history_and_pause()).forget();
         }
     }
 }

@@ -1,18 +1,21 @@
 //! The Share button and its dialog: a link, an iframe and a file.
 
+use leptos::context::Provider;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use skewlab::playground::Severity;
 use skewlab::playground::sharing::{Content, Shared};
 
-use super::{Address, share, site_url};
+use super::{Navigation, share, site_url};
 use crate::browser::{find_in_page, focus_first, save};
 use crate::engine::Engine;
-use crate::ui::*;
 use crate::widgets::{Dialog, Icon, Toast, Toaster, notice};
 
 const TOO_LONG: &str =
     "This is too long for a link. Send the file instead: it opens when dropped on this page.";
 
 #[derive(Clone, Copy)]
-pub struct Share {
+pub struct ShareState {
     open: RwSignal<bool>,
     shared: RwSignal<Option<Shared>>,
     is_lesson: StoredValue<bool>,
@@ -22,7 +25,7 @@ pub struct Share {
     engine: Engine,
 }
 
-impl Share {
+impl ShareState {
     pub fn provide() {
         provide_context(Self {
             open: RwSignal::new(false),
@@ -66,9 +69,10 @@ fn link(fragment: &str) -> String {
 
 #[component]
 pub fn ShareButton() -> impl IntoView {
-    let share = expect_context::<Share>();
-    let scene = expect_context::<Address>().scene;
-    let offer = move |_| share.offer(Content::Scenario(untrack(|| scene.document()).into()));
+    let share = expect_context::<ShareState>();
+    let document_state = expect_context::<Navigation>().document_state;
+    let offer =
+        move |_| share.offer(Content::Scenario(untrack(|| document_state.document()).into()));
     view! {
         <button class="button primary" on:click=offer>
             <Icon name="link" />
@@ -77,15 +81,17 @@ pub fn ShareButton() -> impl IntoView {
         <Dialog title="Share" open=share.open>
             <div class="share">
                 {move || share.shared.get().map(|shared| body(share, shared))}
-                {with_context(share.messages, &|| view! { <Toast /> })}
+                <Provider value=share.messages>
+                    <Toast />
+                </Provider>
             </div>
         </Dialog>
     }
 }
 
-fn body(share: Share, shared: Shared) -> View {
+fn body(share: ShareState, shared: Shared) -> AnyView {
     let Shared { file, fragment, note, caution } = shared;
-    let left_out = note.map(|note| notice("note", note));
+    let left_out = note.map(|note| notice(Severity::Note, note));
     if let Some(caution) = caution {
         let go_on = move |_| {
             if let Some(shared) = share.shared.get_untracked() {
@@ -97,24 +103,24 @@ fn body(share: Share, shared: Shared) -> View {
             }
         };
         return view! {
-            {notice("warning", caution)}
+            {notice(Severity::Warning, caution)}
             {left_out}
             <div class="share-row">
                 <button class="button" on:click=move |_| share.open.set(false)>"Cancel"</button>
                 <button class="button primary" on:click=go_on>"Share anyway"</button>
             </div>
-        };
+        }
+        .into_any();
     }
     let is_lesson = share.is_lesson.get_value();
     let name = if is_lesson { "lesson.yaml" } else { "scenario.yaml" };
     let ways = match fragment {
-        None => notice("warning", TOO_LONG.into()),
+        None => notice(Severity::Warning, TOO_LONG.into()).into_any(),
         Some(fragment) => {
             let hint = "It holds all that is on show. Nothing is uploaded.";
-            let link = link(&fragment);
-            let link = memo(move || link.clone());
+            let link = Signal::stored(link(&fragment));
             let iframe = (!is_lesson).then(|| iframe(share, fragment));
-            view! { {copyable(share, "Link", "the link", hint, link)} {iframe} }
+            (copyable(share, "Link", "the link", hint, link), iframe).into_any()
         }
     };
     view! {
@@ -129,11 +135,12 @@ fn body(share: Share, shared: Shared) -> View {
             </button>
         </div>
     }
+    .into_any()
 }
 
-fn iframe(share: Share, fragment: String) -> impl IntoView {
+fn iframe(share: ShareState, fragment: String) -> impl IntoView {
     let (autoplay, editable) = (RwSignal::new(false), RwSignal::new(false));
-    let snippet = memo(move || {
+    let snippet = Signal::derive(move || {
         let (options, height) = match (autoplay.get(), editable.get()) {
             (false, false) => ("", 640),
             (true, false) => ("?autoplay", 640),
@@ -163,11 +170,11 @@ fn iframe(share: Share, fragment: String) -> impl IntoView {
 }
 
 fn copyable(
-    share: Share,
+    share: ShareState,
     label: &'static str,
     what: &'static str,
     hint: &'static str,
-    text: Memo<String>,
+    text: Signal<String>,
 ) -> impl IntoView {
     view! {
         <h3>{label}</h3>

@@ -1,29 +1,29 @@
 //! The menu of saved scenarios, and a sign for when autosave fails.
 
+use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
-use super::Address;
+use super::Navigation;
 use super::saves::{self, Save};
-use crate::ui::*;
 use crate::widgets::{Icon, Menu, MenuItem, Toaster};
 
 #[component]
 pub fn RecentMenu() -> impl IntoView {
-    let address = expect_context::<Address>();
+    let navigation = expect_context::<Navigation>();
     let toaster = expect_context::<Toaster>();
-    let trouble = address.autosave.trouble;
+    let trouble = navigation.autosave.trouble;
     let item = move |save: Save| {
         let time = js_sys::Date::new(&(save.time as f64).into());
         let detail = String::from(time.to_locale_string("default", &JsValue::UNDEFINED));
         let label = save.title.clone();
-        view! { <MenuItem label detail icon="open" action=move || address.open_save(save.clone()) /> }
+        view! { <MenuItem label detail icon="open" action=move || navigation.open_save(save.clone()) /> }
     };
     let forget = move || {
         if window().confirm_with_message("Delete all saved scenarios from this browser?")
             == Ok(true)
         {
             saves::all().iter().for_each(|save| saves::remove(save.id));
-            address.autosave.begin(None);
+            navigation.autosave.begin(None);
             toaster.say("The saved scenarios were deleted.");
         }
     };
@@ -43,10 +43,10 @@ pub fn RecentMenu() -> impl IntoView {
                 label="New scenario"
                 detail="Your changes stay in this list."
                 icon="plus"
-                action=move || address.start_anew()
+                action=move || navigation.start_anew()
             />
             <hr />
-            {each(saves::all(), item)}
+            {saves::all().into_iter().map(item).collect_view()}
             <MenuItem label="Delete all saved scenarios" icon="bin" action=forget />
         </Menu>
     }

@@ -3,9 +3,9 @@
 //! A save has one writer, so tabs cannot overwrite each other. Its stored form is a scenario file
 //! under the line `# ID TIME TITLE`, and its key is `skewlab-save-ID`.
 
-use web_sys::Storage;
+use std::cmp::Reverse;
 
-use crate::ui::*;
+use crate::browser::local_storage;
 
 const KEY_PREFIX: &str = "skewlab-save-";
 const MOST_SAVES: usize = 20;
@@ -25,10 +25,6 @@ pub struct Save {
 pub fn new_id() -> u64 {
     // Always 15 digits, so that a save takes the same room under any id.
     (1e14 + js_sys::Math::random() * 8e14) as u64
-}
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
 }
 
 fn key(id: u64) -> String {
@@ -54,7 +50,8 @@ impl Save {
 
     /// False if storage is full or blocked.
     pub fn store(&self) -> bool {
-        storage().is_some_and(|storage| storage.set_item(&key(self.id), &self.written()).is_ok())
+        local_storage()
+            .is_some_and(|storage| storage.set_item(&key(self.id), &self.written()).is_ok())
     }
 
     /// Drops the oldest saves that would put this one past the limits.
@@ -70,21 +67,18 @@ impl Save {
 }
 
 pub fn find(id: u64) -> Option<Save> {
-    Save::read(&storage()?.get_item(&key(id)).ok()??)
+    Save::read(&local_storage()?.get_item(&key(id)).ok()??)
 }
 
 pub fn remove(id: u64) {
-    _ = storage().map(|storage| storage.remove_item(&key(id)));
+    _ = local_storage().map(|storage| storage.remove_item(&key(id)));
 }
 
 /// Newest first.
 pub fn all() -> Vec<Save> {
-    let Some(storage) = storage() else { return Vec::new() };
+    let Some(storage) = local_storage() else { return Vec::new() };
     let at = |index| find(storage.key(index).ok()??.strip_prefix(KEY_PREFIX)?.parse().ok()?);
-    let mut saves: Vec<Save> = Vec::new();
-    for save in (0..storage.length().unwrap_or(0)).filter_map(at) {
-        let place = saves.partition_point(|other| other.time > save.time);
-        saves.insert(place, save);
-    }
+    let mut saves: Vec<Save> = (0..storage.length().unwrap_or(0)).filter_map(at).collect();
+    saves.sort_by_key(|save| Reverse(save.time));
     saves
 }

@@ -1,15 +1,15 @@
 //! The bar at the top, with what applies to the whole scenario.
 
 use leptos::ev;
+use leptos::prelude::*;
 
-use super::theme::ThemeSwitch;
-use crate::browser::{asset_url, enclosing};
+use super::theme_switch::ThemeSwitch;
+use crate::browser::{asset_url, enclosing, on_window};
 use crate::cluster::PresetMenu;
 use crate::diagram::ExportMenu;
 use crate::lessons::LessonsButton;
 use crate::sharing::{RecentMenu, ShareButton};
 use crate::state::Workspace;
-use crate::ui::*;
 use crate::widgets::IconButton;
 
 #[component]
@@ -59,13 +59,13 @@ pub fn UndoRedo() -> impl IntoView {
             icon="undo"
             label="Undo"
             action=move || workspace.undo()
-            off=memo(move || !workspace.can_undo())
+            off=Signal::derive(move || !workspace.can_undo())
         />
         <IconButton
             icon="redo"
             label="Redo"
             action=move || workspace.redo()
-            off=memo(move || !workspace.can_redo())
+            off=Signal::derive(move || !workspace.can_redo())
         />
     }
 }

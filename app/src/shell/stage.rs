@@ -1,43 +1,43 @@
 //! The middle pane, with a tab for each way of seeing the run.
 
-use crate::advice::{AdviceTab, Counsel};
+use leptos::prelude::*;
+
+use crate::advice::{AdviceState, AdviceTab};
 use crate::cluster::Palette;
 use crate::compare::CompareTab;
 use crate::diagram::Diagram;
 use crate::picture::{GroupByMenu, Picture, RunStatus};
 use crate::resilience::Resilience;
-use crate::sharing::{Staging, TABS};
-use crate::ui::*;
-use crate::widgets::{TabList, TabPanel, Tabs};
+use crate::state::{StageState, StageTab};
+use crate::widgets::{TabList, TabPanel};
 
 #[component]
 pub fn Stage() -> impl IntoView {
-    let mut tabs = Tabs::new(&TABS);
-    tabs.current = expect_context::<Staging>().tab;
-    let counsel = expect_context::<Counsel>();
-    let badge = ("Advice", memo(move || counsel.warnings()));
-    let shown = move |label| memo(move || tabs.shows(label));
+    let current = expect_context::<StageState>().tab;
+    let advice_state = expect_context::<AdviceState>();
+    let badge = (StageTab::Advice, Memo::new(move |_| advice_state.warnings()));
+    let shown = move |tab| Signal::from(Memo::new(move |_| current.get() == tab));
     view! {
         <section class="stage" aria-label="Placement">
             <div class="pane-bar">
-                <TabList tabs label="View" badge />
+                <TabList current label="View" badge />
                 <GroupByMenu />
             </div>
-            <TabPanel tabs label="Cluster">
+            <TabPanel current tab=StageTab::Cluster>
                 <Palette />
                 <Picture />
             </TabPanel>
-            <TabPanel tabs label="Diagram">
-                <Diagram shown=shown("Diagram") />
+            <TabPanel current tab=StageTab::Diagram>
+                <Diagram shown=shown(StageTab::Diagram) />
             </TabPanel>
-            <TabPanel tabs label="Advice">
+            <TabPanel current tab=StageTab::Advice>
                 <AdviceTab />
             </TabPanel>
-            <TabPanel tabs label="Resilience">
-                <Resilience shown=shown("Resilience") />
+            <TabPanel current tab=StageTab::Resilience>
+                <Resilience shown=shown(StageTab::Resilience) />
             </TabPanel>
-            <TabPanel tabs label="Compare">
-                <CompareTab shown=shown("Compare") />
+            <TabPanel current tab=StageTab::Compare>
+                <CompareTab shown=shown(StageTab::Compare) />
             </TabPanel>
             <RunStatus />
         </section>

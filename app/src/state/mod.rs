@@ -1,32 +1,39 @@
 //! What the page knows, as typed context. Each piece follows from the one before:
-//! `Workspace` (the scenario), `Run` (its outline), `Viewpoint` (the frame on show).
+//! `Workspace` (the scenario), `RunState` (its outline), `Viewpoint` (the frame on show).
 
-mod facts;
+mod highlights;
+mod playback;
+mod reference;
 mod run;
-mod spotlight;
+mod stage;
+mod theme;
 mod viewpoint;
 mod workspace;
 
+use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
-pub use facts::Facts;
-pub use run::Run;
+pub use highlights::{Highlights, LessonHighlight};
+pub use playback::PendingPlayback;
+pub use reference::ReferenceData;
+pub use run::RunState;
 pub use skewlab::playground::Change;
-pub use spotlight::{Spotlight, Taught};
+pub use stage::{StageState, StageTab};
+pub use theme::Theme;
 pub use viewpoint::Viewpoint;
 pub use workspace::Workspace;
 
 use crate::engine::Engine;
-use crate::ui::*;
 
 /// Provides all that the picture, the player and the why panel need.
 pub fn provide(engine: Engine, scenario: Scenario) {
     let workspace = Workspace::new(scenario, engine);
-    let run = Run::follow(workspace, engine);
+    let run = RunState::follow(workspace, engine);
     provide_context(engine);
     provide_context(workspace);
     provide_context(run);
-    provide_context(Facts::fetch(engine, run));
+    provide_context(ReferenceData::fetch(engine, run));
     provide_context(Viewpoint::follow(run, engine));
-    provide_context(Spotlight::default());
+    provide_context(Highlights::default());
+    provide_context(StageState::default());
 }

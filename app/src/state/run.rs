@@ -1,10 +1,10 @@
 //! The engine's run of the current scenario.
 
+use leptos::prelude::*;
 use skewlab::playground::{Outline, Request, Response, Scenario, Timeline};
 
 use super::Workspace;
-use crate::engine::{Engine, Failure, Superseded, follow};
-use crate::ui::*;
+use crate::engine::{Engine, EngineError, Superseded, follow};
 
 const CANCELLED: &str = "Cancelled. Your work is kept, but the picture does not show it.";
 
@@ -15,7 +15,7 @@ pub struct Progress {
 }
 
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct RunState {
     /// Of the latest scenario that ran to its end or was refused.
     pub outline: RwSignal<Outline>,
     /// Of the last scenario that could be simulated, which is what frames show.
@@ -25,7 +25,7 @@ pub struct Run {
     /// Present while a run needs more than one slice.
     pub progress: RwSignal<Option<Progress>>,
     /// Why the engine gave no outline.
-    pub failure: RwSignal<Option<Failure>>,
+    pub failure: RwSignal<Option<EngineError>>,
     attempts: RwSignal<u32>,
     /// The scenario that `outline` is of.
     outlined: StoredValue<Option<Scenario>>,
@@ -33,7 +33,7 @@ pub struct Run {
     engine: Engine,
 }
 
-impl Run {
+impl RunState {
     pub fn follow(workspace: Workspace, engine: Engine) -> Self {
         let run = Self {
             outline: RwSignal::default(),
@@ -81,7 +81,7 @@ impl Run {
     pub fn cancel(self) {
         self.cancelled.set_value(true);
         self.engine.stop();
-        self.failure.set(Some(Failure::Refused(CANCELLED.into())));
+        self.failure.set(Some(EngineError::Refused(CANCELLED.into())));
     }
 
     pub fn has_outlined(self, scenario: &Scenario) -> bool {
@@ -120,16 +120,16 @@ impl Run {
     /// One new attempt for each scenario: one that kills the worker must not do so for ever.
     fn recover_from_deaths(self, workspace: Workspace, engine: Engine) {
         let retried = StoredValue::new(false);
-        effect(move || {
+        Effect::new(move || {
             workspace.scenario.track();
             retried.set_value(false);
         });
-        effect(move || {
+        Effect::new(move || {
             if engine.deaths.get() == 0 {
                 return;
             }
             if retried.get_value() {
-                self.failure.set(Some(Failure::Stopped));
+                self.failure.set(Some(EngineError::Stopped));
             } else {
                 retried.set_value(true);
                 self.retry();

@@ -1,10 +1,10 @@
 //! Which step of the run is on show, and its frame.
 
+use leptos::prelude::*;
 use skewlab::playground::{Frame, FrameRequest, Request, Response};
 
-use super::Run;
+use super::RunState;
 use crate::engine::{Engine, follow};
-use crate::ui::*;
 
 /// Stands for the last step, so that a view of the result stays one when the run changes.
 const END: u32 = u32::MAX;
@@ -17,18 +17,18 @@ pub struct Viewpoint {
     pub busy: RwSignal<bool>,
     pub playing: RwSignal<bool>,
     /// The request came with the scenario, as from a link, so the run's suggestion is not wanted.
-    pub held: RwSignal<bool>,
-    run: Run,
+    pub is_restored: RwSignal<bool>,
+    run: RunState,
 }
 
 impl Viewpoint {
-    pub fn follow(run: Run, engine: Engine) -> Self {
+    pub fn follow(run: RunState, engine: Engine) -> Self {
         let view = Self {
             request: RwSignal::default(),
             frame: RwSignal::default(),
             busy: RwSignal::new(false),
             playing: RwSignal::new(false),
-            held: RwSignal::new(false),
+            is_restored: RwSignal::new(false),
             run,
         };
         follow(
@@ -94,7 +94,9 @@ impl Viewpoint {
     }
 
     fn open_where_the_run_suggests(self) {
-        let suggested = memo(move || self.run.timeline.read().as_ref()?.opens_on.clone());
-        effect(move || self.open_on(suggested.get().filter(|_| !self.held.get_untracked())));
+        let suggested = Memo::new(move |_| self.run.timeline.read().as_ref()?.opens_on.clone());
+        Effect::new(move || {
+            self.open_on(suggested.get().filter(|_| !self.is_restored.get_untracked()))
+        });
     }
 }

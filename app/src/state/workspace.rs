@@ -1,9 +1,9 @@
 //! The scenario being worked on. Every change to it goes through here, and so can be undone.
 
+use leptos::prelude::*;
 use skewlab::playground::{Change, Edit, History, Request, Response, Scenario};
 
-use crate::engine::{Engine, Failure};
-use crate::ui::*;
+use crate::engine::{Engine, EngineError};
 
 #[derive(Clone, Copy)]
 pub struct Workspace {
@@ -38,7 +38,11 @@ impl Workspace {
 
     /// Has the engine make a change that needs Kubernetes' rules. Returns its announcement.
     /// It counts from the call, so that the scenario before it is not run in vain.
-    pub fn edit(self, change: Change, edit: Edit) -> impl Future<Output = Result<String, Failure>> {
+    pub fn edit(
+        self,
+        change: Change,
+        edit: Edit,
+    ) -> impl Future<Output = Result<String, EngineError>> {
         self.edits.update(|count| *count += 1);
         async move {
             let outcome = self.edit_latest(change, edit).await;
@@ -52,7 +56,7 @@ impl Workspace {
         self.edits.get() > 0
     }
 
-    async fn edit_latest(self, change: Change, edit: Edit) -> Result<String, Failure> {
+    async fn edit_latest(self, change: Change, edit: Edit) -> Result<String, EngineError> {
         loop {
             let before = self.scenario.get_untracked();
             let mut scenario = before.clone();
@@ -60,7 +64,7 @@ impl Workspace {
                 (!edit.needs_manifests(&scenario)).then(|| std::mem::take(&mut scenario.manifests));
             let request = Request::Edit { scenario, edit: edit.clone() };
             let Response::Edited(mut edited) = self.engine.ask(request).await? else {
-                return Err(Failure::Stopped);
+                return Err(EngineError::Stopped);
             };
             if let Some(manifests) = withheld {
                 edited.scenario.manifests = manifests;

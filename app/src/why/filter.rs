@@ -1,45 +1,49 @@
 //! Which nodes could take the pod.
 
+use leptos::prelude::*;
 use skewlab::playground::{Domain, Filter, Rejected, Rule, Working};
 
-use super::table::{Rows, cells, expandable};
+use super::table::{cells, expandable};
 use crate::picture::PassMark;
-use crate::state::Spotlight;
-use crate::ui::*;
+use crate::state::Highlights;
 use crate::widgets::{Icon, count, list_with_more, prose};
 
-pub fn filter(filter: Filter, spotlight: Option<Spotlight>) -> View {
+pub fn filter(filter: Filter, highlights: Option<Highlights>) -> impl IntoView {
     let verb = if filter.passed == 1 { "passes" } else { "pass" };
     view! {
         <h3>{format!("1 · Filter: {} of {} {verb}", filter.passed, count(filter.total, "node"))}</h3>
-        {each(filter.rules, |hard| rule(hard, spotlight))}
-        <ul class="rejections">{each(filter.rejected, rejected)}</ul>
+        {filter.rules.into_iter().map(|hard| rule(hard, highlights)).collect_view()}
+        <ul class="rejections">{filter.rejected.into_iter().map(rejected).collect_view()}</ul>
     }
 }
 
-fn rule(rule: Rule, spotlight: Option<Spotlight>) -> impl IntoView {
+fn rule(rule: Rule, highlights: Option<Highlights>) -> impl IntoView {
     let limit = format!("Skew ≤ {}", rule.max_skew);
     let head = [rule.level.as_str(), "Pods", "+ this", "− min", &limit].map(String::from).to_vec();
     let (given, more) = (rule.domains.len(), rule.more_domains);
-    let draw =
-        Callback::new(move |(at, place): (usize, _)| row(&rule.domains[at], place, spotlight));
+    let draw = move |at: usize, row_index| row(&rule.domains[at], row_index, highlights);
     view! {
-        {expandable(format!("The {} rule", rule.level), head, "domain", Rows { given, more, draw })}
+        {expandable(format!("The {} rule", rule.level), head, "domain", (given, more), draw)}
         {rule.note.map(|note| view! { <p class="aside">{note}</p> })}
     }
 }
 
-fn row(domain: &Domain, place: Vec<Attribute>, spotlight: Option<Spotlight>) -> View {
+fn row(
+    domain: &Domain,
+    row_index: Option<usize>,
+    highlights: Option<Highlights>,
+) -> impl IntoView + use<> {
     let working = match domain.working {
         Working::Hard { incoming, minimum, result, passes } => view! {
             {cells([domain.count, incoming, minimum])}
             <td class=if passes { "passes" } else { "fails" }>{result.to_string()} <PassMark passes /></td>
-        },
-        _ => view! { <td class="muted" colspan="4">{domain.text.clone()}</td> },
+        }.into_any(),
+        _ => view! { <td class="muted" colspan="4">{domain.text.clone()}</td>
+        }.into_any(),
     };
-    // A spotlight of its own lights nothing.
+    // Highlights that are not the page's change nothing.
     view! {
-        <tr {..place} {..spotlight.unwrap_or_default().on_domain(domain.id)}>
+        <tr aria-rowindex={row_index} {..highlights.unwrap_or_default().on_domain(domain.id)}>
             <th scope="row">{domain.name.clone()}</th>
             {working}
         </tr>

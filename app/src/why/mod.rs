@@ -4,23 +4,25 @@ mod filter;
 mod scores;
 mod table;
 
+use leptos::prelude::*;
 use skewlab::playground::{Blocker, Recorded, Tie, Why};
 
 use crate::advice::PodAdvice;
 use crate::cluster::PinControls;
 use crate::commands::PodActions;
-use crate::state::{Change, Run, Spotlight, Viewpoint, Workspace};
-use crate::ui::*;
+use crate::state::{Change, Highlights, RunState, Viewpoint, Workspace};
 use crate::widgets::{Icon, list_with_more, prose};
 
 #[component]
 pub fn WhyPanel() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
-    let run = expect_context::<Run>();
-    let why = part(view.frame, |frame| frame.why.clone());
-    let (title, summary) =
-        (part(why, |why| why.title.clone()), part(why, |why| why.summary.clone()));
-    let earlier = part(why, |why| why.earlier_step);
+    let run = expect_context::<RunState>();
+    let why = Memo::new(move |_| view.frame.read().why.clone());
+    let (title, summary) = (
+        Memo::new(move |_| why.read().title.clone()),
+        Memo::new(move |_| why.read().summary.clone()),
+    );
+    let earlier = Memo::new(move |_| why.read().earlier_step);
     view! {
         <section
             class="why"
@@ -53,24 +55,24 @@ pub fn WhyPanel() -> impl IntoView {
             </div>
             <PodAdvice />
             {move || working(why.get())}
-            <Lot tie=part(why, |why| why.tie.clone()) />
+            <TieBreak tie=Memo::new(move |_| why.read().tie.clone()) />
         </section>
     }
 }
 
 fn working(why: Why) -> impl IntoView {
     // An earlier step's counts are not those of the pods now in the picture.
-    let spotlight = why.earlier_step.is_none().then(expect_context::<Spotlight>);
+    let highlights = why.earlier_step.is_none().then(expect_context::<Highlights>);
     let chain = (!why.chain.is_empty()).then(|| {
-        let causes = each(why.chain, |cause| view! { <li>{cause}</li> });
+        let causes = why.chain.into_iter().map(|cause| view! { <li>{cause}</li> }).collect_view();
         view! { <ol class="chain">{causes}</ol> }
     });
     view! {
         {chain}
-        {each(why.blockers, blocker)}
+        {why.blockers.into_iter().map(blocker).collect_view()}
         {why.event.map(|event| verbatim("FailedScheduling", event))}
         {why.recorded.map(recorded)}
-        {why.filter.map(|filter| filter::filter(filter, spotlight))}
+        {why.filter.map(|filter| filter::filter(filter, highlights))}
         {why.scores.map(scores::scores)}
         {why.table.map(table::titled)}
         {(!why.output.is_empty()).then(|| verbatim("Output", why.output.join("\n")))}
@@ -79,14 +81,14 @@ fn working(why: Why) -> impl IntoView {
 
 fn blocker(blocker: Blocker) -> impl IntoView {
     view! {
-        <p class="notice warning" {..expect_context::<Spotlight>().on_domain(blocker.domain)}>
+        <p class="notice warning" {..expect_context::<Highlights>().on_domain(blocker.domain)}>
             <Icon name="warning" />
             <span>{prose(&blocker.text)}</span>
         </p>
     }
 }
 
-fn verbatim(title: &'static str, text: String) -> View {
+fn verbatim(title: &'static str, text: String) -> impl IntoView {
     view! {
         <h3>{title}</h3>
         <pre>{text}</pre>
@@ -109,7 +111,7 @@ fn recorded(recorded: Recorded) -> impl IntoView {
 
 /// Lasts across frames, so that the button keeps the focus for another roll.
 #[component]
-fn Lot(tie: Memo<Option<Tie>>) -> impl IntoView {
+fn TieBreak(tie: Memo<Option<Tie>>) -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let view = expect_context::<Viewpoint>();
     let reroll = move |_| {

@@ -1,12 +1,14 @@
 //! A modal dialog. The browser traps the focus, gives it back and closes on Escape.
 
+use leptos::html;
+use leptos::prelude::*;
+
 use super::IconButton;
-use crate::ui::*;
 
 #[component]
 pub fn Dialog(title: &'static str, open: RwSignal<bool>, children: Children) -> impl IntoView {
-    let dialog = NodeRef::<web_sys::HtmlDialogElement>::new();
-    effect(move || match dialog.get() {
+    let dialog = NodeRef::<html::Dialog>::new();
+    Effect::new(move || match dialog.get() {
         Some(dialog) if open.get() => _ = dialog.show_modal(),
         Some(dialog) => dialog.close(),
         None => {}
@@ -19,7 +21,7 @@ pub fn Dialog(title: &'static str, open: RwSignal<bool>, children: Children) -> 
             on:close=move |_| open.set(false)
         >
             <h2>{title}</h2>
-            {children.run(())}
+            {children()}
             <IconButton icon="cross" label="Close" action=move || open.set(false) />
         </dialog>
     }

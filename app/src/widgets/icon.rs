@@ -1,7 +1,8 @@
 //! The icons of `static/icons.svg`.
 
+use leptos::prelude::*;
+
 use crate::browser::asset_url;
-use crate::ui::*;
 
 #[component]
 pub fn Icon(name: &'static str) -> impl IntoView {
@@ -19,8 +20,8 @@ pub fn Icon(name: &'static str) -> impl IntoView {
 pub fn IconButton(
     icon: &'static str,
     #[prop(into)] label: String,
-    #[prop(into)] action: Callback,
-    #[prop(into, default = false.into())] off: Memo<bool>,
+    #[prop(into)] action: Callback<()>,
+    #[prop(into, optional)] off: Signal<bool>,
 ) -> impl IntoView {
     view! {
         <button

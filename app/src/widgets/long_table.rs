@@ -1,43 +1,48 @@
 //! A table of any length, of which only the rows in sight are in the page.
 
+use leptos::html;
+use leptos::prelude::*;
+
 use super::table::{column_heads, table};
-use crate::ui::*;
 
 /// A table of up to this many rows is drawn whole.
 pub const MOST_DRAWN_ROWS: usize = 32;
 const ROWS_ABOVE: usize = 10;
 const ROW_PX: usize = 28;
 
-/// Draws the row of an index, with the attributes that tell a screen reader where it is.
-pub type DrawRow = Callback<(usize, Vec<Attribute>), View>;
-
-pub fn long_table(label: String, head: Vec<String>, length: usize, draw: DrawRow) -> View {
+/// `draw` takes a row's index and its `aria-rowindex`, which a row needs if others are left out.
+pub fn long_table<V: IntoView + 'static>(
+    label: String,
+    head: Vec<String>,
+    length: usize,
+    draw: impl Fn(usize, Option<usize>) -> V + Send + 'static,
+) -> AnyView {
     if length <= MOST_DRAWN_ROWS {
-        return table(label, head, each(0..length, |index| draw.run((index, Vec::new()))));
+        return table(label, head, (0..length).map(|index| draw(index, None)).collect_view())
+            .into_any();
     }
-    let scroller = <NodeRef>::new();
-    let scrolled = RwSignal::new(());
+    let scroller = NodeRef::<html::Div>::new();
+    let scrolled = Trigger::new();
     // Read from the element, which outlasts this table when another takes its place.
-    let first = memo(move || {
+    let first = Memo::new(move |_| {
         scrolled.track();
         let above = scroller.get().map_or(0, |it| it.scroll_top()) as usize / ROW_PX;
         above.saturating_sub(ROWS_ABOVE).min(length - MOST_DRAWN_ROWS)
     });
     let rows = move || {
-        each(first.get()..first.get() + MOST_DRAWN_ROWS, |index| {
-            draw.run((index, vec![Attribute::new("aria-rowindex", (index + 2).to_string())]))
-        })
+        let shown = first.get()..first.get() + MOST_DRAWN_ROWS;
+        shown.map(|index| draw(index, Some(index + 2))).collect_view()
     };
     let height = |rows: usize| format!("{}px", rows * ROW_PX);
     view! {
         <div
             class="table-scroll long"
             tabindex="0"
-            var:row=height(1)
-            var:above=move || height(first.get())
-            var:below=move || height(length - MOST_DRAWN_ROWS - first.get())
+            style=("--row", height(1))
+            style=("--above", move || height(first.get()))
+            style=("--below", move || height(length - MOST_DRAWN_ROWS - first.get()))
             node_ref=scroller
-            on:scroll=move |_| scrolled.set(())
+            on:scroll=move |_| scrolled.notify()
         >
             <table aria-label=label aria-rowcount=(length + 1).to_string()>
                 <thead>
@@ -47,4 +52,5 @@ pub fn long_table(label: String, head: Vec<String>, length: usize, draw: DrawRow
             </table>
         </div>
     }
+    .into_any()
 }

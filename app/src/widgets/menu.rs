@@ -1,16 +1,17 @@
 //! A button that opens a list of actions or choices.
 
-use leptos::ev;
+use leptos::context::Provider;
+use leptos::prelude::*;
+use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 
 use super::Icon;
-use crate::browser::{find_all, focus_first, rove};
-use crate::ui::*;
+use crate::browser::{find_all, focus_first, on_window, rove};
 
 #[derive(Clone, Copy)]
 struct OpenMenu {
     open: RwSignal<bool>,
-    button: NodeRef,
+    button: NodeRef<html::Button>,
 }
 
 impl OpenMenu {
@@ -24,14 +25,14 @@ impl OpenMenu {
 
 #[component]
 pub fn Menu(
-    #[prop(into)] label: Memo<String>,
+    #[prop(into)] label: Signal<String>,
     /// Further classes: `to-left` opens it leftwards, `quiet` drops the button's border.
     #[prop(optional)]
     class: &'static str,
-    children: Children,
+    children: ChildrenFn,
 ) -> impl IntoView {
     let menu = OpenMenu { open: RwSignal::new(false), button: NodeRef::new() };
-    let root = <NodeRef>::new();
+    let root = NodeRef::<html::Div>::new();
     let items = move || {
         root.get_untracked().map(|root| find_all(&root, "[role^=menuitem]")).unwrap_or_default()
     };
@@ -55,9 +56,10 @@ pub fn Menu(
     let list = move || {
         menu.open.get().then(|| {
             queue_microtask(move || focus_first(&items()));
+            let children = children.clone();
             view! {
                 <div class="menu-list" role="menu" aria-label=label>
-                    {with_context(menu, &|| children.run(()))}
+                    <Provider value=menu>{children()}</Provider>
                 </div>
             }
         })
@@ -82,12 +84,12 @@ pub fn Menu(
 #[component]
 pub fn MenuItem(
     #[prop(into)] label: String,
-    #[prop(into)] action: Callback,
+    #[prop(into)] action: Callback<()>,
     #[prop(into, optional)] detail: Option<String>,
     #[prop(optional)] icon: Option<&'static str>,
     /// Makes it one of a set of choices.
     #[prop(into, optional)]
-    checked: Option<Memo<bool>>,
+    checked: Option<Signal<bool>>,
     /// Several can be checked, so the menu stays open.
     #[prop(optional)]
     toggles: bool,

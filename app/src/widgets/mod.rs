@@ -1,7 +1,9 @@
 //! Pieces that know nothing of scenarios.
 
 mod dialog;
+mod diff;
 mod icon;
+mod keyed_list;
 mod long_table;
 mod menu;
 mod notice;
@@ -11,11 +13,13 @@ mod toast;
 mod words;
 
 pub use dialog::Dialog;
+pub use diff::diff;
 pub use icon::{Icon, IconButton};
-pub use long_table::{DrawRow, MOST_DRAWN_ROWS, long_table};
+pub use keyed_list::KeyedList;
+pub use long_table::{MOST_DRAWN_ROWS, long_table};
 pub use menu::{Menu, MenuItem};
-pub use notice::notice;
+pub use notice::{notice, severity_name};
 pub use table::table;
-pub use tabs::{TabList, TabPanel, Tabs};
+pub use tabs::{Tab, TabList, TabPanel};
 pub use toast::{Toast, Toaster};
 pub use words::{breakable, count, list_with_more, prose};

@@ -1,13 +1,24 @@
 //! A sentence in a tinted box.
 
-use super::Icon;
-use crate::ui::*;
+use leptos::prelude::*;
+use skewlab::playground::Severity;
 
-/// `kind` is "note", "warning" or "error".
-pub fn notice(kind: &'static str, text: String) -> View {
+use super::Icon;
+
+/// It is also a class and an icon.
+pub fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+pub fn notice(severity: Severity, text: String) -> impl IntoView {
+    let name = severity_name(severity);
     view! {
-        <p class=format!("notice {kind}")>
-            <Icon name=kind />
+        <p class=format!("notice {name}")>
+            <Icon name />
             <span>{text}</span>
         </p>
     }

@@ -1,9 +1,9 @@
 //! A table with a row of column heads.
 
-use crate::ui::*;
+use leptos::prelude::*;
 
 /// It scrolls sideways when too wide, and so takes the focus.
-pub fn table(label: String, head: Vec<String>, rows: Vec<View>) -> View {
+pub fn table(label: String, head: Vec<String>, rows: impl IntoView) -> impl IntoView {
     view! {
         <div class="table-scroll" tabindex="0">
             <table aria-label=label>
@@ -16,6 +16,6 @@ pub fn table(label: String, head: Vec<String>, rows: Vec<View>) -> View {
     }
 }
 
-pub(super) fn column_heads(head: Vec<String>) -> Vec<View> {
-    each(head, |cell| view! { <th scope="col">{cell}</th> })
+pub(super) fn column_heads(head: Vec<String>) -> impl IntoView {
+    head.into_iter().map(|cell| view! { <th scope="col">{cell}</th> }).collect_view()
 }

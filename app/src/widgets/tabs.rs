@@ -1,65 +1,60 @@
-//! Tabs, named by their labels.
+//! A row of tabs, and their panels.
 
-use leptos::ev;
+use leptos::prelude::*;
+use leptos::{ev, html};
 
 use crate::browser::{find_all, rove};
-use crate::ui::*;
 
-#[derive(Clone, Copy)]
-pub struct Tabs {
-    labels: &'static [&'static str],
-    pub current: RwSignal<&'static str>,
-}
+/// The tabs of one list.
+pub trait Tab: Copy + PartialEq + Send + Sync + 'static {
+    const ALL: &'static [Self];
 
-impl Tabs {
-    /// Labels are single words and unique in the page, because they make the elements' ids.
-    pub fn new(labels: &'static [&'static str]) -> Self {
-        Self { labels, current: RwSignal::new(labels[0]) }
-    }
-
-    pub fn shows(self, label: &str) -> bool {
-        self.current.get() == label
-    }
+    /// A single word that is unique in the page, because it makes the elements' ids.
+    fn label(self) -> &'static str;
 }
 
 #[component]
-pub fn TabList(
-    tabs: Tabs,
+pub fn TabList<T: Tab>(
+    current: RwSignal<T>,
     label: &'static str,
     /// A tab, and a count to show on it unless that is 0.
     #[prop(optional)]
-    badge: Option<(&'static str, Memo<u32>)>,
+    badge: Option<(T, Memo<u32>)>,
 ) -> impl IntoView {
-    let list = <NodeRef>::new();
+    let list = NodeRef::<html::Div>::new();
     let on_key = move |event: ev::KeyboardEvent| {
         if let Some(list) = list.get_untracked()
             && let Some(index) = rove(&event, &find_all(&list, "[role=tab]"))
         {
-            tabs.current.set(tabs.labels[index]);
+            current.set(T::ALL[index]);
         }
     };
-    let buttons = each(tabs.labels, |&label| {
-        let badge = badge.filter(|(tab, _)| *tab == label).map(|(_, count)| {
+    let buttons = T::ALL
+        .iter()
+        .map(|&tab| {
+            let label = tab.label();
+            let badge = badge.filter(|(badged, _)| *badged == tab).map(|(_, count)| {
+                view! {
+                    <span class="badge" hidden=move || count.get() == 0>
+                        {move || count.get().to_string()}
+                    </span>
+                }
+            });
             view! {
-                <span class="badge" hidden=move || count.get() == 0>
-                    {move || count.get().to_string()}
-                </span>
+                <button
+                    role="tab"
+                    id=format!("tab-{label}")
+                    aria-controls=format!("panel-{label}")
+                    aria-selected=move || (current.get() == tab).to_string()
+                    tabindex=move || if current.get() == tab { "0" } else { "-1" }
+                    on:click=move |_| current.set(tab)
+                >
+                    {label}
+                    {badge}
+                </button>
             }
-        });
-        view! {
-            <button
-                role="tab"
-                id=format!("tab-{label}")
-                aria-controls=format!("panel-{label}")
-                aria-selected=move || tabs.shows(label).to_string()
-                tabindex=move || if tabs.shows(label) { "0" } else { "-1" }
-                on:click=move |_| tabs.current.set(label)
-            >
-                {label}
-                {badge}
-            </button>
-        }
-    });
+        })
+        .collect_view();
     view! {
         <div class="tabs" role="tablist" aria-label=label node_ref=list on:keydown=on_key>
             {buttons}
@@ -69,17 +64,18 @@ pub fn TabList(
 
 /// Its content is made when first shown, and then kept.
 #[component]
-pub fn TabPanel(tabs: Tabs, label: &'static str, children: Children) -> impl IntoView {
-    let seen = Memo::new(move |seen| seen == Some(&true) || tabs.shows(label));
+pub fn TabPanel<T: Tab>(current: RwSignal<T>, tab: T, children: ChildrenFn) -> impl IntoView {
+    let label = tab.label();
+    let seen = Memo::new(move |seen| seen == Some(&true) || current.get() == tab);
     view! {
         <div
             class="tab-panel"
             role="tabpanel"
             id=format!("panel-{label}")
             aria-labelledby=format!("tab-{label}")
-            hidden=move || !tabs.shows(label)
+            hidden=move || current.get() != tab
         >
-            {move || seen.get().then(|| untrack(|| children.run(())))}
+            <Show when=move || seen.get()>{children()}</Show>
         </div>
     }
 }

@@ -1,11 +1,13 @@
 //! Short messages, shown for a while and read out by screen readers.
 
-use std::time::Duration;
-
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 
 use super::{Icon, IconButton};
-use crate::ui::*;
+
+const SHOWN_MS: u32 = 5000;
 
 #[derive(Clone)]
 struct Message {
@@ -16,14 +18,13 @@ struct Message {
 #[derive(Clone, Copy, Default)]
 pub struct Toaster {
     message: RwSignal<Option<Message>>,
-    timer: StoredValue<Option<TimeoutHandle>>,
+    timer: StoredValue<Option<Timeout>, LocalStorage>,
 }
 
 impl Toaster {
     pub fn say(self, text: impl Into<String>) {
         self.show(Some(Message { text: text.into(), is_problem: false }));
-        let timer = set_timeout_with_handle(move || self.clear(), Duration::from_secs(5));
-        self.timer.set_value(timer.ok());
+        self.timer.set_value(Some(Timeout::new(SHOWN_MS, move || self.clear())));
     }
 
     /// Stays until it is dismissed or replaced.
@@ -50,9 +51,7 @@ impl Toaster {
     }
 
     fn show(self, message: Option<Message>) {
-        if let Some(timer) = self.timer.take() {
-            timer.clear();
-        }
+        self.timer.set_value(None);
         self.message.set(message);
     }
 }

@@ -1,6 +1,6 @@
 //! Small pieces of English.
 
-use crate::ui::*;
+use leptos::prelude::*;
 
 /// Keeping a longer name whole would leave half a line empty.
 const LONGEST_UNBROKEN: usize = 28;
@@ -17,7 +17,7 @@ pub fn list_with_more(names: &[String], more: u32) -> String {
 }
 
 /// A sentence in which a name such as gpu-a1 is not broken at its hyphen.
-pub fn prose(text: &str) -> View {
+pub fn prose(text: &str) -> impl IntoView + use<> {
     let (mut pieces, mut plain) = (Vec::new(), String::new());
     for word in text.split_inclusive(' ') {
         let name = word.trim_end();
@@ -28,12 +28,14 @@ pub fn prose(text: &str) -> View {
             plain += word;
         }
     }
-    let pieces =
-        each(pieces, |(before, name)| view! { {before} <span class="unbroken">{name}</span> });
+    let pieces = pieces
+        .into_iter()
+        .map(|(before, name)| view! { {before} <span class="unbroken">{name}</span> })
+        .collect_view();
     view! { {pieces} {plain} }
 }
 
 /// A text without spaces, which may be broken after any of the `marks`.
-pub fn breakable(text: &str, marks: &[char]) -> Vec<View> {
-    each(text.split_inclusive(marks), |piece| view! { {piece.to_owned()} <wbr /> })
+pub fn breakable(text: &str, marks: &[char]) -> impl IntoView + use<> {
+    text.split_inclusive(marks).map(|piece| view! { {piece.to_owned()} <wbr /> }).collect_view()
 }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use leptos::prelude::*;
 use skewlab::playground::lessons::{Answer, Fact, PageView, Question, Section};
 use skewlab::playground::{FrameRequest, Scenario};
 
-use super::library::{self, Lesson};
+use super::library::{self, LoadedLesson};
 use super::progress;
 use crate::engine::{Engine, follow};
-use crate::sharing::{Address, LessonSource, Staging};
-use crate::state::{Change, Spotlight, Taught, Viewpoint, Workspace};
-use crate::ui::*;
+use crate::sharing::{LessonSource, Navigation};
+use crate::state::{Change, Highlights, LessonHighlight, StageState, Viewpoint, Workspace};
 use crate::widgets::Toaster;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,12 +22,12 @@ pub enum Phase {
 }
 
 #[derive(Clone)]
-pub struct Place {
-    pub lesson: Arc<Lesson>,
+pub struct OpenPage {
+    pub lesson: Arc<LoadedLesson>,
     pub index: usize,
 }
 
-impl Place {
+impl OpenPage {
     pub fn page(&self) -> &PageView {
         &self.lesson.view.pages[self.index]
     }
@@ -46,10 +46,10 @@ impl Place {
 }
 
 #[derive(Clone, Copy)]
-pub struct Classroom {
+pub struct LessonState {
     pub gallery_open: RwSignal<bool>,
     pub sections: RwSignal<Vec<Section>>,
-    pub place: RwSignal<Option<Place>>,
+    pub current: RwSignal<Option<OpenPage>>,
     pub phase: RwSignal<Phase>,
     pub guess: RwSignal<Option<u32>>,
     /// The challenge's solution was asked for, so passing it does not count.
@@ -57,40 +57,40 @@ pub struct Classroom {
     /// The error says why they could not be measured.
     pub facts: RwSignal<Result<Vec<Fact>, String>>,
     pub presenting: RwSignal<bool>,
-    pub address: Address,
+    pub navigation: Navigation,
     pub engine: Engine,
     pub toaster: Toaster,
     pub workspace: Workspace,
     view: Viewpoint,
-    staging: Staging,
+    stage: StageState,
 }
 
 pub fn provide() {
-    let room = Classroom {
+    let state = LessonState {
         gallery_open: RwSignal::new(false),
         sections: RwSignal::default(),
-        place: RwSignal::new(None),
+        current: RwSignal::new(None),
         phase: RwSignal::new(Phase::Waiting),
         guess: RwSignal::new(None),
         gave_up: RwSignal::new(false),
         facts: RwSignal::new(Ok(Vec::new())),
         presenting: RwSignal::new(false),
-        address: expect_context(),
+        navigation: expect_context(),
         engine: expect_context(),
         toaster: expect_context(),
         workspace: expect_context(),
         view: expect_context(),
-        staging: expect_context(),
+        stage: expect_context(),
     };
-    provide_context(room);
-    room.follow_address();
-    room.measure();
-    room.reveal_on_arrival();
-    room.light_up(expect_context());
-    room.remember_the_end();
+    provide_context(state);
+    state.follow_address();
+    state.measure();
+    state.reveal_at_last_step();
+    state.highlight(expect_context());
+    state.remember_the_end();
 }
 
-impl Classroom {
+impl LessonState {
     pub async fn load_sections(self) -> Result<(), String> {
         if self.sections.read_untracked().is_empty() {
             self.sections.set(library::sections(self.engine).await?);
@@ -99,30 +99,30 @@ impl Classroom {
     }
 
     pub fn turn_to(self, index: usize) {
-        let Some(Place { lesson, .. }) = self.place.get_untracked() else { return };
+        let Some(OpenPage { lesson, .. }) = self.current.get_untracked() else { return };
         if index < lesson.view.pages.len() {
-            self.enter(Place { lesson, index });
+            self.enter(OpenPage { lesson, index });
         }
     }
 
     /// Plays the page's steps.
     pub fn watch(self) {
-        let Some(place) = self.place.get_untracked() else { return };
-        if self.phase.get_untracked() == Phase::Waiting && !place.is_challenge() {
+        let Some(current) = self.current.get_untracked() else { return };
+        if self.phase.get_untracked() == Phase::Waiting && !current.is_challenge() {
             self.phase.set(Phase::Watching);
         }
-        self.seek(place.page().from);
+        self.seek(current.page().from);
         self.view.playing.set(true);
     }
 
     /// Goes on by one: from the question to the run, to its result, to the next page.
     pub fn step_on(self) {
-        let Some(place) = self.place.get_untracked() else { return };
+        let Some(current) = self.current.get_untracked() else { return };
         match self.phase.get_untracked() {
-            Phase::Waiting if !place.is_challenge() => self.watch(),
-            Phase::Watching => self.seek(place.page().step),
-            _ if place.is_last() => self.go_to_next_lesson(&place),
-            _ => self.turn_to(place.index + 1),
+            Phase::Waiting if !current.is_challenge() => self.watch(),
+            Phase::Watching => self.seek(current.page().step),
+            _ if current.is_last() => self.go_to_next_lesson(&current),
+            _ => self.turn_to(current.index + 1),
         }
     }
 
@@ -136,15 +136,15 @@ impl Classroom {
         *self.workspace.scenario.read() == *scenario
     }
 
-    pub fn next_lesson(self, place: &Place) -> Option<String> {
+    pub fn next_lesson(self, current: &OpenPage) -> Option<String> {
         let sections = self.sections.read_untracked();
         let names = sections.iter().flat_map(|it| &it.lessons).map(|listed| &listed.name);
-        names.skip_while(|name| Some(*name) != place.lesson.name.as_ref()).nth(1).cloned()
+        names.skip_while(|name| Some(*name) != current.lesson.name.as_ref()).nth(1).cloned()
     }
 
-    fn go_to_next_lesson(self, place: &Place) {
-        match self.next_lesson(place) {
-            Some(name) => self.address.open_lesson(LessonSource::Named(name)),
+    fn go_to_next_lesson(self, current: &OpenPage) {
+        match self.next_lesson(current) {
+            Some(name) => self.navigation.open_lesson(LessonSource::Named(name)),
             None => self.gallery_open.set(true),
         }
     }
@@ -155,25 +155,25 @@ impl Classroom {
         self.view.request.set(FrameRequest { step, ..FrameRequest::default() });
     }
 
-    fn enter(self, place: Place) {
-        let page = place.page();
+    fn enter(self, current: OpenPage) {
+        let page = current.page();
         let hides = !page.choices.is_empty() || self.presenting.get_untracked();
-        let waits = hides || place.is_challenge();
+        let waits = hides || current.is_challenge();
         self.show(
             &page.scenario,
-            if hides && !place.is_challenge() { page.from } else { page.step },
+            if hides && !current.is_challenge() { page.from } else { page.step },
         );
         self.phase.set(if waits { Phase::Waiting } else { Phase::Revealed });
         self.guess.set(None);
         self.gave_up.set(false);
         self.facts.set(Ok(Vec::new()));
-        if let Some(name) = &place.lesson.name {
-            progress::reach(name, place.index);
+        if let Some(name) = &current.lesson.name {
+            progress::reach(name, current.index);
         }
-        self.place.set(Some(place));
+        self.current.set(Some(current));
     }
 
-    async fn open(self, source: LessonSource) -> Result<Lesson, String> {
+    async fn open(self, source: LessonSource) -> Result<LoadedLesson, String> {
         if matches!(source, LessonSource::Named(_)) {
             self.load_sections().await?;
         }
@@ -182,22 +182,22 @@ impl Classroom {
 
     fn follow_address(self) {
         follow(
-            move || self.address.lesson.get(),
+            move || self.navigation.lesson.get(),
             move |source, superseded| async move {
                 let Some(source) = source else {
                     self.presenting.set(false);
-                    return self.place.set(None);
+                    return self.current.set(None);
                 };
                 match self.open(source).await {
                     _ if superseded.get() => {}
                     Ok(lesson) => {
                         let reached = lesson.name.as_deref().map_or(0, progress::page);
                         let index = reached.min(lesson.view.pages.len() - 1);
-                        self.staging.show_cluster();
-                        self.enter(Place { lesson: lesson.into(), index });
+                        self.stage.show_cluster();
+                        self.enter(OpenPage { lesson: lesson.into(), index });
                     }
                     Err(reason) => {
-                        self.address.leave_lesson();
+                        self.navigation.leave_lesson();
                         self.toaster.warn(format!("The lesson was not opened. {reason}"));
                     }
                 }
@@ -207,14 +207,14 @@ impl Classroom {
 
     fn measure(self) {
         follow(
-            move || Some((self.place.get()?, self.workspace.scenario.get())),
+            move || Some((self.current.get()?, self.workspace.scenario.get())),
             move |input, superseded| async move {
-                let Some((place, mut scenario)) = input else { return };
+                let Some((current, mut scenario)) = input else { return };
                 // While the picture shows the "before", the table goes on showing both.
-                if place.before().is_some_and(|before| before.scenario == scenario) {
-                    scenario = place.page().scenario.clone();
+                if current.before().is_some_and(|before| before.scenario == scenario) {
+                    scenario = current.page().scenario.clone();
                 }
-                let (text, page) = (place.lesson.text.clone(), place.index as u32);
+                let (text, page) = (current.lesson.text.clone(), current.index as u32);
                 let answer = library::ask(self.engine, Question::Check { text, page, scenario });
                 let facts = answer.await.map(|answer| match answer {
                     Answer::Facts(facts) => facts,
@@ -223,7 +223,7 @@ impl Classroom {
                 if superseded.get() {
                     return;
                 }
-                if place.is_challenge() {
+                if current.is_challenge() {
                     let passed = facts.as_ref().is_ok_and(|all| all.iter().all(|it| it.holds));
                     self.phase.set(if passed { Phase::Revealed } else { Phase::Waiting });
                 }
@@ -232,25 +232,26 @@ impl Classroom {
         );
     }
 
-    fn reveal_on_arrival(self) {
-        effect(move || {
-            let Some(place) = self.place.get().filter(|it| !it.is_challenge()) else { return };
+    fn reveal_at_last_step(self) {
+        Effect::new(move || {
+            let Some(current) = self.current.get().filter(|it| !it.is_challenge()) else { return };
             let step = self.view.request.read().step;
             let is_unanswered =
-                !place.page().choices.is_empty() && self.phase.get() == Phase::Waiting;
-            if step == place.page().step && !is_unanswered {
+                !current.page().choices.is_empty() && self.phase.get() == Phase::Waiting;
+            if step == current.page().step && !is_unanswered {
                 self.view.playing.set(false);
             }
-            if step >= place.page().step && !is_unanswered && self.phase.get() != Phase::Revealed {
+            if step >= current.page().step && !is_unanswered && self.phase.get() != Phase::Revealed
+            {
                 self.phase.set(Phase::Revealed);
             }
         });
     }
 
-    fn light_up(self, spotlight: Spotlight) {
-        effect(move || {
-            let taught = self.place.get().map(|place| {
-                let page = place.page();
+    fn highlight(self, highlights: Highlights) {
+        Effect::new(move || {
+            let in_lesson = self.current.get().map(|current| {
+                let page = current.page();
                 let mut names = page.light.clone();
                 // That pods will be Pending is often the answer.
                 if self.phase.get() != Phase::Revealed {
@@ -258,18 +259,18 @@ impl Classroom {
                 }
                 let is_as_given =
                     self.workspace.scenario.read().manifests == page.scenario.manifests;
-                Taught { names, lines: page.lines.filter(|_| is_as_given) }
+                LessonHighlight { names, lines: page.lines.filter(|_| is_as_given) }
             });
-            spotlight.taught.set(taught.unwrap_or_default());
+            highlights.in_lesson.set(in_lesson.unwrap_or_default());
         });
     }
 
     fn remember_the_end(self) {
-        effect(move || {
-            if let Some(place) = self.place.get().filter(Place::is_last)
+        Effect::new(move || {
+            if let Some(current) = self.current.get().filter(OpenPage::is_last)
                 && self.phase.get() == Phase::Revealed
                 && !self.gave_up.get_untracked()
-                && let Some(name) = &place.lesson.name
+                && let Some(name) = &current.lesson.name
             {
                 progress::finish(name);
             }

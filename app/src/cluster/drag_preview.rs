@@ -1,25 +1,26 @@
-//! Shows and announces what is being carried.
+//! Shows and announces what is being dragged.
 
-use super::hands::{Hands, Held};
+use leptos::prelude::*;
+
+use super::drag_state::{ActiveDrag, DragState};
 use super::pointer::Pointer;
-use crate::ui::*;
 use crate::widgets::Icon;
 
 #[component]
-pub fn CarriedCargo() -> impl IntoView {
-    let hands = expect_context::<Hands>();
+pub fn DragPreview() -> impl IntoView {
+    let drag = expect_context::<DragState>();
     let pointer = expect_context::<Pointer>();
-    let draw = move |Held { cargo, dragged }| {
-        let action = format!("{} {}", cargo.verb(), cargo.label());
+    let draw = move |ActiveDrag { payload, dragged }| {
+        let action = format!("{} {}", payload.verb(), payload.label());
         if !dragged {
             return view! {
                 <div class="toast">
                     <span>{format!("{action}: choose a place. Arrow keys move, Enter drops.")}</span>
-                    <button class="button" on:click=move |_| hands.cancel()>
+                    <button class="button" on:click=move |_| drag.cancel()>
                         "Cancel"
                     </button>
                 </div>
-            };
+            }.into_any();
         }
         let words = move || match &*pointer.over.read() {
             Some(target) => format!("{action} to {}", target.name()),
@@ -35,10 +36,11 @@ pub fn CarriedCargo() -> impl IntoView {
                 {words}
             </div>
         }
+        .into_any()
     };
     view! {
         <div class="toasts" role="status" aria-label="Carrying">
-            {move || hands.held.get().map(draw)}
+            {move || drag.active.get().map(draw)}
         </div>
     }
 }

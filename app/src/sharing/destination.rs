@@ -1,5 +1,6 @@
 //! What the current entry of the browser's history asks the page to show.
 
+use leptos::prelude::*;
 use skewlab::playground::Scenario;
 use skewlab::playground::sharing::{Content, Document, Question};
 
@@ -7,14 +8,14 @@ use super::autosave::UNTOUCHED;
 use super::open;
 use super::saves::{self, Save};
 use crate::engine::Engine;
-use crate::ui::*;
 
 const EXAMPLE: &str = include_str!("../../../static/example.yaml");
 pub const LESSON_PREFIX: &str = "lesson=";
 /// The fragment that starts without anything saved.
 const NEW: &str = "new";
 
-pub enum Arrival {
+#[derive(Clone)]
+pub enum Destination {
     Example,
     NamedLesson(String),
     /// With the id of its save, if it is this tab's own work.
@@ -23,10 +24,11 @@ pub enum Arrival {
 }
 
 /// What the page is first drawn with.
-pub struct Start {
+#[derive(Clone)]
+pub struct InitialContent {
     /// What Undo leads back to.
     pub scenario: Scenario,
-    pub(super) arrival: Arrival,
+    pub(super) destination: Destination,
 }
 
 pub fn fragment() -> String {
@@ -43,7 +45,7 @@ fn in_history() -> Option<Save> {
     Save::read(&window().history().ok()?.state().ok()?.as_string()?)
 }
 
-impl Arrival {
+impl Destination {
     pub async fn read(engine: Engine) -> Self {
         let fragment = fragment();
         if let Some(name) = fragment.strip_prefix(LESSON_PREFIX) {
@@ -89,16 +91,16 @@ impl Arrival {
     }
 }
 
-impl Start {
+impl InitialContent {
     /// Waits for the worker only if there is something to open.
     pub async fn read(engine: Engine) -> Self {
         let is_from_elsewhere = in_history().is_none() && !["", NEW].contains(&&*fragment());
-        let arrival = Arrival::read(engine).await;
+        let destination = Destination::read(engine).await;
         let earlier_work = match is_from_elsewhere {
-            true => Arrival::of_last_save(engine).await.scenario(),
+            true => Destination::of_last_save(engine).await.scenario(),
             false => None,
         };
-        let scenario = earlier_work.or_else(|| arrival.scenario());
-        Self { scenario: scenario.unwrap_or_else(|| example().scenario), arrival }
+        let scenario = earlier_work.or_else(|| destination.scenario());
+        Self { scenario: scenario.unwrap_or_else(|| example().scenario), destination }
     }
 }

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
+use gloo_timers::future::sleep;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::advice::{AdviceList, Answer, Question};
 use skewlab::playground::{Request, Response, Severity};
 
-use crate::browser::pause;
 use crate::engine::{Engine, follow};
-use crate::player::Cue;
-use crate::state::{Change, Run, Workspace};
-use crate::ui::*;
+use crate::state::{Change, PendingPlayback, RunState, Workspace};
 use crate::widgets::Toaster;
 
 /// The worker is left free this long after a run, for its frame and for the next keystroke.
 const TYPING_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
-pub struct Counsel {
+pub struct AdviceState {
     pub list: RwSignal<AdviceList>,
-    pub cue: Cue,
+    pub playback: PendingPlayback,
     /// The list is of an older scenario.
     is_outdated: RwSignal<bool>,
     engine: Engine,
@@ -26,34 +26,34 @@ pub struct Counsel {
     toaster: Toaster,
 }
 
-impl Counsel {
+impl AdviceState {
     pub fn provide() {
-        let counsel = Self {
+        let advice_state = Self {
             list: RwSignal::default(),
-            cue: Cue::new(),
+            playback: PendingPlayback::new(),
             is_outdated: RwSignal::new(true),
             engine: expect_context(),
             workspace: expect_context(),
             toaster: expect_context(),
         };
-        provide_context(counsel);
-        let run = expect_context::<Run>();
+        provide_context(advice_state);
+        let run = expect_context::<RunState>();
         follow(
             move || (run.is_current(), run.busy.get()),
             move |(is_current, is_busy), superseded| async move {
-                counsel.is_outdated.set(true);
+                advice_state.is_outdated.set(true);
                 if !is_current && !is_busy {
-                    counsel.list.set(AdviceList { is_whole: true, ..AdviceList::default() });
+                    advice_state.list.set(AdviceList { is_whole: true, ..AdviceList::default() });
                 }
                 if is_current {
-                    pause(TYPING_PAUSE).await;
+                    sleep(TYPING_PAUSE).await;
                 }
-                while is_current && !superseded.get() && untrack(|| counsel.is_busy()) {
-                    match counsel.ask(Question::Review).await {
+                while is_current && !superseded.get() && untrack(|| advice_state.is_busy()) {
+                    match advice_state.ask(Question::Review).await {
                         Some(Answer::Working) => {}
                         Some(Answer::List(list)) if !superseded.get() => {
-                            counsel.list.set(list);
-                            counsel.is_outdated.set(false);
+                            advice_state.list.set(list);
+                            advice_state.is_outdated.set(false);
                         }
                         _ => break,
                     }

@@ -1,36 +1,36 @@
 //! Changes the scenario, and plays the change once its run is in.
 
+use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
-use crate::state::{Change, Run, Viewpoint, Workspace};
-use crate::ui::*;
+use super::{Change, RunState, Viewpoint, Workspace};
 
 #[derive(Clone, Copy)]
-pub struct Cue {
+pub struct PendingPlayback {
     /// The command to play from.
     from: StoredValue<Option<usize>>,
     workspace: Workspace,
-    run: Run,
+    run: RunState,
     view: Viewpoint,
 }
 
-impl Cue {
+impl PendingPlayback {
     pub fn new() -> Self {
-        let cue = Self {
+        let playback = Self {
             from: StoredValue::new(None),
             workspace: expect_context(),
             run: expect_context(),
             view: expect_context(),
         };
-        effect(move || {
-            cue.run.outline.track();
-            untrack(|| cue.begin());
+        Effect::new(move || {
+            playback.run.outline.track();
+            untrack(|| playback.begin());
         });
-        cue
+        playback
     }
 
     /// Plays from one of the changed scenario's commands or, if it has no such, from its start.
-    pub fn play(self, command: usize, alter: &dyn Fn(&mut Scenario)) {
+    pub fn play(self, command: usize, alter: impl FnOnce(&mut Scenario)) {
         let mut scenario = self.workspace.scenario.get_untracked();
         alter(&mut scenario);
         self.from.set_value(Some(command));
@@ -47,11 +47,11 @@ impl Cue {
     /// Adds commands to the scenario, and plays from the first of them.
     pub fn append(self, commands: &[String]) {
         let count = self.workspace.scenario.read_untracked().commands.len();
-        self.play(count, &|scenario| scenario.commands.extend_from_slice(commands));
+        self.play(count, |scenario| scenario.commands.extend_from_slice(commands));
     }
 
     fn begin(self) {
-        let from = self.from.take();
+        let from = self.from.write_value().take();
         if let Some((from, timeline)) =
             from.zip(self.run.outline.read_untracked().timeline.as_ref())
         {

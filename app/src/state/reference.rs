@@ -1,16 +1,16 @@
 //! What the engine knows whatever the scenario: presets and help for fields.
 
+use leptos::prelude::*;
 use skewlab::playground::{Reference, Request, Response};
 
 use crate::engine::{Engine, follow};
-use crate::ui::*;
 
 #[derive(Clone, Copy)]
-pub struct Facts(pub RwSignal<Reference>);
+pub struct ReferenceData(pub RwSignal<Reference>);
 
-impl Facts {
+impl ReferenceData {
     /// Asks at once, and again after each run until there is an answer.
-    pub fn fetch(engine: Engine, run: super::Run) -> Self {
+    pub fn fetch(engine: Engine, run: super::RunState) -> Self {
         let reference = RwSignal::<Reference>::default();
         follow(
             move || run.outline.track(),

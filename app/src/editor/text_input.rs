@@ -1,11 +1,12 @@
 //! Puts typed, pasted and opened text into the scenario, and readies the cluster for it.
 
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::{
     Assume, ClusterSource, Diagnostic, Edit, FrameRequest, Outline, SharedText, Source,
 };
 
-use crate::state::{Change, Run, Viewpoint, Workspace};
-use crate::ui::*;
+use crate::state::{Change, RunState, Viewpoint, Workspace};
 use crate::widgets::Toaster;
 
 /// Moving Nodes out of a text copies it several times, so in a larger one they stay where they are.
@@ -13,7 +14,7 @@ const MOST_REWRITTEN_BYTES: usize = 16 << 20;
 
 /// How a text came.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Arrival {
+pub enum TextOrigin {
     Typed,
     /// With a paste among the old text.
     Pasted,
@@ -33,7 +34,7 @@ pub struct Fitted {
 }
 
 #[derive(Clone, Copy)]
-pub struct Intake {
+pub struct TextInput {
     workspace: Workspace,
     view: Viewpoint,
     toaster: Toaster,
@@ -42,41 +43,42 @@ pub struct Intake {
     fitted: RwSignal<Option<Fitted>>,
 }
 
-impl Intake {
+impl TextInput {
     pub fn new() -> Self {
-        let intake = Self {
+        let input = Self {
             workspace: expect_context(),
             view: expect_context(),
             toaster: expect_context(),
             awaited: RwSignal::new(None),
             fitted: RwSignal::new(None),
         };
-        intake.follow_up_pastes();
-        intake
+        input.follow_up_pastes();
+        input
     }
 
-    pub fn take(self, source: Source, text: String, arrival: Arrival) {
-        let change = if arrival == Arrival::Typed { Change::Typing(source) } else { Change::Alone };
+    pub fn take(self, source: Source, text: String, origin: TextOrigin) {
+        let change =
+            if origin == TextOrigin::Typed { Change::Typing(source) } else { Change::Alone };
         let earlier = self.workspace.scenario.read_untracked().manifests.clone();
         let was_fitted = untrack(|| self.fitted()).is_some();
         self.workspace.change(change, |scenario| {
-            match (source, arrival) {
+            match (source, origin) {
                 (Source::Nodes, _) => scenario.cluster = ClusterSource::Nodes(text.into()),
-                (_, Arrival::Added) if !earlier.trim().is_empty() => {
+                (_, TextOrigin::Added) if !earlier.trim().is_empty() => {
                     scenario.manifests = [earlier.trim_end(), &text].join("\n---\n").into();
                 }
-                (_, Arrival::Replacing) if text != *earlier => {
+                (_, TextOrigin::Replacing) if text != *earlier => {
                     scenario.manifests = text.into();
                     scenario.assume = Assume::default();
                 }
                 _ => scenario.manifests = text.into(),
             }
-            let is_whole_file = matches!(arrival, Arrival::Replacing | Arrival::Added);
+            let is_whole_file = matches!(origin, TextOrigin::Replacing | TextOrigin::Added);
             if was_fitted && is_whole_file && source == Source::Manifests {
                 scenario.cluster = ClusterSource::Unchosen;
             }
         });
-        if arrival == Arrival::Typed {
+        if origin == TextOrigin::Typed {
             return;
         }
         self.view.request.update(|request| {
@@ -84,7 +86,7 @@ impl Intake {
         });
         self.view.seek_end();
         if source == Source::Manifests {
-            self.adopt_nodes(earlier, arrival);
+            self.adopt_nodes(earlier, origin);
         }
     }
 
@@ -94,9 +96,9 @@ impl Intake {
     }
 
     /// Only after a paste: a Node being typed must not vanish from under the cursor.
-    fn adopt_nodes(self, earlier: SharedText, arrival: Arrival) {
+    fn adopt_nodes(self, earlier: SharedText, origin: TextOrigin) {
         let manifests = move || self.workspace.scenario.read_untracked().manifests.clone();
-        let edit = if arrival == Arrival::Replacing { Edit::AdoptNodes } else { Edit::JoinNodes };
+        let edit = if origin == TextOrigin::Replacing { Edit::AdoptNodes } else { Edit::JoinNodes };
         let adoption = (manifests().len() <= MOST_REWRITTEN_BYTES)
             .then(|| self.workspace.edit(Change::Consequence, edit));
         spawn_local(async move {
@@ -114,8 +116,8 @@ impl Intake {
     }
 
     fn follow_up_pastes(self) {
-        let run = expect_context::<Run>();
-        effect(move || {
+        let run = expect_context::<RunState>();
+        Effect::new(move || {
             let (outline, scenario) = (run.outline.read(), self.workspace.scenario.get_untracked());
             let Some(pasted) = self.awaited.get() else { return };
             if !run.has_outlined(&scenario) {
@@ -140,7 +142,7 @@ impl Intake {
             }
         } else if outline.fit.is_some() && *cluster == ClusterSource::Unchosen {
             let is_lack = |it: &&Diagnostic| it.code == "missing-on-nodes";
-            spawn_local(self.fit(outline.diagnostics.iter().filter(is_lack).cloned().gather()));
+            spawn_local(self.fit(outline.diagnostics.iter().filter(is_lack).cloned().collect()));
         }
     }
 

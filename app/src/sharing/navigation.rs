@@ -1,15 +1,17 @@
 //! Opens links, files, saves and lessons, each as an entry of the browser's history.
 
 use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
 use skewlab::playground::sharing::{Content, Document, Question};
 use wasm_bindgen::JsValue;
 
-use super::arrival::{Arrival, LESSON_PREFIX, Start, example};
 use super::autosave::{Autosave, bare_url};
+use super::destination::{Destination, InitialContent, LESSON_PREFIX, example};
+use super::document_state::DocumentState;
 use super::saves::Save;
-use super::scene::Scene;
+use crate::browser::on_window;
 use crate::engine::Engine;
-use crate::ui::*;
 use crate::widgets::Toaster;
 
 #[derive(Clone, PartialEq)]
@@ -21,38 +23,38 @@ pub enum LessonSource {
 }
 
 #[derive(Clone, Copy)]
-pub struct Address {
+pub struct Navigation {
     /// The lesson that this entry of the history is about. Autosave rests while there is one.
     pub lesson: RwSignal<Option<LessonSource>>,
     pub(super) autosave: Autosave,
-    pub(super) scene: Scene,
+    pub(super) document_state: DocumentState,
     engine: Engine,
     toaster: Toaster,
 }
 
-impl Address {
-    pub fn provide(start: Start) {
-        let (scene, engine) = (Scene::provide(), expect_context());
-        let address = Self {
+impl Navigation {
+    pub fn provide(start: InitialContent) {
+        let (document_state, engine) = (DocumentState::new(), expect_context());
+        let navigation = Self {
             lesson: RwSignal::new(None),
-            autosave: Autosave::follow(scene, engine),
-            scene,
+            autosave: Autosave::follow(document_state, engine),
+            document_state,
             engine,
             toaster: expect_context(),
         };
-        provide_context(address);
-        address.autosave.begin(None);
-        address.arrive(start.arrival);
+        provide_context(navigation);
+        navigation.autosave.begin(None);
+        navigation.enter(start.destination);
         let moves = StoredValue::new(0_u32);
         on_window(ev::popstate, move |_| {
-            address.autosave.suspend();
+            navigation.autosave.suspend();
             moves.update_value(|count| *count += 1);
             let this_move = moves.get_value();
             spawn_local(async move {
-                let arrival = Arrival::read(engine).await;
+                let destination = Destination::read(engine).await;
                 if moves.get_value() == this_move {
-                    address.toaster.clear();
-                    address.arrive(arrival);
+                    navigation.toaster.clear();
+                    navigation.enter(destination);
                 }
             });
         });
@@ -62,9 +64,9 @@ impl Address {
         match source {
             LessonSource::Named(name) => {
                 self.push(&format!("#{LESSON_PREFIX}{name}"));
-                self.arrive(Arrival::NamedLesson(name));
+                self.enter(Destination::NamedLesson(name));
             }
-            LessonSource::Text(text) => self.go(Arrival::Opened(Content::Lesson(text), None)),
+            LessonSource::Text(text) => self.go(Destination::Opened(Content::Lesson(text), None)),
         }
     }
 
@@ -80,24 +82,24 @@ impl Address {
     /// Opens a scenario or lesson file.
     pub fn open_file(self, text: String) {
         spawn_local(async move {
-            self.go(Arrival::ask(self.engine, Question::OpenFile(text), "The file", None).await);
+            self.go(Destination::ask(self.engine, Question::OpenFile(text), "The file", None).await);
         });
     }
 
     pub(super) fn open_save(self, save: Save) {
-        spawn_local(async move { self.go(Arrival::of_save(self.engine, save, None).await) });
+        spawn_local(async move { self.go(Destination::of_save(self.engine, save, None).await) });
     }
 
     pub(super) fn start_anew(self) {
-        self.go(Arrival::Example);
+        self.go(Destination::Example);
     }
 
-    fn go(self, arrival: Arrival) {
-        match arrival {
-            Arrival::Failed(reason) => self.toaster.warn(reason),
-            arrival => {
+    fn go(self, destination: Destination) {
+        match destination {
+            Destination::Failed(reason) => self.toaster.warn(reason),
+            destination => {
                 self.push("");
-                self.arrive(arrival);
+                self.enter(destination);
             }
         }
     }
@@ -109,22 +111,22 @@ impl Address {
         }
     }
 
-    fn arrive(self, arrival: Arrival) {
-        match arrival {
-            Arrival::Example => {
+    fn enter(self, destination: Destination) {
+        match destination {
+            Destination::Example => {
                 self.show(example(), None);
-                self.scene.play();
+                self.document_state.play();
             }
-            Arrival::Opened(Content::Scenario(document), own) => self.show(*document, own),
-            Arrival::Opened(Content::Lesson(text), _) => {
+            Destination::Opened(Content::Scenario(document), own) => self.show(*document, own),
+            Destination::Opened(Content::Lesson(text), _) => {
                 self.autosave.keep_lesson(text.clone());
                 self.lesson.set(Some(LessonSource::Text(text)));
             }
-            Arrival::NamedLesson(name) => {
+            Destination::NamedLesson(name) => {
                 self.autosave.suspend();
                 self.lesson.set(Some(LessonSource::Named(name)));
             }
-            Arrival::Failed(reason) => {
+            Destination::Failed(reason) => {
                 self.toaster.warn(reason);
                 if self.lesson.read_untracked().is_none() {
                     self.autosave.begin(None);
@@ -137,7 +139,7 @@ impl Address {
         if self.lesson.read_untracked().is_some() {
             self.lesson.set(None);
         }
-        self.scene.show(document);
+        self.document_state.show(document);
         self.autosave.begin(own);
     }
 }

@@ -1,73 +1,50 @@
 //! All that a link holds, gathered from the page's signals and put back into them.
 
+use leptos::prelude::*;
 use skewlab::playground::sharing::{Document, View};
 use skewlab::playground::{DiagramGrouping, Scenario};
 
-use crate::diagram::Grouping;
-use crate::state::{Change, Viewpoint, Workspace};
-use crate::ui::*;
-
-/// The stage's tabs. Links name them in lower case, so a label here must stay.
-pub const TABS: [&str; 5] = ["Cluster", "Diagram", "Advice", "Resilience", "Compare"];
-
-/// What the stage shows.
-#[derive(Clone, Copy)]
-pub struct Staging {
-    /// One of `TABS`.
-    pub tab: RwSignal<&'static str>,
-    /// What the Compare tab sets beside the current scenario.
-    pub pinned: RwSignal<Option<Scenario>>,
-}
-
-impl Staging {
-    pub fn show_cluster(self) {
-        self.tab.set(TABS[0]);
-    }
-}
+use crate::state::{Change, StageState, StageTab, Viewpoint, Workspace};
 
 #[derive(Clone, Copy)]
-pub struct Scene {
+pub struct DocumentState {
     workspace: Workspace,
     view: Viewpoint,
-    staging: Staging,
-    grouping: Grouping,
+    stage: StageState,
     /// The scenario that was opened, until it is changed.
     opened: StoredValue<Option<Scenario>>,
 }
 
-impl Scene {
-    /// Provides `Staging`.
-    pub fn provide() -> Self {
-        let scene = Self {
+impl DocumentState {
+    pub fn new() -> Self {
+        let document_state = Self {
             workspace: expect_context(),
             view: expect_context(),
-            staging: Staging { tab: RwSignal::new(TABS[0]), pinned: RwSignal::new(None) },
-            grouping: expect_context(),
+            stage: expect_context(),
             opened: StoredValue::new(None),
         };
-        provide_context(scene.staging);
-        effect(move || {
-            let scenario = scene.workspace.scenario.read();
-            if scene.opened.update_value(|opened| opened.take_if(|it| *it != *scenario).is_some()) {
-                scene.view.held.set(false);
+        Effect::new(move || {
+            let scenario = document_state.workspace.scenario.read();
+            if document_state.opened.write_value().take_if(|it| *it != *scenario).is_some() {
+                document_state.view.is_restored.set(false);
             }
         });
-        scene
+        document_state
     }
 
     /// Reactive, except for the steps of a running player.
     pub fn document(self) -> Document {
         let request = self.view.request;
         let frame = if self.view.playing.get() { request.get_untracked() } else { request.get() };
-        let boxes = match self.grouping.0.get() {
+        let boxes = match self.stage.grouping.get() {
             DiagramGrouping::Topology => None,
             DiagramGrouping::Revision => Some("revision".into()),
             DiagramGrouping::PodLabel(key) => Some(format!("label={key}")),
         };
         Document {
             scenario: self.workspace.scenario.get(),
-            pinned: self.staging.pinned.get(),
-            view: View { frame, tab: self.staging.tab.get().to_ascii_lowercase(), boxes },
+            pinned: self.stage.pinned.get(),
+            view: View { frame, tab: self.stage.tab.get().stored_name().into(), boxes },
         }
     }
 
@@ -77,13 +54,12 @@ impl Scene {
         self.opened.set_value(Some(scenario.clone()));
         self.workspace.replace(Change::Alone, scenario);
         self.view.playing.set(false);
-        self.view.held.set(true);
+        self.view.is_restored.set(true);
         self.view.request.set(frame);
-        self.staging.pinned.set(pinned);
-        let named = TABS.into_iter().find(|label| label.eq_ignore_ascii_case(&tab));
-        self.staging.tab.set(named.unwrap_or(TABS[0]));
+        self.stage.pinned.set(pinned);
+        self.stage.tab.set(StageTab::from_stored_name(&tab).unwrap_or_default());
         let boxes = boxes.unwrap_or_default();
-        self.grouping.0.set(match boxes.strip_prefix("label=") {
+        self.stage.grouping.set(match boxes.strip_prefix("label=") {
             Some(key) => DiagramGrouping::PodLabel(key.into()),
             None if boxes == "revision" => DiagramGrouping::Revision,
             None => DiagramGrouping::Topology,

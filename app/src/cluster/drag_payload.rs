@@ -1,11 +1,11 @@
-//! What can be carried, and where it can be put down.
+//! What can be dragged, and where it can be dropped.
 
 use skewlab::playground::{Group, Item, Piece, Place, PodView};
 
 use crate::widgets::count;
 
 #[derive(Clone, PartialEq)]
-pub enum Cargo {
+pub enum DragPayload {
     New {
         piece: Piece,
         count: u32,
@@ -23,13 +23,13 @@ pub enum Cargo {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Target {
+pub enum DropTarget {
     Group { place: Place, title: String, level: String, inner_level: Option<String> },
     Node(String),
     Bin,
 }
 
-impl Target {
+impl DropTarget {
     pub fn group(group: &Group) -> Self {
         let whole = group.place.0.is_empty();
         Self::Group {
@@ -48,7 +48,7 @@ impl Target {
     }
 }
 
-impl Cargo {
+impl DragPayload {
     pub fn pod(pod: &PodView) -> Option<Self> {
         let label = format!("pod {}", pod.badge);
         Some(Self::Pod { pin_name: pod.pin_name.clone()?, label, pinned: pod.pinned })
@@ -70,9 +70,9 @@ impl Cargo {
         }
     }
 
-    pub fn fits(&self, target: &Target) -> bool {
+    pub fn fits(&self, target: &DropTarget) -> bool {
         match (self, target) {
-            (Self::New { piece, .. }, Target::Group { place, level, inner_level, .. }) => {
+            (Self::New { piece, .. }, DropTarget::Group { place, level, inner_level, .. }) => {
                 let whole = place.0.is_empty();
                 match piece {
                     Piece::Zone => whole || level == "region",
@@ -82,7 +82,7 @@ impl Cargo {
                     Piece::H100Node | Piece::CpuNode => !whole || inner_level.is_none(),
                 }
             }
-            (Self::Items { items, parent }, Target::Group { place, .. }) => {
+            (Self::Items { items, parent }, DropTarget::Group { place, .. }) => {
                 let already_there = parent.as_ref().is_some_and(|it| it.0.starts_with(&place.0));
                 let nests = |item: &Item| match item {
                     Item::Node(_) => true,
@@ -90,8 +90,8 @@ impl Cargo {
                 };
                 !place.0.is_empty() && !already_there && items.iter().all(nests)
             }
-            (Self::Items { .. }, Target::Bin) | (Self::Pod { .. }, Target::Node(_)) => true,
-            (Self::Pod { pinned, .. }, Target::Bin) => *pinned,
+            (Self::Items { .. }, DropTarget::Bin) | (Self::Pod { .. }, DropTarget::Node(_)) => true,
+            (Self::Pod { pinned, .. }, DropTarget::Bin) => *pinned,
             _ => false,
         }
     }

@@ -1,13 +1,12 @@
 //! The options in an embed's query, such as `?view=diagram&step=3&autoplay`.
 
+use leptos::prelude::*;
 use skewlab::playground::sharing::View;
 
-use crate::ui::*;
-
 #[derive(Clone)]
-pub struct Options(String);
+pub struct EmbedOptions(String);
 
-impl Options {
+impl EmbedOptions {
     pub fn of_page() -> Self {
         Self(window().location().search().unwrap_or_default())
     }
