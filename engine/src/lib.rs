@@ -1,16 +1,18 @@
 //! Shows where Kubernetes puts pods under topology spread constraints, and why.
 //!
-//! The public API is [`Simulation`] and [`Report`]. Data flows one way through the modules: model,
-//! manifest, cluster, scheduler, controllers, simulation, editing, export.
+//! The public API is [`Simulation`] and [`Report`]. A module knows only those before it in
+//! the order that `docs/architecture.md` gives.
 
 mod advice;
+mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod cluster;
 mod controllers;
+mod diagram;
 mod editing;
-mod export;
+mod kubectl;
 mod lesson;
 mod manifest;
 mod model;
@@ -20,5 +22,6 @@ mod report;
 mod scheduler;
 mod simulation;
 mod stored;
+mod view;
 
-pub use report::{Report, Simulation};
+pub use api::{Report, Simulation};

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Gather;
-
 /// More changed lines than this are shown as all removed and all added, since comparing costs their square.
 const MOST_COMPARED: usize = 4000;
 const MOST_SHOWN: usize = 400;
@@ -28,15 +26,15 @@ pub enum LineChange {
 
 /// The changed lines, with `context` lines around each. Empty if the texts have the same lines.
 pub fn diff(old: &str, new: &str, context: usize) -> Vec<DiffLine> {
-    let (old, new): (Vec<_>, Vec<_>) = (old.lines().gather(), new.lines().gather());
+    let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
     let same = |pair: &(&&str, &&str)| pair.0 == pair.1;
     let head = old.iter().zip(&new).take_while(same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
     let (was, is) = (head..old.len() - tail, head..new.len() - tail);
-    let mut sheet = Sheet::new(&old, context);
+    let mut builder = DiffBuilder::new(&old, context);
     if was.len() + is.len() > MOST_COMPARED {
-        sheet.replace(was, is.start, &new[is]);
-        return sheet.finish();
+        builder.replace(was, is.start, &new[is]);
+        return builder.finish();
     }
     let (mut removed, mut added) = (head..head, head..head);
     let steps = diff::slice(&old[was], &new[is]);
@@ -46,18 +44,18 @@ pub fn diff(old: &str, new: &str, context: usize) -> Vec<DiffLine> {
             diff::Result::Right(_) => added.end += 1,
             diff::Result::Both(..) => {
                 if !removed.is_empty() || !added.is_empty() {
-                    sheet.replace(removed.clone(), added.start, &new[added.clone()]);
+                    builder.replace(removed.clone(), added.start, &new[added.clone()]);
                 }
                 removed = removed.end + 1..removed.end + 1;
                 added = added.end + 1..added.end + 1;
             }
         }
     }
-    sheet.finish()
+    builder.finish()
 }
 
 /// Lays out changes, given from first to last, among the old text's lines.
-pub struct Sheet<'a> {
+pub struct DiffBuilder<'a> {
     old: &'a [&'a str],
     context: usize,
     /// The index of the first old line that is still to be passed.
@@ -66,7 +64,7 @@ pub struct Sheet<'a> {
     unshown: usize,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> DiffBuilder<'a> {
     pub fn new(old: &'a [&'a str], context: usize) -> Self {
         Self { old, context, position: 0, lines: Vec::new(), unshown: 0 }
     }

@@ -1,16 +1,16 @@
 //! Advice, all made by running simulations.
 
-mod concern;
+mod analysis;
+mod checks;
+mod context;
 mod diagnosis;
 pub mod diff;
-mod drills;
+mod finding;
 mod fixes;
 mod lints;
 pub mod resilience;
 mod review;
-mod study;
-mod subject;
 pub mod view;
 
+pub use context::LintContext;
 pub use review::Review;
-pub use subject::Subject;

@@ -1,18 +1,17 @@
 //! Studies each workload of a run and tries the fixes, in slices of bounded work.
 
-use super::concern::Concern;
+use super::analysis::{Verdict, WorkloadAnalysis};
+use super::finding::Finding;
 use super::fixes::{Patch, Trial, Tried};
-use super::study::{Study, Verdict};
 use super::view::{Advice, AdviceList, Fix};
 use crate::cluster::{PodOrigin, WorkloadId};
-use crate::manifest::Severity;
-use crate::model::{Gather, words};
+use crate::model::{Severity, words};
 use crate::simulation::Run;
 
 /// In node visits. Past the first no drill is played, past the second no workload is studied, and
 /// past the third, which counts fixes alone, none is tried.
-const MOST_WORK_WITH_DRILLS: usize = 100_000_000;
-const MOST_WORK_ON_STUDIES: usize = 600_000_000;
+const MOST_WORK_WITH_CHECKS: usize = 100_000_000;
+const MOST_WORK_ON_ANALYSES: usize = 600_000_000;
 const MOST_WORK_ON_FIXES: usize = 300_000_000;
 const MOST_OF_A_CODE: usize = 20;
 const MOST_FIXES: usize = 4;
@@ -23,22 +22,22 @@ const MOST_COPIES: usize = 10;
 #[derive(Default)]
 pub struct Review {
     /// The next is last.
-    unstudied: Vec<WorkloadId>,
-    study: Option<Study>,
+    unanalysed: Vec<WorkloadId>,
+    analysis: Option<WorkloadAnalysis>,
     cases: Vec<Case>,
-    /// How many cases have had all their remedies tried.
+    /// How many cases have had all their candidate fixes tried.
     settled: usize,
     trial: Option<Trial>,
-    study_work: usize,
+    analysis_work: usize,
     fix_work: usize,
-    undrilled: usize,
+    unchecked: usize,
     unlisted: usize,
     untried: usize,
     /// A fix's id is its place here.
     patches: Vec<Patch>,
 }
 
-/// A workload with concerns, and the remedies tried for it so far.
+/// A workload with findings, and the candidate fixes tried for it so far.
 struct Case {
     workload: WorkloadId,
     verdict: Verdict,
@@ -48,19 +47,19 @@ struct Case {
 
 impl Review {
     pub fn new(run: &Run) -> Self {
-        let workloads = run.plane.cluster.workloads.iter().filter(|_| run.is_simulated());
+        let workloads = run.cluster().workloads.iter().filter(|_| run.is_simulated());
         let mut ranked = [Vec::new(), Vec::new(), Vec::new()];
         for (id, live) in workloads.rev() {
-            let has_rules = !live.spec.template.spec.spread.is_empty();
-            ranked[if live.counts.unplaced > 0 { 2 } else { has_rules.into() }].push(id);
+            let has_constraints = !live.spec.template.spec.spread.is_empty();
+            ranked[if live.counts.unplaced > 0 { 2 } else { has_constraints.into() }].push(id);
         }
-        Self { unstudied: ranked.concat(), ..Self::default() }
+        Self { unanalysed: ranked.concat(), ..Self::default() }
     }
 
     /// Does about `work` node visits. Returns true once there is no more to do.
     pub fn advance(&mut self, run: &Run, mut work: usize) -> bool {
         while work > 0 {
-            let Some(cost) = self.study_next(run).or_else(|| self.try_next(run)) else {
+            let Some(cost) = self.analysis_next(run).or_else(|| self.try_next(run)) else {
                 return true;
             };
             work = work.saturating_sub(cost);
@@ -68,44 +67,48 @@ impl Review {
         false
     }
 
-    fn study_next(&mut self, run: &Run) -> Option<usize> {
-        let cost = match self.study.take() {
-            Some(mut study) => match study.drills.tick(run) {
+    fn analysis_next(&mut self, run: &Run) -> Option<usize> {
+        let cost = match self.analysis.take() {
+            Some(mut analysis) => match analysis.checks.tick(run) {
                 Some(cost) => {
-                    self.study = Some(study);
+                    self.analysis = Some(analysis);
                     cost
                 }
                 None => {
-                    self.file(run, study);
-                    Study::cost(run)
+                    self.file(run, analysis);
+                    WorkloadAnalysis::cost(run)
                 }
             },
-            None if self.study_work > MOST_WORK_ON_STUDIES => return None,
+            None if self.analysis_work > MOST_WORK_ON_ANALYSES => return None,
             None => {
-                self.study = Study::new(run, self.unstudied.pop()?, None);
-                let is_late = self.study_work > MOST_WORK_WITH_DRILLS;
-                self.study.iter_mut().filter(|_| is_late).for_each(|study| study.drills.skip());
-                Study::cost(run)
+                self.analysis = WorkloadAnalysis::new(run, self.unanalysed.pop()?, None);
+                let is_late = self.analysis_work > MOST_WORK_WITH_CHECKS;
+                self.analysis
+                    .iter_mut()
+                    .filter(|_| is_late)
+                    .for_each(|analysis| analysis.checks.skip());
+                WorkloadAnalysis::cost(run)
             }
         };
-        self.study_work += cost;
+        self.analysis_work += cost;
         Some(cost)
     }
 
-    fn file(&mut self, run: &Run, study: Study) {
-        self.undrilled += usize::from(study.drills.are_cut);
-        let workload = study.workload;
-        let Some(mut verdict) = study.conclude(run) else { return };
-        verdict.concerns.retain(|new| {
-            let held = self.cases.iter().flat_map(|case| &case.verdict.concerns);
-            let alike: Vec<_> =
-                held.filter(|held| held.code == new.code && held.severity == new.severity).gather();
+    fn file(&mut self, run: &Run, analysis: WorkloadAnalysis) {
+        self.unchecked += usize::from(analysis.checks.are_cut);
+        let workload = analysis.workload;
+        let Some(mut verdict) = analysis.conclude(run) else { return };
+        verdict.findings.retain(|new| {
+            let held = self.cases.iter().flat_map(|case| &case.verdict.findings);
+            let alike: Vec<_> = held
+                .filter(|held| held.code == new.code && held.severity == new.severity)
+                .collect();
             let is_repeat =
                 alike.iter().any(|held| held.lines == new.lines && held.title == new.title);
             self.unlisted += usize::from(!is_repeat && alike.len() >= MOST_OF_A_CODE);
             !is_repeat && alike.len() < MOST_OF_A_CODE
         });
-        if !verdict.concerns.is_empty() {
+        if !verdict.findings.is_empty() {
             self.cases.push(Case { workload, verdict, tried: Vec::new() });
         }
     }
@@ -119,10 +122,11 @@ impl Review {
                     self.patches.push(patch);
                     (tried, self.patches.len() as u32 - 1)
                 }));
-                Study::cost(run)
+                WorkloadAnalysis::cost(run)
             }),
             None => {
-                let Some(remedy) = case.verdict.remedies().get(case.tried.len()).copied() else {
+                let Some(candidate) = case.verdict.candidates().get(case.tried.len()).copied()
+                else {
                     self.settled += 1;
                     return Some(1);
                 };
@@ -130,7 +134,7 @@ impl Review {
                     self.fix_work.saturating_add(Trial::cost(run)) <= MOST_WORK_ON_FIXES;
                 self.untried += usize::from(!is_affordable);
                 self.trial =
-                    is_affordable.then(|| Trial::new(run, case.workload, remedy)).flatten();
+                    is_affordable.then(|| Trial::new(run, case.workload, candidate)).flatten();
                 if self.trial.is_none() {
                     case.tried.push(None);
                 }
@@ -146,9 +150,9 @@ impl Review {
     }
 
     /// Whether every workload that will be studied has been, so that only fixes are still to come.
-    pub fn has_studied(&self) -> bool {
-        self.study.is_none()
-            && (self.unstudied.is_empty() || self.study_work > MOST_WORK_ON_STUDIES)
+    pub fn has_analysed(&self) -> bool {
+        self.analysis.is_none()
+            && (self.unanalysed.is_empty() || self.analysis_work > MOST_WORK_ON_ANALYSES)
     }
 
     /// The advice so far: Pending pods, then other warnings, then notes.
@@ -156,39 +160,39 @@ impl Review {
         let mut ranked = [Vec::new(), Vec::new(), Vec::new()];
         for case in &self.cases {
             let mut offered = Vec::new();
-            for concern in &case.verdict.concerns {
-                let rank = match concern.severity {
+            for finding in &case.verdict.findings {
+                let rank = match finding.severity {
                     Severity::Note => 2,
-                    _ => concern.pending.is_empty().into(),
+                    _ => finding.pending.is_empty().into(),
                 };
-                ranked[rank].push(case.advice(run, concern, &mut offered));
+                ranked[rank].push(case.advice(run, finding, &mut offered));
             }
         }
         let omissions = [
-            (self.unstudied.len(), "workload", "Not examined"),
-            (self.undrilled, "workload", "Not put through every drain, outage and rollout"),
+            (self.unanalysed.len(), "workload", "Not examined"),
+            (self.unchecked, "workload", "Not put through every drain, outage and rollout"),
             (self.untried, "possible change", "Not tried"),
             (self.unlisted, "further message", "Not shown"),
         ];
-        let told = omissions.iter().filter(|(count, ..)| *count > 0);
+        let description = omissions.iter().filter(|(count, ..)| *count > 0);
         let sentence = |(count, noun, what): &(usize, &str, &str)| {
             format!("{what}, as the input is large: {}.", words::count(count, noun))
         };
         AdviceList {
-            items: ranked.into_iter().flatten().gather(),
-            left_out: told.map(sentence).gather(),
-            is_whole: self.has_studied() && self.settled == self.cases.len(),
+            items: ranked.into_iter().flatten().collect(),
+            left_out: description.map(sentence).collect(),
+            is_whole: self.has_analysed() && self.settled == self.cases.len(),
         }
     }
 }
 
 impl Verdict {
-    /// Those of all its concerns, each once.
-    fn remedies(&self) -> Vec<&super::fixes::Remedy> {
+    /// Those of all its findings, each once.
+    fn candidates(&self) -> Vec<&super::fixes::CandidateFix> {
         let mut distinct = Vec::new();
-        for remedy in self.concerns.iter().flat_map(|concern| &concern.remedies) {
-            if !distinct.contains(&remedy) {
-                distinct.push(remedy);
+        for candidate in self.findings.iter().flat_map(|finding| &finding.candidates) {
+            if !distinct.contains(&candidate) {
+                distinct.push(candidate);
             }
         }
         distinct
@@ -196,47 +200,47 @@ impl Verdict {
 }
 
 impl Case {
-    fn advice(&self, run: &Run, concern: &Concern, offered: &mut Vec<u32>) -> Advice {
-        let cluster = &run.plane.cluster;
-        let nodes = concern.nodes.iter().map(|node| cluster.node_name(*node).to_string());
-        let pending = concern.pending.iter().map(|pod| cluster.pod_key(*pod));
+    fn advice(&self, run: &Run, finding: &Finding, offered: &mut Vec<u32>) -> Advice {
+        let cluster = run.cluster();
+        let nodes = finding.nodes.iter().map(|node| cluster.node_name(*node).to_string());
+        let pending = finding.pending.iter().map(|pod| cluster.pod_key(*pod));
         let pods =
             cluster.workloads[self.workload].pods.iter().map(|pod| &cluster.pods[*pod].facts);
         let written = pods.filter(|pod| pod.origin == PodOrigin::Input).take(MOST_COPIES);
-        let copies = written.filter_map(|pod| pod.lines.constraints.get(concern.rule?));
+        let copies = written.filter_map(|pod| pod.lines.constraints.get(finding.constraint?));
         Advice {
-            copies: copies.map(|span| run.input.locator.locate(*span)).gather(),
-            severity: concern.severity,
-            code: concern.code.into(),
-            title: concern.title.clone(),
-            reason: concern.reason.clone(),
-            hint: concern.hint.clone(),
+            copies: copies.map(|span| run.input.locator.locate(*span)).collect(),
+            severity: finding.severity,
+            code: finding.code,
+            title: finding.title.clone(),
+            reason: finding.reason.clone(),
+            hint: finding.hint.clone(),
             workload: self.workload.0,
-            lines: concern.lines.iter().map(|span| run.input.locator.locate(*span)).gather(),
-            nodes: nodes.take(MOST_NAMES).gather(),
-            pending: pending.take(MOST_NAMES).gather(),
-            step: concern.step,
-            commands: concern.commands.clone(),
-            fixes: self.fixes(concern, offered),
+            lines: finding.lines.iter().map(|span| run.input.locator.locate(*span)).collect(),
+            nodes: nodes.take(MOST_NAMES).collect(),
+            pending: pending.take(MOST_NAMES).collect(),
+            step: finding.step,
+            commands: finding.commands.clone(),
+            fixes: self.fixes(finding, offered),
         }
     }
 
-    /// Those that help and are not `offered` under an earlier concern. A cure displaces half measures.
-    fn fixes(&self, concern: &Concern, offered: &mut Vec<u32>) -> Vec<Fix> {
-        let remedies = self.verdict.remedies();
+    /// Those that help and are not `offered` under an earlier finding. A cure displaces half measures.
+    fn fixes(&self, finding: &Finding, offered: &mut Vec<u32>) -> Vec<Fix> {
+        let candidates = self.verdict.candidates();
         let mut helpful = Vec::new();
-        for remedy in &concern.remedies {
-            let place = remedies.iter().position(|known| *known == remedy);
+        for candidate in &finding.candidates {
+            let place = candidates.iter().position(|known| *known == candidate);
             if let Some(Some((tried, id))) = place.and_then(|place| self.tried.get(place))
                 && !offered.contains(id)
-                && let Some(fix) = tried.judge(&self.verdict, concern, remedy, *id)
+                && let Some(fix) = tried.judge(&self.verdict, finding, candidate, *id)
             {
                 helpful.push((tried.pending(), fix));
             }
         }
         let has_cure = helpful.iter().any(|(pending, _)| *pending == 0);
         let kept = helpful.into_iter().filter(|(pending, _)| *pending == 0 || !has_cure);
-        let fixes: Vec<_> = kept.map(|(_, fix)| fix).take(MOST_FIXES).gather();
+        let fixes: Vec<_> = kept.map(|(_, fix)| fix).take(MOST_FIXES).collect();
         offered.extend(fixes.iter().map(|fix| fix.id));
         fixes
     }

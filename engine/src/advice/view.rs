@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::diff::DiffLine;
-use crate::manifest::{Diagnostic, Location, Severity};
-use crate::model::Source;
+use crate::model::{Code, Diagnostic, Location, Severity, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AdviceList {
@@ -19,7 +18,7 @@ pub struct AdviceList {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
     pub severity: Severity,
-    pub code: String,
+    pub code: Code,
     /// Without a capital or a full stop, as a compiler writes it.
     pub title: String,
     pub reason: String,
@@ -51,7 +50,7 @@ pub struct Fix {
 
 impl Advice {
     /// Whether it says, with more knowledge, what the reader has said of the same lines.
-    pub fn supersedes(&self, diagnostic: &Diagnostic) -> bool {
+    pub fn supersedes(&self, diagnostic: &Diagnostic<Location>) -> bool {
         let overlaps = |own: &Location| {
             diagnostic.location.is_some_and(|other| {
                 other.source == own.source && (own.line..=own.end_line).contains(&other.line)

@@ -5,15 +5,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::manifest::{Finding, limits};
+use crate::kubectl::{Line, first_line, with_manifests};
+use crate::manifest::limits;
+use crate::model::{Code, Diagnostic};
 use crate::simulation::Scenario;
-use crate::simulation::command::{Line, first_line, with_manifests};
 use crate::stored::{self, Document, Kind, link};
 
 #[derive(Default)]
 pub struct Files {
     starts: Vec<Start>,
-    pub troubles: Vec<Finding>,
+    pub troubles: Vec<Diagnostic>,
     /// A lesson among the files. Only `link` has a use for one, so it is a trouble too.
     pub lesson: Option<String>,
 }
@@ -49,7 +50,7 @@ impl Files {
     fn read(&mut self, path: &str) -> String {
         read_text(path).unwrap_or_else(|error| {
             self.troubles
-                .push(Finding::error("unreadable", format!("Cannot read {path}: {error}.")));
+                .push(Diagnostic::error(Code::Unreadable, format!("Cannot read {path}: {error}.")));
             String::new()
         })
     }
@@ -64,7 +65,7 @@ impl Files {
                     let text = document.scenario.manifests.to_string();
                     if stored.replace(*document).is_some() {
                         let message = "Give one link or scenario file at a time.";
-                        self.troubles.push(Finding::error("unreadable", message));
+                        self.troubles.push(Diagnostic::error(Code::Unreadable, message));
                     }
                     (text, first_line.map_or(Start::of("-", 1), |line| Start::of(path, line)))
                 }
@@ -84,7 +85,7 @@ impl Files {
             && stored.is_none()
             && joined.lines().all(|line| line.trim().is_empty() || line == "---")
         {
-            self.troubles.push(Finding::error("no-pods", "The input is empty."));
+            self.troubles.push(Diagnostic::error(Code::NoPods, "The input is empty."));
         }
         let mut document = stored.unwrap_or_else(|| Document::new(Scenario::new("")));
         document.scenario.manifests = joined.into();
@@ -96,22 +97,23 @@ impl Files {
         let text = if is_link { link::unpack(path) } else { Ok(self.read(path)) };
         let name = if is_link { "The link" } else { path };
         let trouble = match text.map(|text| (Kind::of(&text), text)) {
-            Err(finding) => *finding,
+            Err(diagnostic) => *diagnostic,
             Ok((None, text)) if !is_link => return Opened::Manifests(text),
             Ok((Some(Kind::Lesson), text)) => {
                 self.lesson = Some(text);
-                Finding::error("unreadable", format!("{name} is a lesson, not a scenario.")).hint(
-                    "Open it in the page. `skewlab link`, given it alone, prints a link to it.",
-                )
+                Diagnostic::error(Code::Unreadable, format!("{name} is a lesson, not a scenario."))
+                    .hint(
+                        "Open it in the page. `skewlab link`, given it alone, prints a link to it.",
+                    )
             }
             Ok((_, text)) => match Document::read(&text) {
                 Ok(document) => {
                     let first_line = (!is_link).then(|| manifests_line(&text)).flatten();
                     return Opened::Scenario(document.into(), first_line);
                 }
-                Err(finding) => {
-                    let reason = stored::describe(&finding, &text);
-                    Finding::error(finding.code, format!("{name} cannot be opened. {reason}"))
+                Err(diagnostic) => {
+                    let reason = stored::describe(&diagnostic, &text);
+                    Diagnostic::error(diagnostic.code, format!("{name} cannot be opened. {reason}"))
                 }
             },
         };

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use super::files::Files;
 use super::scenario::ScenarioArguments;
-use crate::export::text;
-use crate::manifest::Finding;
+use crate::kubectl;
+use crate::model::{Code, Diagnostic};
+use crate::report::text;
 use crate::simulation::Run;
 use crate::stored::privacy::{self, Shared};
 use crate::stored::{self, link};
@@ -36,21 +37,21 @@ pub fn execute(arguments: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()
 
 /// The error is a run whose diagnostics say why there is no link.
 fn share(arguments: &ScenarioArguments, files: &mut Files) -> Result<(String, Shared), Box<Run>> {
-    let refuse = |finding| Box::new(Run::refused(vec![finding]));
+    let refuse = |diagnostic| Box::new(Run::refused(vec![diagnostic]));
     let document = arguments.document(files);
     let shared = match files.lesson.as_deref().filter(|_| arguments.is_one_file()) {
-        Some(lesson) => privacy::share_lesson(lesson).map_err(|finding| {
-            refuse(Finding::error(finding.code, stored::describe(&finding, lesson)))
+        Some(lesson) => privacy::share_lesson(lesson).map_err(|diagnostic| {
+            refuse(Diagnostic::error(diagnostic.code, stored::describe(&diagnostic, lesson)))
         })?,
         None if !files.troubles.is_empty() => {
             return Err(Run::refused(files.troubles.clone()).into());
         }
         None => {
-            let started = Run::start(document.scenario.clone());
+            let started = kubectl::start_run(document.scenario.clone());
             if !started.is_simulated() {
                 return Err(started.into());
             }
-            privacy::share_scenario(&document).map_err(|finding| refuse(*finding))?
+            privacy::share_scenario(&document).map_err(|diagnostic| refuse(*diagnostic))?
         }
     };
     let fragment = shared.fragment.clone().ok_or_else(|| {
@@ -60,7 +61,7 @@ fn share(arguments: &ScenarioArguments, files: &mut Files) -> Result<(String, Sh
             link::MOST_BYTES >> 20
         );
         let hint = "Send the files themselves: they open when dropped on the page.";
-        refuse(Finding::error("limit", message).hint(hint))
+        refuse(Diagnostic::error(Code::Limit, message).hint(hint))
     })?;
     Ok((fragment, shared))
 }

@@ -6,10 +6,10 @@ use clap::{Args, ValueEnum};
 
 use super::files::Files;
 use super::scenario::ScenarioArguments;
-use crate::export::view::FrameRequest;
-use crate::export::{json, text};
-use crate::playground::{DiagramGrouping, ExportFormat, export};
+use crate::report::{DiagramGrouping, ExportFormat, export};
+use crate::report::{json, text};
 use crate::simulation::{Replay, Run};
+use crate::view::FrameRequest;
 
 #[derive(Args)]
 pub struct Arguments {

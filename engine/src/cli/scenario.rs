@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::files::Files;
+use crate::kubectl;
 use crate::simulation::{ClusterSource, Run, Scenario};
 use crate::stored::Document;
 
@@ -48,7 +49,7 @@ impl ScenarioArguments {
     pub fn run(&self, files: &mut Files) -> Run {
         let scenario = self.scenario(files);
         match std::mem::take(&mut files.troubles) {
-            troubles if troubles.is_empty() => Run::finished(scenario),
+            troubles if troubles.is_empty() => kubectl::run(scenario),
             troubles => Run::refused(troubles),
         }
     }

@@ -1,7 +1,9 @@
 //! The disruption controller's arithmetic.
 
+use std::collections::BTreeSet;
+
 use super::{Cluster, PodId};
-use crate::model::{Budget, Kind, OrderedSet, Portion};
+use crate::model::{Budget, IntOrPercent, Kind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BudgetStatus {
@@ -13,12 +15,12 @@ pub struct BudgetStatus {
 
 impl Cluster {
     pub fn budget_status(&self, budget: &Budget) -> BudgetStatus {
-        let (mut matching, mut healthy, mut owners) = (0, 0, OrderedSet::default());
-        for (_, live) in self.shapes.iter() {
-            if live.counts.present > 0 && budget.covers(&live.shape.namespace, &live.shape.labels) {
+        let (mut matching, mut healthy, mut owners) = (0, 0, BTreeSet::default());
+        for (_, live) in self.classes.iter() {
+            if live.counts.present > 0 && budget.covers(&live.class.namespace, &live.class.labels) {
                 matching += live.counts.present;
                 healthy += live.counts.ready;
-                owners.insert(live.shape.workload);
+                owners.insert(live.class.workload);
             }
         }
         let scale_of = |owner| {
@@ -33,7 +35,7 @@ impl Cluster {
         let scale = owners.into_iter().map(scale_of).sum::<Option<u32>>().unwrap_or(0);
         let (expected, needed) = match (budget.min_available, budget.max_unavailable) {
             (_, Some(most)) => (scale, scale.saturating_sub(most.rounded_up(scale))),
-            (Some(Portion::Count(least)), _) => (matching, least),
+            (Some(IntOrPercent::Count(least)), _) => (matching, least),
             (Some(least), _) => (scale, least.rounded_up(scale)),
             (None, None) => (0, 0),
         };
@@ -42,10 +44,10 @@ impl Cluster {
     }
 
     pub fn budgets_of(&self, pod: PodId) -> impl Iterator<Item = &Budget> {
-        let shape = self.shape_of(pod);
+        let class = self.class_of(pod);
         self.budgets
             .iter()
             .map(AsRef::as_ref)
-            .filter(|budget| budget.covers(&shape.namespace, &shape.labels))
+            .filter(|budget| budget.covers(&class.namespace, &class.labels))
     }
 }

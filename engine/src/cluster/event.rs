@@ -1,10 +1,10 @@
 use std::rc::Rc;
 
 use super::{
-    Cluster, Counts, LiveNode, LivePod, LiveRevision, LiveShape, LiveWorkload, Load, NodeId,
-    PodFacts, PodId, Presence, Revision, RevisionId, Shape, Status, WorkloadId,
+    Cluster, Counts, LiveNode, LivePod, LivePodClass, LiveRevision, LiveWorkload, Load, NodeId,
+    PodClass, PodFacts, PodId, Presence, Revision, RevisionId, Status, WorkloadId,
 };
-use crate::model::{Budget, Namespaced, Node, Surroundings, Text, Workload};
+use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Text, Workload};
 
 /// An id one past the end of its table adds a row.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub enum Event {
     NodeSet(NodeId, Rc<Node>),
     NodeDeleted(NodeId),
     NodeDown(NodeId, bool),
-    ShapeAdded(Rc<Shape>),
+    PodClassAdded(Rc<PodClass>),
     PodCreated(Rc<PodFacts>, Status),
     PodChanged(PodId, Status),
     WorkloadSet(WorkloadId, Rc<Workload>),
@@ -23,7 +23,7 @@ pub enum Event {
     /// Makes it the workload's current one, under this number.
     RolledTo(RevisionId, u32),
     BudgetSet(Rc<Budget>),
-    SurroundingsSet(Rc<Surroundings>),
+    ReferencedObjectsSet(Rc<ReferencedObjects>),
     ClaimProvisioned(Box<(Namespaced, Text)>),
 }
 
@@ -50,9 +50,9 @@ impl Cluster {
                 notify(Change::Topology);
             }
             Event::NodeDown(id, down) => self.nodes[*id].down = *down,
-            Event::ShapeAdded(shape) => {
-                self.shapes.push(LiveShape {
-                    shape: shape.clone(),
+            Event::PodClassAdded(class) => {
+                self.classes.push(LivePodClass {
+                    class: class.clone(),
                     members: Vec::new(),
                     counts: Counts::default(),
                 });
@@ -92,8 +92,8 @@ impl Cluster {
                     .retain(|held| held.namespace != budget.namespace || held.name != budget.name);
                 self.budgets.push(budget.clone());
             }
-            Event::SurroundingsSet(around) => {
-                self.around = around.clone();
+            Event::ReferencedObjectsSet(referenced) => {
+                self.referenced = referenced.clone();
                 notify(Change::Topology);
             }
             Event::ClaimProvisioned(tie) => {
@@ -132,7 +132,7 @@ impl Cluster {
         if let Some(revision) = facts.revision {
             self.revisions[revision].pods.push(id);
         }
-        self.shapes[status.shape].members.push(id);
+        self.classes[status.class].members.push(id);
         self.pods.push(LivePod { facts, status });
         self.recount(id, &Counts::default());
         self.seat(id, status.presence(), 1, notify);
@@ -141,9 +141,9 @@ impl Cluster {
     fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(Change)) {
         let old = std::mem::replace(&mut self.pods[id].status, new);
         let counted = Counts::of(&old);
-        if old.shape != new.shape {
-            self.shapes[old.shape].counts.replace(&counted, &Counts::default());
-            let joined = &mut self.shapes[new.shape];
+        if old.class != new.class {
+            self.classes[old.class].counts.replace(&counted, &Counts::default());
+            let joined = &mut self.classes[new.class];
             joined.counts.replace(&Counts::default(), &counted);
             if !joined.members.contains(&id) {
                 joined.members.push(id);
@@ -160,7 +160,7 @@ impl Cluster {
     fn recount(&mut self, id: PodId, old: &Counts) {
         let LivePod { facts, status } = &self.pods[id];
         let new = Counts::of(status);
-        self.shapes[status.shape].counts.replace(old, &new);
+        self.classes[status.class].counts.replace(old, &new);
         self.workloads[facts.workload].counts.replace(old, &new);
         if let Some(revision) = facts.revision {
             self.revisions[revision].counts.replace(old, &new);
@@ -176,7 +176,7 @@ impl Cluster {
     ) {
         let Some(presence) = presence else { return };
         let node = &mut self.nodes[presence.node];
-        node.load.add(&self.shapes[presence.shape].shape.spec, sign.into());
+        node.load.add(&self.classes[presence.class].class.spec, sign.into());
         // Most often the pod is the newest.
         let is_last = node.pods.last().is_none_or(|last| last.0 < id.0);
         match if is_last { Err(node.pods.len()) } else { node.pods.binary_search(&id) } {

@@ -27,7 +27,7 @@ macro_rules! ids {
     )*};
 }
 
-ids!(NodeId, PodId, ShapeId, WorkloadId, RevisionId);
+ids!(NodeId, PodId, PodClassId, WorkloadId, RevisionId);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table<I, T>(Vec<T>, PhantomData<I>);

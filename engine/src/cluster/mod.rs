@@ -16,9 +16,10 @@ pub use node::*;
 pub use pod::*;
 pub use workload::*;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::model::{Budget, Namespaced, OrderedMap, Surroundings, Text};
+use crate::model::{Budget, Namespaced, ReferencedObjects, Text};
 
 /// Nothing is ever taken out of the tables, so an id means the same at every step.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,13 +30,13 @@ pub struct Cluster {
     /// The nodes that exist, in name order.
     pub node_order: Vec<NodeId>,
     pub pods: Table<PodId, LivePod>,
-    pub shapes: Table<ShapeId, LiveShape>,
+    pub classes: Table<PodClassId, LivePodClass>,
     pub workloads: Table<WorkloadId, LiveWorkload>,
     pub revisions: Table<RevisionId, LiveRevision>,
     pub budgets: Vec<Rc<Budget>>,
-    pub around: Rc<Surroundings>,
+    pub referenced: Rc<ReferencedObjects>,
     /// The zone where each claim's volume was made, for claims that were unbound at the start.
-    pub claim_zones: OrderedMap<Namespaced, Text>,
+    pub claim_zones: BTreeMap<Namespaced, Text>,
 }
 
 impl Cluster {
@@ -57,8 +58,8 @@ impl Cluster {
         self.pods.iter().filter(|(_, pod)| !pod.status.gone)
     }
 
-    pub fn shape_of(&self, pod: PodId) -> &Rc<Shape> {
-        &self.shapes[self.pods[pod].status.shape].shape
+    pub fn class_of(&self, pod: PodId) -> &Rc<PodClass> {
+        &self.classes[self.pods[pod].status.class].class
     }
 
     pub fn pod_name(&self, pod: PodId) -> &Text {
@@ -67,13 +68,13 @@ impl Cluster {
 
     /// `namespace/name`.
     pub fn pod_key(&self, pod: PodId) -> String {
-        format!("{}/{}", self.shape_of(pod).namespace, self.pod_name(pod))
+        format!("{}/{}", self.class_of(pod).namespace, self.pod_name(pod))
     }
 
     pub fn pod_by_key(&self, key: &str) -> Option<PodId> {
         let (namespace, name) = key.split_once('/')?;
         let named =
-            |id: &PodId| self.pod_name(*id) == name && self.shape_of(*id).namespace == namespace;
+            |id: &PodId| self.pod_name(*id) == name && self.class_of(*id).namespace == namespace;
         self.present_pods().map(|(id, _)| id).find(named)
     }
 

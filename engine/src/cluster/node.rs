@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{PodId, ShapeId};
+use super::{PodClassId, PodId};
 use crate::model::{HostPort, Node, PodSpec, Resources};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +50,6 @@ impl LiveNode {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Presence {
     pub node: super::NodeId,
-    pub shape: ShapeId,
+    pub class: PodClassId,
     pub terminating: bool,
 }

@@ -1,11 +1,11 @@
 use std::rc::Rc;
 
-use super::{NodeId, PodId, Presence, RevisionId, ShapeId, WorkloadId};
-use crate::model::{Labels, Lot, Phase, PodSpec, Selector, SpecLines, Text};
+use super::{NodeId, PodClassId, PodId, Presence, RevisionId, WorkloadId};
+use crate::model::{Labels, Phase, PodSpec, Selector, SpecLines, StableHash, Text};
 
 /// What makes pods alike to the scheduler. The replicas of a revision share one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Shape {
+pub struct PodClass {
     pub workload: WorkloadId,
     pub namespace: Text,
     pub labels: Labels,
@@ -18,15 +18,15 @@ pub struct Shape {
     pub owner_selector: Option<Selector>,
 }
 
-impl Shape {
+impl PodClass {
     pub fn claims(&self) -> impl Iterator<Item = &Text> {
         self.spec.claims.iter().chain(&self.own_claims)
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct LiveShape {
-    pub shape: Rc<Shape>,
+pub struct LivePodClass {
+    pub class: Rc<PodClass>,
     /// Every pod that ever had it.
     pub members: Vec<PodId>,
     pub counts: Counts,
@@ -47,7 +47,7 @@ pub struct PodFacts {
     /// A StatefulSet's ordinal; otherwise counts the workload's pods from 1.
     pub number: u32,
     /// Stands in for its UID. It ignores the template, so an edit does not reroll every tie.
-    pub lot: Lot,
+    pub hash: StableHash,
     pub lines: Rc<SpecLines>,
     /// Negative for a pod that the input shows as older than the run.
     pub created: i64,
@@ -67,7 +67,7 @@ pub enum PodOrigin {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Status {
-    pub shape: ShapeId,
+    pub class: PodClassId,
     pub node: Option<NodeId>,
     pub phase: Phase,
     pub ready_since: Option<i64>,
@@ -82,9 +82,9 @@ pub struct Status {
 }
 
 impl Status {
-    pub fn new(shape: ShapeId) -> Self {
+    pub fn new(class: PodClassId) -> Self {
         Self {
-            shape,
+            class,
             node: None,
             phase: Phase::Pending,
             ready_since: None,
@@ -111,7 +111,7 @@ impl Status {
 
     pub fn presence(&self) -> Option<Presence> {
         let node = self.node.filter(|_| !self.gone && !self.phase.is_finished())?;
-        Some(Presence { node, shape: self.shape, terminating: self.terminating })
+        Some(Presence { node, class: self.class, terminating: self.terminating })
     }
 }
 

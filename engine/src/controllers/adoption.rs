@@ -6,10 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{ControlPlane, Stage};
-use crate::cluster::{Event, PodFacts, PodOrigin, RevisionId, ShapeId, Status, WorkloadId};
-use crate::model::{
-    Gather, Kind, Labels, Lot, Order, Owner, Pod, PodSpec, Template, Text, Workload, keys,
-};
+use crate::cluster::{Event, PodClassId, PodFacts, PodOrigin, RevisionId, Status, WorkloadId};
+use crate::model::{Kind, Labels, Owner, Pod, PodSpec, StableHash, Template, Text, Workload, keys};
 
 /// How old a pod without timestamps is at the start, and how long after the last timestamp that is.
 const UNDATED_AGE_MS: i64 = 3_600_000;
@@ -26,7 +24,7 @@ struct Register {
     /// ReplicaSets that the input leaves out but its pods name.
     inferred_sets: Vec<RevisionId>,
     /// By the addresses of a pod's shared labels and spec.
-    shapes: FxHashMap<(*const Labels, *const PodSpec, Home), ShapeId>,
+    classes: FxHashMap<(*const Labels, *const PodSpec, Home), PodClassId>,
 }
 
 fn key_of(workload: &Workload) -> (Text, Owner) {
@@ -44,7 +42,7 @@ impl ControlPlane {
             .iter()
             .filter(|job| job.kind == Kind::Job)
             .filter_map(|job| Some((job.namespace.clone(), job.stored.owner.clone()?)))
-            .gather();
+            .collect();
         let (mut replica_sets, others): (Vec<_>, Vec<_>) =
             workloads.into_iter().partition(|workload| workload.kind == Kind::ReplicaSet);
         for workload in others
@@ -53,7 +51,7 @@ impl ControlPlane {
         {
             register.owners.insert(key_of(&workload), (self.add_workload(workload), None));
         }
-        replica_sets.order_by_key(|set| set.stored.revision);
+        replica_sets.sort_by_key(|set| set.stored.revision);
         for set in replica_sets {
             let key = key_of(&set);
             let home = self.adopt_replica_set(set, &register);
@@ -61,8 +59,8 @@ impl ControlPlane {
         }
         let latest =
             pods.iter().flat_map(|pod| [pod.created, pod.ready_since]).flatten().max().unwrap_or(0);
-        let mut newest_first: Vec<_> = pods.iter().gather();
-        newest_first.order_by_key(|pod| std::cmp::Reverse(pod.created));
+        let mut newest_first: Vec<_> = pods.iter().collect();
+        newest_first.sort_by_key(|pod| std::cmp::Reverse(pod.created));
         for pod in newest_first {
             self.home_of(pod, &mut register, first_new);
         }
@@ -189,7 +187,9 @@ impl ControlPlane {
             .map_or(self.revision_of_template(id).is_none(), |update| hash_of(update) == hash);
         let template = match is_current {
             true => spec.template.clone(),
-            false => Rc::new(Template { fingerprint: Lot::of(&hash), ..(*spec.template).clone() }),
+            false => {
+                Rc::new(Template { fingerprint: StableHash::of(&hash), ..(*spec.template).clone() })
+            }
         };
         self.add_revision(id, template, Some(hash), Some(if is_current { 2 } else { 1 }))
     }
@@ -218,7 +218,7 @@ impl ControlPlane {
         register: &mut Register,
     ) {
         let key = (Rc::as_ptr(&pod.labels), Rc::as_ptr(&pod.spec), home);
-        let shape = *register.shapes.entry(key).or_insert_with(|| {
+        let class = *register.classes.entry(key).or_insert_with(|| {
             let counts_by_owner = self.cluster.workloads[workload].spec.kind.can_scale();
             let selector = revision
                 .filter(|_| counts_by_owner)
@@ -246,7 +246,7 @@ impl ControlPlane {
             available: is_ready,
             terminating: pod.terminating,
             gone: pod.terminating && node.is_none(),
-            ..Status::new(shape)
+            ..Status::new(class)
         };
         let live = &self.cluster.workloads[workload];
         let facts = PodFacts {
@@ -254,7 +254,7 @@ impl ControlPlane {
             workload,
             revision,
             number: ordinal_of(pod, &live.spec).unwrap_or(live.pods.len() as u32 + 1),
-            lot: Lot::of(&pod.namespace).and(&pod.name),
+            hash: StableHash::of(&pod.namespace).and(&pod.name),
             lines: pod.lines.clone(),
             created: on_clock(pod.created),
             deletion_cost: pod.deletion_cost,

@@ -3,8 +3,7 @@
 use super::ControlPlane;
 use crate::cluster::{Cluster, NodeId, PodId, Table, WorkloadId};
 use crate::model::{
-    Effect, Gather, Kind, NodeTerm, Operator, PodSpec, Requirement, Selector, Strategy, Toleration,
-    keys,
+    Effect, Kind, NodeTerm, Operator, PodSpec, Requirement, Selector, Strategy, Toleration, keys,
 };
 
 fn add_tolerations(spec: &mut PodSpec) {
@@ -26,7 +25,7 @@ fn add_tolerations(spec: &mut PodSpec) {
 fn node_of(cluster: &Cluster, pod: PodId) -> Option<NodeId> {
     let named = || {
         cluster
-            .shape_of(pod)
+            .class_of(pod)
             .spec
             .node_affinity
             .required
@@ -81,7 +80,7 @@ impl ControlPlane {
         let is_open = |node: &NodeId| {
             belongs(*node) && cluster.nodes[*node].node.barring_taint(&spec.tolerations).is_none()
         };
-        let wanted: Vec<_> = cluster.node_order.iter().copied().filter(is_open).gather();
+        let wanted: Vec<_> = cluster.node_order.iter().copied().filter(is_open).collect();
         let is_serving =
             |pod: PodId| cluster.pods[pod].status.is_active() && cluster.pods[pod].status.available;
         let unavailable =
@@ -98,17 +97,17 @@ impl ControlPlane {
         replaced.extend(serving.into_iter().take(allowance));
 
         let vacant = wanted.into_iter().filter(|node| occupant[*node].is_none());
-        let names: Vec<_> = vacant.map(|node| cluster.node_name(node).clone()).gather();
+        let names: Vec<_> = vacant.map(|node| cluster.node_name(node).clone()).collect();
         let created = names.into_iter().map_while(|name| {
-            let shape = self.shape_from(revision, Vec::new(), &|_, pod| {
+            let class = self.class_from(revision, Vec::new(), &|_, pod| {
                 add_tolerations(pod);
                 let name =
                     Selector(vec![Requirement::new("metadata.name", Operator::In, name.clone())]);
                 pod.node_affinity.required = Some(vec![NodeTerm { name, ..NodeTerm::default() }]);
             });
-            self.create_replica(revision, shape, None)
+            self.create_replica(revision, class, None)
         });
-        let created = created.gather();
+        let created: Vec<_> = created.collect();
         self.tell_of_creation(
             id,
             created,

@@ -1,17 +1,18 @@
 //! Sizes a Deployment's ReplicaSets: rolling update, Recreate and scaling.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ControlPlane, Record, Story, Subject};
+use super::{ActionKind, ControlPlane, InvolvedObject, KubernetesEvent, StepDescription};
 use crate::cluster::{Event, RevisionId, WorkloadId};
-use crate::model::{Gather, Kind, Order, OrderedMap, OrderedSet, Strategy, Workload, words};
+use crate::model::{Kind, Strategy, Workload, words};
 
 #[derive(Clone, Default)]
 pub struct Memory {
     /// The replicas, and replicas plus surge, for which each was last sized.
-    sized_for: OrderedMap<WorkloadId, (u32, u32)>,
+    sized_for: BTreeMap<WorkloadId, (u32, u32)>,
     /// The workloads whose rollout the current command waits for.
-    watched: OrderedSet<WorkloadId>,
+    watched: BTreeSet<WorkloadId>,
 }
 
 /// The most pods above, and the most unavailable below, the replica count.
@@ -66,7 +67,7 @@ impl ControlPlane {
             .iter()
             .copied()
             .filter(|old| *old != new && self.size(*old) > 0)
-            .gather()
+            .collect()
     }
 
     fn roll(&mut self, id: WorkloadId, spec: &Workload, new: RevisionId) {
@@ -136,7 +137,7 @@ impl ControlPlane {
             .iter()
             .copied()
             .filter(|revision| self.size(*revision) > 0)
-            .gather();
+            .collect();
         let why = format!("The Deployment now wants {}.", words::count(spec.replicas, "pod"));
         let newest = self.revision_of_template(id);
         if active.len() <= 1 {
@@ -159,11 +160,11 @@ impl ControlPlane {
         }
         let mut left = i64::from(ceiling) - i64::from(self.total_size(id));
         let growing = left > 0;
-        active.order_by_key(|revision| {
+        active.sort_by_key(|revision| {
             (Reverse(self.size(*revision)), i64::from(revision.0) * if growing { -1 } else { 1 })
         });
         let mut sizes: Vec<_> =
-            active.iter().map(|revision| i64::from(self.size(*revision))).gather();
+            active.iter().map(|revision| i64::from(self.size(*revision))).collect();
         for size in sizes.iter_mut() {
             let fair = (*size as f64 * f64::from(ceiling) / f64::from(old_ceiling.max(1)) + 0.5)
                 as i64
@@ -209,17 +210,21 @@ impl ControlPlane {
             _ => why.to_owned(),
         };
         let message = format!("Scaled {direction} replica set {name} from {from} to {size}");
-        let story = Story::new(
-            "scale",
+        let description = StepDescription::new(
+            ActionKind::Scale,
             format!("{subject} scales {direction} from {from} to {size}"),
             summary,
         )
         .of(id)
         .about(pods);
-        self.tell(Story {
+        self.record_step(StepDescription {
             working,
-            records: vec![Record::normal("ScalingReplicaSet", Subject::Workload(id), message)],
-            ..story
+            records: vec![KubernetesEvent::normal(
+                "ScalingReplicaSet",
+                InvolvedObject::Workload(id),
+                message,
+            )],
+            ..description
         });
     }
 
@@ -245,8 +250,8 @@ impl ControlPlane {
             };
             let mut chain = vec![format!("The rollout waits: {wait}.")];
             chain.extend(self.stall_cause(id, current));
-            let mut story = Story::new(
-                "stuck",
+            let mut description = StepDescription::new(
+                ActionKind::Stuck,
                 format!("The rollout of {} is stuck", live.spec.name),
                 "It cannot go on, and nothing rolls it back.",
             );
@@ -254,16 +259,16 @@ impl ControlPlane {
                 self.set_clock(quiet_since + i64::from(live.spec.update.deadline_seconds) * 1000);
                 self.emit(Event::PastDeadline(id, true));
                 let deadline = words::duration(u64::from(live.spec.update.deadline_seconds) * 1000);
-                story.summary = format!(
+                description.summary = format!(
                     "After {deadline} without progress the Deployment reports ProgressDeadlineExceeded. Nothing rolls it back."
                 );
-                story.output = vec![format!(
+                description.output = vec![format!(
                     "ProgressDeadlineExceeded: ReplicaSet {:?} has timed out progressing.",
                     self.cluster.revisions[current].revision.name
                 )];
             }
             self.stuck = Some(chain.join(" "));
-            self.tell(Story { chain, ..story.of(id) });
+            self.record_step(StepDescription { chain, ..description.of(id) });
         }
     }
 

@@ -1,10 +1,11 @@
 //! The descheduler's RemovePodsViolatingTopologySpreadConstraint strategy, with its defaults.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::{ControlPlane, Story, Working};
-use crate::cluster::{NodeId, PodId, Shape, ShapeId};
-use crate::model::{Gather, Kind, Node, Order, OrderedMap, SpreadConstraint, Text, keys, words};
+use super::{ActionKind, ControlPlane, StepDescription, Working};
+use crate::cluster::{NodeId, PodClass, PodClassId, PodId};
+use crate::model::{Kind, Node, Text, TopologySpreadConstraint, keys, words};
 use crate::scheduler::Rejection;
 
 const SYSTEM_CRITICAL: i32 = 2_000_000_000;
@@ -16,63 +17,72 @@ struct Domain {
     pods: Vec<PodId>,
 }
 
-/// Whether two shapes have the same constraint in the descheduler's eyes.
-fn is_same_rule(rule: &SpreadConstraint, one: &Shape, other: &Shape) -> bool {
+/// Whether two pod classes have the same constraint in the descheduler's eyes.
+fn is_same_constraint(
+    constraint: &TopologySpreadConstraint,
+    one: &PodClass,
+    other: &PodClass,
+) -> bool {
     let (a, b) = (&one.spec, &other.spec);
     one.namespace == other.namespace
-        && b.spread.contains(rule)
-        && (!rule.honors_affinity
+        && b.spread.contains(constraint)
+        && (!constraint.honors_affinity
             || a.node_selector == b.node_selector
                 && a.node_affinity.required == b.node_affinity.required)
-        && (!rule.honors_taints || a.tolerations == b.tolerations)
+        && (!constraint.honors_taints || a.tolerations == b.tolerations)
 }
 
 impl ControlPlane {
     /// One pass. The scheduler alone places the replacements.
-    pub fn deschedule(&mut self) -> Story {
+    pub fn deschedule(&mut self) -> StepDescription {
         let evictable: Vec<_> = self
             .cluster
             .present_pods()
             .map(|(id, _)| id)
             .filter(|pod| self.is_evictable(*pod))
-            .gather();
-        let mut shapes: Vec<_> =
-            evictable.iter().map(|pod| self.cluster.pods[*pod].status.shape).gather();
-        shapes.order();
-        shapes.dedup();
-        let mut rules: Vec<(ShapeId, SpreadConstraint)> = Vec::new();
-        for id in shapes {
-            let shape = &self.cluster.shapes[id].shape;
-            for rule in shape.spec.spread.iter().filter(|rule| rule.hard) {
-                if !rules.iter().any(|(known, own)| {
-                    own == rule && is_same_rule(rule, shape, &self.cluster.shapes[*known].shape)
+            .collect();
+        let mut classes: Vec<_> =
+            evictable.iter().map(|pod| self.cluster.pods[*pod].status.class).collect();
+        classes.sort();
+        classes.dedup();
+        let mut constraints: Vec<(PodClassId, TopologySpreadConstraint)> = Vec::new();
+        for id in classes {
+            let class = &self.cluster.classes[id].class;
+            for constraint in class.spec.spread.iter().filter(|constraint| constraint.hard) {
+                if !constraints.iter().any(|(known, own)| {
+                    own == constraint
+                        && is_same_constraint(
+                            constraint,
+                            class,
+                            &self.cluster.classes[*known].class,
+                        )
                 }) {
-                    rules.push((id, rule.clone()));
+                    constraints.push((id, constraint.clone()));
                 }
             }
         }
         let (mut marked, mut rows) = (Vec::new(), Vec::new());
-        for (shape, rule) in &rules {
-            let mut domains = self.domains(*shape, rule, &evictable);
+        for (class, constraint) in &constraints {
+            let mut domains = self.domains(*class, constraint, &evictable);
             let counts = |domains: &[Domain]| {
-                let by_name: OrderedMap<_, _> = domains
+                let by_name: BTreeMap<_, _> = domains
                     .iter()
                     .map(|domain| (&domain.name, domain.pods.len().to_string()))
                     .collect();
-                by_name.into_values().take(12).gather().join("-")
+                by_name.into_values().take(12).collect::<Vec<_>>().join("-")
             };
             let before = counts(&domains);
-            marked.extend(self.balance(&mut domains, rule.max_skew as usize));
+            marked.extend(self.balance(&mut domains, constraint.max_skew as usize));
             let owner =
-                &self.cluster.workloads[self.cluster.shapes[*shape].shape.workload].spec.name;
+                &self.cluster.workloads[self.cluster.classes[*class].class.workload].spec.name;
             rows.push(vec![
-                format!("{owner}, {}", keys::level(&rule.key)),
+                format!("{owner}, {}", keys::level(&constraint.key)),
                 before,
                 counts(&domains),
             ]);
         }
-        marked.order_by_key(|pod| {
-            (self.cluster.pods[*pod].facts.lot.and("deschedule").with(self.seed), *pod)
+        marked.sort_by_cached_key(|pod| {
+            (self.cluster.pods[*pod].facts.hash.and("deschedule").with(self.seed), *pod)
         });
         marked.dedup();
         let mut output = Vec::new();
@@ -85,7 +95,7 @@ impl ControlPlane {
             refusal.is_none()
         });
         let summary = match (marked.len(), output.len()) {
-            _ if rules.is_empty() => "It looks only at DoNotSchedule constraints of pods that have a controller, and finds none.".into(),
+            _ if constraints.is_empty() => "It looks only at DoNotSchedule constraints of pods that have a controller, and finds none.".into(),
             (_, 0) => "It finds no pod whose move would bring a rule back within maxSkew.".into(),
             (evicted, wanted) if evicted == wanted => format!("It evicts {} from the fullest domains. The scheduler alone places the replacements.", words::count(evicted, "pod")),
             (evicted, wanted) => format!("It wants {} moved, and budgets allow {evicted}.", words::count(wanted, "pod")),
@@ -96,12 +106,16 @@ impl ControlPlane {
             head: &["Rule", "Now", "On paper"],
             rows,
         });
-        Story { output, working, ..Story::new("command", "", summary).about(marked) }
+        StepDescription {
+            output,
+            working,
+            ..StepDescription::new(ActionKind::Command, "", summary).about(marked)
+        }
     }
 
     /// It sees, and so counts, only the pods that it could evict, on Ready nodes.
     fn is_evictable(&self, pod: PodId) -> bool {
-        let (live, shape) = (&self.cluster.pods[pod], self.cluster.shape_of(pod));
+        let (live, class) = (&self.cluster.pods[pod], self.cluster.class_of(pod));
         let workload = &self.cluster.workloads[live.facts.workload].spec;
         let is_replaceable = match workload.kind {
             Kind::Pod => workload
@@ -117,44 +131,53 @@ impl ControlPlane {
         is_replaceable
             && is_seen
             && live.status.is_active()
-            && shape.priority < SYSTEM_CRITICAL
-            && !shape.spec.has_empty_dir
+            && class.priority < SYSTEM_CRITICAL
+            && !class.spec.has_empty_dir
     }
 
-    fn domains(&self, shape: ShapeId, rule: &SpreadConstraint, evictable: &[PodId]) -> Vec<Domain> {
-        let (cluster, shape) = (&self.cluster, &self.cluster.shapes[shape].shape);
+    fn domains(
+        &self,
+        class: PodClassId,
+        constraint: &TopologySpreadConstraint,
+        evictable: &[PodId],
+    ) -> Vec<Domain> {
+        let (cluster, class) = (&self.cluster, &self.cluster.classes[class].class);
         let passes = |node: &Node| {
-            (!rule.honors_affinity || shape.spec.selects(node))
-                && (!rule.honors_taints || node.barring_taint(&shape.spec.tolerations).is_none())
+            (!constraint.honors_affinity || class.spec.selects(node))
+                && (!constraint.honors_taints
+                    || node.barring_taint(&class.spec.tolerations).is_none())
         };
-        let mut domains = OrderedMap::<Text, (Vec<NodeId>, Vec<PodId>)>::default();
+        let mut domains = BTreeMap::<Text, (Vec<NodeId>, Vec<PodId>)>::default();
         for (id, live) in
             cluster.live_nodes().filter(|(_, live)| live.node.ready && passes(&live.node))
         {
-            if let Some(value) = live.node.labels.get(&rule.key) {
-                domains.get_or_default(value.clone()).0.push(id);
+            if let Some(value) = live.node.labels.get(&constraint.key) {
+                domains.entry(value.clone()).or_default().0.push(id);
             }
         }
         for &pod in evictable {
-            let own = cluster.shape_of(pod);
-            let is_selected = own.namespace == shape.namespace
-                && rule.selector.as_ref().is_some_and(|selector| selector.matches(&own.labels));
+            let own = cluster.class_of(pod);
+            let is_selected = own.namespace == class.namespace
+                && constraint
+                    .selector
+                    .as_ref()
+                    .is_some_and(|selector| selector.matches(&own.labels));
             if let Some(value) = cluster.pods[pod]
                 .status
                 .node
                 .filter(|_| is_selected)
-                .and_then(|node| cluster.nodes[node].node.labels.get(&rule.key))
+                .and_then(|node| cluster.nodes[node].node.labels.get(&constraint.key))
             {
-                domains.get_or_default(value.clone()).1.push(pod);
+                domains.entry(value.clone()).or_default().1.push(pod);
             }
         }
-        domains.into_iter().map(|(name, (nodes, pods))| Domain { name, nodes, pods }).gather()
+        domains.into_iter().map(|(name, (nodes, pods))| Domain { name, nodes, pods }).collect()
     }
 
     /// Moves pods on paper from the fullest domains to the emptiest, and returns those to evict.
     fn balance(&mut self, domains: &mut [Domain], max_skew: usize) -> Vec<PodId> {
-        domains.order_by_key(|domain| {
-            (domain.pods.len(), crate::model::Lot::of(&domain.name).with(self.seed))
+        domains.sort_by_cached_key(|domain| {
+            (domain.pods.len(), crate::model::StableHash::of(&domain.name).with(self.seed))
         });
         let (mut low, mut high, mut marked) = (0, domains.len().saturating_sub(1), Vec::new());
         if domains.is_empty() || domains[high].pods.len() - domains[low].pods.len() <= max_skew {
@@ -166,18 +189,18 @@ impl ControlPlane {
             .iter()
             .filter(|domain| (domain.pods.len() as f64) < average)
             .flat_map(|domain| domain.nodes.clone())
-            .gather();
+            .collect();
         for domain in domains.iter_mut() {
-            domain.pods.order_by_key(|pod| {
+            domain.pods.sort_by_cached_key(|pod| {
                 let fits = self.fits_one_of(*pod, &targets);
-                let shape = self.cluster.shape_of(*pod);
-                let is_picky = !shape.spec.node_selector.is_empty()
-                    || shape.spec.node_affinity != Default::default();
+                let class = self.cluster.class_of(*pod);
+                let is_picky = !class.spec.node_selector.is_empty()
+                    || class.spec.node_affinity != Default::default();
                 (
                     fits,
                     Reverse(is_picky),
-                    shape.priority,
-                    self.cluster.pods[*pod].facts.lot.with(self.seed),
+                    class.priority,
+                    self.cluster.pods[*pod].facts.hash.with(self.seed),
                 )
             });
         }
@@ -204,7 +227,7 @@ impl ControlPlane {
     /// The descheduler's own test of fit, which knows nothing of spread, ports or volumes.
     fn fits_one_of(&mut self, pod: PodId, targets: &[NodeId]) -> bool {
         let status = self.cluster.pods[pod].status;
-        let plan = self.scheduler.plan(&self.cluster, status.shape);
+        let plan = self.scheduler.plan(&self.cluster, status.class);
         let matters = |why: Rejection| {
             matches!(
                 why,

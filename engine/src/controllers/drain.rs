@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::eviction::Refusal;
 use super::timers::Timer;
-use super::{ControlPlane, Story};
+use super::{ActionKind, ControlPlane, StepDescription};
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Gather, Kind, Order, words};
+use crate::model::{Kind, words};
 
 const RETRY_MS: i64 = 5000;
 
@@ -69,12 +69,15 @@ impl ControlPlane {
                     self.fail_node_drain(node, error, vec![Refusal::SeveralBudgets.cause()])
                 }
                 None => {
-                    let story = Story::new(
-                        "drain",
+                    let description = StepDescription::new(
+                        ActionKind::Drain,
                         format!("{name} is drained"),
                         "kubectl waits for the evicted pods to stop, but not for their replacements.",
                     );
-                    self.tell(Story { output: vec![format!("node/{name} drained")], ..story });
+                    self.record_step(StepDescription {
+                        output: vec![format!("node/{name} drained")],
+                        ..description
+                    });
                 }
             }
             return true;
@@ -103,10 +106,12 @@ impl ControlPlane {
             cluster.nodes[node].pods.iter().copied().filter(|pod| !owner_is(*pod, "Node"));
         let (daemons, mut pods): (Vec<_>, Vec<_>) =
             unmirrored.partition(|pod| owner_is(*pod, "DaemonSet"));
-        let named =
-            |pods: &[PodId]| pods.iter().map(|pod| cluster.pod_key(*pod)).gather().join(", ");
-        let those =
-            |test: &dyn Fn(PodId) -> bool| pods.iter().copied().filter(|pod| test(*pod)).gather();
+        let named = |pods: &[PodId]| {
+            pods.iter().map(|pod| cluster.pod_key(*pod)).collect::<Vec<_>>().join(", ")
+        };
+        let those = |test: &dyn Fn(PodId) -> bool| {
+            pods.iter().copied().filter(|pod| test(*pod)).collect::<Vec<_>>()
+        };
         let objections = [
             (
                 flags.ignore_daemon_sets,
@@ -116,7 +121,7 @@ impl ControlPlane {
             (
                 flags.delete_empty_dir_data,
                 "Pods with local storage (use --delete-emptydir-data to override)",
-                those(&|pod| cluster.shape_of(pod).spec.has_empty_dir),
+                those(&|pod| cluster.class_of(pod).spec.has_empty_dir),
             ),
             (
                 flags.force,
@@ -125,8 +130,9 @@ impl ControlPlane {
             ),
         ];
         let raised = objections.iter().filter(|(waived, _, pods)| !waived && !pods.is_empty());
-        let errors: Vec<_> =
-            raised.map(|(_, what, pods)| format!("cannot delete {what}: {}", named(pods))).gather();
+        let errors: Vec<_> = raised
+            .map(|(_, what, pods)| format!("cannot delete {what}: {}", named(pods)))
+            .collect();
         if !errors.is_empty() {
             let error = if errors.len() == 1 {
                 errors.concat()
@@ -140,7 +146,7 @@ impl ControlPlane {
                 .then(|| format!("Warning: ignoring DaemonSet-managed Pods: {}", named(&daemons))),
         );
         // kubectl evicts them all at once, so chance decides who gets a budget's last disruption.
-        pods.order_by_key(|pod| cluster.pods[*pod].facts.lot.and("drain").with(self.seed));
+        pods.sort_by_cached_key(|pod| cluster.pods[*pod].facts.hash.and("drain").with(self.seed));
         if let Some(drain) = &mut self.drain {
             let (evicted, last_try) = (Vec::new(), self.cluster.now);
             drain.current = Some(Emptying {
@@ -173,7 +179,7 @@ impl ControlPlane {
         let (mut granted, mut held) = (Vec::new(), None);
         for pod in std::mem::take(&mut current.refused) {
             let (name, namespace) =
-                (self.cluster.pod_name(pod).clone(), self.cluster.shape_of(pod).namespace.clone());
+                (self.cluster.pod_name(pod).clone(), self.cluster.class_of(pod).namespace.clone());
             let verdict = if flags.disable_eviction {
                 self.delete_pod(pod);
                 Ok(())
@@ -195,9 +201,13 @@ impl ControlPlane {
             }
         }
         let node = self.cluster.node_name(current.node);
-        let mut story = match granted.len() {
-            0 => Story::new("evict", format!("An eviction from {node} is refused"), "")
-                .about(current.refused.clone()),
+        let mut description = match granted.len() {
+            0 => StepDescription::new(
+                ActionKind::Evict,
+                format!("An eviction from {node} is refused"),
+                "",
+            )
+            .about(current.refused.clone()),
             count => {
                 let title = format!(
                     "{} {} evicted from {node}",
@@ -211,20 +221,20 @@ impl ControlPlane {
                 } else {
                     "No budget stands in the way, so all go at once. "
                 };
-                Story::new("evict", title, summary).about(granted.clone())
+                StepDescription::new(ActionKind::Evict, title, summary).about(granted.clone())
             }
         };
         if let Some(refusal @ Refusal::OverBudget(budget, _)) = &held {
-            story.summary += &format!(
+            description.summary += &format!(
                 "{} kubectl tries {} again every 5 s.",
                 refusal.cause(),
                 words::count(current.refused.len(), "pod")
             );
-            story.span = Some(budget.span);
+            description.span = Some(budget.span);
         }
         if !granted.is_empty() || is_first && held.is_some() {
-            story.summary.truncate(story.summary.trim_end().len());
-            self.tell(Story { output, ..story });
+            description.summary.truncate(description.summary.trim_end().len());
+            self.record_step(StepDescription { output, ..description });
         }
         current.evicted.extend(granted);
         (current.last_try, current.tried_at) = (self.cluster.now, self.events.len());
@@ -243,7 +253,7 @@ impl ControlPlane {
         pods.iter()
             .filter(|pod| current.evicted.contains(pod))
             .map(|pod| format!("pod/{} {verb}", self.cluster.pod_name(*pod)))
-            .gather()
+            .collect()
     }
 
     /// At quiet kubectl would wait for ever. The drain goes on to the next node, as after a `--timeout`.
@@ -264,7 +274,7 @@ impl ControlPlane {
                 if let Refusal::OverBudget(budget, status) = &refusal {
                     chain.extend(self.budget_chain(budget, *status));
                 }
-                let namespace = &self.cluster.shape_of(pod).namespace;
+                let namespace = &self.cluster.class_of(pod).namespace;
                 (
                     format!(
                         "error when evicting pods/{:?} -n {namespace:?}: global timeout reached",
@@ -289,9 +299,12 @@ impl ControlPlane {
         let output = vec![format!(
             "error: unable to drain node {name:?} due to error: {error}, continuing command..."
         )];
-        let story =
-            Story::new("stuck", title, "kubectl cannot empty the node, which stays cordoned.")
-                .about(self.cluster.nodes[node].pods.clone());
-        self.tell(Story { chain, output, ..story });
+        let description = StepDescription::new(
+            ActionKind::Stuck,
+            title,
+            "kubectl cannot empty the node, which stays cordoned.",
+        )
+        .about(self.cluster.nodes[node].pods.clone());
+        self.record_step(StepDescription { chain, output, ..description });
     }
 }

@@ -2,7 +2,7 @@
 
 use super::ControlPlane;
 use crate::cluster::{BudgetStatus, PodId};
-use crate::model::{Budget, Gather, Phase, words};
+use crate::model::{Budget, Phase, words};
 
 pub enum Refusal {
     /// HTTP 429, which kubectl retries.
@@ -63,14 +63,14 @@ impl ControlPlane {
     pub(super) fn budget_chain(&mut self, budget: &Budget, status: BudgetStatus) -> Vec<String> {
         let covered = self
             .cluster
-            .shapes
+            .classes
             .iter()
-            .filter(|(_, live)| budget.covers(&live.shape.namespace, &live.shape.labels));
-        let pods: Vec<_> = covered.flat_map(|(_, live)| live.members.iter().copied()).gather();
+            .filter(|(_, live)| budget.covers(&live.class.namespace, &live.class.labels));
+        let pods: Vec<_> = covered.flat_map(|(_, live)| live.members.iter().copied()).collect();
         self.pending_chain(&pods).or_else(|| self.unready_chain(&pods)).unwrap_or_else(|| {
             vec![match status.expected {
                 0 => "The budget expects no pods, since theirs have no controller with a replica count, so it allows no disruption.".into(),
-                _ => format!("With {}, it allows no disruption even when all of {} are healthy.", budget.rule(), words::count(status.healthy, "pod")),
+                _ => format!("With {}, it allows no disruption even when all of {} are healthy.", budget.constraint(), words::count(status.healthy, "pod")),
             }]
         })
     }

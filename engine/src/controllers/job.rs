@@ -1,17 +1,19 @@
 //! Jobs, whose pods never finish here. A CronJob is one Job.
 
+use std::collections::BTreeSet;
+
 use super::ControlPlane;
 use super::timers::Timer;
 use crate::cluster::WorkloadId;
-use crate::model::{Gather, OrderedSet, keys};
+use crate::model::keys;
 
 /// A lost pod counts as a failure, and the first is replaced after this long.
 const BACK_OFF_MS: i64 = 10_000;
 
 #[derive(Clone, Default)]
 pub struct Memory {
-    started: OrderedSet<WorkloadId>,
-    backing_off: OrderedSet<WorkloadId>,
+    started: BTreeSet<WorkloadId>,
+    backing_off: BTreeSet<WorkloadId>,
 }
 
 impl ControlPlane {
@@ -42,18 +44,17 @@ impl ControlPlane {
         let missing = live.spec.replicas.saturating_sub(live.counts.active);
         let pods = if live.spec.indexed {
             let index_of = |pod| {
-                self.cluster.shape_of(pod).labels.get(keys::COMPLETION_INDEX)?.parse::<u32>().ok()
+                self.cluster.class_of(pod).labels.get(keys::COMPLETION_INDEX)?.parse::<u32>().ok()
             };
-            let taken: OrderedSet<_> =
-                self.cluster.active(&live.pods).filter_map(index_of).collect();
+            let taken: BTreeSet<_> = self.cluster.active(&live.pods).filter_map(index_of).collect();
             let free = (0..).filter(|index| !taken.contains(index)).take(missing as usize);
             let create = |index: u32| {
-                let shape = self.shape_from(revision, Vec::new(), &|labels, _| {
+                let class = self.class_from(revision, Vec::new(), &|labels, _| {
                     labels.set(keys::COMPLETION_INDEX, index.to_string())
                 });
-                self.create_replica(revision, shape, None)
+                self.create_replica(revision, class, None)
             };
-            free.map_while(create).gather()
+            free.map_while(create).collect()
         } else {
             self.create_replicas(revision, missing)
         };

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::timers::Timer;
-use super::{ControlPlane, Stage, Story};
+use super::{ActionKind, ControlPlane, Stage, StepDescription};
 use crate::cluster::{NodeId, PodId, Status};
-use crate::model::{Kind, Order, Phase, words};
+use crate::model::{Kind, Phase, words};
 
 /// Start times are multiples of this, so that pods which start together make one step.
 const GRAIN_MS: u32 = 100;
@@ -29,12 +29,12 @@ impl ControlPlane {
         let Timing { start_min_ms, start_max_ms, .. } = self.timing;
         let choices = u64::from(start_max_ms.saturating_sub(start_min_ms) / GRAIN_MS) + 1;
         let grains =
-            self.cluster.pods[pod].facts.lot.and("start").with(self.seed).below(choices) as i64;
+            self.cluster.pods[pod].facts.hash.and("start").with(self.seed).below(choices) as i64;
         self.after(i64::from(start_min_ms) + grains * i64::from(GRAIN_MS), Timer::PodStarts, pod.0);
     }
 
     pub(super) fn begin_stopping(&mut self, pod: PodId) {
-        let ceiling = self.cluster.shape_of(pod).spec.grace_seconds.max(1).saturating_mul(1000);
+        let ceiling = self.cluster.class_of(pod).spec.grace_seconds.max(1).saturating_mul(1000);
         self.after(ceiling.min(self.timing.stop_ms.into()), Timer::PodStops, pod.0);
     }
 
@@ -54,7 +54,7 @@ impl ControlPlane {
         pods: &mut Vec<PodId>,
         applies: fn(&Status) -> bool,
     ) -> bool {
-        pods.order();
+        pods.sort();
         pods.dedup();
         pods.retain(|pod| {
             let status = &self.cluster.pods[*pod].status;
@@ -121,7 +121,7 @@ impl ControlPlane {
             "{subject} now has {} available{wanted}.",
             words::count(live.counts.available, "pod")
         );
-        self.tell(Story::new("ready", title, summary).about(pods));
+        self.record_step(StepDescription::new(ActionKind::Ready, title, summary).about(pods));
     }
 
     pub(super) fn stop_pods(&mut self, due: i64, mut pods: Vec<PodId>) {
@@ -134,7 +134,10 @@ impl ControlPlane {
             );
             let summary = "A terminating pod no longer counts for spread, but only now does it give up its room and its anti-affinity.";
             let output = self.drain_lines_for_stopped(&pods);
-            self.tell(Story { output, ..Story::new("stop", title, summary).about(pods) });
+            self.record_step(StepDescription {
+                output,
+                ..StepDescription::new(ActionKind::Stop, title, summary).about(pods)
+            });
         }
     }
 }

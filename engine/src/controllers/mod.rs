@@ -23,9 +23,11 @@ pub use drain::DrainFlags;
 pub use kubelet::Timing;
 pub use step::*;
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::cluster::{Cluster, Event, WorkloadId};
-use crate::manifest::{Finding, Findings, limits};
-use crate::model::{Kind, OrderedMap, OrderedSet, Text};
+use crate::manifest::limits;
+use crate::model::{Diagnostic, Diagnostics, Kind, Text};
 use crate::scheduler::Scheduler;
 
 #[derive(Default)]
@@ -36,14 +38,14 @@ pub struct ControlPlane {
     /// The number of events that make up the starting state.
     pub start: usize,
     pub steps: Vec<Step>,
-    pub findings: Findings,
+    pub diagnostics: Diagnostics,
     pub stage: Stage,
     seed: u64,
     timing: Timing,
     /// Node names by pin name.
-    pins: OrderedMap<String, Text>,
+    pins: BTreeMap<String, Text>,
     /// The workloads whose controllers have something to look at.
-    dirty: OrderedSet<WorkloadId>,
+    dirty: BTreeSet<WorkloadId>,
     queue: queue::Queue,
     timers: timers::Timers,
     factory: pods::Factory,
@@ -69,7 +71,7 @@ pub enum Stage {
 }
 
 impl ControlPlane {
-    pub fn new(seed: u64, timing: Timing, pins: OrderedMap<String, Text>) -> Self {
+    pub fn new(seed: u64, timing: Timing, pins: BTreeMap<String, Text>) -> Self {
         Self { seed, timing, pins, ..Self::default() }
     }
 
@@ -85,7 +87,7 @@ impl ControlPlane {
             jobs: self.jobs.clone(),
             lifecycle: self.lifecycle.clone(),
             taint_evictions: self.taint_evictions.clone(),
-            ..Self::new(self.seed, self.timing, OrderedMap::default())
+            ..Self::new(self.seed, self.timing, BTreeMap::default())
         }
     }
 
@@ -115,9 +117,9 @@ impl ControlPlane {
     /// Does the next thing. Returns false once the cluster is quiet.
     pub fn tick(&mut self) -> bool {
         if self.steps.len() > limits::STEPS {
-            self.findings.add(Finding::past_limit("steps", limits::STEPS));
+            self.diagnostics.add(Diagnostic::past_limit("steps", limits::STEPS));
         }
-        if self.findings.is_fatal() {
+        if self.diagnostics.is_fatal() {
             return false;
         }
         if let Some(workload) = self.dirty.pop_first() {
@@ -126,10 +128,10 @@ impl ControlPlane {
         }
         self.schedule_next()
             || self.release_snapshot()
-            || self.retry_parked()
+            || self.retry_unschedulable()
             || self.advance_drain()
             || self.fire_next_timer()
-            || self.sweep_parked()
+            || self.sweep_unschedulable()
             || self.give_up_on_node()
     }
 
@@ -168,7 +170,7 @@ impl ControlPlane {
 
     fn sync(&mut self, workload: WorkloadId) {
         match self.cluster.workloads[workload].spec.kind {
-            _ if self.findings.is_fatal() => {}
+            _ if self.diagnostics.is_fatal() => {}
             Kind::Deployment => self.sync_deployment(workload),
             Kind::ReplicaSet => self.sync_lone_replica_set(workload),
             Kind::StatefulSet => self.sync_stateful_set(workload),
@@ -179,13 +181,13 @@ impl ControlPlane {
     }
 
     /// Makes a step of all that has happened since the last one.
-    pub fn tell(&mut self, story: Story) {
+    pub fn record_step(&mut self, description: StepDescription) {
         if self.stage != Stage::Installing {
-            self.push_step(self.events.len(), Happening::Told(Box::new(story)));
+            self.push_step(self.events.len(), StepKind::Described(Box::new(description)));
         }
     }
 
-    fn push_step(&mut self, begin: usize, what: Happening) {
+    fn push_step(&mut self, begin: usize, what: StepKind) {
         self.steps.push(Step {
             begin: begin as u32,
             end: self.events.len() as u32,

@@ -1,12 +1,12 @@
 //! Nodes change, fail, recover and are deleted.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::timers::Timer;
-use super::{ControlPlane, Record, Story, Subject};
+use super::{ActionKind, ControlPlane, InvolvedObject, KubernetesEvent, StepDescription};
 use crate::cluster::{Event, NodeId, PodId};
-use crate::model::{Effect, Gather, Node, Order, OrderedSet, Taint, Text, keys, words};
+use crate::model::{Effect, Node, Taint, Text, keys, words};
 
 const GRACE_MS: i64 = 50_000;
 const NORMAL_PACE_MS: i64 = 10_000;
@@ -117,15 +117,15 @@ impl ControlPlane {
             words::count(pods.len(), "pod"),
         );
         let record = |id: &NodeId| {
-            Record::normal(
+            KubernetesEvent::normal(
                 "NodeNotReady",
-                Subject::Node(*id),
+                InvolvedObject::Node(*id),
                 format!("Node {} status is now: NodeNotReady", self.cluster.node_name(*id)),
             )
         };
-        self.tell(Story {
-            records: nodes.iter().map(record).gather(),
-            ..Story::new("node", title, summary).about(pods)
+        self.record_step(StepDescription {
+            records: nodes.iter().map(record).collect(),
+            ..StepDescription::new(ActionKind::Node, title, summary).about(pods)
         });
         self.resume_zones();
     }
@@ -154,7 +154,7 @@ impl ControlPlane {
     /// With no node Ready, the fault is more likely the control plane's, so evictions are called off.
     fn lift_evictions(&mut self) {
         let evicts = |taint: &Taint| is_outage_taint(taint) && taint.effect == Effect::NoExecute;
-        let tainted: OrderedSet<_> = self
+        let tainted: BTreeSet<_> = self
             .cluster
             .live_nodes()
             .filter(|(_, live)| live.node.taints.iter().any(evicts))
@@ -224,8 +224,8 @@ impl ControlPlane {
         let pace = match self.pace(&key) {
             Ok(pace) => pace,
             Err(why) => {
-                return self.tell(Story::new(
-                    "node",
+                return self.record_step(StepDescription::new(
+                    ActionKind::Node,
                     format!("Pods stay on {}", self.cluster.node_name(id)),
                     why,
                 ));
@@ -242,12 +242,12 @@ impl ControlPlane {
             "Each zone taints one failed node every {}. Its pods now stay as long as they tolerate the taint, 300 s by default.",
             words::duration(pace as u64),
         );
-        let story = Story::new(
-            "node",
+        let description = StepDescription::new(
+            ActionKind::Node,
             format!("{} gets the NoExecute taint", self.cluster.node_name(id)),
             summary,
         );
-        self.tell(story.about(self.cluster.nodes[id].pods.clone()));
+        self.record_step(description.about(self.cluster.nodes[id].pods.clone()));
     }
 
     /// Takes all pods off a deleted node, and terminating ones off a node that is out of service.
@@ -261,10 +261,10 @@ impl ControlPlane {
                 .iter()
                 .copied()
                 .filter(|pod| is_orphan(*node, *pod))
-                .gather()
+                .collect::<Vec<_>>()
         };
-        let mut pods: Vec<_> = nodes.iter().flat_map(on_node).gather();
-        pods.order();
+        let mut pods: Vec<_> = nodes.iter().flat_map(on_node).collect();
+        pods.sort();
         pods.dedup();
         if !pods.is_empty() {
             self.set_clock(due);
@@ -275,7 +275,7 @@ impl ControlPlane {
                 words::agree(pods.len(), "is", "are")
             );
             let summary = "The node is deleted or out of service, so the garbage collector removes its pods without waiting for a kubelet.";
-            self.tell(Story::new("stop", title, summary).about(pods));
+            self.record_step(StepDescription::new(ActionKind::Stop, title, summary).about(pods));
         }
     }
 

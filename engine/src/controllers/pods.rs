@@ -4,20 +4,22 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ControlPlane, Stage, Story};
+use super::{ActionKind, ControlPlane, Stage, StepDescription};
 use crate::cluster::{
-    Event, NodeId, PodFacts, PodId, PodOrigin, RevisionId, Shape, ShapeId, Status, WorkloadId,
-    replica_pin_name,
+    Event, NodeId, PodClass, PodClassId, PodFacts, PodId, PodOrigin, RevisionId, Status,
+    WorkloadId, replica_pin_name,
 };
-use crate::manifest::{Finding, limits};
-use crate::model::{Gather, Kind, Labels, Lot, Node, Phase, PodSpec, Pool, Selector, Text, words};
+use crate::manifest::limits;
+use crate::model::{
+    Diagnostic, Kind, Labels, Node, Phase, PodSpec, Pool, Selector, StableHash, Text, words,
+};
 
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
 
 #[derive(Clone, Default)]
 pub struct Factory {
-    shapes: FxHashMap<Rc<Shape>, ShapeId>,
+    classes: FxHashMap<Rc<PodClass>, PodClassId>,
     specs: Pool<PodSpec>,
     /// How many pods exist.
     present: usize,
@@ -27,7 +29,7 @@ pub struct Factory {
 }
 
 impl ControlPlane {
-    /// Runs admission, and returns the shape that results.
+    /// Runs admission, and returns the pod class that results.
     pub(super) fn admit(
         &mut self,
         workload: WorkloadId,
@@ -35,14 +37,15 @@ impl ControlPlane {
         mut spec: PodSpec,
         own_claims: Vec<Text>,
         owner_selector: Option<Selector>,
-    ) -> ShapeId {
+    ) -> PodClassId {
         let namespace = self.cluster.workloads[workload].spec.namespace.clone();
         spec.admit(&namespace, &labels);
-        let class = self.cluster.around.priority_class(&spec.priority_class).unwrap_or_default();
+        let class =
+            self.cluster.referenced.priority_class(&spec.priority_class).unwrap_or_default();
         spec.never_preempts |= class.never_preempts;
         let priority = spec.priority.unwrap_or(class.value);
         let spec = self.factory.specs.share(spec);
-        self.intern(Shape {
+        self.intern(PodClass {
             workload,
             namespace,
             labels,
@@ -53,24 +56,24 @@ impl ControlPlane {
         })
     }
 
-    pub(super) fn intern(&mut self, shape: Shape) -> ShapeId {
-        if let Some(id) = self.factory.shapes.get(&shape) {
+    pub(super) fn intern(&mut self, class: PodClass) -> PodClassId {
+        if let Some(id) = self.factory.classes.get(&class) {
             return *id;
         }
-        self.factory.lowest_priority = self.factory.lowest_priority.min(shape.priority);
-        let (id, shape) = (self.cluster.shapes.next_id(), Rc::new(shape));
-        self.factory.shapes.insert(shape.clone(), id);
-        self.emit(Event::ShapeAdded(shape));
+        self.factory.lowest_priority = self.factory.lowest_priority.min(class.priority);
+        let (id, class) = (self.cluster.classes.next_id(), Rc::new(class));
+        self.factory.classes.insert(class.clone(), id);
+        self.emit(Event::PodClassAdded(class));
         id
     }
 
-    /// The shape of a revision's pods, after `customise` has made them one pod's own.
-    pub(super) fn shape_from(
+    /// The pod class of a revision's pods, after `customise` has made them one pod's own.
+    pub(super) fn class_from(
         &mut self,
         revision: RevisionId,
         own_claims: Vec<Text>,
         customise: &dyn Fn(&mut Labels, &mut PodSpec),
-    ) -> ShapeId {
+    ) -> PodClassId {
         let revision = self.cluster.revisions[revision].revision.clone();
         let (mut labels, mut spec) =
             (revision.template.labels.clone(), (*revision.template.spec).clone());
@@ -83,15 +86,15 @@ impl ControlPlane {
 
     /// Creates `count` equal pods, unless the API server refuses them.
     pub(super) fn create_replicas(&mut self, revision: RevisionId, count: u32) -> Vec<PodId> {
-        let shape = self.shape_from(revision, Vec::new(), &|_, _| {});
-        (0..count).map_while(|_| self.create_replica(revision, shape, None)).gather()
+        let class = self.class_from(revision, Vec::new(), &|_, _| {});
+        (0..count).map_while(|_| self.create_replica(revision, class, None)).collect()
     }
 
     /// A StatefulSet gives the `ordinal`; other pods get a generated name.
     pub(super) fn create_replica(
         &mut self,
         id: RevisionId,
-        shape: ShapeId,
+        class: PodClassId,
         ordinal: Option<u32>,
     ) -> Option<PodId> {
         let revision = self.cluster.revisions[id].revision.clone();
@@ -106,7 +109,7 @@ impl ControlPlane {
                 let owner =
                     if workload.kind == Kind::DaemonSet { &workload.name } else { &revision.name };
                 let prefix: String = owner.chars().chain(['-']).take(LONGEST_PREFIX).collect();
-                prefix + &Lot::of(owner).nth_suffix(serial)
+                prefix + &StableHash::of(owner).nth_suffix(serial)
             }
         };
         let number = ordinal.unwrap_or(serial);
@@ -115,7 +118,7 @@ impl ControlPlane {
             workload: revision.workload,
             revision: Some(id),
             number,
-            lot: Lot::of(&workload.namespace).and(&workload.name).with(serial.into()),
+            hash: StableHash::of(&workload.namespace).and(&workload.name).with(serial.into()),
             lines: template.lines.clone(),
             created: self.cluster.now,
             deletion_cost: template.deletion_cost,
@@ -123,7 +126,7 @@ impl ControlPlane {
             recorded_message: None,
             origin: if self.stage == Stage::Commands { PodOrigin::Later } else { PodOrigin::Start },
         };
-        let mut status = Status::new(shape);
+        let mut status = Status::new(class);
         status.node = template.node.as_ref().map(|name| self.node_or_absent(name));
         let pod =
             self.create_pod(facts, self.pinned(|| replica_pin_name(&workload, number), status))?;
@@ -156,7 +159,7 @@ impl ControlPlane {
         if self.factory.present >= limits::PODS + limits::PODS / 2
             || self.cluster.pods.len() >= limits::STEPS
         {
-            self.findings.add(Finding::past_limit("pods", limits::PODS));
+            self.diagnostics.add(Diagnostic::past_limit("pods", limits::PODS));
             return None;
         }
         self.factory.present += 1;
@@ -208,7 +211,7 @@ impl ControlPlane {
     /// A graceful deletion. A pod that no kubelet runs vanishes at once.
     pub fn delete_pod(&mut self, pod: PodId) {
         let status = self.cluster.pods[pod].status;
-        if status.presence().is_none() || self.cluster.shape_of(pod).spec.grace_seconds == 0 {
+        if status.presence().is_none() || self.cluster.class_of(pod).spec.grace_seconds == 0 {
             self.remove_pod(pod);
         } else if !status.terminating {
             self.change_pod(pod, |status| status.terminating = true);
@@ -228,15 +231,15 @@ impl ControlPlane {
         let revision =
             self.cluster.pods[pod].facts.revision.map(|id| &self.cluster.revisions[id].revision);
         revision.is_some_and(|own| {
-            own.selector.matches(&self.cluster.shape_of(pod).labels)
+            own.selector.matches(&self.cluster.class_of(pod).labels)
                 && !own.selector.matches(labels)
         })
     }
 
     pub fn relabel_pod(&mut self, pod: PodId, labels: Labels) {
-        let old = self.cluster.shape_of(pod);
-        let shape = self.intern(Shape { labels, ..(**old).clone() });
-        self.change_pod(pod, |status| status.shape = shape);
+        let old = self.cluster.class_of(pod);
+        let class = self.intern(PodClass { labels, ..(**old).clone() });
+        self.change_pod(pod, |status| status.class = class);
         if self.cluster.pods[pod].status.awaits_node() {
             self.enqueue(pod);
         }
@@ -255,7 +258,9 @@ impl ControlPlane {
                 self.cluster.pods_heading(&pods),
                 words::agree(pods.len(), "is", "are")
             );
-            self.tell(Story::new("create", title, summary).of(workload).about(pods));
+            self.record_step(
+                StepDescription::new(ActionKind::Create, title, summary).of(workload).about(pods),
+            );
         }
     }
 
@@ -272,7 +277,9 @@ impl ControlPlane {
                 self.cluster.pods_heading(&pods),
                 words::agree(pods.len(), "is", "are")
             );
-            self.tell(Story::new("delete", title, summary).of(workload).about(pods));
+            self.record_step(
+                StepDescription::new(ActionKind::Delete, title, summary).of(workload).about(pods),
+            );
         }
     }
 }

@@ -1,32 +1,31 @@
 //! The scheduling queue: who is tried next, and when a Pending pod is tried again.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
-use super::{ControlPlane, Happening, Stage};
-use crate::cluster::{Change, Event, NodeId, PodId, ShapeId, Status};
-use crate::manifest::Finding;
-use crate::model::{Gather, Order, OrderedMap, Span, keys};
+use super::{ControlPlane, Stage, StepKind};
+use crate::cluster::{Change, Event, NodeId, PodClassId, PodId, Status};
+use crate::model::{Diagnostic, Span, keys};
 use crate::scheduler::{PendingCause, unprovisioned_claims};
 
-/// A parked pod that nothing wakes is tried again after this long.
+/// A unschedulable pod that nothing wakes is tried again after this long.
 const SWEEP_MS: i64 = 300_000;
 
 #[derive(Clone, Default)]
 pub struct Queue {
     /// By priority, then place in the input, then creation.
     active: BinaryHeap<(i32, Reverse<(u32, PodId)>)>,
-    /// Pods of one shape fit or fail alike, so a retry asks only about the first.
-    parked: OrderedMap<ShapeId, VecDeque<PodId>>,
-    /// The parked shapes that the current round of retries has yet to try, last first.
-    round: Vec<ShapeId>,
+    /// Pods of one pod class fit or fail alike, so a retry asks only about the first.
+    unschedulable: BTreeMap<PodClassId, VecDeque<PodId>>,
+    /// The unschedulable pod classes that the current round of retries has yet to try, last first.
+    round: Vec<PodClassId>,
     woken: bool,
     /// A pod began to terminate, which frees a spread count but wakes nobody.
     unswept: bool,
     /// Whether the last change was a live pod leaving, which is half of a termination.
     leaving: bool,
-    /// The shape that just failed, with the number of events after that.
-    hopeless: Option<(ShapeId, usize)>,
+    /// The pod class that just failed, with the number of events after that.
+    hopeless: Option<(PodClassId, usize)>,
 }
 
 impl Queue {
@@ -38,7 +37,7 @@ impl Queue {
     pub fn notice(&mut self, change: Change) {
         let was_leaving = std::mem::take(&mut self.leaving);
         match change {
-            _ if self.parked.is_empty() => {}
+            _ if self.unschedulable.is_empty() => {}
             Change::Pod(presence, 1) if presence.terminating && was_leaving => self.unswept = true,
             Change::Pod(presence, -1) if !presence.terminating => {
                 self.woken |= was_leaving;
@@ -51,14 +50,14 @@ impl Queue {
 
 impl ControlPlane {
     pub(super) fn enqueue(&mut self, pod: PodId) {
-        let shape = self.cluster.shape_of(pod);
-        if shape.spec.gates.is_empty() {
+        let class = self.cluster.class_of(pod);
+        if class.spec.gates.is_empty() {
             let place = if self.stage == Stage::Installing {
                 self.cluster.pods[pod].facts.lines.spec.start
             } else {
                 u32::MAX
             };
-            self.queue.active.push((shape.priority, Reverse((place, pod))));
+            self.queue.active.push((class.priority, Reverse((place, pod))));
         }
     }
 
@@ -72,32 +71,32 @@ impl ControlPlane {
         if !status.awaits_node() {
             return true;
         }
-        let is_hopeless = self.queue.hopeless == Some((status.shape, self.events.len()));
+        let is_hopeless = self.queue.hopeless == Some((status.class, self.events.len()));
         let node =
             if is_hopeless { None } else { self.scheduler.decide(&self.cluster, pod, self.seed) };
         if node.is_none() {
-            if !self.queue.parked.contains_key(&status.shape) {
+            if !self.queue.unschedulable.contains_key(&status.class) {
                 self.warn_if_preempting(pod);
             }
-            self.queue.parked.get_or_default(status.shape).push_back(pod);
+            self.queue.unschedulable.entry(status.class).or_default().push_back(pod);
         }
         self.record_attempt(pod, node);
-        self.queue.hopeless = node.is_none().then_some((status.shape, self.events.len()));
+        self.queue.hopeless = node.is_none().then_some((status.class, self.events.len()));
         true
     }
 
     /// A retry that fails again makes no step.
-    pub(super) fn retry_parked(&mut self) -> bool {
+    pub(super) fn retry_unschedulable(&mut self) -> bool {
         if self.queue.round.is_empty() {
             if !(std::mem::take(&mut self.queue.woken) | std::mem::take(&mut self.queue.leaving)) {
                 return false;
             }
             self.queue.unswept = false;
-            self.queue.round = self.parked_in_order();
+            self.queue.round = self.unschedulable_in_order();
             self.queue.round.reverse();
         }
-        if let Some(&shape) = self.queue.round.last() {
-            match self.node_for_first_parked(shape) {
+        if let Some(&class) = self.queue.round.last() {
+            match self.node_for_first_unschedulable(class) {
                 Some((pod, node)) => self.record_attempt(pod, Some(node)),
                 None => drop(self.queue.round.pop()),
             }
@@ -105,12 +104,12 @@ impl ControlPlane {
         true
     }
 
-    pub(super) fn sweep_parked(&mut self) -> bool {
+    pub(super) fn sweep_unschedulable(&mut self) -> bool {
         let fits = std::mem::take(&mut self.queue.unswept)
             && self
-                .parked_in_order()
+                .unschedulable_in_order()
                 .into_iter()
-                .any(|shape| self.node_for_first_parked(shape).is_some());
+                .any(|class| self.node_for_first_unschedulable(class).is_some());
         if fits {
             self.set_clock(self.cluster.now + SWEEP_MS);
             self.queue.woken = true;
@@ -118,28 +117,28 @@ impl ControlPlane {
         fits
     }
 
-    fn parked_in_order(&self) -> Vec<ShapeId> {
-        let mut shapes: Vec<_> = self.queue.parked.keys().copied().gather();
-        shapes.order_by_key(|shape| {
+    fn unschedulable_in_order(&self) -> Vec<PodClassId> {
+        let mut classes: Vec<_> = self.queue.unschedulable.keys().copied().collect();
+        classes.sort_by_cached_key(|class| {
             (
-                Reverse(self.cluster.shapes[*shape].shape.priority),
-                self.queue.parked.get(shape).and_then(|pods| pods.front().copied()),
+                Reverse(self.cluster.classes[*class].class.priority),
+                self.queue.unschedulable.get(class).and_then(|pods| pods.front().copied()),
             )
         });
-        shapes
+        classes
     }
 
-    fn node_for_first_parked(&mut self, shape: ShapeId) -> Option<(PodId, NodeId)> {
-        let pods = self.queue.parked.get_mut(&shape)?;
+    fn node_for_first_unschedulable(&mut self, class: PodClassId) -> Option<(PodId, NodeId)> {
+        let pods = self.queue.unschedulable.get_mut(&class)?;
         let still_waits = |pod: &PodId| {
             self.cluster.pods[*pod].status.awaits_node()
-                && self.cluster.pods[*pod].status.shape == shape
+                && self.cluster.pods[*pod].status.class == class
         };
         while pods.front().is_some_and(|pod| !still_waits(pod)) {
             pods.pop_front();
         }
         let Some(&pod) = pods.front() else {
-            self.queue.parked.remove(&shape);
+            self.queue.unschedulable.remove(&class);
             return None;
         };
         Some((pod, self.scheduler.decide(&self.cluster, pod, self.seed)?))
@@ -157,11 +156,11 @@ impl ControlPlane {
             self.begin_starting(pod);
             self.review_toleration_of_newcomer(pod, node);
         }
-        self.push_step(begin, Happening::Scheduled { pod, node });
+        self.push_step(begin, StepKind::Scheduled { pod, node });
     }
 
     pub(super) fn provision_claims(&mut self, pod: PodId, node: NodeId) {
-        for claim in unprovisioned_claims(&self.cluster, self.cluster.shape_of(pod)) {
+        for claim in unprovisioned_claims(&self.cluster, self.cluster.class_of(pod)) {
             if let Some(zone) = self.cluster.nodes[node].node.labels.get(keys::ZONE) {
                 self.emit(Event::ClaimProvisioned(Box::new((claim, zone.clone()))));
             }
@@ -169,13 +168,13 @@ impl ControlPlane {
     }
 
     fn warn_if_preempting(&mut self, pod: PodId) {
-        let (shape, priority) =
-            (self.cluster.pods[pod].status.shape, self.cluster.shape_of(pod).priority);
+        let (class, priority) =
+            (self.cluster.pods[pod].status.class, self.cluster.class_of(pod).priority);
         let has_lesser = priority > self.factory.lowest_priority;
         if has_lesser
             && self
                 .scheduler
-                .explain(&self.cluster, shape)
+                .explain(&self.cluster, class)
                 .failure
                 .is_some_and(|failure| failure.would_preempt)
         {
@@ -184,8 +183,8 @@ impl ControlPlane {
                 self.cluster.pod_name(pod)
             );
             let span = self.cluster.pods[pod].facts.lines.spec;
-            self.findings.add(
-                Finding::not_simulated("The scheduler's preemption", &instead)
+            self.diagnostics.add(
+                Diagnostic::not_simulated("The scheduler's preemption", &instead)
                     .at(Span { end: span.start + 4, ..span }),
             );
         }
@@ -194,13 +193,13 @@ impl ControlPlane {
     /// The links of a chain that ends at a Pending pod among `pods`, if there is one.
     pub(super) fn pending_chain(&mut self, pods: &[PodId]) -> Option<Vec<String>> {
         let pod = pods.iter().copied().find(|pod| self.cluster.pods[*pod].status.awaits_node())?;
-        let shape = self.cluster.pods[pod].status.shape;
+        let class = self.cluster.pods[pod].status.class;
         let mut chain = vec![format!("{} is Pending.", self.cluster.pods_heading(&[pod]))];
-        let explanation = self.scheduler.explain(&self.cluster, shape);
+        let explanation = self.scheduler.explain(&self.cluster, class);
         if explanation.failure.is_some() {
             let cause = PendingCause::new(
                 &self.cluster,
-                self.scheduler.plan(&self.cluster, shape),
+                self.scheduler.plan(&self.cluster, class),
                 &explanation,
             );
             chain.push(cause.summary);

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::{ControlPlane, Story, Working};
+use super::{ActionKind, ControlPlane, StepDescription, Working};
 use crate::cluster::{Event, PodId, RevisionId, Table, WorkloadId};
-use crate::model::{Gather, Kind, Lot, Phase, words};
+use crate::model::{Kind, Phase, StableHash, words};
 
 const RANKED_ROWS: usize = 12;
 
@@ -22,7 +22,7 @@ struct Candidate {
     neighbours: u32,
     restarts: u32,
     age: i64,
-    uid: Lot,
+    uid: StableHash,
 }
 
 impl Candidate {
@@ -116,12 +116,15 @@ impl ControlPlane {
             self.cluster.pods_heading(&pods),
             words::agree(pods.len(), "is", "are")
         );
-        let story = Story::new(
-            "delete",
+        let description = StepDescription::new(
+            ActionKind::Delete,
             title,
             "The ReplicaSet has more pods than it wants. Zones play no part in which go.",
         );
-        self.tell(Story { working: Some(working), ..story.of(workload).about(pods) });
+        self.record_step(StepDescription {
+            working: Some(working),
+            ..description.of(workload).about(pods)
+        });
     }
 
     /// Returns the pods that were created or, with the working, those that were deleted.
@@ -147,7 +150,7 @@ impl ControlPlane {
     ) -> (Vec<PodId>, Working) {
         let mut heap = self.candidates(workload, pods);
         let ranked: Vec<_> =
-            std::iter::from_fn(|| heap.pop()).take(RANKED_ROWS.max(surplus as usize + 1)).gather();
+            std::iter::from_fn(|| heap.pop()).take(RANKED_ROWS.max(surplus as usize + 1)).collect();
         let (victims, survivors) = ranked.split_at(ranked.len().min(surplus as usize));
         let row = |(index, candidate): (usize, &Candidate)| {
             let node = self.cluster.pods[candidate.pod]
@@ -161,8 +164,8 @@ impl ControlPlane {
             };
             vec![self.cluster.pod_title(candidate.pod), node.to_owned(), verdict]
         };
-        let rows = ranked.iter().enumerate().take(RANKED_ROWS).map(row).gather();
-        let victims: Vec<_> = victims.iter().map(|victim| victim.pod).gather();
+        let rows: Vec<_> = ranked.iter().enumerate().take(RANKED_ROWS).map(row).collect();
+        let victims: Vec<_> = victims.iter().map(|victim| victim.pod).collect();
         victims.iter().for_each(|pod| self.delete_pod(*pod));
         (victims, Working { title: "Scale-down order", head: &["Pod", "Node", "Verdict"], rows })
     }
@@ -189,7 +192,7 @@ impl ControlPlane {
                 neighbours: status.node.map_or(0, |node| neighbours[node]),
                 restarts: facts.restarts,
                 age: seconds_since(facts.created),
-                uid: facts.lot.and("uid").with(self.seed),
+                uid: facts.hash.and("uid").with(self.seed),
             }
         };
         cluster.active(pods).map(candidate).collect()

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::{ControlPlane, Stage};
 use crate::cluster::{Event, Revision, RevisionId, WorkloadId};
-use crate::manifest::{Finding, limits};
+use crate::manifest::limits;
 use crate::model::{
-    Kind, Labels, Lot, Operator, Requirement, Span, Template, Text, Workload, keys,
+    Code, Diagnostic, Kind, Labels, Operator, Requirement, Span, StableHash, Template, Text,
+    Workload, keys,
 };
 
 pub(super) fn add_controller_labels(workload: &Workload, revision: &Revision, labels: &mut Labels) {
@@ -21,7 +22,7 @@ pub(super) fn add_controller_labels(workload: &Workload, revision: &Revision, la
             keys::JOB_NAMES.iter().for_each(|key| labels.set(*key, revision.name.clone()));
             keys::JOB_UIDS
                 .iter()
-                .for_each(|key| labels.set(*key, Lot::of(&revision.name).letters(12)));
+                .for_each(|key| labels.set(*key, StableHash::of(&revision.name).letters(12)));
         }
         Kind::ReplicaSet | Kind::Pod => {}
     }
@@ -37,8 +38,8 @@ impl ControlPlane {
     pub fn set_workload(&mut self, id: WorkloadId, workload: Workload) {
         if !workload.claim_templates.is_empty() {
             let note = "Each claim from volumeClaimTemplates is assumed to be a zonal disk: it ties its pod to the zone where the pod first runs.";
-            self.findings.add(
-                Finding::note("zonal-claims", note)
+            self.diagnostics.add(
+                Diagnostic::note(Code::ZonalClaims, note)
                     .at(Span { end: workload.span.start, ..workload.span }),
             );
         }
@@ -53,7 +54,7 @@ impl ControlPlane {
             _ => live.spec.replicas.into(),
         });
         if wanted.sum::<u64>() > limits::PODS as u64 {
-            self.findings.add(Finding::past_limit("pods", limits::PODS));
+            self.diagnostics.add(Diagnostic::past_limit("pods", limits::PODS));
         }
     }
 

@@ -1,13 +1,15 @@
 //! Pods with fixed names, made and replaced in order.
 
+use std::collections::BTreeMap;
+
 use super::{ControlPlane, Stage};
 use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId, replica_pin_name};
-use crate::model::{Gather, Order, OrderedMap, Strategy, Workload, keys};
+use crate::model::{Strategy, Workload, keys};
 
 #[derive(Clone, Default)]
 pub struct Memory {
     /// The last revision that all pods had, which ordinals below the partition keep.
-    settled: OrderedMap<WorkloadId, RevisionId>,
+    settled: BTreeMap<WorkloadId, RevisionId>,
 }
 
 /// A set's pods by their ordinals, ascending.
@@ -25,7 +27,7 @@ impl Ordinals {
         if !present.is_sorted_by(|one, next| one.0 < next.0) {
             // Of two adopted pods with one number, the later stands.
             present.reverse();
-            present.order_by_key(|(ordinal, _)| *ordinal);
+            present.sort_by_key(|(ordinal, _)| *ordinal);
             present.dedup_by_key(|(ordinal, _)| *ordinal);
         }
         Self(present)
@@ -49,7 +51,7 @@ impl ControlPlane {
         let mut revisions =
             pods.0.iter().filter_map(|(_, pod)| self.cluster.pods[*pod].facts.revision);
         let outdated = revisions.find(|revision| *revision != update);
-        let settled = self.stateful_sets.settled.get_or_insert(id, outdated.unwrap_or(update));
+        let settled = self.stateful_sets.settled.entry(id).or_insert(outdated.unwrap_or(update));
         if outdated.is_none() && live.counts.ready == spec.replicas {
             *settled = update;
         }
@@ -128,12 +130,12 @@ impl ControlPlane {
     ) -> Option<PodId> {
         let name = format!("{}-{ordinal}", spec.name);
         let claim = |template| format!("{template}-{name}").into();
-        let claims = spec.claim_templates.iter().map(claim).gather();
-        let shape = self.shape_from(revision, claims, &|labels, _| {
+        let claims: Vec<_> = spec.claim_templates.iter().map(claim).collect();
+        let class = self.class_from(revision, claims, &|labels, _| {
             labels.set(keys::POD_NAME, &name);
             labels.set(keys::POD_INDEX, ordinal.to_string());
         });
-        self.create_replica(revision, shape, Some(ordinal))
+        self.create_replica(revision, class, Some(ordinal))
     }
 
     /// Returns whether the controller may go on to updates.
@@ -141,10 +143,14 @@ impl ControlPlane {
         let is_wanted = |ordinal: u32| {
             ordinal.checked_sub(spec.first_ordinal).is_some_and(|index| index < spec.replicas)
         };
-        let surplus: Vec<_> =
-            pods.0.iter().filter(|(ordinal, _)| !is_wanted(*ordinal)).map(|(_, pod)| *pod).gather();
+        let surplus: Vec<_> = pods
+            .0
+            .iter()
+            .filter(|(ordinal, _)| !is_wanted(*ordinal))
+            .map(|(_, pod)| *pod)
+            .collect();
         let next = surplus.iter().rev().take(if spec.parallel { usize::MAX } else { 1 });
-        let victims: Vec<_> = next.copied().filter(|pod| !self.status(*pod).terminating).gather();
+        let victims: Vec<_> = next.copied().filter(|pod| !self.status(*pod).terminating).collect();
         self.delete_and_tell(
             id,
             victims,

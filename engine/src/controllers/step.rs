@@ -9,24 +9,40 @@ pub struct Step {
     pub begin: u32,
     pub end: u32,
     pub time: i64,
-    pub what: Happening,
+    pub what: StepKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Happening {
+pub enum StepKind {
     /// Explained only on request, from the state at `begin`.
     Scheduled {
         pod: PodId,
         node: Option<NodeId>,
     },
-    Told(Box<Story>),
+    Described(Box<StepDescription>),
+}
+
+/// What a controller or a command did. In kebab-case it is the step's `kind` in JSON.
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum ActionKind {
+    #[default]
+    Command,
+    Create,
+    Delete,
+    Drain,
+    Evict,
+    Node,
+    Ready,
+    Scale,
+    Stop,
+    Stuck,
 }
 
 /// A controller's or a command's own account of a step.
 #[derive(Clone, Debug, Default)]
-pub struct Story {
-    /// The step's `kind` in JSON.
-    pub kind: &'static str,
+pub struct StepDescription {
+    pub kind: ActionKind,
     pub title: String,
     pub summary: String,
     pub pods: Vec<PodId>,
@@ -36,7 +52,7 @@ pub struct Story {
     pub working: Option<Working>,
     /// What kubectl prints.
     pub output: Vec<String>,
-    pub records: Vec<Record>,
+    pub records: Vec<KubernetesEvent>,
     pub span: Option<Span>,
 }
 
@@ -49,22 +65,22 @@ pub struct Working {
 
 /// A Kubernetes Event.
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct KubernetesEvent {
     pub warning: bool,
     pub reason: &'static str,
-    pub about: Subject,
+    pub about: InvolvedObject,
     pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Subject {
+pub enum InvolvedObject {
     Pod(PodId),
     Node(NodeId),
     Workload(WorkloadId),
 }
 
-impl Story {
-    pub fn new(kind: &'static str, title: impl Into<String>, summary: impl Into<String>) -> Self {
+impl StepDescription {
+    pub fn new(kind: ActionKind, title: impl Into<String>, summary: impl Into<String>) -> Self {
         Self { kind, title: title.into(), summary: summary.into(), ..Self::default() }
     }
 
@@ -77,8 +93,8 @@ impl Story {
     }
 }
 
-impl Record {
-    pub fn normal(reason: &'static str, about: Subject, message: String) -> Self {
+impl KubernetesEvent {
+    pub fn normal(reason: &'static str, about: InvolvedObject, message: String) -> Self {
         Self { warning: false, reason, about, message }
     }
 }

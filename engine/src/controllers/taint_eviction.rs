@@ -1,12 +1,13 @@
 //! Deletes pods from nodes with NoExecute taints. No budget is consulted.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::timers::Timer;
-use super::{ControlPlane, Record, Story, Subject};
+use super::{ActionKind, ControlPlane, InvolvedObject, KubernetesEvent, StepDescription};
 use crate::cluster::{NodeId, PodId, WorkloadId};
-use crate::manifest::Finding;
-use crate::model::{Effect, Gather, Kind, OrderedSet, keys, words};
+use crate::model::{Code, Diagnostic, Effect, Kind, keys, words};
 
 const OUT_OF_SERVICE_MS: i64 = 20_000;
 /// A longer toleration is taken as for ever.
@@ -18,13 +19,13 @@ pub struct Memory {
     /// Pods that came to a node that already had the taint.
     newcomers: FxHashSet<PodId>,
     /// Where such a pod has been evicted, so that another would only repeat it.
-    cycles: OrderedSet<(WorkloadId, NodeId)>,
+    cycles: BTreeSet<(WorkloadId, NodeId)>,
 }
 
 impl ControlPlane {
     /// How long a pod may stay on its node, or `None` for ever.
     fn stay_ms(&self, pod: PodId, node: NodeId) -> Option<i64> {
-        let tolerations = &self.cluster.shape_of(pod).spec.tolerations;
+        let tolerations = &self.cluster.class_of(pod).spec.tolerations;
         let taints = self.cluster.nodes[node]
             .node
             .taints
@@ -70,14 +71,14 @@ impl ControlPlane {
             let message = format!(
                 "Pods of {owner} return to {node} and are evicted again for its NoExecute taint, without end. The run stops following that here."
             );
-            return self.findings.add(Finding::warning("endless-cycle", message));
+            return self.diagnostics.add(Diagnostic::warning(Code::EndlessCycle, message));
         }
         self.taint_evictions.newcomers.insert(pod);
         self.review(pod, node);
     }
 
     pub(super) fn forget_eviction_cycles(&mut self) {
-        self.taint_evictions.cycles = OrderedSet::default();
+        self.taint_evictions.cycles = BTreeSet::default();
     }
 
     pub(super) fn evict_for_taints(&mut self, due: i64, mut pods: Vec<PodId>) {
@@ -88,7 +89,7 @@ impl ControlPlane {
                 && self.cluster.pods[*pod].status.is_active()
         });
         let mut nodes: Vec<_> =
-            pods.iter().filter_map(|pod| self.cluster.pods[*pod].status.node).gather();
+            pods.iter().filter_map(|pod| self.cluster.pods[*pod].status.node).collect();
         nodes.dedup();
         let Some(&first) = nodes.first() else { return };
         self.set_clock(due);
@@ -100,9 +101,9 @@ impl ControlPlane {
                     .cycles
                     .extend(live.status.node.map(|node| (live.facts.workload, node)));
             }
-            records.push(Record::normal(
+            records.push(KubernetesEvent::normal(
                 "TaintManagerEviction",
-                Subject::Pod(pod),
+                InvolvedObject::Pod(pod),
                 format!("Marking for deletion Pod {}", self.cluster.pod_key(pod)),
             ));
             self.delete_pod(pod);
@@ -126,6 +127,9 @@ impl ControlPlane {
             words::agree(pods.len(), "is", "are"),
             self.nodes_heading(&nodes)
         );
-        self.tell(Story { records, ..Story::new("evict", title, summary).about(pods) });
+        self.record_step(StepDescription {
+            records,
+            ..StepDescription::new(ActionKind::Evict, title, summary).about(pods)
+        });
     }
 }

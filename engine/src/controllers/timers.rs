@@ -1,8 +1,9 @@
 //! What is due later. The clock jumps to a timer only if it still has something to do.
 
+use std::collections::BTreeMap;
+
 use super::ControlPlane;
 use crate::cluster::{NodeId, PodId, WorkloadId};
-use crate::model::{Gather, OrderedMap};
 
 /// Timers that are due together fire in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,20 +21,21 @@ pub enum Timer {
 
 /// Each timer holds the indexes of its subjects.
 #[derive(Default)]
-pub struct Timers(OrderedMap<(i64, Timer), Vec<u32>>);
+pub struct Timers(BTreeMap<(i64, Timer), Vec<u32>>);
 
 impl ControlPlane {
     pub(super) fn after(&mut self, delay_ms: i64, timer: Timer, subject: u32) {
         self.timers
             .0
-            .get_or_default((self.cluster.now.saturating_add(delay_ms), timer))
+            .entry((self.cluster.now.saturating_add(delay_ms), timer))
+            .or_default()
             .push(subject);
     }
 
     pub(super) fn fire_next_timer(&mut self) -> bool {
         let Some(((due, timer), subjects)) = self.timers.0.pop_first() else { return false };
-        let pods = || subjects.iter().copied().map(PodId).gather();
-        let nodes = || subjects.iter().copied().map(NodeId).gather();
+        let pods = || subjects.iter().copied().map(PodId).collect::<Vec<_>>();
+        let nodes = || subjects.iter().copied().map(NodeId).collect::<Vec<_>>();
         match timer {
             Timer::PodStops => self.stop_pods(due, pods()),
             Timer::PodStarts => self.start_pods(due, pods()),

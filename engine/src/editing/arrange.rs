@@ -1,11 +1,13 @@
 //! Adding, moving, copying, deleting and renaming nodes and places.
 
+use std::collections::BTreeMap;
+
 use super::layout::{Layout, is_in, items_name, place_name, whereabouts};
 use super::naming::Names;
-use super::sheet::{NodeText, Sheet};
+use super::node_manifests::{NodeManifests, NodeText};
 use super::{Item, Outcome, Piece, too_many_nodes};
 use crate::manifest::limits;
-use crate::model::{Gather, Labels, OrderedMap, keys, names, words};
+use crate::model::{Labels, keys, names, words};
 use crate::simulation::{Place, presets};
 
 const MOST_PLACES_AT_ONCE: u32 = 100;
@@ -59,27 +61,29 @@ impl Layout {
             }
             Piece::Zone | Piece::Rack => {
                 let key = if piece == Piece::Zone { keys::ZONE } else { keys::RACK };
-                let around = if piece == Piece::Rack && into.0.is_empty() {
+                let referenced = if piece == Piece::Rack && into.0.is_empty() {
                     Labels::default()
                 } else {
                     whereabouts(&neighbour, Some(key))
                 };
-                let added: Vec<_> = (0..count).map(|_| names.place(key, &around)).gather();
-                self.vacant.extend(added.iter().map(|name| around.clone().with(key, name)));
+                let added: Vec<_> = (0..count).map(|_| names.place(key, &referenced)).collect();
+                self.vacant.extend(added.iter().map(|name| referenced.clone().with(key, name)));
                 added
             }
-            _ if self.sheet.nodes.len() as u64 + u64::from(count) > limits::NODES as u64 => {
+            _ if self.node_manifests.nodes.len() as u64 + u64::from(count)
+                > limits::NODES as u64 =>
+            {
                 return Err(too_many_nodes());
             }
             _ => {
                 let model = self.new_node(piece == Piece::H100Node, into, &neighbour)?;
                 let added: Vec<_> = (0..count)
                     .map(|_| names.node(piece == Piece::H100Node, &model.labels()))
-                    .gather();
+                    .collect();
                 for name in &added {
                     let mut node = model.copy();
                     set_name(&mut node, name);
-                    self.sheet.nodes.push(node);
+                    self.node_manifests.nodes.push(node);
                 }
                 added
             }
@@ -89,7 +93,8 @@ impl Layout {
 
     /// An H100 node takes the product label that the cluster's own H100s have.
     fn new_node(&self, has_gpus: bool, into: &Place, neighbour: &Labels) -> Outcome<NodeText> {
-        let mut node = Sheet::read(&presets::h100_node("new", "new", "new"))?.nodes.remove(0);
+        let mut node =
+            NodeManifests::read(&presets::h100_node("new", "new", "new"))?.nodes.remove(0);
         let mut labels = node.labels();
         super::layout::PLACE_KEYS.iter().for_each(|key| labels.remove(key));
         if let Some(product) = self.members().find_map(|labels| {
@@ -121,7 +126,7 @@ impl Layout {
     }
 
     pub fn delete(&mut self, items: &[Item]) -> Outcome {
-        let (mut doomed, mut left) = (vec![false; self.sheet.nodes.len()], Vec::new());
+        let (mut doomed, mut left) = (vec![false; self.node_manifests.nodes.len()], Vec::new());
         for item in items {
             self.nodes_of(item)?.into_iter().for_each(|index| doomed[index] = true);
             left.extend(self.places_around(item)?);
@@ -131,14 +136,14 @@ impl Layout {
             !items.iter().any(|item| matches!(item, Item::Group(place) if is_in(place, labels)))
         });
         let mut doomed = doomed.into_iter();
-        self.sheet.nodes.retain(|_| doomed.next() == Some(false));
+        self.node_manifests.nodes.retain(|_| doomed.next() == Some(false));
         Ok(format!("Deleted {}.", items_name(items)))
     }
 
     pub fn duplicate(&mut self, items: &[Item]) -> Outcome {
         let mut names = Names::of(self);
         for item in items {
-            let mut new_values = OrderedMap::default();
+            let mut new_values = BTreeMap::default();
             // A copied zone gets racks of its own, since a rack name that is shared is one domain.
             let mut renew = |mut labels: Labels, names: &mut Names| {
                 let own_key = if let Item::Group(place) = item {
@@ -160,19 +165,19 @@ impl Layout {
                 labels
             };
             for index in self.nodes_of(item)? {
-                let mut node = self.sheet.nodes[index].copy();
+                let mut node = self.node_manifests.nodes[index].copy();
                 node.relabel(&renew(node.labels(), &mut names));
                 let name = names.node(node.allocatable(keys::GPU).is_some(), &node.labels());
                 set_name(&mut node, &name);
-                self.sheet.nodes.push(node);
+                self.node_manifests.nodes.push(node);
             }
             let inner = self
                 .vacant
                 .iter()
                 .filter(|labels| matches!(item, Item::Group(place) if is_in(place, labels)));
-            let copies: Vec<_> = inner.map(|labels| renew(labels.clone(), &mut names)).gather();
+            let copies: Vec<_> = inner.map(|labels| renew(labels.clone(), &mut names)).collect();
             self.vacant.extend(copies);
-            if self.sheet.nodes.len() > limits::NODES {
+            if self.node_manifests.nodes.len() > limits::NODES {
                 return Err(too_many_nodes());
             }
         }
@@ -183,13 +188,13 @@ impl Layout {
         let refuse = |why: String| format!("{name:?} is not valid: {why}.");
         match item {
             _ if name.is_empty() => return Err("A name cannot be empty.".into()),
-            Item::Node(old) if old != name && self.sheet.position(name).is_ok() => {
+            Item::Node(old) if old != name && self.node_manifests.position(name).is_ok() => {
                 return Err(format!("There is already a node named {name}."));
             }
             Item::Node(old) => {
                 names::subdomain(name).and_then(|()| names::label_value(name)).map_err(refuse)?;
-                let index = self.sheet.position(old)?;
-                set_name(&mut self.sheet.nodes[index], name);
+                let index = self.node_manifests.position(old)?;
+                set_name(&mut self.node_manifests.nodes[index], name);
                 self.pins
                     .iter_mut()
                     .filter(|pin| pin.node == *old)
@@ -213,7 +218,7 @@ impl Layout {
                         .iter()
                         .filter(|(key, value)| is_twin(key, value))
                         .map(|(key, _)| key.clone())
-                        .gather();
+                        .collect();
                     twins
                         .into_iter()
                         .chain([own.key.as_str().into()])

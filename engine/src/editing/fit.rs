@@ -1,10 +1,10 @@
-//! Gives a cluster the labels and resources that the manifests need, and keeps its shape.
+//! Gives a cluster the labels and resources that the manifests need, and keeps its pod class.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Outcome;
 use super::layout::Layout;
-use crate::model::{
-    Labels, OrderedMap, OrderedSet, Text, amount_text, is_extended, keys, names, words,
-};
+use crate::model::{Labels, Text, amount_text, is_extended, keys, names, words};
 use crate::simulation::needs::Need;
 
 /// As many as a node has GPUs.
@@ -30,18 +30,18 @@ impl Layout {
         if needs.is_empty() {
             return Err("The nodes already have all that the manifests need.".into());
         }
-        let mut wanted = OrderedMap::<&Text, Vec<&Text>>::default();
+        let mut wanted = BTreeMap::<&Text, Vec<&Text>>::default();
         for need in needs {
             match need {
                 Need::Key(key) => self.add_key(key),
-                Need::Label(key, values) => wanted.get_or_default(key).extend(values),
+                Need::Label(key, values) => wanted.entry(key).or_default().extend(values),
                 Need::Resource(name, amount) => {
                     let room = if is_extended(name) {
                         DEVICES_PER_NODE.max(*amount)
                     } else {
                         amount.saturating_mul(PODS_PER_NODE)
                     };
-                    self.sheet.nodes.iter_mut().for_each(|node| {
+                    self.node_manifests.nodes.iter_mut().for_each(|node| {
                         node.set_allocatable(name, Some(&amount_text(name, room)))
                     });
                 }
@@ -52,7 +52,7 @@ impl Layout {
     }
 
     fn label_each(&mut self, key: &Text, value: impl Fn(usize, &Labels) -> Option<Text>) {
-        for (index, node) in self.sheet.nodes.iter_mut().enumerate() {
+        for (index, node) in self.node_manifests.nodes.iter_mut().enumerate() {
             let labels = node.labels();
             if let Some(value) = value(index, &labels) {
                 node.relabel(&labels.with(key.clone(), value));
@@ -63,7 +63,7 @@ impl Layout {
     /// A key with no twin on the nodes gets three values.
     fn add_key(&mut self, key: &Text) {
         let twin = standard_twin(key)
-            .filter(|twin| self.sheet.nodes.iter().any(|node| node.labels().has(twin)));
+            .filter(|twin| self.node_manifests.nodes.iter().any(|node| node.labels().has(twin)));
         let level = names::slug(keys::level(key)).unwrap_or_else(|| "domain".into());
         self.label_each(key, |index, labels| match twin {
             Some(twin) => labels.get(twin).cloned(),
@@ -74,9 +74,13 @@ impl Layout {
     /// Where the nodes already form domains of this kind, those are renamed, so that they stay apart.
     fn add_values(&mut self, key: &Text, values: &[&Text]) {
         let model = standard_twin(key).unwrap_or(key).to_owned();
-        let domains: OrderedSet<_> =
-            self.sheet.nodes.iter().filter_map(|node| node.labels().get(&model).cloned()).collect();
-        let renamed: OrderedMap<_, _> = domains.iter().zip(values).collect();
+        let domains: BTreeSet<_> = self
+            .node_manifests
+            .nodes
+            .iter()
+            .filter_map(|node| node.labels().get(&model).cloned())
+            .collect();
+        let renamed: BTreeMap<_, _> = domains.iter().zip(values).collect();
         self.label_each(key, |index, labels| match domains.len() {
             0 | 1 => Some(values[index % values.len()].clone()),
             _ => labels.get(&model).map(|old| renamed.get(old).map_or(old, |new| **new).clone()),

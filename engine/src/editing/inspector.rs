@@ -1,10 +1,10 @@
 //! Shows and changes the fields of single nodes.
 
 use super::layout::{Layout, whereabouts};
-use super::sheet::NodeText;
+use super::node_manifests::NodeText;
 use super::{NodeChange, NodeDetails, Outcome};
 use crate::manifest::Tree;
-use crate::model::{Effect, Gather, Quantity, Taint, amount_text, keys, names, words};
+use crate::model::{Effect, Quantity, Taint, amount_text, keys, names, words};
 use crate::simulation::{Replay, Run};
 
 /// As they are at the start of the run.
@@ -16,7 +16,7 @@ pub fn inspect(run: &Run, names: &[String]) -> Vec<NodeDetails> {
         NodeDetails {
             name: node.name.to_string(),
             labels: node.labels.to_pairs(),
-            taints: node.taints.iter().map(ToString::to_string).gather(),
+            taints: node.taints.iter().map(ToString::to_string).collect(),
             cordoned: node.unschedulable,
             cpu: amount(keys::CPU),
             memory: amount(keys::MEMORY),
@@ -24,16 +24,16 @@ pub fn inspect(run: &Run, names: &[String]) -> Vec<NodeDetails> {
             pod_limit: node.allocatable.get(keys::PODS).to_string(),
         }
     };
-    names.iter().filter_map(|name| cluster.node_named(name)).map(details).gather()
+    names.iter().filter_map(|name| cluster.node_named(name)).map(details).collect()
 }
 
 impl Layout {
     pub fn change_nodes(&mut self, names: &[String], change: &NodeChange) -> Outcome {
         let mut done = String::new();
         for name in names {
-            let index = self.sheet.position(name)?;
-            self.vacant.push(whereabouts(&self.sheet.nodes[index].labels(), None));
-            done = change_node(&mut self.sheet.nodes[index], change)?;
+            let index = self.node_manifests.position(name)?;
+            self.vacant.push(whereabouts(&self.node_manifests.nodes[index].labels(), None));
+            done = change_node(&mut self.node_manifests.nodes[index], change)?;
         }
         Ok(format!("{done} {}.", words::list(names)))
     }
@@ -97,7 +97,7 @@ fn set_taint(node: &mut NodeText, taint: &Taint, is_present: bool) {
         .iter()
         .filter(is_other)
         .cloned()
-        .gather();
+        .collect();
     let spec = node.edit().reach(&["spec"]);
     let fields =
         [("key", taint.key.as_str()), ("value", &taint.value), ("effect", taint.effect.name())];

@@ -1,15 +1,15 @@
 //! The nodes and the vacant places of a cluster, both of which are only sets of labels.
 
-use super::sheet::Sheet;
+use super::node_manifests::NodeManifests;
 use super::{Item, Outcome};
-use crate::model::{Gather, Labels, Order, keys, words};
+use crate::model::{Labels, keys, words};
 use crate::simulation::{ClusterSource, Pin, Place, Scenario};
 
 /// Outermost first.
 pub const PLACE_KEYS: [&str; 3] = [keys::REGION, keys::ZONE, keys::RACK];
 
 pub struct Layout {
-    pub sheet: Sheet,
+    pub node_manifests: NodeManifests,
     pub vacant: Vec<Labels>,
     pub pins: Vec<Pin>,
 }
@@ -35,7 +35,7 @@ pub fn place_name(place: &Place) -> String {
             .clone()
             .unwrap_or_else(|| format!("the nodes with no {} label", keys::level(&label.key)))
     };
-    Some(place.0.iter().rev().map(name).gather().join(" in "))
+    Some(place.0.iter().rev().map(name).collect::<Vec<_>>().join(" in "))
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| "the cluster".into())
 }
@@ -43,18 +43,18 @@ pub fn place_name(place: &Place) -> String {
 pub fn items_name(items: &[Item]) -> String {
     words::list(items.iter().map(|item| match item {
         Item::Node(name) => name.clone(),
-        Item::Group(place) => place_name(&Place(place.0.last().cloned().into_iter().gather())),
+        Item::Group(place) => place_name(&Place(place.0.last().cloned().into_iter().collect())),
     }))
 }
 
 impl Layout {
-    pub fn new(sheet: Sheet, scenario: &Scenario) -> Self {
+    pub fn new(node_manifests: NodeManifests, scenario: &Scenario) -> Self {
         let labels_of = |place: &Place| {
             place.0.iter().filter_map(|label| Some((&label.key, label.value.as_ref()?))).collect()
         };
         Self {
-            sheet,
-            vacant: scenario.vacant.iter().map(labels_of).gather(),
+            node_manifests,
+            vacant: scenario.vacant.iter().map(labels_of).collect(),
             pins: scenario.pins.clone(),
         }
     }
@@ -71,38 +71,45 @@ impl Layout {
             .iter()
             .filter(|labels| labels.has(keys::ZONE) || labels.has(keys::RACK))
             .map(place_of)
-            .gather();
-        vacant.order();
+            .collect();
+        vacant.sort();
         vacant.dedup();
         let all: Vec<_> = self
-            .sheet
+            .node_manifests
             .nodes
             .iter()
             .map(|node| (node.labels(), true))
             .chain(self.vacant.iter().map(|labels| (labels.clone(), false)))
-            .gather();
+            .collect();
         vacant.retain(|place| {
             !all.iter().any(|(labels, is_node)| {
                 is_in(place, labels) && (*is_node || place_of(labels) != *place)
             })
         });
         scenario.vacant = vacant;
-        scenario.pins =
-            self.pins.into_iter().filter(|pin| self.sheet.position(&pin.node).is_ok()).gather();
-        scenario.cluster = ClusterSource::Nodes(self.sheet.write().into());
+        scenario.pins = self
+            .pins
+            .into_iter()
+            .filter(|pin| self.node_manifests.position(&pin.node).is_ok())
+            .collect();
+        scenario.cluster = ClusterSource::Nodes(self.node_manifests.write().into());
     }
 
     /// The labels of each node and vacant place.
     pub fn members(&self) -> impl Iterator<Item = Labels> {
-        self.sheet.nodes.iter().map(|node| node.labels()).chain(self.vacant.iter().cloned())
+        self.node_manifests
+            .nodes
+            .iter()
+            .map(|node| node.labels())
+            .chain(self.vacant.iter().cloned())
     }
 
     /// Changes the labels of all that an item is or holds.
     pub fn relabel(&mut self, item: &Item, change: impl Fn(&mut Labels)) -> Outcome<()> {
         for index in self.nodes_of(item)? {
-            let mut labels = self.sheet.nodes[index].labels();
+            let mut labels = self.node_manifests.nodes[index].labels();
             change(&mut labels);
-            self.sheet.nodes[index].relabel(&labels);
+            self.node_manifests.nodes[index].relabel(&labels);
         }
         if let Item::Group(place) = item {
             self.vacant.iter_mut().filter(|labels| is_in(place, labels)).for_each(change);
@@ -113,10 +120,10 @@ impl Layout {
     /// Positions in the sheet.
     pub fn nodes_of(&self, item: &Item) -> Outcome<Vec<usize>> {
         match item {
-            Item::Node(name) => Ok(vec![self.sheet.position(name)?]),
-            Item::Group(place) => Ok((0..self.sheet.nodes.len())
-                .filter(|index| is_in(place, &self.sheet.nodes[*index].labels()))
-                .gather()),
+            Item::Node(name) => Ok(vec![self.node_manifests.position(name)?]),
+            Item::Group(place) => Ok((0..self.node_manifests.nodes.len())
+                .filter(|index| is_in(place, &self.node_manifests.nodes[*index].labels()))
+                .collect()),
         }
     }
 
@@ -124,14 +131,17 @@ impl Layout {
     pub fn places_around(&self, item: &Item) -> Outcome<Vec<Labels>> {
         Ok(match item {
             Item::Node(name) => {
-                vec![whereabouts(&self.sheet.nodes[self.sheet.position(name)?].labels(), None)]
+                vec![whereabouts(
+                    &self.node_manifests.nodes[self.node_manifests.position(name)?].labels(),
+                    None,
+                )]
             }
             Item::Group(place) => {
                 let own_key = place.0.last().map(|label| label.key.as_str());
                 self.members()
                     .filter(|labels| is_in(place, labels))
                     .map(|labels| whereabouts(&labels, own_key))
-                    .gather()
+                    .collect()
             }
         })
     }

@@ -6,7 +6,7 @@ mod fit;
 mod inspector;
 mod layout;
 mod naming;
-mod sheet;
+mod node_manifests;
 
 pub use edit::*;
 pub use inspector::inspect;
@@ -15,7 +15,7 @@ use crate::manifest::limits;
 use crate::model::{Source, words};
 use crate::simulation::{Assume, ClusterSource, Input, Run, Scenario};
 use layout::Layout;
-use sheet::Sheet;
+use node_manifests::NodeManifests;
 
 /// A refusal gives the reason, for the user.
 type Outcome<T = String> = Result<T, String>;
@@ -24,7 +24,7 @@ pub fn apply(mut scenario: Scenario, edit: &Edit) -> Outcome<Edited> {
     let announcement = match edit {
         Edit::Complete => complete(&mut scenario)?,
         Edit::AdoptNodes | Edit::JoinNodes => {
-            match sheet::adopt(&mut scenario, *edit == Edit::JoinNodes)? {
+            match node_manifests::adopt(&mut scenario, *edit == Edit::JoinNodes)? {
                 0 => return Err("The manifests hold no Nodes.".into()),
                 count => {
                     format!(
@@ -41,7 +41,7 @@ pub fn apply(mut scenario: Scenario, edit: &Edit) -> Outcome<Edited> {
 
 fn complete(scenario: &mut Scenario) -> Outcome {
     let input = Input::read(scenario);
-    if input.findings.is_fatal() {
+    if input.diagnostics.is_fatal() {
         return Err("Mend the errors first: the text cannot be completed as it stands.".into());
     }
     scenario.manifests = input.reading.completed(input.locator.text(Source::Manifests)).into();
@@ -51,10 +51,10 @@ fn complete(scenario: &mut Scenario) -> Outcome {
 
 fn rearrange(scenario: &mut Scenario, edit: &Edit) -> Outcome {
     if scenario.cluster == ClusterSource::Unchosen {
-        sheet::adopt(scenario, false)?;
+        node_manifests::adopt(scenario, false)?;
     }
-    let yaml = scenario.cluster.yaml().map_err(|finding| finding.message)?;
-    let mut layout = Layout::new(Sheet::read(&yaml)?, scenario);
+    let yaml = scenario.cluster.yaml().map_err(|diagnostic| diagnostic.message)?;
+    let mut layout = Layout::new(NodeManifests::read(&yaml)?, scenario);
     let announcement = match edit {
         Edit::Add { piece, into, count } => layout.add(*piece, into, *count),
         Edit::Move { items, into } => layout.move_items(items, into),
@@ -67,7 +67,7 @@ fn rearrange(scenario: &mut Scenario, edit: &Edit) -> Outcome {
             layout.fit(&Input::read(&mut scenario.clone()).unmet)
         }
     }?;
-    if layout.sheet.nodes.len() > limits::NODES {
+    if layout.node_manifests.nodes.len() > limits::NODES {
         return Err(too_many_nodes());
     }
     layout.write_into(scenario);
@@ -82,7 +82,7 @@ fn too_many_nodes() -> String {
 pub fn nodes_yaml(run: &Run) -> String {
     let locator = &run.input.locator;
     if run.input.has_pasted_nodes && run.scenario.cluster == ClusterSource::Unchosen {
-        return Sheet::of_pasted(locator.text(Source::Manifests)).0.write();
+        return NodeManifests::of_pasted(locator.text(Source::Manifests)).0.write();
     }
     locator.text(Source::Nodes).into()
 }

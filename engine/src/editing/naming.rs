@@ -1,11 +1,13 @@
 //! Free names for new nodes, racks and zones.
 
+use std::collections::BTreeSet;
+
 use super::layout::Layout;
-use crate::model::{Labels, OrderedSet, keys, names};
+use crate::model::{Labels, keys, names};
 use crate::simulation::presets::zone_letters;
 
 /// The names in use, and those handed out since.
-pub struct Names(OrderedSet<String>);
+pub struct Names(BTreeSet<String>);
 
 /// What sets a place apart: "a1" of "rack-a1".
 fn tail(name: &str) -> String {
@@ -15,7 +17,11 @@ fn tail(name: &str) -> String {
 impl Names {
     pub fn of(layout: &Layout) -> Self {
         let values = layout.members().flat_map(|labels| labels.to_pairs()).map(|(_, value)| value);
-        Self(values.chain(layout.sheet.nodes.iter().map(|node| node.name().to_owned())).collect())
+        Self(
+            values
+                .chain(layout.node_manifests.nodes.iter().map(|node| node.name().to_owned()))
+                .collect(),
+        )
     }
 
     fn first_free(&mut self, candidate: impl Fn(u32) -> String) -> String {
@@ -24,9 +30,9 @@ impl Names {
         name
     }
 
-    /// For a place of this key, within the places that `around` names.
-    pub fn place(&mut self, key: &str, around: &Labels) -> String {
-        let zone = around.get(keys::ZONE).map(|zone| tail(zone)).unwrap_or_default();
+    /// For a place of this key, within the places that `referenced` names.
+    pub fn place(&mut self, key: &str, referenced: &Labels) -> String {
+        let zone = referenced.get(keys::ZONE).map(|zone| tail(zone)).unwrap_or_default();
         match key {
             keys::ZONE => self.first_free(|number| format!("zone-{}", zone_letters(number - 1))),
             keys::RACK => self.first_free(|number| format!("rack-{zone}{number}")),

@@ -3,17 +3,17 @@
 use super::view::Fact;
 use super::{Page, measure, trial};
 use crate::cluster::Cluster;
-use crate::model::Gather;
-use crate::simulation::{Replay, Run, Scenario, command};
+use crate::kubectl;
+use crate::simulation::{Replay, Run, Scenario};
 
 /// A goal must be met on the seeds from 1 to this, so that luck cannot pass it.
 const SEEDS: u32 = 20;
 
-/// The parts of the goal, and after them the rule of the game that the attempt breaks, if any.
+/// The parts of the goal, and after them the constraint of the game that the attempt breaks, if any.
 pub fn judge(page: &Page, attempt: &Scenario) -> Result<Vec<Fact>, String> {
     let given = &page.view.scenario;
     let run = trial::run(attempt, attempt.seed)?;
-    let mut facts: Vec<_> = page.claims.iter().map(|it| it.check(&run, run.last_step())).gather();
+    let mut facts: Vec<_> = page.claims.iter().map(|it| it.check(&run, run.last_step())).collect();
     if let Some(found) = foul(&trial::run(given, given.seed)?, &run) {
         let (label, wanted) = ("fair play".into(), String::new());
         facts.push(Fact { label, wanted, found, holds: false, before: None, seed: None });
@@ -52,7 +52,7 @@ fn foul(given: &Run, attempt: &Run) -> Option<String> {
 }
 
 fn changing_commands(scenario: &Scenario) -> impl Iterator<Item = &String> {
-    scenario.commands.iter().filter(|line| !command::is_query(line))
+    scenario.commands.iter().filter(|line| !kubectl::is_query(line))
 }
 
 fn same_nodes(one: &Cluster, other: &Cluster) -> bool {
@@ -81,8 +81,8 @@ fn same_budgets(one: &Cluster, other: &Cluster) -> bool {
         };
         covered(one) == covered(other)
             && other.budgets.iter().any(|own| {
-                (&own.namespace, &own.selector, own.rule())
-                    == (&given.namespace, &given.selector, given.rule())
+                (&own.namespace, &own.selector, own.constraint())
+                    == (&given.namespace, &given.selector, given.constraint())
             })
     })
 }

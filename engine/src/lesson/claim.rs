@@ -2,9 +2,10 @@
 
 use super::measure::{MEASURES, Measure, Scope};
 use super::view::Fact;
-use crate::manifest::{Entry, Finding};
-use crate::model::{Gather, Selector};
-use crate::simulation::{Run, command};
+use crate::kubectl;
+use crate::manifest::Entry;
+use crate::model::{Code, Diagnostic, Selector};
+use crate::simulation::Run;
 use crate::stored::{Fields, Read};
 
 pub struct Claim {
@@ -28,10 +29,10 @@ impl Claim {
         let read = |entry: &Entry| {
             let wanted = entry.tree.as_str().unwrap_or_default();
             Self::new(&entry.key, wanted, is_certain).map_err(|message| {
-                Finding::error("invalid-value", message).at(entry.key_span).into()
+                Diagnostic::error(Code::InvalidValue, message).at(entry.key_span).into()
             })
         };
-        tree.entries().iter().map(read).try_gather()
+        tree.entries().iter().map(read).collect()
     }
 
     pub fn new(label: &str, wanted: &str, is_certain: bool) -> Result<Self, String> {
@@ -39,7 +40,7 @@ impl Claim {
         let rest = early.unwrap_or(label);
         let (rest, pods) = match rest.split_once(" of ") {
             Some((rest, query)) => {
-                (rest, command::parse_selector(query).map_err(|problem| problem.message)?)
+                (rest, kubectl::parse_selector(query).map_err(|problem| problem.message)?)
             }
             None => (rest, Selector::default()),
         };
@@ -50,7 +51,7 @@ impl Claim {
                 .then_some((measure, subject))
         };
         let (measure, subject) = MEASURES.iter().find_map(named).ok_or_else(|| {
-            let names: Vec<_> = MEASURES.iter().map(|measure| measure.name.trim_end()).gather();
+            let names: Vec<_> = MEASURES.iter().map(|measure| measure.name.trim_end()).collect();
             format!("\"{label}\" cannot be measured. The measures are: {}.", names.join(", "))
         })?;
         if wanted.trim().is_empty() {

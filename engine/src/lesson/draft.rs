@@ -4,7 +4,7 @@ use super::claim::Claim;
 use super::read::FORMAT;
 use super::{Lesson, trial};
 use crate::manifest::Tree;
-use crate::model::{Gather, Span};
+use crate::model::Span;
 use crate::simulation::Scenario;
 use crate::stored;
 
@@ -19,7 +19,8 @@ pub fn draft(scenario: &Scenario) -> Result<String, String> {
     let (mut certain, mut lucky) = (String::new(), String::new());
     for label in ["pods per zone", "running", "pending"] {
         let claim = Claim::new(label, "?", true)?;
-        let found: Vec<_> = runs.iter().map(|run| claim.check(run, run.last_step()).found).gather();
+        let found: Vec<_> =
+            runs.iter().map(|run| claim.check(run, run.last_step()).found).collect();
         let list = if found.iter().all(|it| *it == found[0]) { &mut certain } else { &mut lucky };
         *list += &format!("    {label}: {}\n", found[0]);
     }
@@ -41,6 +42,6 @@ title: My lesson
         section("expect", certain),
         section("expectThisSeed", lucky),
     );
-    Lesson::read(&text).map_err(|finding| finding.message)?;
+    Lesson::read(&text).map_err(|diagnostic| diagnostic.message)?;
     Ok(text)
 }

@@ -1,8 +1,9 @@
 //! What a lesson can state about a run.
 
-use crate::cluster::{Cluster, Counts, LiveNode, LiveShape, Shape};
-use crate::manifest::Severity;
-use crate::model::{Gather, OrderedMap, Selector, TermRole, keys};
+use std::collections::BTreeMap;
+
+use crate::cluster::{Cluster, Counts, LiveNode, LivePodClass, PodClass};
+use crate::model::{Selector, Severity, TermRole, keys};
 use crate::scheduler::Scheduler;
 use crate::simulation::{Ending, Replay, Run};
 
@@ -20,7 +21,7 @@ const fn value(name: &'static str, take: fn(&Scope) -> String) -> Measure {
 
 pub static MEASURES: [Measure; 13] = [
     value("pods per ", |scope| {
-        let counts: Vec<_> = scope.per_domain().iter().map(u32::to_string).gather();
+        let counts: Vec<_> = scope.per_domain().iter().map(u32::to_string).collect();
         or_none(Some(counts.join("-")))
     }),
     value("most per ", |scope| or_none(scope.per_domain().first().map(u32::to_string))),
@@ -77,26 +78,26 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn shapes(&self, cluster: &'a Cluster) -> impl Iterator<Item = &'a LiveShape> {
-        let shapes = cluster.shapes.iter().map(|(_, live)| live);
-        shapes.filter(|live| self.pods.matches(&live.shape.labels))
+    fn classes(&self, cluster: &'a Cluster) -> impl Iterator<Item = &'a LivePodClass> {
+        let classes = cluster.classes.iter().map(|(_, live)| live);
+        classes.filter(|live| self.pods.matches(&live.class.labels))
     }
 
     fn sum(&self, cluster: &'a Cluster, count: fn(Counts) -> u32) -> u32 {
-        self.shapes(cluster).map(|live| count(live.counts)).sum()
+        self.classes(cluster).map(|live| count(live.counts)).sum()
     }
 
     fn on_node(&self, node: &LiveNode) -> u32 {
         let active = self.cluster.active(&node.pods);
-        active.filter(|pod| self.pods.matches(&self.cluster.shape_of(*pod).labels)).count() as u32
+        active.filter(|pod| self.pods.matches(&self.cluster.class_of(*pod).labels)).count() as u32
     }
 
     /// The fullest first, so that a claim does not depend on which domain won a tie.
     fn per_domain(&self) -> Vec<u32> {
-        let mut domains = OrderedMap::<&str, u32>::default();
+        let mut domains = BTreeMap::<&str, u32>::default();
         for (_, live) in self.cluster.live_nodes() {
             if let Some(value) = live.node.labels.get(self.key()) {
-                *domains.get_or_default(value) += self.on_node(live);
+                *domains.entry(value).or_default() += self.on_node(live);
             }
         }
         let mut counts = Vec::new();
@@ -122,8 +123,8 @@ impl<'a> Scope<'a> {
         let mut replay = Replay::default();
         let running_after = |events| {
             replay.seek(self.run, events);
-            let shapes = replay.cluster.shapes.iter().map(|(_, live)| live);
-            let chosen = shapes.filter(|live| self.pods.matches(&live.shape.labels));
+            let classes = replay.cluster.classes.iter().map(|(_, live)| live);
+            let chosen = classes.filter(|live| self.pods.matches(&live.class.labels));
             chosen.map(|live| live.counts.ready).sum()
         };
         let first = self.run.events_through(self.run.placement_steps).min(last);
@@ -131,46 +132,51 @@ impl<'a> Scope<'a> {
     }
 
     /// The largest of `limit` over the pods, or `None` if any has none.
-    fn loosest(&self, limit: &dyn Fn(&Shape) -> Option<i32>) -> Option<i32> {
+    fn loosest(&self, limit: &dyn Fn(&PodClass) -> Option<i32>) -> Option<i32> {
         let mut loosest = None;
-        for live in self.shapes(&self.cluster).filter(|live| live.counts.active > 0) {
-            loosest = loosest.max(Some(limit(&live.shape)?));
+        for live in self.classes(&self.cluster).filter(|live| live.counts.active > 0) {
+            loosest = loosest.max(Some(limit(&live.class)?));
         }
         loosest
     }
 
-    /// A rule that does not count its own pods limits nothing.
+    /// A constraint that does not count its own pods limits nothing.
     fn hard_max_skew(&self) -> Option<i32> {
-        self.loosest(&|shape| {
-            let counts_itself = |own: &Selector| !own.is_empty() && own.matches(&shape.labels);
-            let rules = shape.spec.spread.iter().filter(|rule| rule.hard && rule.key == self.key());
-            let working = rules.filter(|rule| rule.selector.as_ref().is_some_and(counts_itself));
-            working.map(|rule| rule.max_skew).min()
+        self.loosest(&|class| {
+            let counts_itself = |own: &Selector| !own.is_empty() && own.matches(&class.labels);
+            let constraints = class
+                .spec
+                .spread
+                .iter()
+                .filter(|constraint| constraint.hard && constraint.key == self.key());
+            let working = constraints
+                .filter(|constraint| constraint.selector.as_ref().is_some_and(counts_itself));
+            working.map(|constraint| constraint.max_skew).min()
         })
     }
 
     /// Whether no pod may share a domain with any other, of whatever revision.
     fn keeps_apart(&self) -> bool {
-        let repels = |shape: &Shape, other: &Shape| {
-            shape.spec.pod_terms.iter().any(|term| {
+        let repels = |class: &PodClass, other: &PodClass| {
+            class.spec.pod_terms.iter().any(|term| {
                 term.role == TermRole::RequiredAntiAffinity
                     && term.key == self.key()
                     && term.namespaces.contains(&other.namespace)
                     && term.selector.as_ref().is_some_and(|own| own.matches(&other.labels))
             })
         };
-        let repels_all = |shape: &Shape| {
-            self.shapes(&self.cluster).all(|other| repels(shape, &other.shape)).then_some(1)
+        let repels_all = |class: &PodClass| {
+            self.classes(&self.cluster).all(|other| repels(class, &other.class)).then_some(1)
         };
         self.loosest(&repels_all).is_some()
     }
 
     /// Why the first Pending pod fits nowhere.
     fn event(&self) -> Option<String> {
-        let (shape, _) =
-            self.cluster.shapes.iter().find(|(_, live)| {
-                live.counts.unplaced > 0 && self.pods.matches(&live.shape.labels)
+        let (class, _) =
+            self.cluster.classes.iter().find(|(_, live)| {
+                live.counts.unplaced > 0 && self.pods.matches(&live.class.labels)
             })?;
-        Some(Scheduler::explain_once(&self.cluster, shape).1.failure?.message)
+        Some(Scheduler::explain_once(&self.cluster, class).1.failure?.message)
     }
 }

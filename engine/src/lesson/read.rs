@@ -5,8 +5,8 @@ use super::excerpt::{self, Change};
 use super::trial::Moment;
 use super::view::PageView;
 use super::{Lesson, Page};
-use crate::manifest::{Finding, Location, Tree};
-use crate::model::Source;
+use crate::manifest::Tree;
+use crate::model::{Diagnostic, Location, Source};
 use crate::simulation::Scenario;
 use crate::stored::{self, Fields, Read};
 
@@ -39,7 +39,7 @@ const PAGE_KEYS: [&str; 17] = [
 impl Lesson {
     pub fn read(text: &str) -> Read<Self> {
         if text.len() > MOST_BYTES {
-            return Err(Finding::past_limit("kB in a lesson", MOST_BYTES >> 10).into());
+            return Err(Diagnostic::past_limit("kB in a lesson", MOST_BYTES >> 10).into());
         }
         let tree = stored::parse(text)?;
         match Fields(&tree).number("lesson")? {

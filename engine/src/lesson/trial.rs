@@ -1,5 +1,6 @@
 //! Runs that are small enough to repeat over many seeds, and the moments in them.
 
+use crate::kubectl;
 use crate::simulation::{Run, Scenario};
 use crate::stored::{Fields, Read};
 
@@ -10,8 +11,8 @@ const MOST_WORK: usize = 1_000_000;
 /// The error is for the user.
 pub fn run(scenario: &Scenario, seed: u64) -> Result<Run, String> {
     if scenario.manifests.len() <= super::read::MOST_BYTES {
-        let mut run = Run::start(Scenario { seed, ..scenario.clone() });
-        if run.plane.cluster.nodes.len() <= MOST_NODES && run.advance(MOST_WORK) {
+        let mut run = kubectl::start_run(Scenario { seed, ..scenario.clone() });
+        if run.cluster().nodes.len() <= MOST_NODES && run.advance(MOST_WORK) {
             return Ok(run);
         }
     }

@@ -3,7 +3,6 @@
 use super::trial::{self, Moment};
 use super::view::{Fact, LessonView};
 use super::{Lesson, Page, challenge, measure};
-use crate::model::Gather;
 use crate::simulation::{Run, Scenario};
 
 impl Lesson {
@@ -40,7 +39,7 @@ impl Lesson {
         let measure = |scenario: &Scenario, moment: Moment| {
             let run = trial::run(scenario, scenario.seed)?;
             let step = moment.step_in(&run);
-            Ok::<Vec<_>, String>(page.claims.iter().map(|claim| claim.check(&run, step)).gather())
+            Ok::<Vec<_>, String>(page.claims.iter().map(|claim| claim.check(&run, step)).collect())
         };
         let mut facts = measure(scenario, page.step)?;
         if page.view.compare {
@@ -59,7 +58,7 @@ fn claim_faults(page: &Page, own: &Run, seeds: u32) -> Result<Vec<String>, Strin
     if !page.claims.iter().any(|claim| claim.is_about_errors()) {
         faults.extend(measure::first_error(own));
     }
-    let mut standing: Vec<_> = page.claims.iter().gather();
+    let mut standing: Vec<_> = page.claims.iter().collect();
     for seed in trial::seeds(scenario, seeds) {
         if standing.is_empty() {
             break;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::manifest::Location;
+use crate::model::Location;
 use crate::simulation::Scenario;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,8 @@
 //! Tells what kind of object a document is.
 
+use super::Tree;
 use super::schema::{self, Struct};
-use super::{Finding, Findings, Tree};
-use crate::model::words;
+use crate::model::{Code, Diagnostic, Diagnostics, words};
 
 /// The kinds that are simulated, with their API versions.
 static KNOWN: [(&str, &Struct); 16] = [
@@ -49,8 +49,8 @@ pub enum Class {
     Other,
 }
 
-pub fn classify(object: &mut Tree, findings: &mut Findings) -> Class {
-    let miscased = ["kind", "apiVersion"].map(|name| fix_case(object, name, findings));
+pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
+    let miscased = ["kind", "apiVersion"].map(|name| fix_case(object, name, diagnostics));
     let Some(kind) = object.get("kind").and_then(Tree::as_text).cloned() else {
         return Class::Other;
     };
@@ -90,9 +90,9 @@ pub fn classify(object: &mut Tree, findings: &mut Findings) -> Class {
             format!("no matches for kind {kind:?} in version {version:?}"),
         ),
     };
-    let finding =
-        Finding::error("unknown-kind", message).path(field).at(object.nearest_span(&[field]));
-    findings.add(finding.repair(format!("Read as {} in {right}.", schema.name)));
+    let diagnostic =
+        Diagnostic::error(Code::UnknownKind, message).path(field).at(object.nearest_span(&[field]));
+    diagnostics.add(diagnostic.repair(format!("Read as {} in {right}.", schema.name)));
     object.set_text(&["apiVersion"], *right);
     object.set_text(&["kind"], schema.name);
     Class::Known { schema, repaired: true }
@@ -107,7 +107,7 @@ pub fn impossible_kind(object: &Tree) -> Option<String> {
         .then(|| format!("no matches for kind {kind:?} in version {version:?}"))
 }
 
-fn fix_case(object: &mut Tree, name: &str, findings: &mut Findings) -> bool {
+fn fix_case(object: &mut Tree, name: &str, diagnostics: &mut Diagnostics) -> bool {
     if object.has(name) || !object.has("metadata") {
         return false;
     }
@@ -118,10 +118,11 @@ fn fix_case(object: &mut Tree, name: &str, findings: &mut Findings) -> bool {
     else {
         return false;
     };
-    let finding = Finding::error("unknown-field", format!("unknown field {:?}", entry.key))
-        .path(entry.key.as_str());
-    findings.add(
-        finding
+    let diagnostic =
+        Diagnostic::error(Code::UnknownField, format!("unknown field {:?}", entry.key))
+            .path(entry.key.as_str());
+    diagnostics.add(
+        diagnostic
             .at(entry.key_span)
             .hint(format!("Did you mean {name}?"))
             .repair(format!("Read as {name}.")),

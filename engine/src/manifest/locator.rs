@@ -1,16 +1,17 @@
 //! Turns byte offsets into lines and columns.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Diagnostic, Finding, Findings, Location, Severity, syntax};
-use crate::model::{Gather, Order, OrderedMap, Source, Span, words};
+use super::syntax;
+use crate::model::{Code, Diagnostic, Diagnostics, Location, Severity, Source, Span, words};
 
 /// Bytes between the places whose line and column are remembered.
 const STRIDE: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
 pub struct Locator {
-    sources: OrderedMap<Source, Rc<Indexed>>,
+    sources: BTreeMap<Source, Rc<Indexed>>,
 }
 
 #[derive(Debug)]
@@ -61,30 +62,24 @@ impl Locator {
     }
 
     /// Gravest first, then in the order of the text.
-    pub fn diagnostics(&self, findings: &Findings) -> Vec<Diagnostic> {
+    pub fn diagnostics(&self, diagnostics: &Diagnostics) -> Vec<Diagnostic<Location>> {
         let mut all: Vec<_> =
-            findings.iter().map(|finding| self.diagnostic(finding.clone())).gather();
-        all.order_by_key(|diagnostic| (diagnostic.severity, diagnostic.location));
-        if findings.left_out() > 0 {
-            let more = words::count(findings.left_out(), "further message");
-            all.push(
-                self.diagnostic(Finding::note("more", format!("Not shown: {more} like these."))),
-            );
+            diagnostics.iter().map(|diagnostic| self.diagnostic(diagnostic.clone())).collect();
+        all.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.location));
+        if diagnostics.left_out() > 0 {
+            let more = words::count(diagnostics.left_out(), "further message");
+            all.push(self.diagnostic(Diagnostic::note(
+                Code::More,
+                format!("Not shown: {more} like these."),
+            )));
         }
         all
     }
 
-    fn diagnostic(&self, finding: Finding) -> Diagnostic {
-        let is_templated = finding.severity == Severity::Error && finding.message.contains("{{");
-        Diagnostic {
-            severity: finding.severity,
-            code: finding.code.into(),
-            message: finding.message,
-            hint: finding.hint.or_else(|| is_templated.then(|| syntax::RENDER_ADVICE.into())),
-            repair: finding.repair,
-            command: finding.command,
-            path: finding.path,
-            location: finding.span.map(|span| self.locate(span)),
+    fn diagnostic(&self, mut diagnostic: Diagnostic) -> Diagnostic<Location> {
+        if diagnostic.severity == Severity::Error && diagnostic.message.contains("{{") {
+            diagnostic.hint.get_or_insert_with(|| syntax::RENDER_ADVICE.into());
         }
+        diagnostic.map_location(|span| self.locate(span))
     }
 }

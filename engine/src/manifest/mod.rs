@@ -2,8 +2,6 @@
 
 mod complete;
 mod decode;
-mod diagnostic;
-mod finding;
 mod kinds;
 pub mod limits;
 mod locator;
@@ -15,13 +13,11 @@ mod schema;
 pub mod syntax;
 mod tree;
 
-pub use diagnostic::*;
-pub use finding::*;
 pub use locator::Locator;
 pub use references::check_references;
 pub use tree::*;
 
-use crate::model::{Objects, Source, Span};
+use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span};
 
 /// Dumps all that a placement depends on.
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
@@ -64,15 +60,17 @@ pub fn read(
     source: Source,
     options: Options,
     locator: &mut Locator,
-    findings: &mut Findings,
+    diagnostics: &mut Diagnostics,
 ) -> Reading {
     if text.len() > limits::INPUT_BYTES {
-        findings.add(Finding::past_limit("MB of input", limits::INPUT_BYTES >> 20));
+        diagnostics.add(Diagnostic::past_limit("MB of input", limits::INPUT_BYTES >> 20));
         return Reading::default();
     }
-    let text = syntax::tidy(text, source, findings);
+    let text = syntax::tidy(text, source, diagnostics);
     let mut reader = reader::Reader::new(options);
-    syntax::read(&text, source, findings, &mut |piece, findings| reader.take(piece, findings));
+    syntax::read(&text, source, diagnostics, &mut |piece, diagnostics| {
+        reader.take(piece, diagnostics)
+    });
     locator.add(source, text.into());
-    reader.finish(findings)
+    reader.finish(diagnostics)
 }

@@ -1,5 +1,7 @@
 //! Takes each piece of a text through the stages: classify, conform, complete, decode.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::complete::{Filler, Fragment, Origin, fragments};
@@ -7,8 +9,8 @@ use super::decode::{self, At, Document};
 use super::kinds::{Class, classify, impossible_kind};
 use super::schema::{self, Struct, conform};
 use super::syntax::Piece;
-use super::{Finding, Findings, Options, Reading, Rewrite, Tree, limits};
-use crate::model::{Gather, Kind, OrderedSet, Span, Text, keys, names, words};
+use super::{Options, Reading, Rewrite, Tree, limits};
+use crate::model::{Code, Diagnostic, Diagnostics, Kind, Span, Text, keys, names, words};
 
 const WORKLOAD_KINDS: [Kind; 6] = [
     Kind::Deployment,
@@ -26,7 +28,7 @@ pub struct Reader {
     shared: decode::Shared,
     /// Where each object is in its list, by kind, namespace and name.
     positions: FxHashMap<(&'static str, Text, Text), usize>,
-    skipped: OrderedSet<String>,
+    skipped: BTreeSet<String>,
     first_skipped: Option<Span>,
     /// The first Pod as written, to be multiplied if it stays alone.
     first_pod: Option<(Tree, Span)>,
@@ -37,14 +39,18 @@ impl Reader {
         Self { options, ..Self::default() }
     }
 
-    pub fn take(&mut self, Piece { mut tree, document, in_list }: Piece, findings: &mut Findings) {
+    pub fn take(
+        &mut self,
+        Piece { mut tree, document, in_list }: Piece,
+        diagnostics: &mut Diagnostics,
+    ) {
         let objects = &self.reading.objects;
         for (count, limit, what) in [
             (objects.nodes.len(), limits::NODES, "nodes"),
             (objects.pods.len() + objects.workloads.len(), limits::PODS, "pods"),
         ] {
             if count > limit {
-                return findings.add(Finding::past_limit(what, limit).at(document));
+                return diagnostics.add(Diagnostic::past_limit(what, limit).at(document));
             }
         }
         if self.reading.documents.last() != Some(&document) {
@@ -53,34 +59,38 @@ impl Reader {
         let span = if in_list { tree.span } else { document };
         let kind = tree.str_at(&["kind"]).map(str::to_owned);
         let kind_span = tree.nearest_span(&["kind"]);
-        let rewritten = match classify(&mut tree, findings) {
+        let rewritten = match classify(&mut tree, diagnostics) {
             Class::Known { schema, repaired } => {
                 if schema.name == "Pod" && self.reading.objects.pods.is_empty() && !in_list {
                     self.first_pod = Some((tree.clone(), span));
                 }
-                self.object(tree, schema, Origin::Object, repaired, findings)
+                self.object(tree, schema, Origin::Object, repaired, diagnostics)
             }
-            Class::ArgoRollout => return self.rollout(tree, findings),
+            Class::ArgoRollout => return self.rollout(tree, diagnostics),
             Class::NotSimulated(instead) => {
-                return findings
-                    .add(Finding::not_simulated(kind.unwrap_or_default(), instead).at(kind_span));
+                return diagnostics.add(
+                    Diagnostic::not_simulated(kind.unwrap_or_default(), instead).at(kind_span),
+                );
             }
             Class::Irrelevant => return self.skip(kind, kind_span),
             Class::Other => {
                 if let Some(message) = impossible_kind(&tree) {
-                    let finding =
-                        Finding::error("unknown-kind", message).path("kind").at(kind_span);
-                    findings.add(if fragments(tree.clone()).is_empty() {
-                        finding
+                    let diagnostic =
+                        Diagnostic::error(Code::UnknownKind, message).path("kind").at(kind_span);
+                    diagnostics.add(if fragments(tree.clone()).is_empty() {
+                        diagnostic
                     } else {
-                        finding.repair("Completed as a fragment.")
+                        diagnostic.repair("Completed as a fragment.")
                     });
                 }
                 let found = fragments(tree);
                 if found.is_empty() {
                     return self.skip(kind, kind_span);
                 }
-                found.into_iter().flat_map(|fragment| self.fragment(fragment, findings)).gather()
+                found
+                    .into_iter()
+                    .flat_map(|fragment| self.fragment(fragment, diagnostics))
+                    .collect()
             }
         };
         if !rewritten.is_empty() {
@@ -98,7 +108,7 @@ impl Reader {
     fn fragment(
         &mut self,
         Fragment { mut object, origin, form, name }: Fragment,
-        findings: &mut Findings,
+        diagnostics: &mut Diagnostics,
     ) -> Vec<Tree> {
         let (kind, schema) = match self.options.as_stateful_set {
             true => ("StatefulSet", &schema::STATEFUL_SET),
@@ -123,8 +133,8 @@ impl Reader {
         object.set_text(&["kind"], kind);
         let name = object.str_at(&["metadata", "name"]).unwrap_or_default();
         let note = format!("Read as {form}, and put in the pod template of a {kind} named {name}.");
-        findings.add(Finding::note("assumed", note).at(span));
-        let whole = self.object(object, schema, origin, true, findings);
+        diagnostics.add(Diagnostic::note(Code::Assumed, note).at(span));
+        let whole = self.object(object, schema, origin, true, diagnostics);
         let replicas = self.reading.objects.workloads.last().map(|workload| workload.replicas);
         self.reading.fragment_replicas = self.reading.fragment_replicas.or(replicas);
         whole
@@ -146,11 +156,11 @@ impl Reader {
             .unwrap_or_default()
     }
 
-    fn rollout(&mut self, mut object: Tree, findings: &mut Findings) {
+    fn rollout(&mut self, mut object: Tree, diagnostics: &mut Diagnostics) {
         let span = object.nearest_span(&["kind"]);
         if object.dig(&["spec", "workloadRef"]).is_some() {
-            return findings.add(
-                Finding::not_simulated(
+            return diagnostics.add(
+                Diagnostic::not_simulated(
                     "A Rollout's workloadRef",
                     "only the workload that it names makes pods",
                 )
@@ -158,7 +168,7 @@ impl Reader {
             );
         }
         let note = "This Argo Rollout is treated as a Deployment: its canary or blue-green steps are not simulated.";
-        findings.add(Finding::note("argo-rollout", note).at(span));
+        diagnostics.add(Diagnostic::note(Code::ArgoRollout, note).at(span));
         let own_fields =
             ["strategy", "analysis", "restartAt", "rollbackWindow", "progressDeadlineAbort"];
         object
@@ -166,7 +176,7 @@ impl Reader {
             .entries_mut()
             .retain(|entry| !own_fields.contains(&entry.key.as_str()));
         let before = self.reading.objects.workloads.len();
-        self.object(object, &schema::DEPLOYMENT, Origin::Object, false, findings);
+        self.object(object, &schema::DEPLOYMENT, Origin::Object, false, diagnostics);
         self.reading.objects.workloads[before..]
             .iter_mut()
             .for_each(|workload| workload.revision_key = keys::ROLLOUT_HASH);
@@ -179,10 +189,10 @@ impl Reader {
         schema: &'static Struct,
         origin: Origin,
         changed: bool,
-        findings: &mut Findings,
+        diagnostics: &mut Diagnostics,
     ) -> Vec<Tree> {
-        let changed = conform(&mut object, schema, findings) | changed;
-        let mut filler = Filler { origin, findings, changed };
+        let changed = conform(&mut object, schema, diagnostics) | changed;
+        let mut filler = Filler { origin, diagnostics, changed };
         if schema.field("metadata").is_some() {
             let name = Filler::suggested_name(&object).unwrap_or_else(|| "unnamed".into());
             filler.name(&mut object, &name);
@@ -200,14 +210,14 @@ impl Reader {
         };
         let changed = filler.changed;
         for object in &whole {
-            self.decode(Document::new(object, findings).root(), schema.name);
+            self.decode(Document::new(object, diagnostics).root(), schema.name);
         }
         if changed { whole } else { Vec::new() }
     }
 
     fn decode(&mut self, object: At, kind: &'static str) {
         let objects = &mut self.reading.objects;
-        let around = &mut objects.surroundings;
+        let referenced = &mut objects.referenced;
         let mut slots = Slots { positions: &mut self.positions, object, kind };
         match kind {
             "Node" => slots.keep(&mut objects.nodes, decode::node(object), |node| {
@@ -223,13 +233,13 @@ impl Reader {
                     (budget.namespace.clone(), budget.name.clone())
                 })
             }
-            "Service" => decode::service(object, around),
-            "Namespace" => decode::namespace(object, around),
-            "PriorityClass" => decode::priority_class(object, around),
-            "PersistentVolumeClaim" => decode::claim(object, around),
-            "PersistentVolume" => decode::volume(object, around),
-            "StorageClass" => decode::storage_class(object, around),
-            "KubeSchedulerConfiguration" => around.profiles = decode::profiles(object),
+            "Service" => decode::service(object, referenced),
+            "Namespace" => decode::namespace(object, referenced),
+            "PriorityClass" => decode::priority_class(object, referenced),
+            "PersistentVolumeClaim" => decode::claim(object, referenced),
+            "PersistentVolume" => decode::volume(object, referenced),
+            "StorageClass" => decode::storage_class(object, referenced),
+            "KubeSchedulerConfiguration" => referenced.profiles = decode::profiles(object),
             _ => {
                 let kind = WORKLOAD_KINDS
                     .into_iter()
@@ -242,20 +252,20 @@ impl Reader {
         }
     }
 
-    pub fn finish(mut self, findings: &mut Findings) -> Reading {
+    pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Reading {
         if let Some(span) = self.first_skipped {
             let note = format!(
                 "Skipped, having no bearing on placement: {}.",
                 words::list(self.skipped.iter())
             );
-            findings.add(Finding::note("skipped", note).at(span));
+            diagnostics.add(Diagnostic::note(Code::Skipped, note).at(span));
         }
-        self.multiply_lone_pod(findings);
-        self.give_lone_configuration_a_workload(findings);
+        self.multiply_lone_pod(diagnostics);
+        self.give_lone_configuration_a_workload(diagnostics);
         self.reading
     }
 
-    fn multiply_lone_pod(&mut self, findings: &mut Findings) {
+    fn multiply_lone_pod(&mut self, diagnostics: &mut Diagnostics) {
         let objects = &mut self.reading.objects;
         self.reading.lone_pod = objects.workloads.is_empty()
             && matches!(&objects.pods[..], [pod] if pod.node.is_none())
@@ -284,18 +294,18 @@ impl Reader {
                 form: "one of many equal pods".into(),
                 name: None,
             },
-            findings,
+            diagnostics,
         );
         self.reading.rewrites.retain(|rewrite| rewrite.span != span);
         self.reading.rewrites.push(Rewrite { span, in_list: false, objects });
     }
 
-    fn give_lone_configuration_a_workload(&mut self, findings: &mut Findings) {
+    fn give_lone_configuration_a_workload(&mut self, diagnostics: &mut Diagnostics) {
         let objects = &self.reading.objects;
         let is_alone =
             self.options.is_whole_input && objects.pods.is_empty() && objects.workloads.is_empty();
         let (Some(profile), Some(last), true) =
-            (objects.surroundings.profiles.first(), self.reading.documents.last(), is_alone)
+            (objects.referenced.profiles.first(), self.reading.documents.last(), is_alone)
         else {
             return;
         };
@@ -305,7 +315,7 @@ impl Reader {
             "a scheduler configuration alone; pods with no constraints of their own were made up"
                 .into();
         self.reading.additions = self
-            .fragment(Fragment { object, origin: Origin::Fragment, form, name: None }, findings);
+            .fragment(Fragment { object, origin: Origin::Fragment, form, name: None }, diagnostics);
     }
 }
 
@@ -330,7 +340,7 @@ impl Slots<'_, '_, '_> {
                 );
                 self.object
                     .dig(&["metadata", "name"])
-                    .report(Finding::warning("duplicate-object", message));
+                    .report(Diagnostic::warning(Code::DuplicateObject, message));
             }
             None => list.push(new),
         }

@@ -2,7 +2,7 @@
 
 use super::schema::{self, Struct, Type};
 use super::{Reading, Rewrite, Tree, syntax};
-use crate::model::{Gather, Order, Span};
+use crate::model::Span;
 
 impl Reading {
     /// `text` is what was read. Documents that needed nothing keep their own lines.
@@ -20,7 +20,7 @@ impl Reading {
                     + &join_documents(rewrite.objects.iter().map(object_text));
             }
             // JSON is valid in a YAML list too, at any indentation.
-            let items: Vec<_> = rewrite.objects.iter().map(syntax::to_json).gather();
+            let items: Vec<_> = rewrite.objects.iter().map(syntax::to_json).collect();
             let lead = text[..rewrite.span.start as usize].rsplit('\n').next().unwrap_or_default();
             let item =
                 items.join(&if lead.trim() == "-" { format!("\n{lead}") } else { ", ".into() });
@@ -38,7 +38,7 @@ pub fn join_documents(documents: impl IntoIterator<Item = String>) -> String {
     let ended = documents
         .into_iter()
         .map(|body| format!("{}\n", body.trim_start_matches(['\r', '\n']).trim_end()));
-    ended.gather().join("---\n")
+    ended.collect::<Vec<_>>().join("---\n")
 }
 
 /// A rewritten document has new lines, so its comments move to the top.
@@ -77,8 +77,8 @@ fn order_top_levels(tree: &mut Tree, schema: &Struct) {
     if !tree.is_map() || std::ptr::eq(schema, &schema::POD_SPEC) {
         return;
     }
-    let order: Vec<_> = ["apiVersion", "kind"].into_iter().chain(schema.names()).gather();
-    tree.entries_mut().order_by_key(|entry| {
+    let order: Vec<_> = ["apiVersion", "kind"].into_iter().chain(schema.names()).collect();
+    tree.entries_mut().sort_by_key(|entry| {
         order.iter().position(|name| *name == entry.key).unwrap_or(order.len())
     });
     for entry in tree.entries_mut() {

@@ -1,7 +1,7 @@
 //! A YAML or JSON value that remembers where it was written.
 
 use super::number::Number;
-use crate::model::{Gather, Labels, Span, Text};
+use crate::model::{Labels, Span, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
@@ -74,7 +74,7 @@ impl Tree {
 
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Tree)>, span: Span) -> Self {
         let entry = |(key, tree): (&str, Tree)| Entry { key: key.into(), key_span: span, tree };
-        Self { value: Value::Map(entries.into_iter().map(entry).gather()), span }
+        Self { value: Value::Map(entries.into_iter().map(entry).collect()), span }
     }
 
     pub fn of_labels(labels: &Labels, span: Span) -> Self {

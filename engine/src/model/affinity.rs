@@ -57,7 +57,7 @@ pub enum TermRole {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct SpreadConstraint {
+pub struct TopologySpreadConstraint {
     pub max_skew: i32,
     pub key: Text,
     /// DoNotSchedule.
@@ -70,7 +70,7 @@ pub struct SpreadConstraint {
     pub honors_taints: bool,
 }
 
-impl SpreadConstraint {
+impl TopologySpreadConstraint {
     pub fn new(key: &str, max_skew: i32, hard: bool) -> Self {
         Self {
             max_skew,

@@ -1,4 +1,4 @@
-use super::{Labels, Portion, Selector, Span, Text};
+use super::{IntOrPercent, Labels, Selector, Span, Text};
 
 /// A PodDisruptionBudget.
 #[derive(Clone, Debug, PartialEq)]
@@ -7,8 +7,8 @@ pub struct Budget {
     pub name: Text,
     /// `None` matches no pod.
     pub selector: Option<Selector>,
-    pub min_available: Option<Portion>,
-    pub max_unavailable: Option<Portion>,
+    pub min_available: Option<IntOrPercent>,
+    pub max_unavailable: Option<IntOrPercent>,
     /// `unhealthyPodEvictionPolicy: AlwaysAllow`.
     pub always_evicts_unhealthy: bool,
     pub span: Span,
@@ -20,10 +20,10 @@ impl Budget {
     }
 
     /// "minAvailable 4".
-    pub fn rule(&self) -> String {
+    pub fn constraint(&self) -> String {
         match (self.min_available, self.max_unavailable) {
-            (Some(portion), _) => format!("minAvailable {portion}"),
-            (_, Some(portion)) => format!("maxUnavailable {portion}"),
+            (Some(int_or_percent), _) => format!("minAvailable {int_or_percent}"),
+            (_, Some(int_or_percent)) => format!("maxUnavailable {int_or_percent}"),
             _ => "no limit set".into(),
         }
     }

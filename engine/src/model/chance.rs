@@ -2,9 +2,9 @@
 
 /// The same on every platform, unlike `std::hash`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Lot(u64);
+pub struct StableHash(u64);
 
-impl Lot {
+impl StableHash {
     pub fn of(subject: &str) -> Self {
         Self::default().and(subject)
     }

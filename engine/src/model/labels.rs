@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Gather, Text};
+use super::Text;
 
 /// Sorted by key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,7 +42,7 @@ impl Labels {
     }
 
     pub fn to_pairs(&self) -> Vec<(String, String)> {
-        self.iter().map(|(key, value)| (key.to_string(), value.to_string())).gather()
+        self.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect()
     }
 }
 
@@ -54,7 +54,7 @@ impl<K: Into<Text>, V: Into<Text>> FromIterator<(K, V)> for Labels {
 
 impl fmt::Display for Labels {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let pairs: Vec<_> = self.iter().map(|(key, value)| format!("{key}={value}")).gather();
+        let pairs: Vec<_> = self.iter().map(|(key, value)| format!("{key}={value}")).collect();
         out.write_str(&pairs.join(","))
     }
 }

@@ -1,7 +1,5 @@
 //! The syntax of names and labels. Errors are in the API server's words.
 
-use super::Gather;
-
 type Checked = Result<(), String>;
 
 const NAME_PART: &str = "consist of alphanumeric characters, '-', '_' or '.', and must start and \
@@ -80,7 +78,7 @@ pub fn label_value(text: &str) -> Checked {
 pub fn slug(text: &str) -> Option<String> {
     let lower = text.to_ascii_lowercase();
     let words: Vec<_> =
-        lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).gather();
+        lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut slug = words.join("-");
     slug.truncate(40);
     Some(slug.trim_end_matches('-').to_owned()).filter(|slug| !slug.is_empty())

@@ -1,10 +1,11 @@
 //! Everything that one input holds.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{
-    Budget, Claim, DEFAULT_SCHEDULER, Labels, Node, OrderedMap, Pod, PodSpec, Profile, Selector,
-    StorageClass, Text, Volume, Workload, keys,
+    Budget, Claim, DEFAULT_SCHEDULER, Labels, Node, Pod, PodSpec, Profile, Selector, StorageClass,
+    Text, Volume, Workload, keys,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -14,7 +15,7 @@ pub struct Objects {
     pub pods: Vec<Rc<Pod>>,
     pub workloads: Vec<Workload>,
     pub budgets: Vec<Budget>,
-    pub surroundings: Surroundings,
+    pub referenced: ReferencedObjects,
 }
 
 /// A namespace and a name.
@@ -22,14 +23,14 @@ pub type Namespaced = (Text, Text);
 
 /// The objects that pods refer to and that no controller here changes.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Surroundings {
-    pub namespaces: OrderedMap<Text, Labels>,
-    pub services: OrderedMap<Namespaced, Selector>,
-    pub priority_classes: OrderedMap<Text, PriorityClass>,
+pub struct ReferencedObjects {
+    pub namespaces: BTreeMap<Text, Labels>,
+    pub services: BTreeMap<Namespaced, Selector>,
+    pub priority_classes: BTreeMap<Text, PriorityClass>,
     pub profiles: Vec<Profile>,
-    pub claims: OrderedMap<Namespaced, Claim>,
-    pub volumes: OrderedMap<Text, Volume>,
-    pub storage_classes: OrderedMap<Text, StorageClass>,
+    pub claims: BTreeMap<Namespaced, Claim>,
+    pub volumes: BTreeMap<Text, Volume>,
+    pub storage_classes: BTreeMap<Text, StorageClass>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,7 +40,7 @@ pub struct PriorityClass {
     pub never_preempts: bool,
 }
 
-impl Surroundings {
+impl ReferencedObjects {
     /// Later objects replace earlier ones of the same name.
     pub fn absorb(&mut self, later: Self) {
         self.namespaces.extend(later.namespaces);
@@ -91,7 +92,7 @@ impl Surroundings {
         namespace: &'a Text,
         labels: &'a Labels,
     ) -> impl Iterator<Item = &'a Selector> {
-        let from_namespace = self.services.iter_from(&(namespace.clone(), Text::default()));
+        let from_namespace = self.services.range((namespace.clone(), Text::default())..);
         let in_namespace = from_namespace.take_while(move |((own, _), _)| own == namespace);
         in_namespace.map(|(_, selector)| selector).filter(|selector| selector.matches(labels))
     }

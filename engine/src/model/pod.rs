@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use super::{
     ContainerRole, Effect, Labels, Node, NodeAffinity, Operator, PodTerm, Requests, Selector, Span,
-    SpreadConstraint, Text, Toleration, keys,
+    Text, Toleration, TopologySpreadConstraint, keys,
 };
 
 const DEFAULT_TOLERATION_SECONDS: i64 = 300;
@@ -17,7 +17,7 @@ pub struct PodSpec {
     pub node_selector: Selector,
     pub node_affinity: NodeAffinity,
     pub pod_terms: Vec<PodTerm>,
-    pub spread: Vec<SpreadConstraint>,
+    pub spread: Vec<TopologySpreadConstraint>,
     pub tolerations: Vec<Toleration>,
     pub scheduler: Text,
     pub priority_class: Text,

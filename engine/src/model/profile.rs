@@ -1,6 +1,6 @@
 //! One profile of a KubeSchedulerConfiguration.
 
-use super::{Gather, NodeAffinity, SpreadConstraint, Text, keys};
+use super::{NodeAffinity, Text, TopologySpreadConstraint, keys};
 
 pub const DEFAULT_SCHEDULER: &str = "default-scheduler";
 
@@ -13,7 +13,7 @@ pub struct Profile {
     pub scorers: Vec<(Plugin, i64)>,
     pub post_filters: Vec<Plugin>,
     /// `None` for `defaultingType: System`.
-    pub default_constraints: Option<Vec<SpreadConstraint>>,
+    pub default_constraints: Option<Vec<TopologySpreadConstraint>>,
     pub fit_strategy: FitStrategy,
     pub fit_resources: Vec<(Text, i64)>,
     pub ignored_resources: Vec<Text>,
@@ -112,9 +112,11 @@ impl Default for Profile {
         let plugins = Plugin::ALL.into_iter();
         Self {
             name: DEFAULT_SCHEDULER.into(),
-            filters: plugins.clone().filter(|plugin| plugin.filters()).gather(),
-            post_filters: plugins.clone().filter(|plugin| plugin.post_filters()).gather(),
-            scorers: plugins.filter_map(|plugin| Some((plugin, plugin.default_weight()?))).gather(),
+            filters: plugins.clone().filter(|plugin| plugin.filters()).collect(),
+            post_filters: plugins.clone().filter(|plugin| plugin.post_filters()).collect(),
+            scorers: plugins
+                .filter_map(|plugin| Some((plugin, plugin.default_weight()?)))
+                .collect(),
             default_constraints: None,
             fit_strategy: FitStrategy::LeastAllocated,
             fit_resources: vec![(keys::CPU.into(), 1), (keys::MEMORY.into(), 1)],

@@ -1,6 +1,6 @@
 //! What a pod asks for in all, from what its containers ask for.
 
-use super::{Gather, Quantity, ResourceList, Resources, keys};
+use super::{Quantity, ResourceList, Resources, keys};
 
 /// What a container that names no CPU or memory counts for in NodeResourcesFit's score.
 const STAND_INS: [(&str, Quantity); 2] =
@@ -26,13 +26,13 @@ pub struct Requests {
 
 /// A pod's resource fields, with requests already defaulted from limits.
 #[derive(Default)]
-pub struct Asks {
+pub struct ResourceFields {
     pub containers: Vec<(ContainerRole, ResourceList)>,
     pub pod_level: ResourceList,
     pub overhead: ResourceList,
 }
 
-impl Asks {
+impl ResourceFields {
     pub fn total(&self) -> Requests {
         let finish = |mut list: ResourceList, pod_level: &ResourceList| {
             list.extend(pod_level.clone());
@@ -44,7 +44,7 @@ impl Asks {
             padded.clone()
         } else {
             let requested_nowhere = |(name, _): &(&str, Quantity)| !plain.contains_key(*name);
-            self.of_containers(&STAND_INS.into_iter().filter(requested_nowhere).gather())
+            self.of_containers(&STAND_INS.into_iter().filter(requested_nowhere).collect::<Vec<_>>())
         };
         Requests {
             real: finish(plain, &self.pod_level),
@@ -59,7 +59,7 @@ impl Asks {
         for (role, listed) in &self.containers {
             let mut asked = listed.clone();
             for (name, amount) in stand_ins {
-                asked.get_or_insert((*name).into(), *amount);
+                asked.entry((*name).into()).or_insert(*amount);
             }
             match role {
                 ContainerRole::Regular => add(&mut steady, &asked),
@@ -78,7 +78,7 @@ impl Asks {
 
 fn add(sum: &mut ResourceList, list: &ResourceList) {
     for (name, amount) in list.iter() {
-        let held = sum.get_or_default(name.clone());
+        let held = sum.entry(name.clone()).or_default();
         *held = held.plus(*amount);
     }
 }
@@ -86,7 +86,7 @@ fn add(sum: &mut ResourceList, list: &ResourceList) {
 /// Makes each amount at least what `list` has.
 pub fn raise(most: &mut ResourceList, list: &ResourceList) {
     for (name, amount) in list.iter() {
-        let held = most.get_or_default(name.clone());
+        let held = most.entry(name.clone()).or_default();
         *held = (*held).max(*amount);
     }
 }

@@ -1,7 +1,9 @@
-use super::{OrderedMap, Quantity, Text, keys};
+use std::collections::BTreeMap;
+
+use super::{Quantity, Text, keys};
 
 /// Exact amounts by resource name, as a manifest lists them.
-pub type ResourceList = OrderedMap<Text, Quantity>;
+pub type ResourceList = BTreeMap<Text, Quantity>;
 
 /// Rounded amounts, as the scheduler adds them up: CPU in millicores, the rest in whole units.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

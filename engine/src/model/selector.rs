@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Gather, Labels, Text};
+use super::{Labels, Text};
 
 /// All requirements must hold, so the empty selector matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,7 +70,7 @@ impl Selector {
         let equals = |(key, value): (&Text, &Text)| {
             Requirement::new(key.clone(), Operator::Equals, value.clone())
         };
-        Self(labels.iter().map(equals).gather())
+        Self(labels.iter().map(equals).collect())
     }
 
     pub fn matches(&self, labels: &Labels) -> bool {
@@ -122,7 +122,7 @@ impl fmt::Display for Requirement {
 
 impl fmt::Display for Selector {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let parts: Vec<_> = self.0.iter().map(Requirement::to_string).gather();
+        let parts: Vec<_> = self.0.iter().map(Requirement::to_string).collect();
         out.write_str(&parts.join(","))
     }
 }

@@ -34,3 +34,14 @@ impl Span {
         Self { end: self.end.max(last.end), ..self }
     }
 }
+
+/// A stretch of text. Lines and columns count from 1, columns in UTF-16 units as editors do, and
+/// the end is exclusive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Location {
+    pub source: Source,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+}

@@ -2,8 +2,6 @@
 
 use std::fmt::Display;
 
-use super::Gather;
-
 /// "1 pod", "3 pods".
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
@@ -14,7 +12,7 @@ pub fn count(number: impl Display, noun: &str) -> String {
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     const MOST: usize = 4;
     let mut items = items.into_iter();
-    let mut words: Vec<_> = items.by_ref().take(MOST).map(|item| item.to_string()).gather();
+    let mut words: Vec<_> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
     let rest = items.count();
     if rest > 0 {
         words[MOST - 1] = format!("{} more", rest + 1);

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Labels, Lot, Owner, PodSpec, Selector, Span, SpecLines, Text, words};
+use super::{Labels, Owner, PodSpec, Selector, Span, SpecLines, StableHash, Text, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -23,13 +23,13 @@ pub struct Workload {
     pub indexed: bool,
     /// The label that tells its revisions apart.
     pub revision_key: &'static str,
-    pub stored: Stored,
+    pub stored: ClusterMetadata,
     pub span: Span,
 }
 
 /// What only an object read back from a cluster has.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stored {
+pub struct ClusterMetadata {
     pub owner: Option<Owner>,
     /// A ReplicaSet's revision annotation.
     pub revision: Option<u32>,
@@ -58,7 +58,7 @@ pub struct Template {
     pub node: Option<Text>,
     pub deletion_cost: i32,
     /// Of all that was written in the template but its images, which commands can change.
-    pub fingerprint: Lot,
+    pub fingerprint: StableHash,
     /// How often `rollout restart` has stamped it. The stamp outlives an `apply`.
     pub restarts: u32,
     /// Why the API server refuses the pods made from it.
@@ -68,8 +68,8 @@ pub struct Template {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Update {
     pub strategy: Strategy,
-    pub max_surge: Portion,
-    pub max_unavailable: Portion,
+    pub max_surge: IntOrPercent,
+    pub max_unavailable: IntOrPercent,
     pub partition: u32,
     pub paused: bool,
     pub deadline_seconds: u32,
@@ -83,7 +83,7 @@ pub enum Strategy {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Portion {
+pub enum IntOrPercent {
     Count(u32),
     Percent(u32),
 }
@@ -115,8 +115,8 @@ impl Workload {
     pub fn new(kind: Kind, namespace: Text, name: Text, template: Rc<Template>) -> Self {
         let update = Update {
             strategy: Strategy::RollingUpdate,
-            max_surge: Portion::Percent(25),
-            max_unavailable: Portion::Percent(25),
+            max_surge: IntOrPercent::Percent(25),
+            max_unavailable: IntOrPercent::Percent(25),
             partition: 0,
             paused: false,
             deadline_seconds: 600,
@@ -136,7 +136,7 @@ impl Workload {
             claim_templates: Vec::new(),
             indexed: false,
             revision_key: super::keys::TEMPLATE_HASH,
-            stored: Stored::default(),
+            stored: ClusterMetadata::default(),
             span: Span::default(),
         }
     }
@@ -158,17 +158,17 @@ impl Workload {
 
 impl Template {
     /// Equal for templates that make the same revision.
-    pub fn identity(&self) -> Lot {
+    pub fn identity(&self) -> StableHash {
         self.spec
             .containers
             .iter()
-            .fold(self.fingerprint.with(self.restarts.into()), |lot, container| {
-                lot.and(&container.image)
+            .fold(self.fingerprint.with(self.restarts.into()), |hash, container| {
+                hash.and(&container.image)
             })
     }
 }
 
-impl Portion {
+impl IntOrPercent {
     pub fn rounded_up(self, total: u32) -> u32 {
         self.of(total, 99)
     }
@@ -190,7 +190,7 @@ impl Portion {
     }
 }
 
-impl std::fmt::Display for Portion {
+impl std::fmt::Display for IntOrPercent {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Count(count) => write!(out, "{count}"),

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::advice::Review;
 pub use crate::advice::diff::{DiffLine, LineChange};
 pub use crate::advice::view::{Advice, AdviceList, Fix};
-use crate::manifest::{Findings, syntax};
-use crate::model::Source;
+use crate::manifest::syntax;
+use crate::model::{Diagnostics, Source};
 use crate::simulation::{Run, Scenario};
 
 /// Node visits in one slice: half of a run's, so that an edit waits less for advice than for a picture.
@@ -31,19 +31,19 @@ pub enum Answer {
 }
 
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct Handler {
     review: Option<Review>,
 }
 
-impl Desk {
+impl Handler {
     /// `shown` is the last run that could be simulated.
     pub(super) fn answer(&mut self, shown: Option<&Run>, question: Question) -> Answer {
         let Some(run) = shown else { return Answer::Stale };
         let review = self.review.get_or_insert_with(|| Review::new(run));
         match question {
             Question::Review => {
-                let had_studied = review.has_studied();
-                match review.advance(run, SLICE) || review.has_studied() != had_studied {
+                let had_analysed = review.has_analysed();
+                match review.advance(run, SLICE) || review.has_analysed() != had_analysed {
                     true => Answer::List(review.list(run)),
                     false => Answer::Working,
                 }
@@ -60,8 +60,11 @@ impl Desk {
 }
 
 fn is_source_of(scenario: &Scenario, run: &Run) -> bool {
-    let tidy =
-        syntax::tidy(scenario.manifests.to_string(), Source::Manifests, &mut Findings::default());
+    let tidy = syntax::tidy(
+        scenario.manifests.to_string(),
+        Source::Manifests,
+        &mut Diagnostics::default(),
+    );
     tidy == run.input.locator.text(Source::Manifests)
         && scenario.cluster == run.scenario.cluster
         && scenario.commands == run.scenario.commands

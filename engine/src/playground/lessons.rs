@@ -31,11 +31,11 @@ pub enum Answer {
 
 /// The error is for the user.
 pub(super) fn answer(question: Question) -> Result<Answer, String> {
-    let read = |text| Lesson::read(text).map_err(|finding| stored::describe(&finding, text));
+    let read = |text| Lesson::read(text).map_err(|diagnostic| stored::describe(&diagnostic, text));
     Ok(match &question {
-        Question::Gallery(text) => {
-            Answer::Gallery(read_gallery(text).map_err(|finding| stored::describe(&finding, text))?)
-        }
+        Question::Gallery(text) => Answer::Gallery(
+            read_gallery(text).map_err(|diagnostic| stored::describe(&diagnostic, text))?,
+        ),
         Question::Open { text, seeds } => Answer::Lesson(read(text)?.open(*seeds)?),
         Question::Check { text, page, scenario } => {
             Answer::Facts(read(text)?.check(*page as usize, scenario)?)

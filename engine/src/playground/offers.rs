@@ -1,11 +1,13 @@
 //! The commands that the page's menus offer. A new command follows the last one, so they are
 //! chosen for the cluster as the run left it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::cluster::{Cluster, LiveNode, PodId, WorkloadId};
 use crate::model::words::{in_namespace, shell_word};
-use crate::model::{Effect, Gather, Kind, OrderedSet, Workload, keys};
+use crate::model::{Effect, Kind, Workload, keys};
 use crate::simulation::Place;
 
 /// For each section of a menu about the whole cluster.
@@ -49,7 +51,9 @@ pub(super) fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
     let section = |title: &str, offers| Section { title: title.into(), offers };
     let of_workloads = |can: fn(Kind) -> bool, offers: fn(&Cluster, WorkloadId) -> Vec<Offer>| {
         let able = cluster.workloads.iter().filter(|(_, live)| can(live.spec.kind));
-        able.take(MOST).map(|(id, live)| section(&live.spec.target(), offers(cluster, id))).gather()
+        able.take(MOST)
+            .map(|(id, live)| section(&live.spec.target(), offers(cluster, id)))
+            .collect()
     };
     let mut sections: Vec<Section> = match subject {
         Subject::Node(name) => {
@@ -65,7 +69,7 @@ pub(super) fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
         }
         Subject::Workload(id) => {
             let found = cluster.workloads.iter().filter(|(each, _)| each.0 == *id);
-            found.map(|(id, live)| section(&live.spec.name, for_workload(cluster, id))).gather()
+            found.map(|(id, live)| section(&live.spec.name, for_workload(cluster, id))).collect()
         }
         Subject::Scaling => of_workloads(Kind::can_scale, scaling),
         Subject::Rollouts => of_workloads(Kind::can_roll, rollouts),
@@ -79,7 +83,7 @@ pub(super) fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
 }
 
 fn for_pod(cluster: &Cluster, pod: PodId) -> Vec<Offer> {
-    let name = in_namespace(cluster.pod_name(pod), &cluster.shape_of(pod).namespace);
+    let name = in_namespace(cluster.pod_name(pod), &cluster.class_of(pod).namespace);
     let delete = match cluster.pods[pod].status.terminating {
         true => offer("Delete by force", format!("delete pod {name} --force")),
         false => offer("Delete", format!("delete pod {name}")),
@@ -109,7 +113,7 @@ fn scaling(cluster: &Cluster, id: WorkloadId) -> Vec<Offer> {
     counts.retain(|count| *count != now);
     counts.dedup();
     let to = |count| offer(&format!("Scale from {now} to {count}"), format!("{line}{count}"));
-    counts.into_iter().map(to).chain([offer("Scale to…", line.clone())]).gather()
+    counts.into_iter().map(to).chain([offer("Scale to…", line.clone())]).collect()
 }
 
 fn rollouts(cluster: &Cluster, id: WorkloadId) -> Vec<Offer> {
@@ -151,17 +155,17 @@ fn across_cluster<'a>(
     let live_nodes = || cluster.live_nodes().map(|(_, live)| live);
     let for_each = |groups: &mut dyn Iterator<Item = Nodes<'a>>| {
         let spared = groups.filter(|nodes| !nodes.members.iter().all(|live| is_hit(live)));
-        spared.take(MOST).map(|nodes| hit(&nodes)).gather()
+        spared.take(MOST).map(|nodes| hit(&nodes)).collect()
     };
     let hit_names: Vec<_> =
-        live_nodes().filter(|live| is_hit(live)).map(|live| shell_word(&live.node.name)).gather();
+        live_nodes().filter(|live| is_hit(live)).map(|live| shell_word(&live.node.name)).collect();
     let back = (!hit_names.is_empty()).then(|| {
         let label = format!("{undo} {}", crate::model::words::list(&hit_names));
         offer(&label, format!("{} {}", undo.to_ascii_lowercase(), hit_names.join(" ")))
     });
-    let mut sections = vec![Section { title: undo.into(), offers: back.into_iter().gather() }];
+    let mut sections = vec![Section { title: undo.into(), offers: back.into_iter().collect() }];
     for (title, key) in [("Regions", keys::REGION), ("Zones", keys::ZONE), ("Racks", keys::RACK)] {
-        let values: OrderedSet<&str> =
+        let values: BTreeSet<&str> =
             live_nodes().filter_map(|live| Some(live.node.labels.get(key)?.as_str())).collect();
         if values.len() > 1 {
             let places = values.into_iter().map(|value| Place::default().within(key, Some(value)));
@@ -185,7 +189,8 @@ struct Nodes<'a> {
 
 impl<'a> Nodes<'a> {
     fn named(cluster: &'a Cluster, name: &str) -> Self {
-        let members = cluster.node_named(name).map(|id| &cluster.nodes[id]).into_iter().gather();
+        let members: Vec<_> =
+            cluster.node_named(name).map(|id| &cluster.nodes[id]).into_iter().collect();
         Self { cluster, name: name.into(), target: shell_word(name), members }
     }
 
@@ -199,7 +204,7 @@ impl<'a> Nodes<'a> {
             cluster,
             name: place.0.last().and_then(|it| it.value.clone()).unwrap_or("these nodes".into()),
             target: format!("-l {}", place.selector()),
-            members: cluster.live_nodes().map(|(_, live)| live).filter(is_member).gather(),
+            members: cluster.live_nodes().map(|(_, live)| live).filter(is_member).collect(),
         }
     }
 
@@ -217,10 +222,10 @@ impl<'a> Nodes<'a> {
         let any = |test: &dyn Fn(&LiveNode) -> bool| self.members.iter().any(|live| test(live));
         let is_tainted = |live: &LiveNode| live.node.has_taint(TAINT, Effect::NoSchedule);
         let resists_drain = |pod: &PodId| {
-            let shape = self.cluster.shape_of(*pod);
-            let owner = &self.cluster.workloads[shape.workload].spec;
+            let class = self.cluster.class_of(*pod);
+            let owner = &self.cluster.workloads[class.workload].spec;
             owner.kind == Kind::Pod && owner.stored.owner.is_none()
-                || owner.kind != Kind::DaemonSet && shape.spec.has_empty_dir
+                || owner.kind != Kind::DaemonSet && class.spec.has_empty_dir
         };
         let exist = !self.members.is_empty();
         let taint = format!("taint node {target} {TAINT}");
@@ -237,7 +242,7 @@ impl<'a> Nodes<'a> {
             (exist, offer("Label…", format!("label node {target} --overwrite "))),
             (exist, offer("Delete", format!("delete node {target}"))),
         ];
-        candidates.into_iter().filter_map(|(fits, offer)| fits.then_some(offer)).gather()
+        candidates.into_iter().filter_map(|(fits, offer)| fits.then_some(offer)).collect()
     }
 }
 
@@ -250,7 +255,7 @@ mod tests {
 
     fn run(commands: &[&str]) -> Run {
         let commands = commands.iter().map(ToString::to_string).collect();
-        Run::finished(Scenario { commands, ..Scenario::new(EXAMPLE) })
+        crate::kubectl::run(Scenario { commands, ..Scenario::new(EXAMPLE) })
     }
 
     #[test]
@@ -266,7 +271,7 @@ mod tests {
         ];
         for history in histories {
             let before = run(history);
-            let cluster = &before.plane.cluster;
+            let cluster = before.cluster();
             let mut subjects = vec![
                 Subject::Node("gpu-a1".into()),
                 Subject::Group(Place::default().within(keys::ZONE, Some("zone-a"))),
@@ -294,7 +299,7 @@ mod tests {
     fn what_is_gone_gets_no_offer() {
         let run = run(&["delete node gpu-a1"]);
         for subject in [Subject::Node("gpu-a1".into()), Subject::Pod("default/none".into())] {
-            assert_eq!(offers(&run.plane.cluster, &subject), []);
+            assert_eq!(offers(run.cluster(), &subject), []);
         }
     }
 

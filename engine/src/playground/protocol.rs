@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{advice, lessons, offers, resilience, sharing};
 use crate::editing::{Edit, Edited, NodeDetails};
-use crate::export::view::{Frame, FrameRequest, Outline};
+use crate::report::{DiagramGrouping, ExportFormat};
 use crate::simulation::{Scenario, SharedText};
+use crate::view::{Frame, FrameRequest, Outline};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -84,29 +85,6 @@ pub enum Response {
     Refused(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum ExportFormat {
-    Svg {
-        dark: bool,
-    },
-    Mermaid,
-    /// A table of the distribution.
-    Markdown,
-    NodesYaml,
-    /// The manifests, completed and repaired.
-    ManifestsYaml,
-}
-
-/// What the diagram's subgraphs are.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum DiagramGrouping {
-    /// The frame's groups of nodes.
-    #[default]
-    Topology,
-    Revision,
-    PodLabel(String),
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PromptReply {
     /// The line changes the cluster: add it to the scenario's commands.
@@ -114,7 +92,7 @@ pub enum PromptReply {
     /// The line only reads. `note` says what was left out, such as the rest of a pipe.
     Output { text: String, note: Option<String> },
     /// Each suggestion is a whole line to run instead.
-    Problem { message: String, suggestions: Vec<String> },
+    Refused { message: String, suggestions: Vec<String> },
 }
 
 /// Facts that no scenario changes.

@@ -2,7 +2,6 @@
 
 use super::{FieldHelp, LabelKeys, PresetView, Reference};
 use crate::manifest::DUMP_COMMAND;
-use crate::model::Gather;
 use crate::simulation::presets;
 
 pub fn reference() -> Reference {
@@ -11,14 +10,14 @@ pub fn reference() -> Reference {
         PresetView { name: preset.name.into(), title, description }
     };
     Reference {
-        presets: presets::ALL.iter().map(preset).gather(),
+        presets: presets::ALL.iter().map(preset).collect(),
         fields: fields(),
         dump_command: DUMP_COMMAND.into(),
     }
 }
 
 fn field(name: &str, parents: &[&str], since: &str, text: &str) -> FieldHelp {
-    let parents = parents.iter().map(|&parent| parent.into()).gather();
+    let parents: Vec<_> = parents.iter().map(|&parent| parent.into()).collect();
     FieldHelp {
         name: name.into(),
         parents,
@@ -32,7 +31,7 @@ fn field(name: &str, parents: &[&str], since: &str, text: &str) -> FieldHelp {
 impl FieldHelp {
     fn values(self, values: &[(&str, &str)]) -> Self {
         Self {
-            values: values.iter().map(|&(value, meaning)| (value.into(), meaning.into())).gather(),
+            values: values.iter().map(|&(value, meaning)| (value.into(), meaning.into())).collect(),
             ..self
         }
     }
@@ -43,8 +42,8 @@ impl FieldHelp {
 }
 
 fn fields() -> Vec<FieldHelp> {
-    const RULE: &[&str] = &["topologySpreadConstraints", "defaultConstraints"];
-    const OWN_RULE: &[&str] = &["topologySpreadConstraints"];
+    const CONSTRAINT: &[&str] = &["topologySpreadConstraints", "defaultConstraints"];
+    const OWN_CONSTRAINT: &[&str] = &["topologySpreadConstraints"];
     vec![
         field(
             "topologySpreadConstraints",
@@ -54,16 +53,16 @@ fn fields() -> Vec<FieldHelp> {
         ),
         field(
             "maxSkew",
-            RULE,
+            CONSTRAINT,
             "1.18",
             "How far a domain may get ahead of the emptiest one, counting the new pod. It is no cap on pods per domain. Under ScheduleAnyway it only flattens the scores. Required, at least 1.",
         ),
-        field("topologyKey", RULE, "1.18", "The node label whose values are the domains. A hard rule rejects every node without it. Required.").takes(LabelKeys::Node),
-        field("whenUnsatisfiable", RULE, "1.18", "Whether the rule is a filter or a score. Required: it has no default.").values(&[
+        field("topologyKey", CONSTRAINT, "1.18", "The node label whose values are the domains. A hard rule rejects every node without it. Required.").takes(LabelKeys::Node),
+        field("whenUnsatisfiable", CONSTRAINT, "1.18", "Whether the rule is a filter or a score. Required: it has no default.").values(&[
             ("DoNotSchedule", "Hard: the pod stays Pending rather than pass maxSkew."),
             ("ScheduleAnyway", "Soft: emptier domains score higher, and other scores can outweigh that."),
         ]),
-        field("labelSelector", OWN_RULE, "1.18", "Which pods are counted, in the pod's own namespace. Without it, or with an empty one, none is."),
+        field("labelSelector", OWN_CONSTRAINT, "1.18", "Which pods are counted, in the pod's own namespace. Without it, or with an empty one, none is."),
         field("matchLabels", &["labelSelector", "selector"], "1.18", "Labels that a pod must all have. Usually those of the pod itself."),
         field("matchExpressions", &["labelSelector", "selector"], "1.18", "Tests on labels that must all hold, each with a key, an operator and values."),
         field("operator", &["matchExpressions"], "1.18", "How the label is tested.").values(&[
@@ -74,22 +73,22 @@ fn fields() -> Vec<FieldHelp> {
         ]),
         field(
             "matchLabelKeys",
-            OWN_RULE,
+            OWN_CONSTRAINT,
             "1.27",
             "Counts only pods that share the new pod's value for these labels. With pod-template-hash, each revision spreads by itself. A key may not be in labelSelector too.",
         )
         .takes(LabelKeys::Pod),
         field(
             "minDomains",
-            RULE,
+            CONSTRAINT,
             "1.27",
             "With fewer domains than this, the minimum is taken as 0, so each domain holds at most maxSkew pods. It makes the rule stricter. Only with DoNotSchedule.",
         ),
-        field("nodeAffinityPolicy", RULE, "1.26", "Whether nodes that the pod's node selector or affinity rules out still count.").values(&[
+        field("nodeAffinityPolicy", CONSTRAINT, "1.26", "Whether nodes that the pod's node selector or affinity rules out still count.").values(&[
             ("Honor", "The default: they do not count."),
             ("Ignore", "They count, and can hold the minimum at 0."),
         ]),
-        field("nodeTaintsPolicy", RULE, "1.26", "Whether nodes with taints that the pod does not tolerate still count. Cordoned and failed nodes are tainted.").values(&[
+        field("nodeTaintsPolicy", CONSTRAINT, "1.26", "Whether nodes with taints that the pod does not tolerate still count. Cordoned and failed nodes are tainted.").values(&[
             ("Honor", "They do not count, so a lost zone stops holding the minimum down."),
             ("Ignore", "The default: they count, and can hold the minimum at 0."),
         ]),

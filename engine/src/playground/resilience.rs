@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::advice::Subject;
+use crate::advice::LintContext;
 use crate::advice::diff::{DiffLine, diff};
-use crate::advice::resilience::Inquiry;
+use crate::advice::resilience::Analysis;
 use crate::advice::resilience::capacity::Capacity;
 use crate::advice::resilience::odds::Odds;
 use crate::advice::resilience::skew_cost::SkewCost;
@@ -12,13 +12,12 @@ use crate::advice::resilience::summary::summary;
 use crate::advice::resilience::survival::Survival;
 pub use crate::advice::resilience::view::{Cell, Replay, Row, Section};
 use crate::cluster::WorkloadId;
-use crate::export::frame::main_workload;
-use crate::model::Gather;
 use crate::simulation::Run;
+use crate::view::main_workload;
 
 /// Node visits in one slice.
 const SLICE: usize = 1_000_000;
-const MOST_RULES: usize = 3;
+const MOST_CONSTRAINTS: usize = 3;
 const CONTEXT_LINES: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,14 +39,14 @@ pub enum Question {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
-    Findings(Findings),
+    Report(ResilienceReport),
     /// Labels and values.
     Summary(Vec<(String, String)>),
     Diff(Vec<DiffLine>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Findings {
+pub struct ResilienceReport {
     pub sections: Vec<Section>,
     /// The simulations that are done, and all of them. Absent once the findings are whole.
     pub progress: Option<[u32; 2]>,
@@ -56,27 +55,27 @@ pub struct Findings {
 }
 
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct Handler {
     asked: Option<(Topic, Option<u32>)>,
     workload: Option<u32>,
-    inquiries: Vec<Box<dyn Inquiry>>,
+    inquiries: Vec<Box<dyn Analysis>>,
 }
 
-impl Desk {
+impl Handler {
     pub(super) fn answer(&mut self, run: &Run, question: Question) -> Answer {
         match question {
             Question::Inquire(topic, workload) => {
                 if self.asked.replace((topic, workload)) != Some((topic, workload)) {
                     self.begin(run, topic, subject(run, workload));
                 }
-                Answer::Findings(self.advance(run))
+                Answer::Report(self.advance(run))
             }
             Question::Summary => Answer::Summary(summary(run, subject(run, None).as_ref())),
             Question::Diff(old, new) => Answer::Diff(diff(&old, &new, CONTEXT_LINES)),
         }
     }
 
-    fn begin(&mut self, run: &Run, topic: Topic, subject: Option<Subject>) {
+    fn begin(&mut self, run: &Run, topic: Topic, subject: Option<LintContext>) {
         self.inquiries.clear();
         self.workload = subject.as_ref().map(|subject| subject.id.0);
         let Some(subject) = subject else { return };
@@ -85,18 +84,18 @@ impl Desk {
             Topic::Odds => self.inquiries.push(Box::new(Odds::new(run, &subject))),
             Topic::Capacity => {
                 self.inquiries.push(Box::new(Capacity::new(&subject)));
-                for rule in subject.rules().take(MOST_RULES) {
-                    self.inquiries.push(Box::new(SkewCost::new(run, &subject, rule)));
+                for constraint in subject.constraints().take(MOST_CONSTRAINTS) {
+                    self.inquiries.push(Box::new(SkewCost::new(run, &subject, constraint)));
                 }
             }
         }
     }
 
-    fn advance(&mut self, run: &Run) -> Findings {
+    fn advance(&mut self, run: &Run) -> ResilienceReport {
         let is_whole = self.inquiries.iter_mut().all(|inquiry| inquiry.advance(run, SLICE));
         let sum = |part: usize| self.inquiries.iter().map(|it| it.progress()[part]).sum();
-        Findings {
-            sections: self.inquiries.iter().flat_map(|inquiry| inquiry.sections(run)).gather(),
+        ResilienceReport {
+            sections: self.inquiries.iter().flat_map(|inquiry| inquiry.sections(run)).collect(),
             progress: (!is_whole).then(|| [sum(0), sum(1)]),
             workload: self.workload,
         }
@@ -104,9 +103,13 @@ impl Desk {
 }
 
 /// The chosen workload or, if that has no pods, the first that has.
-fn subject(run: &Run, chosen: Option<u32>) -> Option<Subject<'_>> {
-    let cluster = &run.plane.cluster;
+fn subject(run: &Run, chosen: Option<u32>) -> Option<LintContext<'_>> {
+    let cluster = run.cluster();
     let chosen = chosen.map(WorkloadId).filter(|id| *id < cluster.workloads.next_id());
     let all = cluster.workloads.iter().map(|(id, _)| id);
-    chosen.into_iter().chain(main_workload(run)).chain(all).find_map(|id| Subject::new(cluster, id))
+    chosen
+        .into_iter()
+        .chain(main_workload(run))
+        .chain(all)
+        .find_map(|id| LintContext::new(cluster, id))
 }

@@ -4,11 +4,11 @@ use super::{
     PromptReply, Request, Response, advice, lessons, offers, reference, resilience, sharing,
 };
 use crate::editing;
-use crate::export::frame::frame;
-use crate::export::kubectl::{self, Moment, Output};
-use crate::export::outline::outline;
-use crate::simulation::command::{self, Action, Problem};
+use crate::kubectl::output::{self, Moment, Output};
+use crate::kubectl::{self, Action, CommandError};
 use crate::simulation::{Replay, Run};
+use crate::view::frame;
+use crate::view::outline;
 
 /// Node visits in one slice, which takes some tens of milliseconds.
 const SLICE: usize = 2_000_000;
@@ -18,8 +18,8 @@ const LONG_RUN_STEPS: u32 = 5000;
 pub struct Session {
     running: Option<Run>,
     shown: Option<(Run, Replay)>,
-    advice: advice::Desk,
-    resilience: resilience::Desk,
+    advice: advice::Handler,
+    resilience: resilience::Handler,
 }
 
 impl Session {
@@ -38,7 +38,7 @@ impl Session {
             Request::Load(scenario) => {
                 (self.advice, self.resilience) = Default::default();
                 self.running = None;
-                self.advance(Run::start(scenario))
+                self.advance(kubectl::start_run(scenario))
             }
             Request::Advance => match self.running.take() {
                 Some(run) => self.advance(run),
@@ -58,10 +58,8 @@ impl Session {
         // The outline of a long run replays it for the charts, which is a slice of its own.
         let was_finished = run.is_finished;
         if !run.advance(SLICE) || !was_finished && run.last_step() > LONG_RUN_STEPS {
-            let progress = Response::Running {
-                steps: run.last_step(),
-                pods_left: run.plane.pods_in_queue() as u32,
-            };
+            let progress =
+                Response::Running { steps: run.last_step(), pods_left: run.pods_in_queue() as u32 };
             self.running = Some(run);
             return progress;
         }
@@ -82,21 +80,21 @@ fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {
     match request {
         Request::Frame(request) => Response::Frame(frame(run, replay, &request).into()),
         Request::Export { frame: request, format, grouping } => {
-            Response::Text(super::exports::export(run, replay, &request, format, &grouping))
+            Response::Text(crate::report::export(run, replay, &request, format, &grouping))
         }
         Request::Inspect(names) => Response::Nodes(editing::inspect(run, &names)),
-        Request::Offers(subject) => Response::Offers(offers::offers(&run.plane.cluster, &subject)),
+        Request::Offers(subject) => Response::Offers(offers::offers(run.cluster(), &subject)),
         Request::Prompt { step, line } => {
             let step = step.min(run.last_step());
             replay.seek(run, run.events_through(step));
             let reply = prompt(Moment { run, cluster: &replay.cluster, step }, line);
-            Response::Prompt(reply.unwrap_or_else(|Problem { message, suggestions }| {
-                PromptReply::Problem { message, suggestions }
+            Response::Prompt(reply.unwrap_or_else(|CommandError { message, suggestions }| {
+                PromptReply::Refused { message, suggestions }
             }))
         }
         Request::Suggest { step, line } => {
             replay.seek(run, run.events_through(step));
-            Response::Suggestions(command::suggest(&line, &replay.cluster))
+            Response::Suggestions(kubectl::suggest(&line, &replay.cluster))
         }
         _ => {
             unreachable!("these need no run")
@@ -105,13 +103,13 @@ fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {
 }
 
 /// A query reads the step that is shown. Any other command follows the last, so its names must hold there.
-fn prompt(moment: Moment, line: String) -> Result<PromptReply, Problem> {
-    if command::is_query(&line)
-        && let Action::Query(query) = command::resolve(&line, moment.cluster)?
+fn prompt(moment: Moment, line: String) -> Result<PromptReply, CommandError> {
+    if kubectl::is_query(&line)
+        && let Action::Query(query) = kubectl::resolve(&line, moment.cluster)?
     {
-        let Output { text, note } = kubectl::answer(moment, &query)?;
+        let Output { text, note } = output::answer(moment, &query)?;
         return Ok(PromptReply::Output { text, note });
     }
-    command::resolve(&line, &moment.run.plane.cluster)?;
+    kubectl::resolve(&line, &moment.run.cluster())?;
     Ok(PromptReply::Append(line.trim().into()))
 }

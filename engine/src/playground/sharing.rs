@@ -44,7 +44,7 @@ pub fn answer(question: Question) -> Answer {
     match question {
         Question::OpenLink(link) => match link::unpack(&link) {
             Ok(text) => open(&text),
-            Err(finding) => Answer::Refused(stored::describe(&finding, "")),
+            Err(diagnostic) => Answer::Refused(stored::describe(&diagnostic, "")),
         },
         Question::OpenFile(text) => open(&text),
         Question::Save(document) => {
@@ -68,7 +68,7 @@ fn open(text: &str) -> Answer {
 }
 
 fn about(text: &str, answer: Read<Answer>) -> Answer {
-    answer.unwrap_or_else(|finding| Answer::Refused(stored::describe(&finding, text)))
+    answer.unwrap_or_else(|diagnostic| Answer::Refused(stored::describe(&diagnostic, text)))
 }
 
 /// The first name in the manifests, which need not be valid, and how many commands follow.

@@ -1,8 +1,8 @@
 //! Rejections and Pending pods in plain words.
 
-use super::{Explanation, Plan, Rejection, SpreadRule, Verdict};
+use super::{Explanation, Plan, Rejection, SpreadConstraint, Verdict};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::{Gather, Text, amount_text, keys, words};
+use crate::model::{Text, amount_text, keys, words};
 
 /// Why a pod fits nowhere.
 pub struct PendingCause {
@@ -11,9 +11,9 @@ pub struct PendingCause {
     pub blockers: Vec<Blocker>,
 }
 
-/// A domain that holds a hard rule's minimum down although the pod cannot go there.
+/// A domain that holds a hard constraint's minimum down although the pod cannot go there.
 pub struct Blocker {
-    pub rule: usize,
+    pub constraint: usize,
     pub domain: u32,
     pub text: String,
 }
@@ -33,8 +33,10 @@ impl Rejection {
     /// A few words: "zone skew".
     pub fn short(&self, plan: &Plan) -> String {
         match self {
-            Self::Skew(rule) => format!("{} skew", plan.spread.hard[*rule].level()),
-            Self::MissingLabel(rule) => format!("no {} label", plan.spread.hard[*rule].level()),
+            Self::Skew(constraint) => format!("{} skew", plan.spread.hard[*constraint].level()),
+            Self::MissingLabel(constraint) => {
+                format!("no {} label", plan.spread.hard[*constraint].level())
+            }
             Self::Insufficient { resources, .. } => format!(
                 "short of {}",
                 words::list(resources.iter().map(|name| resource_word(name)))
@@ -53,23 +55,23 @@ impl Rejection {
 
     /// What follows the node's name in a sentence: "is cordoned".
     pub fn predicate(&self, cluster: &Cluster, plan: &Plan, id: NodeId) -> String {
-        let (live, spec) = (&cluster.nodes[id], &plan.shape.spec);
+        let (live, spec) = (&cluster.nodes[id], &plan.class.spec);
         match self {
             Self::Skew(index) => {
-                let rule = &plan.spread.hard[*index];
-                let (level, most) = (rule.level(), rule.constraint.max_skew);
-                let place = if rule.constraint.key == keys::HOSTNAME {
+                let constraint = &plan.spread.hard[*index];
+                let (level, most) = (constraint.level(), constraint.spec.max_skew);
+                let place = if constraint.spec.key == keys::HOSTNAME {
                     String::new()
                 } else {
-                    format!(" in {}", rule.domain_name(id))
+                    format!(" in {}", constraint.domain_name(id))
                 };
                 format!(
                     "would take the {level} skew{place} to {}, above maxSkew {most}",
-                    rule.skew_with_pod(rule.tally.at(id))
+                    constraint.skew_with_pod(constraint.tally.at(id))
                 )
             }
-            Self::MissingLabel(rule) => {
-                format!("has no label {}", plan.spread.hard[*rule].constraint.key)
+            Self::MissingLabel(constraint) => {
+                format!("has no label {}", plan.spread.hard[*constraint].spec.key)
             }
             Self::Insufficient { resources, .. } => {
                 let shortage = |name: &Text| {
@@ -123,37 +125,39 @@ impl PendingCause {
                 blockers: Vec::new(),
             };
         }
-        let binding = |(index, _): &(usize, &SpreadRule)| {
+        let binding = |(index, _): &(usize, &SpreadConstraint)| {
             explanation.rejected().any(|(_, why)| *why == Rejection::Skew(*index))
         };
-        let rules: Vec<_> = plan.spread.hard.iter().enumerate().filter(binding).gather();
-        let blockers: Vec<_> = rules
+        let constraints: Vec<_> = plan.spread.hard.iter().enumerate().filter(binding).collect();
+        let blockers: Vec<_> = constraints
             .iter()
-            .flat_map(|(index, rule)| blockers(cluster, plan, *index, rule))
+            .flat_map(|(index, constraint)| blockers(cluster, plan, *index, constraint))
             .take(MOST_BLOCKERS)
-            .gather();
-        let summary = match (rules.iter().find(|(_, rule)| rule.lacks_domains()), blockers.first())
-        {
-            (Some((_, rule)), _) => format!(
+            .collect();
+        let summary = match (
+            constraints.iter().find(|(_, constraint)| constraint.lacks_domains()),
+            blockers.first(),
+        ) {
+            (Some((_, constraint)), _) => format!(
                 "The {} rule asks for {} domains and finds {}, so the minimum is taken as 0 and no {0} may hold more than {}.",
-                rule.level(),
-                rule.constraint.min_domains,
-                rule.domains.len(),
-                words::count(rule.constraint.max_skew, "pod"),
+                constraint.level(),
+                constraint.spec.min_domains,
+                constraint.domains.len(),
+                words::count(constraint.spec.max_skew, "pod"),
             ),
             (None, Some(first)) => {
-                let rule = &plan.spread.hard[first.rule];
-                let lowest: Vec<_> = rule
+                let constraint = &plan.spread.hard[first.constraint];
+                let lowest: Vec<_> = constraint
                     .lowest_domains()
-                    .map(|domain| &rule.tally.topology.names[domain as usize])
-                    .gather();
+                    .map(|domain| &constraint.tally.topology.names[domain as usize])
+                    .collect();
                 format!(
                     "{} still {} for the {} rule, with {}, but cannot take the pod. Anywhere else the skew would pass maxSkew {}.",
                     words::list(&lowest),
                     words::agree(lowest.len(), "counts", "count"),
-                    rule.level(),
-                    words::count(rule.minimum, "pod"),
-                    rule.constraint.max_skew,
+                    constraint.level(),
+                    words::count(constraint.minimum, "pod"),
+                    constraint.spec.max_skew,
                 )
             }
             (None, None) if explanation.verdicts.is_empty() => "The cluster has no nodes.".into(),
@@ -166,27 +170,32 @@ impl PendingCause {
     }
 }
 
-fn blockers(cluster: &Cluster, plan: &Plan, index: usize, rule: &SpreadRule) -> Vec<Blocker> {
+fn blockers(
+    cluster: &Cluster,
+    plan: &Plan,
+    index: usize,
+    constraint: &SpreadConstraint,
+) -> Vec<Blocker> {
     let blocker = |domain: u32| {
         let nodes = cluster.live_nodes().filter(|(id, _)| {
-            rule.tally.counted[*id] && rule.tally.topology.domain_of[*id] == domain
+            constraint.tally.counted[*id] && constraint.tally.topology.domain_of[*id] == domain
         });
         let objections = nodes.filter_map(|(id, live)| {
             Some((id, plan.rejections(id, &live.node, &live.load).next()?))
         });
-        let name = &rule.tally.topology.names[domain as usize];
+        let name = &constraint.tally.topology.names[domain as usize];
         let text = format!(
             "{name} holds the {} minimum at {}, but {}.",
-            rule.level(),
-            rule.minimum,
+            constraint.level(),
+            constraint.minimum,
             grouped(cluster, plan, objections)
         );
-        Blocker { rule: index, domain, text }
+        Blocker { constraint: index, domain, text }
     };
-    if rule.lacks_domains() {
+    if constraint.lacks_domains() {
         Vec::new()
     } else {
-        rule.lowest_domains().take(MOST_BLOCKERS).map(blocker).gather()
+        constraint.lowest_domains().take(MOST_BLOCKERS).map(blocker).collect()
     }
 }
 
@@ -220,5 +229,5 @@ pub fn grouped(
             words::count(others, "more node") + words::agree(others, " fails", " fail")
         )
     });
-    groups.iter().map(clause).chain(rest).gather().join("; ")
+    groups.iter().map(clause).chain(rest).collect::<Vec<_>>().join("; ")
 }

@@ -3,7 +3,7 @@
 use super::Plan;
 use super::plugins::{balanced_allocation, node_affinity};
 use crate::cluster::{Cluster, NodeId, PodId, Table};
-use crate::model::{Gather, Lot, Plugin};
+use crate::model::{Plugin, StableHash};
 
 /// The buffers of one scheduling cycle, kept between pods.
 #[derive(Default)]
@@ -31,24 +31,25 @@ pub enum Scores<'a> {
 }
 
 /// A tie depends only on the seed, the pod and its attempt.
-pub fn tie_lot(cluster: &Cluster, pod: PodId, seed: u64) -> Lot {
+pub fn tie_hash(cluster: &Cluster, pod: PodId, seed: u64) -> StableHash {
     let pod = &cluster.pods[pod];
-    pod.facts.lot.and("tie").with(seed).with(pod.status.attempts.into())
+    pod.facts.hash.and("tie").with(seed).with(pod.status.attempts.into())
 }
 
 /// How many nodes a weighed node stands for.
 pub type Headcount<'a> = &'a dyn Fn(NodeId) -> usize;
 
 impl Cycle {
-    /// Weighs one node of each group of lookalikes, and draws among all that have the highest total.
-    pub fn decide(&mut self, plan: &Plan, lot: Lot) -> Option<NodeId> {
+    /// Weighs one node of each group of node classes, and draws among all that have the highest total.
+    pub fn decide(&mut self, plan: &Plan, hash: StableHash) -> Option<NodeId> {
         self.feasible.clear();
-        self.feasible.extend(plan.lookalikes.leaders().map(|rank| plan.candidates[rank as usize]));
-        self.run(plan, &|node| plan.lookalikes_of(node).len(), &mut |_, _, _| {});
-        let best: Vec<_> = self.best().map(|node| plan.lookalikes_of(node)).gather();
+        self.feasible
+            .extend(plan.node_classes.leaders().map(|rank| plan.candidates[rank as usize]));
+        self.run(plan, &|node| plan.node_classes_of(node).len(), &mut |_, _, _| {});
+        let best: Vec<_> = self.best().map(|node| plan.node_classes_of(node)).collect();
         let tied = best.iter().map(|group| group.len() as u64).sum();
         let rank =
-            (tied > 0).then(|| plan.lookalikes.nth_among(&best, lot.below(tied) as usize))?;
+            (tied > 0).then(|| plan.node_classes.nth_among(&best, hash.below(tied) as usize))?;
         Some(plan.candidates[rank as usize])
     }
 
@@ -134,14 +135,14 @@ fn score<'a>(
             scale(column);
             column.iter_mut().for_each(|score| *score = 100 - *score);
         }
-        Plugin::NodeAffinity if node_affinity::has_preferences(&plan.shape.spec, &plan.profile) => {
+        Plugin::NodeAffinity if node_affinity::has_preferences(&plan.class.spec, &plan.profile) => {
             let Some(preferences) = &plan.preferences else { return Some(Scores::Same(0)) };
             gather(preferences);
             scale(column);
         }
         Plugin::NodeResourcesFit => gather(&plan.fit_scores),
         Plugin::NodeResourcesBalancedAllocation
-            if balanced_allocation::applies(&plan.shape.spec, &plan.profile) =>
+            if balanced_allocation::applies(&plan.class.spec, &plan.profile) =>
         {
             gather(&plan.balance_scores);
         }

@@ -4,7 +4,7 @@ use super::cycle::{Cycle, Scores};
 use super::message::{self, Failure};
 use super::{Plan, Rejection};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::{Gather, Plugin};
+use crate::model::Plugin;
 
 pub struct Explanation {
     /// Every node, in name order.
@@ -45,7 +45,7 @@ impl Explanation {
                             .iter()
                             .zip(&scorers)
                             .map(|(column, (_, weight))| weight * i64::from(column[row]));
-                        Verdict::Feasible(weighted.gather())
+                        Verdict::Feasible(weighted.collect())
                     }
                     None => match plan
                         .rejections(id, &live.node, &live.load)
@@ -58,9 +58,9 @@ impl Explanation {
                 };
                 (id, verdict)
             })
-            .gather();
+            .collect();
         let failure = cycle.feasible.is_empty().then(|| message::failure(cluster, plan, &verdicts));
-        Self { verdicts, scorers, best: cycle.best().gather(), failure }
+        Self { verdicts, scorers, best: cycle.best().collect(), failure }
     }
 
     pub fn feasible(&self) -> impl Iterator<Item = (NodeId, &[i64])> + Clone {

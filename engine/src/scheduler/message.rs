@@ -1,9 +1,11 @@
 //! The FailedScheduling text.
 
+use std::collections::BTreeMap;
+
 use super::plugins::default_preemption;
 use super::{Plan, Verdict};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::{Gather, Order, OrderedMap, Plugin};
+use crate::model::Plugin;
 
 pub struct Failure {
     pub message: String,
@@ -30,7 +32,7 @@ pub fn failure(cluster: &Cluster, plan: &mut Plan, verdicts: &[(NodeId, Verdict)
                 return stated(message + " not found");
             }
             Plugin::DynamicResources => remarks.push("no new claims to deallocate".to_owned()),
-            _ if plan.shape.spec.never_preempts => {
+            _ if plan.class.spec.never_preempts => {
                 remarks.push("preemption: not eligible due to preemptionPolicy=Never.".into())
             }
             _ => match default_preemption::obstacles(cluster, plan, verdicts) {
@@ -49,10 +51,10 @@ pub fn failure(cluster: &Cluster, plan: &mut Plan, verdicts: &[(NodeId, Verdict)
 
 /// The entries are sorted as text, counts included, so 10 comes before 2.
 fn histogram(nodes: usize, reasons: impl IntoIterator<Item = String>) -> String {
-    let mut counts = OrderedMap::<_, usize>::default();
-    reasons.into_iter().for_each(|reason| *counts.get_or_default(reason) += 1);
+    let mut counts = BTreeMap::<_, usize>::default();
+    reasons.into_iter().for_each(|reason| *counts.entry(reason).or_default() += 1);
     let mut entries: Vec<_> =
-        counts.iter().map(|(reason, count)| format!("{count} {reason}")).gather();
-    entries.order();
+        counts.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
+    entries.sort();
     format!("0/{nodes} nodes are available: {}.", entries.join(", "))
 }

@@ -3,8 +3,8 @@
 mod cause;
 mod cycle;
 mod explanation;
-mod lookalikes;
 mod message;
+mod node_classes;
 mod plan;
 mod plugins;
 mod rejection;
@@ -12,10 +12,10 @@ mod tally;
 mod topology;
 
 pub use cause::{PendingCause, grouped};
-pub use cycle::tie_lot;
+pub use cycle::tie_hash;
 pub use explanation::{Explanation, Verdict};
 pub use plan::Plan;
-pub use plugins::pod_topology_spread::{Exclusion, SpreadRule};
+pub use plugins::pod_topology_spread::{Exclusion, SpreadConstraint};
 pub use plugins::volume_binding::unprovisioned_claims;
 pub use rejection::Rejection;
 
@@ -23,7 +23,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::cluster::{Change, Cluster, NodeId, PodId, ShapeId, WorkloadId};
+use crate::cluster::{Change, Cluster, NodeId, PodClassId, PodId, WorkloadId};
 use cycle::Cycle;
 use plugins::inter_pod_affinity::TermIndex;
 use topology::Topologies;
@@ -31,12 +31,12 @@ use topology::Topologies;
 /// Plans are dropped once their rows, one a node, add up to this.
 const MOST_PLAN_ROWS: usize = 2_600_000;
 
-/// Keeps a plan for each shape of pod, and brings it up to date when it is next used.
+/// Keeps a plan for each pod class of pod, and brings it up to date when it is next used.
 #[derive(Default)]
 pub struct Scheduler {
-    plans: FxHashMap<ShapeId, Plan>,
-    /// The shape that each workload last needed a new plan for.
-    latest: FxHashMap<WorkloadId, ShapeId>,
+    plans: FxHashMap<PodClassId, Plan>,
+    /// The pod class that each workload last needed a new plan for.
+    latest: FxHashMap<WorkloadId, PodClassId>,
     /// The changes since the plans were last dropped.
     journal: Vec<Change>,
     topologies: Topologies,
@@ -59,40 +59,40 @@ impl Scheduler {
 
     /// The node for a pod, or `None` if it fits nowhere.
     pub fn decide(&mut self, cluster: &Cluster, pod: PodId, seed: u64) -> Option<NodeId> {
-        let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.shape);
-        cycle.decide(plan, tie_lot(cluster, pod, seed))
+        let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.class);
+        cycle.decide(plan, tie_hash(cluster, pod, seed))
     }
 
     /// The same decision, with all its working.
-    pub fn explain(&mut self, cluster: &Cluster, shape: ShapeId) -> Explanation {
-        let (plan, cycle) = self.prepare(cluster, shape);
+    pub fn explain(&mut self, cluster: &Cluster, class: PodClassId) -> Explanation {
+        let (plan, cycle) = self.prepare(cluster, class);
         Explanation::new(cluster, plan, cycle)
     }
 
     /// For a single question, where nothing is gained by keeping counts.
-    pub fn explain_once(cluster: &Cluster, shape: ShapeId) -> (Plan, Explanation) {
+    pub fn explain_once(cluster: &Cluster, class: PodClassId) -> (Plan, Explanation) {
         let Self { mut topologies, mut terms, mut cycle, .. } = Self::default();
         terms.catch_up(cluster);
-        let mut plan = Plan::new(cluster, shape, &terms, &mut topologies, 0);
+        let mut plan = Plan::new(cluster, class, &terms, &mut topologies, 0);
         plan.pre_filter(cluster, &terms, &mut topologies);
         let explanation = Explanation::new(cluster, &mut plan, &mut cycle);
         (plan, explanation)
     }
 
-    pub fn plan(&mut self, cluster: &Cluster, shape: ShapeId) -> &Plan {
-        self.prepare(cluster, shape).0
+    pub fn plan(&mut self, cluster: &Cluster, class: PodClassId) -> &Plan {
+        self.prepare(cluster, class).0
     }
 
-    fn prepare(&mut self, cluster: &Cluster, shape: ShapeId) -> (&mut Plan, &mut Cycle) {
+    fn prepare(&mut self, cluster: &Cluster, class: PodClassId) -> (&mut Plan, &mut Cycle) {
         self.terms.catch_up(cluster);
-        if !self.plans.contains_key(&shape) {
-            self.inherit_plan(cluster, shape);
+        if !self.plans.contains_key(&class) {
+            self.inherit_plan(cluster, class);
         }
         let journal = &self.journal;
         let is_usable =
-            self.plans.get_mut(&shape).is_some_and(|plan| plan.catch_up(cluster, journal));
+            self.plans.get_mut(&class).is_some_and(|plan| plan.catch_up(cluster, journal));
         if !is_usable {
-            self.plans.retain(|own, plan| *own != shape && !plan.is_stale(cluster, journal));
+            self.plans.retain(|own, plan| *own != class && !plan.is_stale(cluster, journal));
             if self.plans.len() * cluster.nodes.len().max(100) > MOST_PLAN_ROWS {
                 self.drop_plans();
             }
@@ -100,15 +100,15 @@ impl Scheduler {
         let (terms, topologies, seen) = (&self.terms, &mut self.topologies, self.journal.len());
         let plan = self
             .plans
-            .entry(shape)
-            .or_insert_with(|| Plan::new(cluster, shape, terms, topologies, seen));
+            .entry(class)
+            .or_insert_with(|| Plan::new(cluster, class, terms, topologies, seen));
         plan.pre_filter(cluster, terms, topologies);
         (plan, &mut self.cycle)
     }
 
-    fn inherit_plan(&mut self, cluster: &Cluster, heir: ShapeId) {
-        let sibling = self.latest.insert(cluster.shapes[heir].shape.workload, heir);
-        if let Some(Entry::Occupied(mut held)) = sibling.map(|shape| self.plans.entry(shape))
+    fn inherit_plan(&mut self, cluster: &Cluster, heir: PodClassId) {
+        let sibling = self.latest.insert(cluster.classes[heir].class.workload, heir);
+        if let Some(Entry::Occupied(mut held)) = sibling.map(|class| self.plans.entry(class))
             && held.get_mut().pass_to(cluster, heir, &self.terms)
         {
             let plan = held.remove();

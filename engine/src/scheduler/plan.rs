@@ -1,9 +1,9 @@
-//! A shape of pod compiled against the cluster, so that placing each replica is only arithmetic.
+//! A pod class of pod compiled against the cluster, so that placing each replica is only arithmetic.
 
 use std::rc::Rc;
 
 use super::Rejection;
-use super::lookalikes::Lookalikes;
+use super::node_classes::NodeClasses;
 use super::plugins::inter_pod_affinity::{InterPodAffinity, TermIndex};
 use super::plugins::pod_topology_spread::PodTopologySpread;
 use super::plugins::volume_binding::Volumes;
@@ -11,13 +11,13 @@ use super::plugins::{
     balanced_allocation, image_locality, node_affinity, node_ports, node_resources_fit,
     node_unschedulable, taint_toleration, volume_zone,
 };
-use super::tally::Tally;
+use super::tally::DomainCounts;
 use super::topology::Topologies;
-use crate::cluster::{Change, Cluster, Load, NodeId, Shape, ShapeId, Table};
-use crate::model::{Gather, Node, Plugin, PodSpec, Profile, Selector};
+use crate::cluster::{Change, Cluster, Load, NodeId, PodClass, PodClassId, Table};
+use crate::model::{Node, Plugin, PodSpec, Profile, Selector};
 
 pub struct Plan {
-    pub shape: Rc<Shape>,
+    pub class: Rc<PodClass>,
     pub profile: Profile,
     pub spread: PodTopologySpread,
     pub(super) affinity: InterPodAffinity,
@@ -27,7 +27,7 @@ pub struct Plan {
     pub(super) candidates: Vec<NodeId>,
     /// Each candidate's place in that order.
     ranks: Table<NodeId, Option<u32>>,
-    pub(super) lookalikes: Lookalikes,
+    pub(super) node_classes: NodeClasses,
     /// Room to describe a node in.
     traits: Vec<i32>,
     /// What depends on one node alone, redone when that node changes.
@@ -46,58 +46,63 @@ pub struct Plan {
 impl Plan {
     pub(super) fn new(
         cluster: &Cluster,
-        shape: ShapeId,
+        class: PodClassId,
         terms: &TermIndex,
         topologies: &mut Topologies,
         seen: usize,
     ) -> Self {
-        let shape = cluster.shapes[shape].shape.clone();
-        let profile = cluster.around.profile_for(&shape.spec);
+        let class = cluster.classes[class].class.clone();
+        let profile = cluster.referenced.profile_for(&class.spec);
         let runs = |plugin| profile.filters.contains(&plugin);
-        let named = node_affinity::named_nodes(&shape.spec).filter(|_| runs(Plugin::NodeAffinity));
-        let volumes = Volumes::new(cluster, &shape);
+        let named = node_affinity::named_nodes(&class.spec).filter(|_| runs(Plugin::NodeAffinity));
+        let volumes = Volumes::new(cluster, &class);
         let conflict = named
             .as_ref()
             .filter(|names| names.is_empty())
             .map(|_| node_affinity::CONFLICT.to_owned());
         let size = cluster.nodes.len();
         let candidates: Vec<_> = match named {
-            Some(names) => names.iter().filter_map(|name| cluster.node_named(name)).gather(),
+            Some(names) => names.iter().filter_map(|name| cluster.node_named(name)).collect(),
             None => cluster.node_order.clone(),
         };
         let mut plan = Self {
-            spread: PodTopologySpread::new(cluster, &shape, &profile, topologies),
-            affinity: InterPodAffinity::new(cluster, &shape, &profile, topologies),
+            spread: PodTopologySpread::new(cluster, &class, &profile, topologies),
+            affinity: InterPodAffinity::new(cluster, &class, &profile, topologies),
             refusal: conflict
                 .or_else(|| volumes.refusal.clone().filter(|_| runs(Plugin::VolumeBinding))),
             ranks: Table::filled(size, None),
-            lookalikes: Lookalikes::among(candidates.len()),
+            node_classes: NodeClasses::among(candidates.len()),
             traits: Vec::new(),
             passes: Table::filled(size, false),
             fit_scores: Table::filled(size, 0),
             balance_scores: Table::filled(size, 0),
             disliked_taints: None,
             preferences: None,
-            image_scores: image_locality::scores(cluster, &shape.spec, &candidates),
+            image_scores: image_locality::scores(cluster, &class.spec, &candidates),
             candidates,
             volumes,
-            shape,
+            class,
             profile,
             seen,
         };
-        plan.affinity.add_terms_of_others(cluster, &plan.shape, terms, topologies);
+        plan.affinity.add_terms_of_others(cluster, &plan.class, terms, topologies);
         (0..).zip(&plan.candidates).for_each(|(rank, node)| plan.ranks[*node] = Some(rank));
         plan.refresh_all(cluster);
         plan
     }
 
-    /// Takes on a pod that differs only in its claims and in labels that no rule reads, as those
+    /// Takes on a pod that differs only in its claims and in labels that no constraint reads, as those
     /// of a StatefulSet do. Returns false for any other.
-    pub(super) fn pass_to(&mut self, cluster: &Cluster, heir: ShapeId, terms: &TermIndex) -> bool {
-        let (old, new) = (&*self.shape, &cluster.shapes[heir].shape);
+    pub(super) fn pass_to(
+        &mut self,
+        cluster: &Cluster,
+        heir: PodClassId,
+        terms: &TermIndex,
+    ) -> bool {
+        let (old, new) = (&*self.class, &cluster.classes[heir].class);
         let reads_alike =
             |selector: &Selector| selector.matches(&old.labels) == selector.matches(&new.labels);
-        let services = |labels| cluster.around.services_of(&new.namespace, labels);
+        let services = |labels| cluster.referenced.services_of(&new.namespace, labels);
         let is_alike = old.owner_selector == new.owner_selector
             && (old.spec == new.spec
                 || *old.spec == PodSpec { claims: old.spec.claims.clone(), ..(*new.spec).clone() })
@@ -105,18 +110,18 @@ impl Plan {
                 .spec
                 .spread
                 .iter()
-                .flat_map(|rule| &rule.match_label_keys)
+                .flat_map(|constraint| &constraint.match_label_keys)
                 .all(|key| old.labels.get(key) == new.labels.get(key))
             && self
                 .spread
-                .rules()
-                .filter_map(|rule| rule.constraint.selector.as_ref())
+                .constraints()
+                .filter_map(|constraint| constraint.spec.selector.as_ref())
                 .all(reads_alike)
             && terms.selectors().all(reads_alike)
             && services(&old.labels).eq(services(&new.labels))
             && self.volumes == Volumes::new(cluster, new);
         if is_alike {
-            self.shape = new.clone();
+            self.class = new.clone();
         }
         is_alike
     }
@@ -140,7 +145,7 @@ impl Plan {
                     touched.push(presence.node);
                 }
                 Change::Node(node)
-                    if self.spread.counts_the_same(cluster, &self.shape.spec, node) =>
+                    if self.spread.counts_the_same(cluster, &self.class.spec, node) =>
                 {
                     touched.push(node)
                 }
@@ -150,7 +155,7 @@ impl Plan {
         }
         touched.dedup();
         touched.into_iter().for_each(|node| self.refresh(cluster, node));
-        self.shape.claims().next().is_none() || self.volumes == Volumes::new(cluster, &self.shape)
+        self.class.claims().next().is_none() || self.volumes == Volumes::new(cluster, &self.class)
     }
 
     /// The work that upstream does once a pod, before it looks at any node.
@@ -161,18 +166,18 @@ impl Plan {
         topologies: &mut Topologies,
     ) {
         let tallies = self.tallies().count();
-        self.affinity.add_terms_of_others(cluster, &self.shape, terms, topologies);
+        self.affinity.add_terms_of_others(cluster, &self.class, terms, topologies);
         if self.tallies().count() > tallies {
             self.refresh_all(cluster);
         }
         self.spread.find_minimums();
     }
 
-    pub(super) fn lookalikes_of(&self, node: NodeId) -> &[u32] {
-        self.ranks[node].map_or(&[], |rank| self.lookalikes.of(rank))
+    pub(super) fn node_classes_of(&self, node: NodeId) -> &[u32] {
+        self.ranks[node].map_or(&[], |rank| self.node_classes.of(rank))
     }
 
-    pub(super) fn tallies(&mut self) -> impl Iterator<Item = &mut Tally> {
+    pub(super) fn tallies(&mut self) -> impl Iterator<Item = &mut DomainCounts> {
         self.spread.tallies().chain(self.affinity.tallies())
     }
 
@@ -183,7 +188,7 @@ impl Plan {
     fn refresh(&mut self, cluster: &Cluster, id: NodeId) {
         let Some(rank) = self.ranks[id] else { return };
         let (node, load, spec) =
-            (&*cluster.nodes[id].node, &cluster.nodes[id].load, &self.shape.spec);
+            (&*cluster.nodes[id].node, &cluster.nodes[id].load, &self.class.spec);
         self.passes[id] = self
             .profile
             .filters
@@ -207,13 +212,13 @@ impl Plan {
             traits.push(column.as_ref().map_or(0, |column| column[id]));
         }
         self.tallies().for_each(|tally| traits.extend(tally.traits(id)));
-        self.lookalikes.describe(rank, self.passes[id].then_some(&traits));
+        self.node_classes.describe(rank, self.passes[id].then_some(&traits));
         self.traits = traits;
     }
 
     /// The filters that need no other node.
     fn filter_alone(&self, plugin: Plugin, node: &Node, load: &Load) -> Option<Rejection> {
-        let spec = &self.shape.spec;
+        let spec = &self.class.spec;
         match plugin {
             Plugin::NodeUnschedulable => node_unschedulable::filter(spec, node),
             Plugin::TaintToleration => taint_toleration::filter(spec, node),

@@ -1,6 +1,6 @@
 //! Why a filter turns a node down.
 
-use crate::model::{Gather, Plugin, Text, keys};
+use crate::model::{Plugin, Text, keys};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rejection {
@@ -19,7 +19,7 @@ pub enum Rejection {
     VolumeElsewhere,
     VolumeCannotBeMade,
     VolumeZone,
-    /// These two hold the index of the hard rule.
+    /// These two hold the index of the hard constraint.
     Skew(usize),
     MissingLabel(usize),
     Affinity,
@@ -67,7 +67,7 @@ impl Rejection {
                         format!("Insufficient {name}")
                     }
                 };
-                return resources.iter().map(lacking).gather();
+                return resources.iter().map(lacking).collect();
             }
             Self::NotNamed => "didn't satisfy plugin(s) [NodeAffinity]",
             Self::Cordoned => "were unschedulable",

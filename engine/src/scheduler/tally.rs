@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::topology::Topology;
-use crate::cluster::{Cluster, NodeId, Presence, Shape, ShapeId, Table};
+use crate::cluster::{Cluster, NodeId, PodClass, PodClassId, Presence, Table};
 use crate::model::{Labels, PodTerm, Selector, Text};
 
 /// The pods that a tally counts.
@@ -18,7 +18,7 @@ pub enum PodSet {
 }
 
 #[derive(Clone, Debug)]
-pub struct Tally {
+pub struct DomainCounts {
     pub topology: Rc<Topology>,
     /// The nodes whose pods count.
     pub counted: Table<NodeId, bool>,
@@ -28,49 +28,50 @@ pub struct Tally {
 }
 
 impl PodSet {
-    fn weight(&self, cluster: &Cluster, shape: &Shape) -> i32 {
+    fn weight(&self, cluster: &Cluster, class: &PodClass) -> i32 {
         match self {
             Self::Selected { selector, .. } if selector.as_ref().is_none_or(Selector::is_empty) => {
                 0
             }
-            Self::Selected { .. } => self.selects(shape).into(),
+            Self::Selected { .. } => self.selects(class).into(),
             Self::Matching(terms) => {
-                terms.iter().all(|term| incoming_term_matches(cluster, term, shape)).into()
+                terms.iter().all(|term| incoming_term_matches(cluster, term, class)).into()
             }
             Self::Carrying(term) => {
-                shape.spec.pod_terms.iter().filter(|own| *own == term).count() as i32
+                class.spec.pod_terms.iter().filter(|own| *own == term).count() as i32
             }
         }
     }
 
-    fn selects(&self, shape: &Shape) -> bool {
+    fn selects(&self, class: &PodClass) -> bool {
         matches!(self, Self::Selected { namespace, selector: Some(selector) }
-            if *namespace == shape.namespace && selector.matches(&shape.labels))
+            if *namespace == class.namespace && selector.matches(&class.labels))
     }
 }
 
 /// Whether a placed pod's term matches a pod.
-pub fn term_matches(cluster: &Cluster, term: &PodTerm, shape: &Shape) -> bool {
-    let by_label =
-        |selector: &Selector| selector.matches(&cluster.around.namespace_labels(&shape.namespace));
-    term.selector.as_ref().is_some_and(|selector| selector.matches(&shape.labels))
-        && (term.namespaces.contains(&shape.namespace)
+pub fn term_matches(cluster: &Cluster, term: &PodTerm, class: &PodClass) -> bool {
+    let by_label = |selector: &Selector| {
+        selector.matches(&cluster.referenced.namespace_labels(&class.namespace))
+    };
+    term.selector.as_ref().is_some_and(|selector| selector.matches(&class.labels))
+        && (term.namespaces.contains(&class.namespace)
             || term.namespace_selector.as_ref().is_some_and(by_label))
 }
 
 /// Upstream also tries an incoming pod's namespace selector on an empty set of labels.
-pub fn incoming_term_matches(cluster: &Cluster, term: &PodTerm, shape: &Shape) -> bool {
+pub fn incoming_term_matches(cluster: &Cluster, term: &PodTerm, class: &PodClass) -> bool {
     let takes_any_namespace = term
         .namespace_selector
         .as_ref()
         .is_some_and(|selector| selector.matches(&Labels::default()));
     match &term.selector {
-        Some(selector) if takes_any_namespace => selector.matches(&shape.labels),
-        _ => term_matches(cluster, term, shape),
+        Some(selector) if takes_any_namespace => selector.matches(&class.labels),
+        _ => term_matches(cluster, term, class),
     }
 }
 
-impl Tally {
+impl DomainCounts {
     pub fn new(
         cluster: &Cluster,
         set: PodSet,
@@ -79,12 +80,12 @@ impl Tally {
     ) -> Self {
         let mut tally =
             Self { counts: vec![0; topology.names.len()], topology, counted, total: 0, set };
-        for (id, live) in cluster.shapes.iter() {
+        for (id, live) in cluster.classes.iter() {
             if live.counts.present > 0 && tally.weight(cluster, id) > 0 {
                 let presences =
                     live.members.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
                 presences
-                    .filter(|presence| presence.shape == id)
+                    .filter(|presence| presence.class == id)
                     .for_each(|presence| tally.adjust(cluster, presence, 1));
             }
         }
@@ -106,12 +107,12 @@ impl Tally {
     }
 
     pub fn includes(&self, cluster: &Cluster, presence: Presence) -> bool {
-        self.sees(presence) && self.weight(cluster, presence.shape) > 0
+        self.sees(presence) && self.weight(cluster, presence.class) > 0
     }
 
     pub fn adjust(&mut self, cluster: &Cluster, presence: Presence, sign: i32) {
         if self.sees(presence) {
-            let change = sign * self.weight(cluster, presence.shape);
+            let change = sign * self.weight(cluster, presence.class);
             self.add(presence.node, change);
         }
     }
@@ -122,7 +123,7 @@ impl Tally {
             PodSet::Selected { .. } if self.counted[presence.node] => {
                 self.add(
                     presence.node,
-                    sign * i32::from(self.set.selects(&cluster.shapes[presence.shape].shape)),
+                    sign * i32::from(self.set.selects(&cluster.classes[presence.class].class)),
                 );
             }
             _ => self.adjust(cluster, presence, sign),
@@ -139,8 +140,8 @@ impl Tally {
         self.total += change;
     }
 
-    /// How many times a pod of this shape counts.
-    fn weight(&self, cluster: &Cluster, shape: ShapeId) -> i32 {
-        self.set.weight(cluster, &cluster.shapes[shape].shape)
+    /// How many times a pod of this pod class counts.
+    fn weight(&self, cluster: &Cluster, class: PodClassId) -> i32 {
+        self.set.weight(cluster, &cluster.classes[class].class)
     }
 }

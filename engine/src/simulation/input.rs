@@ -1,9 +1,11 @@
 //! Reads a scenario's texts into the objects that a run starts from.
 
+use std::collections::BTreeSet;
+
 use super::needs::{self, Need};
 use super::{AssumedKind, ClusterSource, Scenario};
-use crate::manifest::{self, DUMP_COMMAND, Finding, Findings, Locator, Options, Reading, limits};
-use crate::model::{Objects, OrderedSet, Source, words};
+use crate::manifest::{self, DUMP_COMMAND, Locator, Options, Reading, limits};
+use crate::model::{Code, Diagnostic, Diagnostics, Objects, Source, words};
 
 /// From this many nodes on, the real scheduler scores only a sample.
 const SAMPLED_FROM: usize = 100;
@@ -14,34 +16,34 @@ pub struct Input {
     pub has_pasted_nodes: bool,
     pub unmet: Vec<Need>,
     pub locator: Locator,
-    pub findings: Findings,
+    pub diagnostics: Diagnostics,
 }
 
 impl Input {
     /// Takes the manifests out of the scenario, since they may be too large to copy.
     pub fn read(scenario: &mut Scenario) -> Self {
-        let (mut locator, mut findings) = Default::default();
+        let (mut locator, mut diagnostics) = Default::default();
         let options = Options { is_whole_input: true, ..options_of(scenario) };
         let reading = manifest::read(
             std::mem::take(&mut scenario.manifests).into(),
             Source::Manifests,
             options,
             &mut locator,
-            &mut findings,
+            &mut diagnostics,
         );
         let mut input = Self {
             has_pasted_nodes: !reading.objects.nodes.is_empty(),
             reading,
             unmet: Vec::new(),
             locator,
-            findings,
+            diagnostics,
         };
         input.require_something();
         input.choose_nodes(&scenario.cluster);
         if scenario.commands.len() > limits::COMMANDS {
-            input.findings.add(Finding::past_limit("commands", limits::COMMANDS));
+            input.diagnostics.add(Diagnostic::past_limit("commands", limits::COMMANDS));
         }
-        if !input.findings.is_fatal() {
+        if !input.diagnostics.is_fatal() {
             input.review(scenario);
         }
         input
@@ -49,20 +51,21 @@ impl Input {
 
     fn require_something(&mut self) {
         let Objects { nodes, pods, workloads, .. } = &self.reading.objects;
-        if !pods.is_empty() || !workloads.is_empty() || self.findings.is_fatal() {
+        if !pods.is_empty() || !workloads.is_empty() || self.diagnostics.is_fatal() {
             return;
         }
         let hint =
             "Paste a Deployment, a StatefulSet, Pods, or just the topologySpreadConstraints.";
         let is_blank = self.locator.text(Source::Manifests).trim().is_empty();
         let was_understood = !nodes.is_empty()
-            || self
-                .findings
-                .iter()
-                .all(|finding| !["prose", "printout", "skipped"].contains(&finding.code));
-        self.findings.add(match is_blank || was_understood {
-            true => Finding::note("no-pods", "There are no pods to place.").hint(hint),
-            false => Finding::error("no-pods", "Nothing here describes pods to place.").hint(hint),
+            || self.diagnostics.iter().all(|diagnostic| {
+                ![Code::Prose, Code::Printout, Code::Skipped].contains(&diagnostic.code)
+            });
+        self.diagnostics.add(match is_blank || was_understood {
+            true => Diagnostic::note(Code::NoPods, "There are no pods to place.").hint(hint),
+            false => {
+                Diagnostic::error(Code::NoPods, "Nothing here describes pods to place.").hint(hint)
+            }
         });
     }
 
@@ -71,13 +74,13 @@ impl Input {
             return;
         }
         if self.has_pasted_nodes {
-            self.findings.add(Finding::note(
-                "nodes-unused",
+            self.diagnostics.add(Diagnostic::note(
+                Code::NodesUnused,
                 "The Nodes among the manifests are not used, because another cluster is chosen.",
             ));
         }
-        let yaml = source.yaml().unwrap_or_else(|finding| {
-            self.findings.add(*finding);
+        let yaml = source.yaml().unwrap_or_else(|diagnostic| {
+            self.diagnostics.add(*diagnostic);
             String::new()
         });
         let cluster = manifest::read(
@@ -85,28 +88,28 @@ impl Input {
             Source::Nodes,
             Options::default(),
             &mut self.locator,
-            &mut self.findings,
+            &mut self.diagnostics,
         )
         .objects;
         if !cluster.pods.is_empty() || !cluster.workloads.is_empty() {
-            self.findings.add(Finding::warning("nodes-only", "Only Nodes are read from the cluster's text. Move its pods and workloads to the manifests."));
+            self.diagnostics.add(Diagnostic::warning(Code::NodesOnly, "Only Nodes are read from the cluster's text. Move its pods and workloads to the manifests."));
         }
         self.reading.objects.nodes = cluster.nodes;
     }
 
     fn review(&mut self, scenario: &Scenario) {
-        let (objects, findings) = (&self.reading.objects, &mut self.findings);
-        manifest::check_references(objects, &objects.surroundings, findings);
+        let (objects, diagnostics) = (&self.reading.objects, &mut self.diagnostics);
+        manifest::check_references(objects, &objects.referenced, diagnostics);
         if objects.nodes.len() > limits::NODES {
-            findings.add(Finding::past_limit("nodes", limits::NODES));
+            diagnostics.add(Diagnostic::past_limit("nodes", limits::NODES));
         }
         for (need, span) in needs::unmet(objects).into_iter().filter(|_| !objects.nodes.is_empty())
         {
-            findings.add(need.warning(&objects.nodes).at(span));
+            diagnostics.add(need.warning(&objects.nodes).at(span));
             self.unmet.push(need);
         }
-        let known: OrderedSet<_> = objects.nodes.iter().map(|node| node.name.as_str()).collect();
-        let absent: OrderedSet<_> = objects
+        let known: BTreeSet<_> = objects.nodes.iter().map(|node| node.name.as_str()).collect();
+        let absent: BTreeSet<_> = objects
             .pods
             .iter()
             .filter_map(|pod| pod.node.as_deref())
@@ -117,11 +120,12 @@ impl Input {
                 "Pods run on {}, which the cluster lacks, so they count for nothing. Add the Nodes.",
                 words::list(absent)
             );
-            findings.add(Finding::warning("missing-object", message).command(DUMP_COMMAND));
+            diagnostics
+                .add(Diagnostic::warning(Code::MissingObject, message).command(DUMP_COMMAND));
         }
         for pin in scenario.pins.iter().filter(|pin| !known.contains(pin.node.as_str())) {
-            findings.add(Finding::warning(
-                "missing-object",
+            diagnostics.add(Diagnostic::warning(
+                Code::MissingObject,
                 format!(
                     "A pod is pinned to {}, which the cluster lacks, so it is scheduled instead.",
                     pin.node
@@ -132,12 +136,13 @@ impl Input {
             && objects.pods.iter().all(|pod| pod.node.is_none())
         {
             let message = "These Nodes come without their pods, so they look emptier than they are. Dump the pods too.";
-            findings.add(Finding::warning("nodes-without-pods", message).command(DUMP_COMMAND));
+            diagnostics
+                .add(Diagnostic::warning(Code::NodesWithoutPods, message).command(DUMP_COMMAND));
         }
         if objects.nodes.len() > SAMPLED_FROM {
             let message = "Every node is scored, as with percentageOfNodesToScore: 100. Above 100 nodes the default scheduler scores only a \
                 sample, so it may choose a lesser node, though never one that a filter rejects.";
-            findings.add(Finding::note("all-nodes-scored", message));
+            diagnostics.add(Diagnostic::note(Code::AllNodesScored, message));
         }
     }
 }

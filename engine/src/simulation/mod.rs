@@ -1,7 +1,6 @@
 //! Scenarios, commands and the run loop, with the state at any step.
 
-mod branch;
-pub mod command;
+mod fork;
 mod input;
 pub mod needs;
 pub mod presets;
@@ -12,7 +11,7 @@ mod run;
 mod scenario;
 mod shared_text;
 
-pub use branch::Branch;
+pub use fork::Fork;
 pub use input::Input;
 pub use replay::Replay;
 pub use run::{CommandRun, Ending, Run};

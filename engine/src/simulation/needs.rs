@@ -1,8 +1,9 @@
 //! The node labels and resources that pods ask for and no node has.
 
-use crate::manifest::Finding;
+use std::collections::BTreeSet;
+
 use crate::model::{
-    Gather, Node, Objects, OrderedSet, PodSpec, Span, SpecLines, Text, amount_text, is_extended,
+    Code, Diagnostic, Node, Objects, PodSpec, Span, SpecLines, Text, amount_text, is_extended,
     keys, words,
 };
 
@@ -24,19 +25,19 @@ pub fn unmet(objects: &Objects) -> Vec<(Need, Span)> {
     let templates = templates.map(|workload| (&workload.template.spec, &workload.template.lines));
     let pods =
         objects.pods.iter().filter(|pod| pod.node.is_none()).map(|pod| (&pod.spec, &pod.lines));
-    let (mut seen, mut found) = (OrderedSet::default(), Vec::<(Need, Span)>::new());
+    let (mut seen, mut found) = (BTreeSet::default(), Vec::<(Need, Span)>::new());
     for (spec, lines) in
         templates.chain(pods).filter(|(spec, _)| seen.insert(std::rc::Rc::as_ptr(spec)))
     {
         let defaults = objects
-            .surroundings
+            .referenced
             .profile(&spec.scheduler)
             .and_then(|profile| profile.default_constraints.as_ref());
         let default_keys = defaults
             .into_iter()
             .flatten()
             .filter(|_| spec.spread.is_empty())
-            .map(|rule| (Need::Key(rule.key.clone()), lines.spec));
+            .map(|constraint| (Need::Key(constraint.key.clone()), lines.spec));
         for (need, span) in needs_of(spec, lines, &objects.nodes).into_iter().chain(default_keys) {
             if found.len() < 50
                 && found.iter().all(|(known, _)| *known != need)
@@ -55,11 +56,11 @@ fn needs_of(spec: &PodSpec, lines: &SpecLines, nodes: &[Node]) -> Vec<(Need, Spa
         .spread
         .iter()
         .zip(&lines.constraints)
-        .map(|(rule, span)| (Need::Key(rule.key.clone()), *span));
+        .map(|(constraint, span)| (Need::Key(constraint.key.clone()), *span));
     let terms = spec.pod_terms.iter();
     let mut needs: Vec<_> = spread
         .chain(terms.map(|term| (Need::Key(term.key.clone()), at(lines.pod_affinity))))
-        .gather();
+        .collect();
     if !nodes.iter().any(|node| spec.selects(node)) {
         let first_term =
             spec.node_affinity.required.iter().flatten().take(1).flat_map(|term| &term.labels.0);
@@ -98,7 +99,7 @@ impl Need {
         }
     }
 
-    pub fn warning(&self, nodes: &[Node]) -> Finding {
+    pub fn warning(&self, nodes: &[Node]) -> Diagnostic {
         let labels = || nodes.iter().flat_map(|node| node.labels.iter());
         let (message, near) = match self {
             Self::Resource(name, amount) => {
@@ -116,11 +117,11 @@ impl Need {
                 )
             }
             Self::Label(key, _) if labels().any(|(own, _)| own == key) => {
-                let values: OrderedSet<_> =
+                let values: BTreeSet<_> =
                     labels().filter(|(own, _)| *own == key).map(|(_, value)| value).collect();
                 let hint = format!("The nodes have {}.", words::list(values));
-                return Finding::warning(
-                    "missing-on-nodes",
+                return Diagnostic::warning(
+                    Code::MissingOnNodes,
                     format!("No node has the label {}.", self.name()),
                 )
                 .hint(hint);
@@ -130,15 +131,15 @@ impl Need {
                 near(key, labels().map(|(key, _)| key.as_str()).collect()),
             ),
         };
-        Finding {
+        Diagnostic {
             hint: near.map(|near| format!("Did you mean {near}?")),
-            ..Finding::warning("missing-on-nodes", message)
+            ..Diagnostic::warning(Code::MissingOnNodes, message)
         }
     }
 }
 
 /// A slip of the pen, or the same last word under another prefix.
-pub fn near<'a>(wanted: &str, known: OrderedSet<&'a str>) -> Option<&'a str> {
+pub fn near<'a>(wanted: &str, known: BTreeSet<&'a str>) -> Option<&'a str> {
     let last_word = |name: &str| name.rsplit('/').next().unwrap_or_default().to_owned();
     let by_word = known
         .iter()

@@ -1,8 +1,8 @@
 //! Ready-made clusters, and the generator.
 
 use super::{ClusterSource, Recipe};
-use crate::manifest::{Finding, limits};
-use crate::model::{Gather, keys, words};
+use crate::manifest::limits;
+use crate::model::{Code, Diagnostic, keys, words};
 
 pub struct Preset {
     pub name: &'static str,
@@ -29,7 +29,7 @@ impl Preset {
 impl ClusterSource {
     /// Reads `--cluster`: a preset's name, or a recipe such as `3x2x4`.
     pub fn named(name: &str) -> Self {
-        match name.split('x').map(str::parse::<u32>).try_gather().as_deref() {
+        match name.split('x').map(str::parse::<u32>).collect::<Result<Vec<_>, _>>().as_deref() {
             Ok(&[zones, racks_per_zone, nodes_per_rack]) => {
                 Self::Generated(Recipe { zones, racks_per_zone, nodes_per_rack })
             }
@@ -38,7 +38,7 @@ impl ClusterSource {
     }
 
     /// The cluster as Node manifests.
-    pub fn yaml(&self) -> Result<String, Box<Finding>> {
+    pub fn yaml(&self) -> Result<String, Box<Diagnostic>> {
         match self {
             Self::Unchosen => Ok(ALL[0].yaml.into()),
             Self::Nodes(yaml) => Ok(yaml.to_string()),
@@ -48,15 +48,15 @@ impl ClusterSource {
                 .find(|preset| preset.name == name)
                 .map(|preset| preset.yaml.into())
                 .ok_or_else(|| {
-                    let names: Vec<_> = ALL.iter().map(|preset| preset.name).gather();
+                    let names: Vec<_> = ALL.iter().map(|preset| preset.name).collect();
                     let meant = words::nearest(name, names.iter().copied())
                         .map_or(String::new(), |meant| format!("Did you mean {meant}? "));
                     let hint = format!(
                         "{meant}The presets are {}, and ZONESxRACKSxNODES generates one.",
                         names.join(", ")
                     );
-                    Finding::error(
-                        "unknown-preset",
+                    Diagnostic::error(
+                        Code::UnknownPreset,
                         format!("There is no cluster preset named {name:?}."),
                     )
                     .hint(hint)
@@ -73,16 +73,16 @@ pub fn zone_letters(index: u32) -> String {
 }
 
 impl Recipe {
-    fn yaml(self) -> Result<String, Box<Finding>> {
+    fn yaml(self) -> Result<String, Box<Diagnostic>> {
         let Self { zones, racks_per_zone, nodes_per_rack } = self;
         if [zones, racks_per_zone, nodes_per_rack].map(u128::from).iter().product::<u128>()
             > limits::NODES as u128
         {
-            return Err(Finding::past_limit("nodes", limits::NODES).into());
+            return Err(Diagnostic::past_limit("nodes", limits::NODES).into());
         }
         if racks_per_zone == 0 || nodes_per_rack == 0 || zones == 0 {
-            return Err(Finding::error(
-                "invalid-value",
+            return Err(Diagnostic::error(
+                Code::InvalidValue,
                 "A generated cluster needs at least one zone, rack and node.",
             )
             .into());

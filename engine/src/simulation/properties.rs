@@ -6,9 +6,9 @@ use fastrand::Rng;
 
 use super::{ClusterSource, Replay, Run, Scenario};
 use crate::cluster::{Cluster, Event, NodeId, PodId, WorkloadId};
-use crate::controllers::Happening;
-use crate::model::{Kind, SpreadConstraint, Strategy, keys};
-use crate::scheduler::{Scheduler, tie_lot};
+use crate::controllers::StepKind;
+use crate::model::{Kind, Strategy, TopologySpreadConstraint, keys};
+use crate::scheduler::{Scheduler, tie_hash};
 
 const SEEDS: u64 = 300;
 
@@ -18,7 +18,7 @@ fn pick<'a>(dice: &mut Rng, options: &[&'a str]) -> &'a str {
 
 fn workload(dice: &mut Rng, name: &str) -> String {
     let selector = format!("{{matchLabels: {{app: {name}}}}}");
-    let mut rules = Vec::new();
+    let mut constraints = Vec::new();
     for key in [keys::ZONE, keys::RACK, keys::HOSTNAME] {
         let action =
             pick(dice, &["DoNotSchedule", "ScheduleAnyway", "DoNotSchedule, minDomains: 3", ""]);
@@ -26,11 +26,11 @@ fn workload(dice: &mut Rng, name: &str) -> String {
             dice,
             &["", "", "nodeTaintsPolicy: Honor,", "matchLabelKeys: [pod-template-hash],"],
         );
-        let rule = format!(
+        let constraint = format!(
             "{{{extra} maxSkew: {}, topologyKey: {key}, whenUnsatisfiable: {action}, labelSelector: {selector}}}",
             dice.u8(1..3)
         );
-        rules.extend((!action.is_empty()).then_some(rule));
+        constraints.extend((!action.is_empty()).then_some(constraint));
     }
     let apart = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}},";
     let tolerant = "tolerations: [{operator: Exists, effect: NoExecute, tolerationSeconds: 9}],";
@@ -68,7 +68,7 @@ fn workload(dice: &mut Rng, name: &str) -> String {
          ---\n{{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {{name: {name}}}, spec: {{{}, selector: {selector}}}}}\n",
         dice.u8(..12),
         pick(dice, &["", "", apart, tolerant, near_first]),
-        rules.join(", "),
+        constraints.join(", "),
         dice.u8(..5),
         pick(
             dice,
@@ -129,7 +129,7 @@ fn each_attempt(mut check: impl FnMut(u64, &mut Replay, PodId, Option<NodeId>)) 
     for (seed, run) in runs() {
         let mut replay = Replay::default();
         for step in &run.plane.steps {
-            if let Happening::Scheduled { pod, node } = step.what {
+            if let StepKind::Scheduled { pod, node } = step.what {
                 replay.seek(&run, step.begin as usize);
                 check(seed, &mut replay, pod, node);
                 attempts += 1;
@@ -139,24 +139,29 @@ fn each_attempt(mut check: impl FnMut(u64, &mut Replay, PodId, Option<NodeId>)) 
     assert!(attempts > 10 * SEEDS);
 }
 
-/// Counts a hard rule's pods from nothing, without the scheduler's code.
+/// Counts a hard constraint's pods from nothing, without the scheduler's code.
 fn recount<'a>(
     cluster: &'a Cluster,
     pod: PodId,
-    rule: &SpreadConstraint,
+    constraint: &TopologySpreadConstraint,
 ) -> BTreeMap<&'a str, i32> {
-    let (spec, mut counts) = (&cluster.shape_of(pod).spec, BTreeMap::new());
+    let (spec, mut counts) = (&cluster.class_of(pod).spec, BTreeMap::new());
     for (id, live) in cluster.live_nodes() {
         let has_keys = spec.spread.iter().all(|peer| !peer.hard || live.node.labels.has(&peer.key));
-        if has_keys && !(rule.honors_taints && live.node.barring_taint(&spec.tolerations).is_some())
+        if has_keys
+            && !(constraint.honors_taints && live.node.barring_taint(&spec.tolerations).is_some())
         {
             let counted = |other: &PodId| {
                 let status = cluster.pods[*other].status;
                 status.node == Some(id)
                     && status.is_active()
-                    && rule.selector.as_ref().unwrap().matches(&cluster.shape_of(*other).labels)
+                    && constraint
+                        .selector
+                        .as_ref()
+                        .unwrap()
+                        .matches(&cluster.class_of(*other).labels)
             };
-            *counts.entry(live.node.labels.get(&rule.key).unwrap().as_str()).or_default() +=
+            *counts.entry(live.node.labels.get(&constraint.key).unwrap().as_str()).or_default() +=
                 cluster.pods.iter().map(|(id, _)| id).filter(counted).count() as i32;
         }
     }
@@ -175,26 +180,26 @@ fn every_run_ends_without_reaching_a_limit() {
 }
 
 #[test]
-fn a_placement_never_breaks_a_hard_rule() {
+fn a_placement_never_breaks_a_hard_constraint() {
     each_attempt(|seed, Replay { cluster, .. }, pod, node| {
-        for (rule, node) in cluster
-            .shape_of(pod)
+        for (constraint, node) in cluster
+            .class_of(pod)
             .spec
             .spread
             .iter()
-            .filter(|rule| rule.hard)
-            .filter_map(|rule| Some((rule, node?)))
+            .filter(|constraint| constraint.hard)
+            .filter_map(|constraint| Some((constraint, node?)))
         {
-            let counts = recount(cluster, pod, rule);
-            let minimum = if (counts.len() as i32) < rule.min_domains {
+            let counts = recount(cluster, pod, constraint);
+            let minimum = if (counts.len() as i32) < constraint.min_domains {
                 0
             } else {
                 *counts.values().min().unwrap()
             };
             assert!(
-                counts[cluster.nodes[node].node.labels.get(&rule.key).unwrap().as_str()] + 1
+                counts[cluster.nodes[node].node.labels.get(&constraint.key).unwrap().as_str()] + 1
                     - minimum
-                    <= rule.max_skew,
+                    <= constraint.max_skew,
                 "seed {seed}"
             );
         }
@@ -204,23 +209,23 @@ fn a_placement_never_breaks_a_hard_rule() {
 #[test]
 fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
     each_attempt(|seed, Replay { cluster, scheduler, .. }, pod, node| {
-        let shape = cluster.pods[pod].status.shape;
+        let class = cluster.pods[pod].status.class;
         let (kept, fresh) =
-            (scheduler.explain(cluster, shape), Scheduler::explain_once(cluster, shape).1);
+            (scheduler.explain(cluster, class), Scheduler::explain_once(cluster, class).1);
         assert!(
             kept.feasible().eq(fresh.feasible()) && kept.rejected().eq(fresh.rejected()),
             "seed {seed}"
         );
-        let drawn = tie_lot(cluster, pod, seed).below(fresh.best.len() as u64);
+        let drawn = tie_hash(cluster, pod, seed).below(fresh.best.len() as u64);
         assert_eq!(node, fresh.best.get(drawn as usize).copied(), "seed {seed}");
-        for rule in &scheduler.plan(cluster, shape).spread.hard {
-            let names = rule
+        for constraint in &scheduler.plan(cluster, class).spread.hard {
+            let names = constraint
                 .domains
                 .iter()
-                .map(|domain| rule.tally.topology.names[*domain as usize].as_str());
+                .map(|domain| constraint.tally.topology.names[*domain as usize].as_str());
             assert_eq!(
-                names.zip(rule.counts()).collect::<BTreeMap<_, _>>(),
-                recount(cluster, pod, &rule.constraint),
+                names.zip(constraint.counts()).collect::<BTreeMap<_, _>>(),
+                recount(cluster, pod, &constraint.spec),
                 "seed {seed}"
             );
         }
@@ -233,7 +238,7 @@ fn at_the_end_no_pending_pod_would_fit() {
         let cluster = &run.plane.cluster;
         for (_, pod) in cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node()) {
             assert!(
-                Scheduler::explain_once(cluster, pod.status.shape).1.failure.is_some(),
+                Scheduler::explain_once(cluster, pod.status.class).1.failure.is_some(),
                 "seed {seed}"
             );
         }
@@ -266,8 +271,8 @@ fn an_eviction_never_takes_a_budget_below_its_floor() {
             .zip(&run.scenario.commands)
             .filter(|(_, text)| text.starts_with("drain") || *text == "deschedule");
         for step in evicting.flat_map(|(command, _)| command.first_step..=command.last_step) {
-            let Happening::Told(story) = &run.step(step).unwrap().what else { continue };
-            if story
+            let StepKind::Described(description) = &run.step(step).unwrap().what else { continue };
+            if description
                 .output
                 .iter()
                 .any(|line| line.starts_with("evicting") || line.starts_with("Evicted"))

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::command::{self, Action, Problem};
 use super::{Input, Scenario};
 use crate::cluster::{Cluster, Event};
-use crate::controllers::{ControlPlane, Step, Story};
-use crate::manifest::{self, Diagnostic, Finding, Findings};
-use crate::model::{Order, Source, Span};
+use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription};
+use crate::kubectl::{self, Action, CommandError};
+use crate::manifest::{self};
+use crate::model::{Code, Diagnostic, Diagnostics, Location, Source, Span};
 
 /// The pause before each command, as of someone typing. It sets pods of different commands apart in age.
 pub(super) const PAUSE_MS: i64 = 10_000;
@@ -23,7 +23,7 @@ pub struct Run {
     /// States to replay from, each with its number of events.
     pub(super) checkpoints: Vec<(usize, Cluster)>,
     /// What went wrong with commands, which does not stop the run.
-    command_findings: Findings,
+    command_diagnostics: Diagnostics,
     pub is_finished: bool,
 }
 
@@ -48,11 +48,11 @@ impl Run {
         let pins =
             scenario.pins.iter().map(|pin| (pin.pod.clone(), pin.node.as_str().into())).collect();
         let mut plane = ControlPlane::new(scenario.seed, scenario.timing, pins);
-        let is_finished = input.findings.is_fatal();
+        let is_finished = input.diagnostics.is_fatal();
         if !is_finished {
             let mut objects = std::mem::take(&mut input.reading.objects);
-            objects.nodes.order_by(|one, other| one.name.cmp(&other.name));
-            plane.emit(Event::SurroundingsSet(Rc::new(objects.surroundings)));
+            objects.nodes.sort_by(|one, other| one.name.cmp(&other.name));
+            plane.emit(Event::ReferencedObjectsSet(Rc::new(objects.referenced)));
             objects
                 .nodes
                 .into_iter()
@@ -64,7 +64,7 @@ impl Run {
             plane.install(objects.workloads, objects.pods);
             plane.open();
         }
-        let (commands, checkpoints, command_findings) = Default::default();
+        let (commands, checkpoints, command_diagnostics) = Default::default();
         Self {
             scenario,
             input,
@@ -72,17 +72,17 @@ impl Run {
             commands,
             placement_steps: 0,
             checkpoints,
-            command_findings,
+            command_diagnostics,
             is_finished,
         }
     }
 
     /// A run whose input could not be had.
     #[cfg(feature = "cli")]
-    pub fn refused(troubles: Vec<Finding>) -> Self {
+    pub fn refused(troubles: Vec<Diagnostic>) -> Self {
         let mut run = Self::finished(Scenario::new(""));
-        run.input.findings = Findings::default();
-        run.input.findings.extend(troubles);
+        run.input.diagnostics = Diagnostics::default();
+        run.input.diagnostics.extend(troubles);
         run
     }
 
@@ -134,67 +134,74 @@ impl Run {
 
     fn begin_command(&mut self, text: String) {
         let source = Source::Command(self.commands.len() as u16);
-        let title = command::first_line(&text);
-        let action = command::resolve(&text, &self.plane.cluster);
+        let title = kubectl::first_line(&text);
+        let action = kubectl::resolve(&text, &self.plane.cluster);
         let is_query = matches!(action, Ok(Action::Query(_)));
         if !is_query {
             self.plane.set_clock(self.plane.cluster.now + PAUSE_MS);
         }
         let performed = action.and_then(|action| match action {
             Action::Apply(manifests) => self.apply(manifests, source),
-            action => command::perform(action, &mut self.plane),
+            action => kubectl::perform(action, &mut self.plane),
         });
-        let (story, ending) = match performed {
-            Ok(story) => (story, Ending::Done),
-            Err(Problem { message, suggestions }) => {
+        let (description, ending) = match performed {
+            Ok(description) => (description, Ending::Done),
+            Err(CommandError { message, suggestions }) => {
                 let hint = suggestions.first().map(|line| format!("Did you mean: {line}"));
-                let finding = Finding {
+                let diagnostic = Diagnostic {
                     hint,
-                    ..Finding::error("bad-command", format!("{title}: {message}"))
+                    ..Diagnostic::error(Code::BadCommand, format!("{title}: {message}"))
                 };
-                self.command_findings.add(finding.at(Span::new(source, 0..0)));
+                self.command_diagnostics.add(diagnostic.at(Span::new(source, 0..0)));
                 let summary = "The command is refused and changes nothing.";
                 (
-                    Story { output: vec![message.clone()], ..Story::new("command", "", summary) },
+                    StepDescription {
+                        output: vec![message.clone()],
+                        ..StepDescription::new(ActionKind::Command, "", summary)
+                    },
                     Ending::Failed(message),
                 )
             }
         };
-        self.plane.tell(Story { title, ..story });
+        self.plane.record_step(StepDescription { title, ..description });
         let first_step = self.plane.steps.len() as u32;
         self.commands.push(CommandRun { first_step, last_step: first_step, ending, is_query });
     }
 
-    fn apply(&mut self, manifests: String, source: Source) -> Result<Story, Problem> {
-        let mut findings = Findings::default();
+    fn apply(
+        &mut self,
+        manifests: String,
+        source: Source,
+    ) -> Result<StepDescription, CommandError> {
+        let mut diagnostics = Diagnostics::default();
         let options = super::input::options_of(&self.scenario);
         let objects =
-            manifest::read(manifests, source, options, &mut self.input.locator, &mut findings)
+            manifest::read(manifests, source, options, &mut self.input.locator, &mut diagnostics)
                 .objects;
-        let refusal = findings
+        let refusal = diagnostics
             .iter()
-            .find(|finding| finding.is_fatal())
-            .map(|finding| Problem::new(&finding.message));
-        let story =
-            refusal.map_or_else(|| command::apply(objects, &mut self.plane, &mut findings), Err);
-        self.command_findings.absorb(findings);
-        story
+            .find(|diagnostic| diagnostic.is_fatal())
+            .map(|diagnostic| CommandError::new(&diagnostic.message));
+        let description =
+            refusal.map_or_else(|| kubectl::apply(objects, &mut self.plane, &mut diagnostics), Err);
+        self.command_diagnostics.absorb(diagnostics);
+        description
     }
 
     /// False when the input could not be read or a limit stopped the run.
     pub fn is_simulated(&self) -> bool {
-        !self.input.findings.is_fatal() && !self.plane.findings.is_fatal()
+        !self.input.diagnostics.is_fatal() && !self.plane.diagnostics.is_fatal()
     }
 
     /// Whether all that was asked for was simulated, every command included.
     pub fn is_whole(&self) -> bool {
-        self.is_simulated() && !self.command_findings.is_fatal()
+        self.is_simulated() && !self.command_diagnostics.is_fatal()
     }
 
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut all = self.input.findings.clone();
-        all.absorb(self.plane.findings.clone());
-        all.absorb(self.command_findings.clone());
+    pub fn diagnostics(&self) -> Vec<Diagnostic<Location>> {
+        let mut all = self.input.diagnostics.clone();
+        all.absorb(self.plane.diagnostics.clone());
+        all.absorb(self.command_diagnostics.clone());
         self.input.locator.diagnostics(&all)
     }
 
@@ -204,6 +211,19 @@ impl Run {
             manifests: self.input.locator.text(Source::Manifests).into(),
             ..self.scenario.clone()
         }
+    }
+
+    /// The state that the run has reached.
+    pub fn cluster(&self) -> &Cluster {
+        &self.plane.cluster
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.plane.steps
+    }
+
+    pub fn pods_in_queue(&self) -> usize {
+        self.plane.pods_in_queue()
     }
 
     pub fn last_step(&self) -> u32 {

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::SharedText;
 pub use crate::controllers::Timing;
-use crate::model::Gather;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scenario {
@@ -72,7 +71,9 @@ impl Place {
     pub(crate) fn within(&self, key: &str, value: Option<&str>) -> Self {
         let outer = self.0.iter().filter(|label| label.key != key).cloned();
         Self(
-            outer.chain([PlaceLabel { key: key.into(), value: value.map(str::to_owned) }]).gather(),
+            outer
+                .chain([PlaceLabel { key: key.into(), value: value.map(str::to_owned) }])
+                .collect(),
         )
     }
 
@@ -81,7 +82,7 @@ impl Place {
         let term = |PlaceLabel { key, value }: &PlaceLabel| {
             value.as_ref().map_or(format!("!{key}"), |value| format!("{key}={value}"))
         };
-        crate::model::words::shell_word(&self.0.iter().map(term).gather().join(","))
+        crate::model::words::shell_word(&self.0.iter().map(term).collect::<Vec<_>>().join(","))
     }
 }
 

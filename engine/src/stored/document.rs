@@ -7,10 +7,10 @@ use super::scenario::{
     self, blank, place_tree, places_tree, read_place, read_places, read_scenario, scenario_tree,
 };
 use super::{Read, parse};
-use crate::export::view::FrameRequest;
-use crate::manifest::{Finding, Tree};
-use crate::model::{Gather, Span};
+use crate::manifest::Tree;
+use crate::model::{Code, Diagnostic, Span};
 use crate::simulation::{Place, Scenario};
+use crate::view::FrameRequest;
 
 pub(super) const FORMAT: u64 = 1;
 const MARKER: &str = "skewlab";
@@ -74,11 +74,12 @@ impl Kind {
     }
 }
 
-pub(super) fn newer(what: &str, format: u64) -> Finding {
+pub(super) fn newer(what: &str, format: u64) -> Diagnostic {
     let message = format!(
         "This {what} is in format {format}, from a newer Skewlab. This one reads format {FORMAT}."
     );
-    Finding::error("newer-format", message).hint("Open it where it was made, or update Skewlab.")
+    Diagnostic::error(Code::NewerFormat, message)
+        .hint("Open it where it was made, or update Skewlab.")
 }
 
 impl Document {
@@ -121,7 +122,7 @@ impl Document {
             ("explain", pod.as_deref().map(text)),
             ("groupBy", group_by.as_deref().map(texts)),
             ("unfolded", places_tree(unfolded)),
-            ("pages", if_any(list(pages.iter().map(page).gather()))),
+            ("pages", if_any(list(pages.iter().map(page).collect()))),
             ("allWorkloads", all_workloads.then(|| Tree::plain(true, Span::default()))),
             ("boxes", boxes.as_deref().map(text)),
         ]);
@@ -145,7 +146,7 @@ fn read_view(fields: Fields) -> Read<View> {
             pod: fields.text("explain")?.map(Into::into),
             group_by: fields.texts("groupBy")?,
             unfolded: read_places(fields, "unfolded")?.unwrap_or_default(),
-            pages: pages.iter().map(read_page).try_gather()?,
+            pages: pages.iter().map(read_page).collect::<Result<_, _>>()?,
             all_workloads: fields.flag("allWorkloads")?.unwrap_or_default(),
             all_rows: false,
         },

@@ -1,15 +1,15 @@
 //! Reads and writes the fields of one map.
 
 use super::Read;
-use crate::manifest::{Entry, Finding, Tree, Value};
-use crate::model::{Gather, Span, words};
+use crate::manifest::{Entry, Tree, Value};
+use crate::model::{Code, Diagnostic, Span, words};
 
 /// A map that is known to hold no unknown key. A null field counts as absent.
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub &'a Tree);
 
-pub(super) fn invalid(message: String, span: Span) -> Box<Finding> {
-    Finding::error("invalid-value", message).at(span).into()
+pub(super) fn invalid(message: String, span: Span) -> Box<Diagnostic> {
+    Diagnostic::error(Code::InvalidValue, message).at(span).into()
 }
 
 impl<'a> Fields<'a> {
@@ -24,12 +24,13 @@ impl<'a> Fields<'a> {
         };
         let hint = words::nearest(&stray.key, keys.iter().copied())
             .map_or_else(known, |meant| format!("Did you mean {meant}?"));
-        let finding = Finding::error("unknown-field", format!("Unknown key \"{}\".", stray.key));
-        Err(finding.hint(hint).at(stray.key_span).into())
+        let diagnostic =
+            Diagnostic::error(Code::UnknownField, format!("Unknown key \"{}\".", stray.key));
+        Err(diagnostic.hint(hint).at(stray.key_span).into())
     }
 
     /// Says what the value of `key` must be.
-    pub fn must_be(self, key: &str, what: &str) -> Box<Finding> {
+    pub fn must_be(self, key: &str, what: &str) -> Box<Diagnostic> {
         invalid(format!("{key} must be {what}."), self.0.nearest_span(&[key]))
     }
 
@@ -52,7 +53,7 @@ impl<'a> Fields<'a> {
                 || format!("Each item of {key} must be text. Quote one that holds \": \".");
             item.as_str().map(str::to_owned).ok_or_else(|| invalid(message(), item.span))
         };
-        self.list(key)?.map(|items| items.iter().map(text).try_gather()).transpose()
+        self.list(key)?.map(|items| items.iter().map(text).collect()).transpose()
     }
 
     pub fn number(self, key: &str) -> Read<Option<u32>> {
@@ -81,7 +82,7 @@ pub(super) fn map(entries: Vec<(&str, Option<Tree>)>) -> Tree {
     let entry = |(key, tree): (&str, Option<Tree>)| {
         Some(Entry { key: key.into(), key_span: span, tree: tree? })
     };
-    Tree { value: Value::Map(entries.into_iter().filter_map(entry).gather()), span }
+    Tree { value: Value::Map(entries.into_iter().filter_map(entry).collect()), span }
 }
 
 pub(super) fn text(text: &str) -> Tree {
@@ -101,7 +102,7 @@ pub(super) fn list(items: Vec<Tree>) -> Tree {
 }
 
 pub(super) fn texts(items: &[String]) -> Tree {
-    list(items.iter().map(|item| text(item)).gather())
+    list(items.iter().map(|item| text(item)).collect())
 }
 
 /// An empty list or map is left unwritten.

@@ -7,7 +7,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use super::Read;
 use super::document::{FORMAT, newer};
-use crate::manifest::Finding;
+use crate::model::{Code, Diagnostic};
 
 /// The longest fragment that is written. Longer ones are read, but seldom survive being sent.
 pub const MOST_CHARACTERS: usize = 32_000;
@@ -55,11 +55,13 @@ fn inflate(packed: &str) -> Read<String> {
     }
 }
 
-fn bad(message: &str) -> Box<Finding> {
-    Finding::error("bad-link", message).hint("Ask for it again, or for a scenario file.").into()
+fn bad(message: &str) -> Box<Diagnostic> {
+    Diagnostic::error(Code::BadLink, message)
+        .hint("Ask for it again, or for a scenario file.")
+        .into()
 }
 
-fn oversized() -> Box<Finding> {
+fn oversized() -> Box<Diagnostic> {
     let message = format!("This link is too large: it unpacks to over {} MB.", MOST_BYTES >> 20);
-    Finding::error("limit", message).hint("Ask for a scenario file.").into()
+    Diagnostic::error(Code::Limit, message).hint("Ask for a scenario file.").into()
 }

@@ -15,9 +15,10 @@ pub use scenario::{blank, read_scenario, scenario_tree};
 
 pub use crate::manifest::syntax::to_indented_yaml as write;
 
-use crate::manifest::{Finding, Tree, syntax};
+use crate::manifest::{Tree, syntax};
+use crate::model::Diagnostic;
 
-pub type Read<T> = Result<T, Box<Finding>>;
+pub type Read<T> = Result<T, Box<Diagnostic>>;
 
 /// Reads one YAML or JSON document, leaving the texts in it exactly as they are.
 pub fn parse(text: &str) -> Read<Tree> {
@@ -25,10 +26,10 @@ pub fn parse(text: &str) -> Read<Tree> {
 }
 
 /// A finding about `text`, as one message.
-pub fn describe(finding: &Finding, text: &str) -> String {
-    let line = finding.span.map(|span| format!("Line {}: ", line_at(text, span.start)));
-    let hint = finding.hint.as_ref().map(|hint| format!(" {hint}"));
-    format!("{}{}{}", line.unwrap_or_default(), finding.message, hint.unwrap_or_default())
+pub fn describe(diagnostic: &Diagnostic, text: &str) -> String {
+    let line = diagnostic.location.map(|span| format!("Line {}: ", line_at(text, span.start)));
+    let hint = diagnostic.hint.as_ref().map(|hint| format!(" {hint}"));
+    format!("{}{}{}", line.unwrap_or_default(), diagnostic.message, hint.unwrap_or_default())
 }
 
 /// The line of an offset that `parse` gave, counted from 1.

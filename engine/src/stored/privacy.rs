@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Read, link, parse, values_of};
-use crate::manifest::{Finding, Findings, Scalar, Tree, Value, syntax};
-use crate::model::{Gather, Source, words};
+use crate::manifest::{Scalar, Tree, Value, syntax};
+use crate::model::{Code, Diagnostic, Diagnostics, Source, words};
 
 /// A scenario or lesson as it leaves the user's hands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,7 +38,9 @@ fn share(mut tree: Tree, written: Option<&str>) -> Read<Shared> {
     });
     if review.unreadable_secret {
         let message = "A Secret is in text with an error, so it cannot be left out.";
-        return Err(Finding::error("secret", message).hint("Remove it or mend the error.").into());
+        return Err(Diagnostic::error(Code::Secret, message)
+            .hint("Remove it or mend the error.")
+            .into());
     }
     let file = match written.filter(|_| review.secrets == 0) {
         Some(text) => text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
@@ -80,7 +82,7 @@ impl Review {
     /// Cuts the values off `kubectl create secret`, which pastes often bring along.
     fn without_literals(&mut self, text: &str) -> String {
         let lines: Vec<_> =
-            text.split('\n').filter_map(|line| line.split("--from-literal").next()).gather();
+            text.split('\n').filter_map(|line| line.split("--from-literal").next()).collect();
         let kept = lines.join("\n");
         if kept.len() < text.len() {
             self.secrets += text.matches("create secret").count();
@@ -89,12 +91,12 @@ impl Review {
     }
 
     fn without_secrets(&mut self, text: String) -> String {
-        let findings = &mut Findings::default();
-        let tidy = syntax::tidy(text.clone(), Source::Manifests, findings);
+        let diagnostics = &mut Diagnostics::default();
+        let tidy = syntax::tidy(text.clone(), Source::Manifests, diagnostics);
         let within = here_document(&tidy);
         let (body, base) = (&tidy[within.clone()], within.start);
         let mut cuts: Vec<(Range<usize>, &str)> = Vec::new();
-        syntax::read(body, Source::Manifests, findings, &mut |piece, _| {
+        syntax::read(body, Source::Manifests, diagnostics, &mut |piece, _| {
             if piece.tree.str_at(&["kind"]) != Some("Secret") {
                 return;
             }
@@ -113,7 +115,7 @@ impl Review {
             from = from.max(end);
         }
         let kept = if cuts.is_empty() { text } else { kept + &tidy[from..] };
-        self.unreadable_secret |= findings.is_fatal() && holds_secret_data(&kept);
+        self.unreadable_secret |= diagnostics.is_fatal() && holds_secret_data(&kept);
         kept
     }
 

@@ -3,7 +3,7 @@
 use super::Read;
 use super::fields::{Fields, if_any, invalid, list, map, number, text, texts};
 use crate::manifest::{Entry, Tree, Value};
-use crate::model::{Gather, Span};
+use crate::model::Span;
 use crate::simulation::{
     Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, Timing,
 };
@@ -37,7 +37,7 @@ pub(super) fn lay_over(fields: Fields, base: Scenario) -> Read<Scenario> {
         cluster,
         vacant: read_places(fields, "vacant")?.unwrap_or(base.vacant),
         pins: match fields.list("pins")? {
-            Some(pins) => pins.iter().map(read_pin).try_gather()?,
+            Some(pins) => pins.iter().map(read_pin).collect::<Result<_, _>>()?,
             None => base.pins,
         },
         commands: fields.texts("commands")?.unwrap_or(base.commands),
@@ -82,21 +82,21 @@ pub(super) fn read_place(tree: &Tree) -> Read<Place> {
     if !tree.is_map() || !tree.entries().iter().all(is_label) {
         return Err(invalid("A group of nodes must be a map of labels.".into(), tree.span));
     }
-    Ok(Place(tree.entries().iter().map(label).gather()))
+    Ok(Place(tree.entries().iter().map(label).collect()))
 }
 
 pub(super) fn read_places(fields: Fields, key: &str) -> Read<Option<Vec<Place>>> {
-    fields.list(key)?.map(|places| places.iter().map(read_place).try_gather()).transpose()
+    fields.list(key)?.map(|places| places.iter().map(read_place).collect()).transpose()
 }
 
 pub(super) fn place_tree(place: &Place) -> Tree {
     let null = || Tree { value: Value::Null, span: Span::default() };
     let value = |label: &PlaceLabel| Some(label.value.as_deref().map_or_else(null, text));
-    map(place.0.iter().map(|label| (label.key.as_str(), value(label))).gather())
+    map(place.0.iter().map(|label| (label.key.as_str(), value(label))).collect())
 }
 
 pub(super) fn places_tree(places: &[Place]) -> Option<Tree> {
-    if_any(list(places.iter().map(place_tree).gather()))
+    if_any(list(places.iter().map(place_tree).collect()))
 }
 
 /// Leaves out all that is as in `blank`.
@@ -128,7 +128,7 @@ pub fn scenario_tree(scenario: &Scenario) -> Tree {
         ("assume", if_any(assume)),
         ("manifests", Some(text(manifests))),
         ("commands", if_any(texts(commands))),
-        ("pins", if_any(list(pins.iter().map(pin).gather()))),
+        ("pins", if_any(list(pins.iter().map(pin).collect()))),
         ("vacant", places_tree(vacant)),
         ("nodes", nodes),
     ])

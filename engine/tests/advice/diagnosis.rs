@@ -17,7 +17,7 @@ fn assert_cured(
 ) {
     let mut advised = advise(input, commands);
     let first = advised.list.items[0].clone();
-    assert_eq!((first.code.as_str(), first.severity), (code, Severity::Warning), "{first:#?}");
+    assert_eq!((first.code.name(), first.severity), (code, Severity::Warning), "{first:#?}");
     assert!(first.reason.contains(words), "{first:#?}");
     assert_eq!(first.nodes.join(" "), nodes, "{code}");
     let before = placement(&advised.scenario, "");

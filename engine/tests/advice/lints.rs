@@ -225,8 +225,11 @@ fn a_fix_ends_the_lint_that_it_is_offered_for() {
         let mut advised = advise(&fires, &[]);
         for fix in advised.item(code).fixes {
             let after = Advised::new(advised.apply(&fix.title));
-            let remains =
-                after.list.items.iter().any(|item| item.code == code && item.severity <= severity);
+            let remains = after
+                .list
+                .items
+                .iter()
+                .any(|item| item.code.name() == code && item.severity <= severity);
             assert!(!remains, "{code} outlives {}", fix.title);
             offered.push(code);
         }

@@ -15,8 +15,8 @@ fn inquire_about(scenario: &Scenario, topic: Topic, workload: Option<u32>) -> Ve
     let mut advised = Advised::new(scenario.clone());
     loop {
         match ask(&mut advised, Question::Inquire(topic, workload)) {
-            Answer::Findings(found) if found.progress.is_none() => return found.sections,
-            Answer::Findings(_) => {}
+            Answer::Report(found) if found.progress.is_none() => return found.sections,
+            Answer::Report(_) => {}
             other => panic!("{other:?}"),
         }
     }

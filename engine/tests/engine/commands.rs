@@ -23,7 +23,7 @@ fn the_counting_pipe_from_articles_works() {
 #[test]
 fn the_describe_pipe_offers_pods_for_its_placeholder() {
     let mut lab = Lab::new(&fixture("cases/dead-zone-blocks-replacements.yaml"));
-    let PromptReply::Problem { suggestions, .. } =
+    let PromptReply::Refused { suggestions, .. } =
         lab.prompt("kubectl describe pod <pod-name> | grep -A 10 Events")
     else {
         panic!()
@@ -80,7 +80,7 @@ fn a_slip_gets_the_nearest_match() {
         ("set image deploy/web app=x", "set image deploy/web web=x"),
     ];
     for (typed, meant) in slips {
-        let PromptReply::Problem { suggestions, .. } = lab.prompt(typed) else { panic!("{typed}") };
+        let PromptReply::Refused { suggestions, .. } = lab.prompt(typed) else { panic!("{typed}") };
         assert_eq!(suggestions, [meant]);
         assert_eq!(lab.prompt(meant), PromptReply::Append(meant.into()));
     }

@@ -24,7 +24,7 @@ fn nothing_is_created_twice_with_or_without_the_replica_sets() {
         let answer = run(&text, &[]);
         assert_eq!(answer.nodes(), ["n0", "n0", "n1", "n1"]);
         assert!(answer.list("steps").is_empty());
-        assert_eq!(Lab::new(&text).last().rules[0].skew, 2);
+        assert_eq!(Lab::new(&text).last().constraints[0].skew, 2);
     }
 }
 
@@ -64,7 +64,7 @@ fn label_keys_that_are_already_merged_are_not_merged_again() {
     let mut lab = Lab::new(&text);
     assert_eq!(lab.outline.diagnostics, []);
     assert_eq!(
-        lab.last().rules[0].counts,
+        lab.last().constraints[0].counts,
         "Counts pods with app=cart,pod-template-hash=6c9f in the namespace default."
     );
 }

@@ -55,10 +55,10 @@ fn a_new_zone_is_no_domain_until_it_has_a_node() {
     let add = |piece, into: &[&str]| Edit::Add { piece, into: place(into), count: 1 };
     let mut lab =
         Lab::new(&spread(8)).edit(add(Piece::Zone, &[])).edit(add(Piece::Rack, &["zone-d"]));
-    assert_eq!(lab.last().rules[0].domains.len(), 3);
+    assert_eq!(lab.last().constraints[0].domains.len(), 3);
     let mut lab = lab.edit(add(Piece::CpuNode, &["zone-d", "rack-d1"]));
     assert_eq!(
-        (lab.last().rules[0].distribution.as_str(), lab.node("cpu-d1").gpus.as_str()),
+        (lab.last().constraints[0].distribution.as_str(), lab.node("cpu-d1").gpus.as_str()),
         ("2-2-2-2", "0")
     );
     assert_eq!(lab.scenario.vacant, []);

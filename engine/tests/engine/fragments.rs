@@ -38,7 +38,7 @@ fn completing_any_paste_gives_a_valid_manifest_with_the_same_placement() {
                 .outline
                 .diagnostics
                 .iter()
-                .filter(|found| found.severity == Severity::Error || found.code == "assumed")
+                .filter(|found| found.severity == Severity::Error || found.code.name() == "assumed")
                 .collect();
             assert!(left.is_empty(), "{left:?} in {}", after.scenario.manifests);
             assert_eq!(
@@ -112,7 +112,8 @@ fn a_label_key_that_no_controller_adds_makes_two_workloads() {
         ["web-a", "web-b"]
     );
     assert!(
-        frame.rules[0].counts.contains("tenant=tenant-b") && frame.rules[0].distribution == "2-2-2"
+        frame.constraints[0].counts.contains("tenant=tenant-b")
+            && frame.constraints[0].distribution == "2-2-2"
     );
 }
 
@@ -122,7 +123,7 @@ fn kind_and_replicas_can_be_switched_and_a_lone_pod_multiplied() {
         (scenario.assume.kind, scenario.assume.replicas) = (AssumedKind::StatefulSet, Some(3))
     });
     assert_eq!(
-        (lab.last().workloads[0].kind.as_str(), lab.last().rules[0].distribution.as_str()),
+        (lab.last().workloads[0].kind.as_str(), lab.last().constraints[0].distribution.as_str()),
         ("StatefulSet", "1-1-1")
     );
     let lone = Lab::new(&fixture("pastes/kyaml.yaml"));
@@ -191,7 +192,7 @@ fn a_missing_label_gets_near_matches_and_a_cluster_that_fits() {
     assert_eq!((&fitted.outline.fit, fitted.outline.diagnostics.len()), (&None, 0));
     let frame = fitted.last();
     assert_eq!(
-        (frame.rules[0].domains[2].name.as_str(), frame.rules[1].domains.len()),
+        (frame.constraints[0].domains[2].name.as_str(), frame.constraints[1].domains.len()),
         ("zone-c", 3)
     );
     assert!(frame.root.pod_count >= 5);

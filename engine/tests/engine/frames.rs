@@ -15,7 +15,7 @@ fn pinned(replicas: u32, nodes: &[&str]) -> Lab {
 #[test]
 fn a_staged_three_one_one_shows_its_arithmetic() {
     let frame = pinned(6, &["gpu-a1", "gpu-a1", "gpu-a2", "gpu-b1", "gpu-c1"]).frame(1);
-    let zones = &frame.rules[0].domains;
+    let zones = &frame.constraints[0].domains;
     assert_eq!(
         zones.iter().map(|zone| zone.text.as_str()).collect::<Vec<_>>(),
         ["3 + 1 − 1 = 3 > 1", "1 + 1 − 1 = 1 ≤ 1", "1 + 1 − 1 = 1 ≤ 1"]
@@ -25,7 +25,12 @@ fn a_staged_three_one_one_shows_its_arithmetic() {
         [false, true, true]
     );
     assert_eq!(frame.why.tie.unwrap().nodes, ["gpu-b2", "gpu-c2"]);
-    assert!(frame.rules[1].domains.iter().all(|host| matches!(host.working, Working::Soft { .. })));
+    assert!(
+        frame.constraints[1]
+            .domains
+            .iter()
+            .all(|host| matches!(host.working, Working::Soft { .. }))
+    );
 }
 
 #[test]
@@ -37,8 +42,8 @@ fn each_count_is_the_number_of_pods_that_it_lights() {
         let frame = lab.frame(step);
         let pods: Vec<_> =
             nodes_of(&frame.root).into_iter().flat_map(|node| &node.pods.shown).collect();
-        assert_eq!(frame.rules.len(), 2);
-        for domain in frame.rules.iter().flat_map(|rule| &rule.domains) {
+        assert_eq!(frame.constraints.len(), 2);
+        for domain in frame.constraints.iter().flat_map(|rule| &rule.domains) {
             assert_eq!(
                 pods.iter().filter(|pod| pod.counted_in.contains(&domain.id)).count() as u32,
                 domain.count,

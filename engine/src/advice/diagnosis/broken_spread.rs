@@ -1,81 +1,96 @@
 //! Why placed pods are further apart than maxSkew. The scheduler's view of the last pod to join the
 //! fullest domain tells.
 
-use crate::advice::concern::Concern;
-use crate::advice::fixes::remedy;
-use crate::advice::subject::{Kin, Subject, domain_names, domain_of};
+use crate::advice::context::{LintContext, Relation, domain_names, domain_of};
+use crate::advice::finding::Finding;
+use crate::advice::fixes::candidate;
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Gather, Plugin, words};
-use crate::scheduler::{SpreadRule, grouped};
+use crate::model::{Code, Plugin, words};
+use crate::scheduler::{SpreadConstraint, grouped};
 use crate::simulation::{Replay, Run};
 
 const REBALANCE: &str =
     "Once there is room, a rollout restart or the descheduler spreads them again.";
 
-pub fn diagnose(run: &Run, subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
-    let spread = subject.spread(rule);
+pub fn diagnose(
+    run: &Run,
+    context: &LintContext,
+    constraint: &SpreadConstraint,
+) -> Option<Finding> {
+    let spread = context.spread(constraint);
     // Beside another workload's pods, it is the selector that is at fault, if anything is.
-    if spread.skew() <= rule.constraint.max_skew
-        || !subject.counted_by(rule, Kin::Foreign).is_empty()
+    if spread.skew() <= constraint.spec.max_skew
+        || !context.counted_by(constraint, Relation::Foreign).is_empty()
     {
         return None;
     }
     let (fullest, emptiest) =
         (spread.domains_with(spread.most()), spread.domains_with(spread.fewest()));
-    let status = |pod: &PodId| subject.cluster.pods[*pod].status;
-    let is_crowded =
-        |pod: &PodId| status(pod).node.is_some_and(|node| fullest.contains(&domain_of(rule, node)));
-    let crowded = subject.pods_under(rule).into_iter().filter(is_crowded);
+    let status = |pod: &PodId| context.cluster.pods[*pod].status;
+    let is_crowded = |pod: &PodId| {
+        status(pod).node.is_some_and(|node| fullest.contains(&domain_of(constraint, node)))
+    };
+    let crowded = context.pods_under(constraint).into_iter().filter(is_crowded);
     let last = crowded.max_by_key(|pod| status(pod).decided_at)?;
     let decided = run.step(status(&last).decided_at).map(|step| {
         let mut replay = Replay::default();
         replay.seek(run, step.begin as usize);
-        decision(&Subject::about(&replay.cluster, last), subject, rule, last)
+        decision(&LintContext::about(&replay.cluster, last), context, constraint, last)
     });
-    let concern = match decided {
-        Some(Some(concern)) => Concern { step: Some(status(&last).decided_at), ..concern },
+    let finding = match decided {
+        Some(Some(finding)) => Finding { step: Some(status(&last).decided_at), ..finding },
         Some(None) => {
             drifted("Each pod went to a fit place, but pods have left or nodes have come since.")
         }
         None => drifted("The input has them placed so."),
     };
-    let title =
-        format!("{} is spread {spread} by {}: {}", subject.name(), rule.level(), concern.title);
-    let nodes = subject.nodes_in(rule, &[fullest, emptiest].concat());
-    Some(Concern { title, ..concern }.on(subject, rule).nodes(nodes))
+    let title = format!(
+        "{} is spread {spread} by {}: {}",
+        context.name(),
+        constraint.level(),
+        finding.title
+    );
+    let nodes = context.nodes_in(constraint, &[fullest, emptiest].concat());
+    Some(Finding { title, ..finding }.on(context, constraint).nodes(nodes))
 }
 
-fn drifted(history: &str) -> Concern {
+fn drifted(history: &str) -> Finding {
     let reason = format!("{history} A rule is checked only when a pod is scheduled.");
-    Concern::note("never-rebalanced", "placed pods never move", reason).hint(REBALANCE)
+    Finding::note(Code::NeverRebalanced, "placed pods never move", reason).hint(REBALANCE)
 }
 
-/// `then` is the subject as it stood just before `pod` was placed. `None` if it was placed evenly.
-fn decision(then: &Subject, now: &Subject, rule_now: &SpreadRule, pod: PodId) -> Option<Concern> {
-    let rule = then.rules().find(|rule| rule.position == rule_now.position)?;
+/// `then` is the workload as it stood just before `pod` was placed. `None` if it was placed evenly.
+fn decision(
+    then: &LintContext,
+    now: &LintContext,
+    constraint_now: &SpreadConstraint,
+    pod: PodId,
+) -> Option<Finding> {
+    let constraint =
+        then.constraints().find(|constraint| constraint.position == constraint_now.position)?;
     let chosen = now.cluster.pods[pod].status.node?;
-    let (spread, title) = (then.spread(rule), now.cluster.pod_title(pod));
+    let (spread, title) = (then.spread(constraint), now.cluster.pod_title(pod));
     let count_at = |node: NodeId| {
-        let held = spread.counts.iter().find(|(domain, _)| *domain == domain_of(rule, node));
+        let held = spread.counts.iter().find(|(domain, _)| *domain == domain_of(constraint, node));
         held.map_or(0, |(_, count)| *count)
     };
-    if count_at(chosen) + 1 - spread.fewest() <= rule.constraint.max_skew {
+    if count_at(chosen) + 1 - spread.fewest() <= constraint.spec.max_skew {
         // It was even among the domains open to it, so the gap is to one that has opened since.
-        let spread = now.spread(rule_now);
-        let closed = now.nodes_in(rule_now, &spread.domains_with(spread.fewest()));
+        let spread = now.spread(constraint_now);
+        let closed = now.nodes_in(constraint_now, &spread.domains_with(spread.fewest()));
         return unavailable(then, &closed, &title)
             .filter(|_| !closed.iter().any(|node| then.open.contains(node)));
     }
     let emptiest = spread.domains_with(spread.fewest());
-    let (names, place) = (domain_names(rule, &emptiest), rule.domain_name(chosen));
-    let spare = then.nodes_in(rule, &emptiest);
-    let hides_the_gap = spare.iter().all(|node| rule.tally.at(*node) > spread.fewest());
-    if hides_the_gap && !then.counted_by(rule, Kin::OtherRevision).is_empty() {
+    let (names, place) = (domain_names(constraint, &emptiest), constraint.domain_name(chosen));
+    let spare = then.nodes_in(constraint, &emptiest);
+    let hides_the_gap = spare.iter().all(|node| constraint.tally.at(*node) > spread.fewest());
+    if hides_the_gap && !then.counted_by(constraint, Relation::OtherRevision).is_empty() {
         let reason = format!(
             "The selector also matches the previous revision. Its pods made {names} look no emptier, so {title} went to {place}, and stays there when they leave."
         );
-        let concern = Concern::warning("old-revision-counted", "old pods were counted", reason);
-        return Some(concern.propose(remedy::count_by_revision(now)));
+        let finding = Finding::warning(Code::OldRevisionCounted, "old pods were counted", reason);
+        return Some(finding.propose(candidate::count_by_revision(now)));
     }
     let feasible = then.explanation.feasible();
     let rivals = feasible.clone().filter(|(node, _)| spare.contains(node));
@@ -84,7 +99,7 @@ fn decision(then: &Subject, now: &Subject, rule_now: &SpreadRule, pod: PodId) ->
     };
     let (_, winning) = feasible.clone().find(|(node, _)| *node == chosen)?;
     let leads = then.explanation.scorers.iter().zip(winning.iter().zip(scores));
-    let leads: Vec<_> = leads.map(|((plugin, _), (won, lost))| (*plugin, won - lost)).gather();
+    let leads: Vec<_> = leads.map(|((plugin, _), (won, lost))| (*plugin, won - lost)).collect();
     let (strongest, lead) = leads.iter().copied().max_by_key(|(_, lead)| *lead)?;
     let spread_lead = leads.iter().find(|(plugin, _)| *plugin == Plugin::PodTopologySpread);
     let preference = spread_lead.map_or(0, |(_, lead)| -lead);
@@ -98,15 +113,15 @@ fn decision(then: &Subject, now: &Subject, rule_now: &SpreadRule, pod: PodId) ->
         false => format!("added to the other soft rules, it did not put {rival} ahead of {chosen}"),
     };
     let reason = format!("ScheduleAnyway is only one score among several. For {title} {contest}.");
-    let concern = Concern::warning("soft-rule-outscored", "the soft rule was outscored", reason);
-    Some(concern.harmful_if(preference > 0).propose(remedy::harden(rule_now)))
+    let finding = Finding::warning(Code::SoftRuleOutscored, "the soft rule was outscored", reason);
+    Some(finding.harmful_if(preference > 0).propose(candidate::harden(constraint_now)))
 }
 
 /// `None` if none of the nodes existed then.
-fn unavailable(then: &Subject, nodes: &[NodeId], title: &str) -> Option<Concern> {
+fn unavailable(then: &LintContext, nodes: &[NodeId], title: &str) -> Option<Finding> {
     let rejected = then.explanation.rejected().filter(|(node, _)| nodes.contains(node));
     let why = grouped(then.cluster, &then.plan, rejected.map(|(node, why)| (node, why.clone())));
     let reason = format!("As things stood when {title} was placed: {why}. Placed pods never move.");
-    let concern = Concern::note("domain-unavailable", "the emptiest could not be used", reason);
-    (!why.is_empty()).then(|| concern.hint(REBALANCE))
+    let finding = Finding::note(Code::DomainUnavailable, "the emptiest could not be used", reason);
+    (!why.is_empty()).then(|| finding.hint(REBALANCE))
 }

@@ -7,20 +7,20 @@ mod pending;
 
 pub use pending::cause as pending_cause;
 
-use super::concern::Concern;
-use super::subject::Subject;
+use super::context::LintContext;
+use super::finding::Finding;
 use crate::simulation::Run;
 
-/// `subject` is of the state that `run` ends in.
-pub fn diagnose(run: &Run, subject: &Subject) -> Vec<Concern> {
-    let mut concerns = pending::diagnose(subject);
-    for rule in subject.rules().filter(|rule| subject.is_counted(rule)) {
-        if subject.pending.is_empty() {
-            let cause = broken_spread::diagnose(run, subject, rule);
-            let is_new = |new: &Concern| concerns.iter().all(|held| held.code != new.code);
-            concerns.extend(cause.filter(is_new));
+/// `context` is of the state that `run` ends in.
+pub fn diagnose(run: &Run, context: &LintContext) -> Vec<Finding> {
+    let mut findings = pending::diagnose(context);
+    for constraint in context.constraints().filter(|constraint| context.is_counted(constraint)) {
+        if context.pending.is_empty() {
+            let cause = broken_spread::diagnose(run, context, constraint);
+            let is_new = |new: &Finding| findings.iter().all(|held| held.code != new.code);
+            findings.extend(cause.filter(is_new));
         }
-        concerns.extend(other_namespace::diagnose(subject, rule));
+        findings.extend(other_namespace::diagnose(context, constraint));
     }
-    concerns
+    findings
 }

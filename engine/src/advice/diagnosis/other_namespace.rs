@@ -1,31 +1,33 @@
-//! Pods that match a rule's selector from another namespace, which it never counts.
+//! Pods that match a constraint's selector from another namespace, which it never counts.
 
-use crate::advice::concern::Concern;
-use crate::advice::subject::Subject;
-use crate::model::words;
-use crate::scheduler::SpreadRule;
+use crate::advice::context::LintContext;
+use crate::advice::finding::Finding;
+use crate::model::{Code, words};
+use crate::scheduler::SpreadConstraint;
 
-pub fn diagnose(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
-    let own = &subject.shape().namespace;
-    let (mut pods, mut namespaces) = (subject.pods_under(rule), Vec::new());
-    for live in subject.selected_by(rule).into_iter().filter(|live| live.shape.namespace != *own) {
-        pods.extend(subject.cluster.active(&live.members));
-        if !namespaces.contains(&&live.shape.namespace) {
-            namespaces.push(&live.shape.namespace);
+pub fn diagnose(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
+    let own = &context.class().namespace;
+    let (mut pods, mut namespaces) = (context.pods_under(constraint), Vec::new());
+    for live in
+        context.selected_by(constraint).into_iter().filter(|live| live.class.namespace != *own)
+    {
+        pods.extend(context.cluster.active(&live.members));
+        if !namespaces.contains(&&live.class.namespace) {
+            namespaces.push(&live.class.namespace);
         }
     }
-    let together = subject.spread_of(rule, &pods);
-    if together.skew() <= rule.constraint.max_skew.max(subject.spread(rule).skew()) {
+    let together = context.spread_of(constraint, &pods);
+    if together.skew() <= constraint.spec.max_skew.max(context.spread(constraint).skew()) {
         return None;
     }
-    let title = format!("pods in another namespace are not counted for {}", subject.name());
+    let title = format!("pods in another namespace are not counted for {}", context.name());
     let reason = format!(
         "Pods in {} match the selector, but a rule counts only its own namespace, {own}. Together they are spread {together} by {}.",
         words::list(namespaces),
-        rule.level(),
+        constraint.level(),
     );
-    let concern = Concern::note("other-namespace", title, reason)
+    let finding = Finding::note(Code::OtherNamespace, title, reason)
         .hint("To spread them together, use one namespace, or pod anti-affinity with a namespaceSelector.");
-    let fullest = subject.nodes_in(rule, &together.domains_with(together.most()));
-    Some(concern.on(subject, rule).nodes(fullest))
+    let fullest = context.nodes_in(constraint, &together.domains_with(together.most()));
+    Some(finding.on(context, constraint).nodes(fullest))
 }

@@ -1,8 +1,8 @@
 //! How a workload stands, in the figures that a fix's gains and costs are told in.
 
-use crate::advice::drills::{Drill, Exercise};
-use crate::advice::subject::{Spread, Subject};
-use crate::model::{Gather, Text, keys, words};
+use crate::advice::checks::{Disruption, DisruptionCheck};
+use crate::advice::context::{LintContext, Spread};
+use crate::model::{Text, keys, words};
 
 pub struct Figures {
     pub placed: usize,
@@ -13,11 +13,11 @@ pub struct Figures {
     pub outage_key: Text,
     /// The most pods in one zone, and on one node.
     fullest: [Option<usize>; 2],
-    rules: Vec<RuleFigures>,
-    drills: Vec<Drill>,
+    constraints: Vec<ConstraintFigures>,
+    checks: Vec<DisruptionCheck>,
 }
 
-struct RuleFigures {
+struct ConstraintFigures {
     position: Option<usize>,
     key: Text,
     spread: Spread,
@@ -27,34 +27,34 @@ struct RuleFigures {
 }
 
 impl Figures {
-    pub fn new(subject: &Subject, drills: Vec<Drill>, outage_key: Text) -> Self {
-        let all = subject.cluster.workloads.iter().map(|(_, live)| live.counts);
-        let rules = subject.rules().map(|rule| RuleFigures {
-            position: rule.position,
-            key: rule.constraint.key.clone(),
-            spread: subject.spread(rule),
-            is_at_work: subject.is_counted(rule) && rule.domains.len() > 1,
-            counted: rule.tally.total,
+    pub fn new(context: &LintContext, checks: Vec<DisruptionCheck>, outage_key: Text) -> Self {
+        let all = context.cluster.workloads.iter().map(|(_, live)| live.counts);
+        let constraints = context.constraints().map(|constraint| ConstraintFigures {
+            position: constraint.position,
+            key: constraint.spec.key.clone(),
+            spread: context.spread(constraint),
+            is_at_work: context.is_counted(constraint) && constraint.domains.len() > 1,
+            counted: constraint.tally.total,
         });
         Self {
-            placed: subject.placed.len(),
-            pending: subject.pending.len(),
+            placed: context.placed.len(),
+            pending: context.pending.len(),
             all_placed: all.clone().map(|counts| counts.active - counts.unplaced).sum(),
             all_pending: all.map(|counts| counts.unplaced).sum(),
             outage_key,
-            fullest: [keys::ZONE, keys::HOSTNAME].map(|key| Some(subject.fullest(key)?.1)),
-            rules: rules.gather(),
-            drills,
+            fullest: [keys::ZONE, keys::HOSTNAME].map(|key| Some(context.fullest(key)?.1)),
+            constraints: constraints.collect(),
+            checks,
         }
     }
 
     /// The gains and the costs.
     pub fn compared_with(&self, was: &Self) -> (Vec<String>, Vec<String>) {
         let (mut gains, mut costs) = (Vec::new(), Vec::new());
-        let mut tell =
+        let mut record_step =
             |is_gain: bool, text| if is_gain { gains.push(text) } else { costs.push(text) };
         if self.placed > was.placed {
-            tell(
+            record_step(
                 true,
                 match (self.pending, self.placed) {
                     (0, 1) => "The pod runs".into(),
@@ -66,27 +66,28 @@ impl Figures {
                 },
             );
         }
-        for rule in self.rules.iter().filter(|_| self.placed == was.placed) {
-            let Some(old) = was.rules.iter().find(|old| old.position == rule.position) else {
+        for constraint in self.constraints.iter().filter(|_| self.placed == was.placed) {
+            let Some(old) = was.constraints.iter().find(|old| old.position == constraint.position)
+            else {
                 continue;
             };
-            let (level, spread) = (keys::level(&rule.key), &rule.spread);
-            if old.key == rule.key
+            let (level, spread) = (keys::level(&constraint.key), &constraint.spread);
+            if old.key == constraint.key
                 && spread.skew() != old.spread.skew()
                 && old.spread.counts.len() > 1
             {
-                tell(
+                record_step(
                     spread.skew() < old.spread.skew(),
                     format!("The {level} spread goes from {} to {spread}", old.spread),
                 );
-            } else if rule.is_at_work && !old.is_at_work {
-                tell(true, format!("The {level} rule now counts these pods: {spread}"));
-            } else if rule.is_at_work && rule.counted < old.counted {
-                tell(
+            } else if constraint.is_at_work && !old.is_at_work {
+                record_step(true, format!("The {level} rule now counts these pods: {spread}"));
+            } else if constraint.is_at_work && constraint.counted < old.counted {
+                record_step(
                     true,
                     format!(
                         "The {level} rule counts {}, not {}",
-                        words::count(rule.counted, "pod"),
+                        words::count(constraint.counted, "pod"),
                         old.counted
                     ),
                 );
@@ -96,23 +97,23 @@ impl Figures {
         {
             if let Some((old, new)) = old.zip(new).filter(|(old, new)| old != new) {
                 let pods = words::count(new, "pod");
-                tell(new < old, format!("A {level} loss now takes {pods}, not {old}"));
+                record_step(new < old, format!("A {level} loss now takes {pods}, not {old}"));
             }
         }
-        for drill in &self.drills {
-            let old = was.drills.iter().find(|old| old.exercise == drill.exercise);
-            let name = words::capitalised(&drill.name);
-            match (old.and_then(Drill::trouble), drill.trouble()) {
-                (Some(old), None) if drill.exercise == Exercise::Rollout => {
-                    let count = drill.commands.len();
-                    tell(
+        for check in &self.checks {
+            let old = was.checks.iter().find(|old| old.exercise == check.exercise);
+            let name = words::capitalised(&check.name);
+            match (old.and_then(DisruptionCheck::trouble), check.trouble()) {
+                (Some(old), None) if check.exercise == Disruption::Rollout => {
+                    let count = check.commands.len();
+                    record_step(
                         true,
                         format!("{count} rollouts in a row end within maxSkew, where one {old}"),
                     );
                 }
-                (Some(old), None) => tell(true, format!("{name} no longer {old}")),
-                (None, Some(new)) if old.is_some() || drill.skewed.is_none() => {
-                    tell(false, format!("{name} {new}"))
+                (Some(old), None) => record_step(true, format!("{name} no longer {old}")),
+                (None, Some(new)) if old.is_some() || check.skewed.is_none() => {
+                    record_step(false, format!("{name} {new}"))
                 }
                 _ => {}
             }
@@ -121,7 +122,7 @@ impl Figures {
     }
 }
 
-impl Drill {
+impl DisruptionCheck {
     /// What follows its name in a sentence, if it went badly.
     pub fn trouble(&self) -> Option<String> {
         match &self.skewed {

@@ -1,28 +1,31 @@
-//! Remedies that add nodes, each a copy of one that is open to the pod.
+//! Candidate fixes that add nodes, each a copy of one that is open to the pod.
 
-use super::Remedy;
-use crate::advice::subject::Subject;
+use super::CandidateFix;
+use crate::advice::context::LintContext;
 use crate::cluster::NodeId;
 use crate::manifest::Tree;
-use crate::model::{Gather, Labels, Node, Span, Text, amount_text, keys, words};
-use crate::scheduler::SpreadRule;
+use crate::model::{Labels, Node, Span, Text, amount_text, keys, words};
+use crate::scheduler::SpreadConstraint;
 
 pub const MOST: usize = 4;
 
 /// One beside each of `neighbours`, sharing its region, zone, rack and value of `key`.
-pub fn beside(subject: &Subject, key: &str, neighbours: Vec<NodeId>) -> Option<Remedy> {
+pub fn beside(context: &LintContext, key: &str, neighbours: Vec<NodeId>) -> Option<CandidateFix> {
     let place = |node: &NodeId| -> Labels {
         let shared = [keys::REGION, keys::ZONE, keys::RACK, key].into_iter();
-        shared.filter_map(|key| Some((key, subject.labels_of(*node).get(key)?.clone()))).collect()
+        shared.filter_map(|key| Some((key, context.labels_of(*node).get(key)?.clone()))).collect()
     };
-    added(subject, key, neighbours.iter().map(place).gather())
+    added(context, key, neighbours.iter().map(place).collect())
 }
 
 /// As many as `minDomains` lacks.
-pub fn in_new_domains(subject: &Subject, rule: &SpreadRule) -> Option<Remedy> {
-    let lacking = (rule.constraint.min_domains as usize).checked_sub(rule.domains.len())?;
-    let (key, known) = (rule.constraint.key.as_str(), &rule.tally.topology.names);
-    let model = subject.labels_of(*subject.open.first()?);
+pub fn in_new_domains(
+    context: &LintContext,
+    constraint: &SpreadConstraint,
+) -> Option<CandidateFix> {
+    let lacking = (constraint.spec.min_domains as usize).checked_sub(constraint.domains.len())?;
+    let (key, known) = (constraint.spec.key.as_str(), &constraint.tally.topology.names);
+    let model = context.labels_of(*context.open.first()?);
     let name = model.get(key)?;
     let (stem, last) = name.split_at_checked(name.len().checked_sub(1)?)?;
     let endings = if last.parse::<u8>().is_ok() { '1'..='9' } else { 'a'..='z' };
@@ -36,16 +39,17 @@ pub fn in_new_domains(subject: &Subject, rule: &SpreadRule) -> Option<Remedy> {
         }
         place.with(key, value)
     };
-    added(subject, key, free.take(lacking).map(place).gather()).filter(|_| lacking <= MOST)
+    added(context, key, free.take(lacking).map(place).collect()).filter(|_| lacking <= MOST)
 }
 
-fn added(subject: &Subject, key: &str, places: Vec<Labels>) -> Option<Remedy> {
-    let cluster = subject.cluster;
-    let model = &cluster.nodes[*subject.open.first().filter(|_| !places.is_empty())?].node;
+fn added(context: &LintContext, key: &str, places: Vec<Labels>) -> Option<CandidateFix> {
+    let cluster = context.cluster;
+    let model = &cluster.nodes[*context.open.first().filter(|_| !places.is_empty())?].node;
     let names = (1..).map(|number| format!("new-node-{number}"));
     let free = names.filter(|name| cluster.nodes.iter().all(|(_, live)| live.node.name != *name));
-    let nodes = places.iter().zip(free).map(|(place, name)| manifest(model, place, &name)).gather();
-    let domains: Vec<_> = places.iter().filter_map(|place| place.get(key)).gather();
+    let nodes: Vec<_> =
+        places.iter().zip(free).map(|(place, name)| manifest(model, place, &name)).collect();
+    let domains: Vec<_> = places.iter().filter_map(|place| place.get(key)).collect();
     let (what, caveat) = match places.len() {
         1 => ("a node".into(), "One more node to pay for"),
         count => (words::count(count, "node"), "More nodes to pay for"),
@@ -54,7 +58,7 @@ fn added(subject: &Subject, key: &str, places: Vec<Labels>) -> Option<Remedy> {
         true => format!("Add {what} like {}", model.name),
         false => format!("Add {what} like {} in {}", model.name, words::list(domains)),
     };
-    Some(Remedy { title, caveat, fields: Vec::new(), nodes })
+    Some(CandidateFix { title, caveat, fields: Vec::new(), nodes })
 }
 
 fn manifest(model: &Node, place: &Labels, name: &str) -> Tree {
@@ -71,7 +75,7 @@ fn manifest(model: &Node, place: &Labels, name: &str) -> Tree {
         Tree::map(fields.map(|(key, value)| (key, Tree::text(value, span))), span)
     });
     if !model.taints.is_empty() {
-        node.set(&["spec", "taints"], Tree::list(taints.gather(), span));
+        node.set(&["spec", "taints"], Tree::list(taints.collect(), span));
     }
     for (resource, amount) in model.allocatable.iter() {
         node.set_text(&["status", "allocatable", resource], amount_text(resource, amount));

@@ -1,15 +1,15 @@
-//! A remedy as changes to whole lines of one of a scenario's texts.
+//! A candidate fix as changes to whole lines of one of a scenario's texts.
 
 use std::ops::Range;
 
-use super::Remedy;
-use super::remedy::Field;
+use super::CandidateFix;
+use super::candidate::Field;
 use super::splice::{Splice, splice};
-use crate::advice::diff::{DiffLine, Sheet};
+use crate::advice::diff::{DiffBuilder, DiffLine};
 use crate::cluster::{PodOrigin, WorkloadId};
-use crate::manifest::{Findings, Tree, syntax};
-use crate::model::{Gather, Kind, Order, Source, Span, SpecLines};
-use crate::simulation::command::{first_line, with_manifests};
+use crate::kubectl::{first_line, with_manifests};
+use crate::manifest::{Tree, syntax};
+use crate::model::{Diagnostics, Kind, Source, Span, SpecLines};
 use crate::simulation::{ClusterSource, Run, Scenario};
 
 const CONTEXT_LINES: usize = 2;
@@ -22,24 +22,24 @@ pub struct Patch {
 
 impl Patch {
     /// `None` if the text has no place for the change.
-    pub fn new(run: &Run, workload: WorkloadId, remedy: &Remedy) -> Option<Self> {
-        let (source, splices) = match remedy.nodes.is_empty() {
-            true => field_splices(run, workload, &remedy.fields)?,
-            false => node_splices(run, &remedy.nodes),
+    pub fn new(run: &Run, workload: WorkloadId, candidate: &CandidateFix) -> Option<Self> {
+        let (source, splices) = match candidate.nodes.is_empty() {
+            true => field_splices(run, workload, &candidate.fields)?,
+            false => node_splices(run, &candidate.nodes),
         };
         let hunks = hunks(run.input.locator.text(source), splices);
         (!hunks.is_empty()).then_some(Self { source, hunks })
     }
 
     pub fn diff(&self, run: &Run) -> Vec<DiffLine> {
-        let old: Vec<_> = run.input.locator.text(self.source).lines().gather();
-        let (mut sheet, mut shift) = (Sheet::new(&old, CONTEXT_LINES), 0);
+        let old: Vec<_> = run.input.locator.text(self.source).lines().collect();
+        let (mut builder, mut shift) = (DiffBuilder::new(&old, CONTEXT_LINES), 0);
         for (removed, added) in &self.hunks {
-            let added: Vec<_> = added.iter().map(String::as_str).gather();
-            sheet.replace(removed.clone(), removed.start.saturating_add_signed(shift), &added);
+            let added: Vec<_> = added.iter().map(String::as_str).collect();
+            builder.replace(removed.clone(), removed.start.saturating_add_signed(shift), &added);
             shift += added.len() as isize - removed.len() as isize;
         }
-        sheet.finish()
+        builder.finish()
     }
 
     /// `scenario` is the one that `run` was made from. Its other lines stay as they were typed.
@@ -84,13 +84,13 @@ impl Patch {
 
 /// The specs that make the workload's pods: its template, and each pod that the input left waiting.
 fn sites(run: &Run, workload: WorkloadId) -> Vec<&SpecLines> {
-    let cluster = &run.plane.cluster;
+    let cluster = run.cluster();
     let live = &cluster.workloads[workload];
     let template = (live.spec.kind != Kind::Pod).then_some(&*live.spec.template.lines);
     let pods = live.pods.iter().map(|pod| &cluster.pods[*pod]);
     let waiting =
         pods.filter(|pod| pod.facts.origin == PodOrigin::Input && pod.status.attempts > 0);
-    template.into_iter().chain(waiting.map(|pod| &*pod.facts.lines)).gather()
+    template.into_iter().chain(waiting.map(|pod| &*pod.facts.lines)).collect()
 }
 
 fn field_splices(
@@ -102,12 +102,12 @@ fn field_splices(
     let source = sites.first()?.spec.source;
     sites.retain(|site| site.spec.source == source);
     let (text, mut splices) = (run.input.locator.text(source), Vec::new());
-    syntax::read(text, source, &mut Findings::default(), &mut |piece, _| {
+    syntax::read(text, source, &mut Diagnostics::default(), &mut |piece, _| {
         let is_here =
             |site: &&&SpecLines| piece.document.range().contains(&(site.spec.start as usize));
         for site in sites.iter().filter(is_here) {
             for field in fields {
-                let map = match field.rule {
+                let map = match field.constraint {
                     Some(position) => site.constraints.get(position).and_then(|span| {
                         find(&piece.tree, &|map| is_constraint_at(map, *span).then_some(map))
                     }),
@@ -157,7 +157,7 @@ fn node_splices(run: &Run, nodes: &[Tree]) -> (Source, Vec<Splice>) {
 
 /// Widens splices to whole lines, joins those that share one, and drops the lines that stay the same.
 fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<(Range<usize>, Vec<String>)> {
-    splices.order_by_key(|splice| (splice.range.start, splice.range.end));
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     splices.dedup();
     let line_end = |offset: usize| text[offset..].find('\n').map_or(text.len(), |end| offset + end);
     let (mut hunks, mut counted, mut line) = (Vec::new(), 0, 0);
@@ -179,12 +179,12 @@ fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<(Range<usize>, Vec<String>
         let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
         if old != new {
             let added = new[head..new.len() - tail].iter().map(|line| (*line).to_owned());
-            hunks.push((line + head..line + old.len() - tail, added.gather()));
+            hunks.push((line + head..line + old.len() - tail, added.collect()));
         }
     }
     hunks
 }
 
 fn lines_of(text: &str) -> Vec<&str> {
-    text.split('\n').map(|line| line.trim_end_matches('\r')).gather()
+    text.split('\n').map(|line| line.trim_end_matches('\r')).collect()
 }

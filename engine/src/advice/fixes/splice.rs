@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::manifest::{Entry, Tree, Value, syntax};
-use crate::model::{Gather, Text};
+use crate::model::Text;
 
 /// Text to stand in place of a range of bytes. Its lines end in `\n`.
 #[derive(Clone, PartialEq)]
@@ -63,7 +63,7 @@ impl<'a> Written<'a> {
             false => Style::Block,
         };
         let is_own = |entry: &&Entry| entry.key_span.start >= map.span.start;
-        let entries: Vec<_> = map.entries().iter().filter(is_own).gather();
+        let entries: Vec<_> = map.entries().iter().filter(is_own).collect();
         (!entries.is_empty()).then_some(Self { text, style, entries })
     }
 
@@ -150,7 +150,7 @@ impl<'a> Written<'a> {
             Some(next) => own.start..self.range(next).start,
             None => self.range(self.entries[index.checked_sub(1)?]).end..own.end,
         };
-        let around = [with_separator.start..own.start, own.end..with_separator.end];
+        let referenced = [with_separator.start..own.start, own.end..with_separator.end];
         let is_bare = |gap: &Range<usize>| {
             let separates = |letter: char| letter.is_whitespace() || letter == ',';
             self.text.get(gap.clone()).is_some_and(|gap| gap.chars().all(separates))
@@ -158,7 +158,7 @@ impl<'a> Written<'a> {
         let after = &self.text[own.end..];
         let has_remark = after.trim_start_matches(' ').starts_with('#');
         let range = match () {
-            _ if around.iter().all(is_bare) && !has_remark => with_separator,
+            _ if referenced.iter().all(is_bare) && !has_remark => with_separator,
             _ => own.start..own.end + usize::from(after.starts_with(',')),
         };
 
@@ -179,10 +179,10 @@ fn flow(tree: &Tree) -> String {
     };
     match &tree.value {
         Value::List(items) => {
-            format!("[{}]", items.iter().map(flow).gather().join(", "))
+            format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", "))
         }
         Value::Map(entries) => {
-            format!("{{{}}}", entries.iter().map(field).gather().join(", "))
+            format!("{{{}}}", entries.iter().map(field).collect::<Vec<_>>().join(", "))
         }
         _ => syntax::to_yaml(tree).trim_end().into(),
     }

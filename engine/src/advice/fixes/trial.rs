@@ -1,14 +1,14 @@
-//! Runs the scenario again with a remedy in its text, and studies the result.
+//! Runs the scenario again with a candidate fix in its text, and studies the result.
 
-use super::{Figures, Patch, Remedy};
-use crate::advice::concern::Concern;
+use super::{CandidateFix, Figures, Patch};
+use crate::advice::analysis::{Verdict, WorkloadAnalysis};
 use crate::advice::diff::DiffLine;
-use crate::advice::study::{Study, Verdict};
+use crate::advice::finding::Finding;
 use crate::advice::view::Fix;
 use crate::cluster::WorkloadId;
-use crate::manifest::Severity;
-use crate::model::Source;
-use crate::simulation::{Branch, Run};
+use crate::kubectl;
+use crate::model::{Severity, Source};
+use crate::simulation::{Fork, Run};
 
 /// Reading a byte of YAML takes about as long as this many node visits.
 const VISITS_A_BYTE: usize = 8;
@@ -20,7 +20,7 @@ pub struct Trial {
     /// How many errors the text had before.
     errors: usize,
     rerun: Run,
-    study: Option<Study>,
+    analysis: Option<WorkloadAnalysis>,
 }
 
 pub struct Tried {
@@ -34,11 +34,11 @@ fn errors(run: &Run) -> usize {
 }
 
 impl Trial {
-    pub fn new(run: &Run, workload: WorkloadId, remedy: &Remedy) -> Option<Self> {
-        let (patch, mut scenario) = (Patch::new(run, workload, remedy)?, run.whole_scenario());
+    pub fn new(run: &Run, workload: WorkloadId, candidate: &CandidateFix) -> Option<Self> {
+        let (patch, mut scenario) = (Patch::new(run, workload, candidate)?, run.whole_scenario());
         patch.apply(run, &mut scenario);
-        let (diff, errors, rerun) = (patch.diff(run), errors(run), Run::start(scenario));
-        Some(Self { workload, patch, diff, errors, rerun, study: None })
+        let (diff, errors, rerun) = (patch.diff(run), errors(run), kubectl::start_run(scenario));
+        Some(Self { workload, patch, diff, errors, rerun, analysis: None })
     }
 
     /// What `new` costs, in node visits.
@@ -49,28 +49,30 @@ impl Trial {
 
     /// An estimate of a whole trial.
     pub fn cost(run: &Run) -> usize {
-        let steps = run.plane.steps.len().saturating_mul(Branch::cost_of_tick(&run.plane.cluster));
+        let steps = run.steps().len().saturating_mul(Fork::cost_of_tick(run.cluster()));
         steps.saturating_add(Self::cost_of_reading(run))
     }
 
     /// Does the next thing and returns its cost, or `None` once only `conclude` is left.
     pub fn tick(&mut self, before: &Figures) -> Option<usize> {
-        if let Some(study) = &mut self.study {
-            return study.drills.tick(&self.rerun);
+        if let Some(analysis) = &mut self.analysis {
+            return analysis.checks.tick(&self.rerun);
         }
         if !self.rerun.advance(0) {
-            return Some(Branch::cost_of_tick(&self.rerun.plane.cluster));
+            return Some(Fork::cost_of_tick(&self.rerun.cluster()));
         }
         let is_sound = self.rerun.is_simulated()
             && errors(&self.rerun) <= self.errors
-            && self.workload < self.rerun.plane.cluster.workloads.next_id();
-        self.study = Some(is_sound.then(|| Study::new(&self.rerun, self.workload, Some(before)))??);
-        Some(Study::cost(&self.rerun))
+            && self.workload < self.rerun.cluster().workloads.next_id();
+        self.analysis = Some(
+            is_sound.then(|| WorkloadAnalysis::new(&self.rerun, self.workload, Some(before)))??,
+        );
+        Some(WorkloadAnalysis::cost(&self.rerun))
     }
 
     /// `None` if the changed text was refused.
     pub fn conclude(self) -> Option<(Tried, Patch)> {
-        let verdict = self.study?.conclude(&self.rerun)?;
+        let verdict = self.analysis?.conclude(&self.rerun)?;
         Some((Tried { source: self.patch.source, diff: self.diff, verdict }, self.patch))
     }
 }
@@ -80,37 +82,37 @@ impl Tried {
         self.verdict.figures.pending
     }
 
-    /// The fix, if it helps: it places Pending pods, or ends the concern with a gain that was measured.
+    /// The fix, if it helps: it places Pending pods, or ends the finding with a gain that was measured.
     pub fn judge(
         &self,
         before: &Verdict,
-        concern: &Concern,
-        remedy: &Remedy,
+        finding: &Finding,
+        candidate: &CandidateFix,
         id: u32,
     ) -> Option<Fix> {
         let (was, is) = (&before.figures, &self.verdict.figures);
         let (gains, mut costs) = is.compared_with(was);
-        let remains = |after: &Concern| {
-            after.code == concern.code
-                && after.rule == concern.rule
-                && after.severity <= concern.severity
+        let remains = |after: &Finding| {
+            after.code == finding.code
+                && after.constraint == finding.constraint
+                && after.severity <= finding.severity
         };
-        let helps = match concern.pending.is_empty() {
-            true => is.all_pending <= was.all_pending && !self.verdict.concerns.iter().any(remains),
+        let helps = match finding.pending.is_empty() {
+            true => is.all_pending <= was.all_pending && !self.verdict.findings.iter().any(remains),
             false => is.placed > was.placed && is.all_placed > was.all_placed,
         };
         if !helps || gains.is_empty() {
             return None;
         }
-        let is_new_warning = |after: &&Concern| {
+        let is_new_warning = |after: &&Finding| {
             after.severity == Severity::Warning
                 && after.pending.is_empty()
-                && before.concerns.iter().all(|held| held.code != after.code)
+                && before.findings.iter().all(|held| held.code != after.code)
         };
-        let warnings = self.verdict.concerns.iter().filter(is_new_warning);
+        let warnings = self.verdict.findings.iter().filter(is_new_warning);
         costs.extend(warnings.map(|after| format!("A warning follows: {}", after.title)));
-        costs.extend((!remedy.caveat.is_empty()).then(|| remedy.caveat.into()));
-        let (title, diff) = (remedy.title.clone(), self.diff.clone());
+        costs.extend((!candidate.caveat.is_empty()).then(|| candidate.caveat.into()));
+        let (title, diff) = (candidate.title.clone(), self.diff.clone());
         Some(Fix { id, title, gains, costs, source: self.source, diff })
     }
 }

@@ -1,11 +1,12 @@
-//! `blocks-drain`: a hard rule keeps a drained node's replacements Pending. It is a warning where a
+//! `blocks-drain`: a hard constraint keeps a drained node's replacements Pending. It is a warning where a
 //! budget then stops the drain itself.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, drills: &Drills) -> Option<Concern> {
-    let drill = drills.of(Exercise::Drain)?;
-    let concern =
-        drill.blamed(subject, "blocks-drain", format!("{} {}", drill.name, drill.trouble()?))?;
-    Some(concern.harmful_if(drill.stuck.is_some()).propose(remedy::honor_taints(subject)))
+pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
+    let check = checks.of(Disruption::Drain)?;
+    let finding =
+        check.blamed(context, Code::BlocksDrain, format!("{} {}", check.name, check.trouble()?))?;
+    Some(finding.harmful_if(check.stuck.is_some()).propose(candidate::honor_taints(context)))
 }

@@ -1,14 +1,15 @@
-//! `blocks-rollout`: a hard rule leaves the surge pod no node, and no old pod may go first.
+//! `blocks-rollout`: a hard constraint leaves the surge pod no node, and no old pod may go first.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, drills: &Drills) -> Option<Concern> {
-    let drill = drills.of(Exercise::Rollout).filter(|drill| drill.stuck.is_some())?;
-    let title = format!("a rollout of {} gets stuck", subject.name());
-    let concern = drill.blamed(subject, "blocks-rollout", title)?;
+pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
+    let check = checks.of(Disruption::Rollout).filter(|check| check.stuck.is_some())?;
+    let title = format!("a rollout of {} gets stuck", context.name());
+    let finding = check.blamed(context, Code::BlocksRollout, title)?;
     Some(
-        concern
+        finding
             .hint("With maxUnavailable of at least 1, an old pod leaves first.")
-            .propose(remedy::count_by_revision(subject)),
+            .propose(candidate::count_by_revision(context)),
     )
 }

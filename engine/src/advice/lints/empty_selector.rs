@@ -1,15 +1,16 @@
 //! `empty-selector`: `labelSelector: {}`. Elsewhere that means every pod; here it counts none.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
-    rule.constraint.selector.as_ref().filter(|selector| selector.is_empty())?;
+pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
+    constraint.spec.selector.as_ref().filter(|selector| selector.is_empty())?;
     let title =
-        format!("the {} rule's labelSelector is empty, so it spreads nothing", rule.level());
+        format!("the {} rule's labelSelector is empty, so it spreads nothing", constraint.level());
     let reason = format!(
         "The scheduler counts no pod for an empty selector. The pods are spread {}.",
-        subject.spread(rule),
+        context.spread(constraint),
     );
-    let concern = Concern::warning("empty-selector", title, reason).on(subject, rule);
-    Some(concern.propose(remedy::select_own_pods(subject, rule)))
+    let finding = Finding::warning(Code::EmptySelector, title, reason).on(context, constraint);
+    Some(finding.propose(candidate::select_own_pods(context, constraint)))
 }

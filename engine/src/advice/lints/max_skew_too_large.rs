@@ -1,22 +1,23 @@
-//! `max-skew-too-large`: a hard rule that would let every pod into one domain. It is a note where the
+//! `max-skew-too-large`: a hard constraint that would let every pod into one domain. It is a note where the
 //! replica count is not written, since something else may then raise it.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
-    let (size, max_skew) = (subject.size(), rule.constraint.max_skew);
-    let is_shared = !subject.counted_by(rule, Kin::Foreign).is_empty();
-    if !rule.constraint.hard || size < 2 || (max_skew as usize) < size || is_shared {
+pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
+    let (size, max_skew) = (context.size(), constraint.spec.max_skew);
+    let is_shared = !context.counted_by(constraint, Relation::Foreign).is_empty();
+    if !constraint.spec.hard || size < 2 || (max_skew as usize) < size || is_shared {
         return None;
     }
     let title = format!("maxSkew {max_skew} is too large to matter");
     let reason = format!(
         "All {size} pods of {} could share one {}, so the rule rejects no node. They are spread {}.",
-        subject.name(),
-        rule.level(),
-        subject.spread(rule),
+        context.name(),
+        constraint.level(),
+        context.spread(constraint),
     );
-    let concern = Concern::warning("max-skew-too-large", title, reason);
-    let concern = concern.harmful_if(subject.workload.has_replicas).on(subject, rule);
-    Some(concern.propose(remedy::set_max_skew(rule, 1)))
+    let finding = Finding::warning(Code::MaxSkewTooLarge, title, reason);
+    let finding = finding.harmful_if(context.workload.has_replicas).on(context, constraint);
+    Some(finding.propose(candidate::set_max_skew(constraint, 1)))
 }

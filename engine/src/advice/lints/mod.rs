@@ -15,22 +15,22 @@ mod one_domain;
 mod partly_labelled;
 mod pending_in_outage;
 mod quorum_at_risk;
-mod redundant_rule;
+mod redundant_constraint;
 mod reused_rack_name;
 mod selector_misses_pods;
 mod selector_too_wide;
 mod unknown_label_key;
 
-use super::concern::Concern;
-use super::drills::Drills;
-use super::subject::Subject;
-use crate::scheduler::SpreadRule;
+use super::checks::DisruptionChecks;
+use super::context::LintContext;
+use super::finding::Finding;
+use crate::scheduler::SpreadConstraint;
 
-type RuleLint = fn(&Subject, &SpreadRule) -> Option<Concern>;
-type WorkloadLint = fn(&Subject, &Drills) -> Option<Concern>;
+type ConstraintLint = fn(&LintContext, &SpreadConstraint) -> Option<Finding>;
+type WorkloadLint = fn(&LintContext, &DisruptionChecks) -> Option<Finding>;
 
-/// Each says that a rule does nothing, so the first to fire is all there is to say of it.
-const OF_IDLE_RULES: [RuleLint; 6] = [
+/// Each says that a constraint does nothing, so the first to fire is all there is to say of it.
+const OF_IDLE_CONSTRAINTS: [ConstraintLint; 6] = [
     no_selector::check,
     empty_selector::check,
     selector_misses_pods::check,
@@ -39,12 +39,12 @@ const OF_IDLE_RULES: [RuleLint; 6] = [
     max_skew_too_large::check,
 ];
 
-const OF_WORKING_RULES: [RuleLint; 6] = [
+const OF_WORKING_CONSTRAINTS: [ConstraintLint; 6] = [
     selector_too_wide::check,
     partly_labelled::check,
     reused_rack_name::check,
     unknown_label_key::check,
-    redundant_rule::check,
+    redundant_constraint::check,
     not_a_cap::check,
 ];
 
@@ -59,24 +59,25 @@ const OF_WORKLOADS: [WorkloadLint; 8] = [
     no_budget::check,
 ];
 
-pub fn check(subject: &Subject, drills: &Drills) -> Vec<Concern> {
-    let mut concerns = Vec::new();
-    for rule in subject.rules() {
-        match OF_IDLE_RULES.iter().find_map(|lint| lint(subject, rule)) {
-            Some(concern) => concerns.push(concern),
-            None => concerns.extend(OF_WORKING_RULES.iter().filter_map(|lint| lint(subject, rule))),
+pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for constraint in context.constraints() {
+        match OF_IDLE_CONSTRAINTS.iter().find_map(|lint| lint(context, constraint)) {
+            Some(finding) => findings.push(finding),
+            None => findings
+                .extend(OF_WORKING_CONSTRAINTS.iter().filter_map(|lint| lint(context, constraint))),
         }
     }
-    concerns.extend(OF_WORKLOADS.iter().filter_map(|lint| lint(subject, drills)));
-    concerns
+    findings.extend(OF_WORKLOADS.iter().filter_map(|lint| lint(context, checks)));
+    findings
 }
 
 /// What every lint's file takes.
 mod prelude {
-    pub use crate::advice::concern::Concern;
-    pub use crate::advice::drills::{Drills, Exercise};
-    pub use crate::advice::fixes::remedy;
-    pub use crate::advice::subject::{Kin, Subject, domain_names, domain_of};
+    pub use crate::advice::checks::{Disruption, DisruptionChecks};
+    pub use crate::advice::context::{LintContext, Relation, domain_names, domain_of};
+    pub use crate::advice::finding::Finding;
+    pub use crate::advice::fixes::candidate;
     pub use crate::model::{Kind, keys, words};
-    pub use crate::scheduler::SpreadRule;
+    pub use crate::scheduler::SpreadConstraint;
 }

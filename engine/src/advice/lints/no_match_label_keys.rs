@@ -1,36 +1,39 @@
-//! `no-match-label-keys`: a Deployment's rule counts old and new pods together during a rollout.
+//! `no-match-label-keys`: a Deployment's constraint counts old and new pods together during a rollout.
 
 use super::prelude::*;
-use crate::model::Strategy;
+use crate::model::{Code, Strategy};
 
-pub fn check(subject: &Subject, drills: &Drills) -> Option<Concern> {
-    let (workload, key) = (subject.workload, subject.workload.revision_key);
+pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
+    let (workload, key) = (context.workload, context.workload.revision_key);
     let overlaps =
         workload.kind == Kind::Deployment && workload.update.strategy == Strategy::RollingUpdate;
-    let is_exposed = |rule: &&SpreadRule| {
-        subject.is_counted(rule) && rule.domains.len() > 1 && !remedy::names(rule, key)
+    let is_exposed = |constraint: &&SpreadConstraint| {
+        context.is_counted(constraint)
+            && constraint.domains.len() > 1
+            && !candidate::names(constraint, key)
     };
-    let rule = subject.rules().find(is_exposed).filter(|_| overlaps && subject.size() > 1)?;
+    let constraint =
+        context.constraints().find(is_exposed).filter(|_| overlaps && context.size() > 1)?;
     let mut reason = String::from("Old pods count towards the new pods' spread, and then leave.");
     let mut commands = Vec::new();
-    if let Some(drill) = drills.of(Exercise::Rollout)
-        && let Some(spread) = &drill.skewed
+    if let Some(check) = checks.of(Disruption::Rollout)
+        && let Some(spread) = &check.skewed
     {
         reason += &format!(
             " Simulated here, {} ends {spread}.",
-            match drill.commands.len() {
+            match check.commands.len() {
                 1 => "the first one".into(),
                 count => format!("rollout {count}"),
             }
         );
-        commands.clone_from(&drill.commands);
+        commands.clone_from(&check.commands);
     }
-    let concern = Concern::note(
-        "no-match-label-keys",
+    let finding = Finding::note(
+        Code::NoMatchLabelKeys,
         format!("a rollout can leave {} skewed", workload.name),
         reason,
     )
     .hint(format!("With matchLabelKeys: [{key}], each revision is counted alone."))
     .shown_by(commands);
-    Some(concern.on(subject, rule).propose(remedy::count_by_revision(subject)))
+    Some(finding.on(context, constraint).propose(candidate::count_by_revision(context)))
 }

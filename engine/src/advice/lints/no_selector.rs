@@ -1,17 +1,19 @@
 //! `no-selector`: a constraint without a `labelSelector`, which matches no pod.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
-    if rule.constraint.selector.is_some() {
+pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
+    if constraint.spec.selector.is_some() {
         return None;
     }
-    let title = format!("the {} rule has no labelSelector, so it spreads nothing", rule.level());
+    let title =
+        format!("the {} rule has no labelSelector, so it spreads nothing", constraint.level());
     let reason = format!(
         "A null labelSelector matches no pod, so every {} counts 0 and other scores decide. The pods are spread {}.",
-        rule.level(),
-        subject.spread(rule),
+        constraint.level(),
+        context.spread(constraint),
     );
-    let concern = Concern::warning("no-selector", title, reason).on(subject, rule);
-    Some(concern.propose(remedy::select_own_pods(subject, rule)))
+    let finding = Finding::warning(Code::NoSelector, title, reason).on(context, constraint);
+    Some(finding.propose(candidate::select_own_pods(context, constraint)))
 }

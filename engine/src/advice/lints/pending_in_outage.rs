@@ -1,18 +1,19 @@
-//! `pending-in-outage`: a hard rule keeps the replacements of a lost domain's pods Pending. Waiting
+//! `pending-in-outage`: a hard constraint keeps the replacements of a lost domain's pods Pending. Waiting
 //! keeps the spread even for the domain's return, so it is a trade-off.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, drills: &Drills) -> Option<Concern> {
-    let drill = drills.of(Exercise::Loss)?;
-    let concern = drill.blamed(
-        subject,
-        "pending-in-outage",
-        format!("{} {}", drill.name, drill.trouble()?),
+pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
+    let check = checks.of(Disruption::Loss)?;
+    let finding = check.blamed(
+        context,
+        Code::PendingInOutage,
+        format!("{} {}", check.name, check.trouble()?),
     )?;
-    let told_of_drain = drills.of(Exercise::Drain).and_then(|drain| drain.blame.as_ref());
-    if told_of_drain.is_some_and(|(rule, _)| *rule == concern.rule) {
+    let told_of_drain = checks.of(Disruption::Drain).and_then(|drain| drain.blame.as_ref());
+    if told_of_drain.is_some_and(|(constraint, _)| *constraint == finding.constraint) {
         return None;
     }
-    Some(concern.harmful_if(false).propose(remedy::honor_taints(subject)))
+    Some(finding.harmful_if(false).propose(candidate::honor_taints(context)))
 }

@@ -3,18 +3,18 @@
 
 use super::prelude::*;
 use crate::advice::resilience::outage;
-use crate::model::Gather;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, _: &Drills) -> Option<Concern> {
-    let (size, placed) = (subject.size(), subject.placed.len());
-    if subject.workload.kind != Kind::StatefulSet || size < 3 || placed < size {
+pub fn check(context: &LintContext, _: &DisruptionChecks) -> Option<Finding> {
+    let (size, placed) = (context.size(), context.placed.len());
+    if context.workload.kind != Kind::StatefulSet || size < 3 || placed < size {
         return None;
     }
     let breaks = |lost: usize| 2 * (size - lost) <= size;
     let at_level = |key: &'static str| {
-        let (name, held) = subject.fullest(key).filter(|(_, held)| breaks(*held))?;
-        let mut domains = outage::domains(subject.cluster, key);
-        domains.retain(|domain| domain.nodes.iter().any(|node| subject.open.contains(node)));
+        let (name, held) = context.fullest(key).filter(|(_, held)| breaks(*held))?;
+        let mut domains = outage::domains(context.cluster, key);
+        domains.retain(|domain| domain.nodes.iter().any(|node| context.open.contains(node)));
         let count = Some(domains.len()).filter(|count| *count > 1)?;
         let domain = domains.into_iter().find(|domain| domain.name == *name)?;
         let is_avoidable = !breaks(size.div_ceil(count));
@@ -25,23 +25,25 @@ pub fn check(subject: &Subject, _: &Drills) -> Option<Concern> {
                 words::count(count, &domain.level)
             ),
         };
-        let title = format!("losing {name} breaks the quorum of {}", subject.name());
+        let title = format!("losing {name} breaks the quorum of {}", context.name());
         let reason = format!(
             "It holds {held} of the {size} members, and a majority is {}.{outlook}",
             size / 2 + 1
         );
-        let mut concern =
-            Concern::warning("quorum-at-risk", title, reason).harmful_if(is_avoidable);
-        if let Some(rule) = subject.rules().find(|rule| rule.constraint.key == key) {
-            concern = concern
-                .on(subject, rule)
-                .propose(remedy::harden(rule))
-                .propose(remedy::set_max_skew(rule, 1));
+        let mut finding =
+            Finding::warning(Code::QuorumAtRisk, title, reason).harmful_if(is_avoidable);
+        if let Some(constraint) =
+            context.constraints().find(|constraint| constraint.spec.key == key)
+        {
+            finding = finding
+                .on(context, constraint)
+                .propose(candidate::harden(constraint))
+                .propose(candidate::set_max_skew(constraint, 1));
         }
-        let concern = concern.shown_by(vec![domain.loss_command()]).nodes(domain.nodes);
-        Some((is_avoidable, concern.propose(remedy::add_hard_rule(subject, key))))
+        let finding = finding.shown_by(vec![domain.loss_command()]).nodes(domain.nodes);
+        Some((is_avoidable, finding.propose(candidate::add_hard_constraint(context, key))))
     };
     let found: Vec<_> =
-        [keys::HOSTNAME, keys::RACK, keys::ZONE].into_iter().filter_map(at_level).gather();
-    found.into_iter().max_by_key(|(is_avoidable, _)| *is_avoidable).map(|(_, concern)| concern)
+        [keys::HOSTNAME, keys::RACK, keys::ZONE].into_iter().filter_map(at_level).collect();
+    found.into_iter().max_by_key(|(is_avoidable, _)| *is_avoidable).map(|(_, finding)| finding)
 }

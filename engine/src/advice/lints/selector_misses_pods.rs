@@ -2,22 +2,23 @@
 //! copying it from another workload.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
-    let selector = rule.constraint.selector.as_ref().filter(|_| !subject.is_counted(rule))?;
-    let others = subject.counted_by(rule, Kin::Foreign);
+pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
+    let selector = constraint.spec.selector.as_ref().filter(|_| !context.is_counted(constraint))?;
+    let others = context.counted_by(constraint, Relation::Foreign);
     let instead = match others.first() {
         Some(other) => {
-            format!("those of {} instead", subject.cluster.workloads[other.workload].spec.name)
+            format!("those of {} instead", context.cluster.workloads[other.workload].spec.name)
         }
         None => "nothing".into(),
     };
     let title =
-        format!("the {} rule's selector misses {}'s own pods", rule.level(), subject.name());
+        format!("the {} rule's selector misses {}'s own pods", constraint.level(), context.name());
     let reason = format!(
         "It asks for {selector}, which these pods do not match, so it counts {instead}. The pods are spread {}.",
-        subject.spread(rule),
+        context.spread(constraint),
     );
-    let concern = Concern::warning("selector-misses-pods", title, reason).on(subject, rule);
-    Some(concern.propose(remedy::select_own_pods(subject, rule)))
+    let finding = Finding::warning(Code::SelectorMissesPods, title, reason).on(context, constraint);
+    Some(finding.propose(candidate::select_own_pods(context, constraint)))
 }

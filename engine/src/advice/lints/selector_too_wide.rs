@@ -2,13 +2,14 @@
 //! is a warning only where it leaves the workload's own pods skewed or Pending.
 
 use super::prelude::*;
+use crate::model::Code;
 
-pub fn check(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
+pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
     let mut others = Vec::new();
-    for shape in subject.counted_by(rule, Kin::Foreign) {
-        let workload = &subject.cluster.workloads[shape.workload].spec;
-        let name = match workload.name == *subject.name() {
-            true => format!("pods labelled {}", shape.labels),
+    for class in context.counted_by(constraint, Relation::Foreign) {
+        let workload = &context.cluster.workloads[class.workload].spec;
+        let name = match workload.name == *context.name() {
+            true => format!("pods labelled {}", class.labels),
             false => workload.name.to_string(),
         };
         if !others.contains(&name) {
@@ -16,18 +17,18 @@ pub fn check(subject: &Subject, rule: &SpreadRule) -> Option<Concern> {
         }
     }
     others.first()?;
-    let spread = subject.spread(rule);
+    let spread = context.spread(constraint);
     let title = format!(
         "the {} rule of {} also counts another workload's pods",
-        rule.level(),
-        subject.name()
+        constraint.level(),
+        context.name()
     );
     let reason = format!(
         "Its selector also matches {}, so the rule evens out the sum. The workload's own pods are spread {spread}.",
         words::list(others),
     );
-    let is_harmful = spread.skew() > rule.constraint.max_skew
-        || rule.constraint.hard && !subject.pending.is_empty();
-    let concern = Concern::warning("selector-too-wide", title, reason).harmful_if(is_harmful);
-    Some(concern.on(subject, rule).propose(remedy::select_own_pods(subject, rule)))
+    let is_harmful = spread.skew() > constraint.spec.max_skew
+        || constraint.spec.hard && !context.pending.is_empty();
+    let finding = Finding::warning(Code::SelectorTooWide, title, reason).harmful_if(is_harmful);
+    Some(finding.on(context, constraint).propose(candidate::select_own_pods(context, constraint)))
 }

@@ -1,13 +1,13 @@
 //! The most replicas that fit, found by scaling up until one does not.
 
-use super::Inquiry;
+use super::Analysis;
 use super::view::{Replay, Section};
+use crate::advice::context::LintContext;
 use crate::advice::diagnosis::pending_cause;
-use crate::advice::subject::Subject;
 use crate::cluster::WorkloadId;
 use crate::manifest::limits;
 use crate::model::words;
-use crate::simulation::{Branch, Run};
+use crate::simulation::{Fork, Run};
 
 /// In node visits.
 const MOST_WORK: usize = 1_500_000_000;
@@ -17,55 +17,55 @@ pub struct Capacity {
     /// The largest count that is known to fit.
     fitting: usize,
     /// Each count is tried from the run's end, as the offered command would be.
-    trying: Option<Branch>,
+    trying: Option<Fork>,
     spent: usize,
     found: Option<Section>,
 }
 
 impl Capacity {
-    pub fn new(subject: &Subject) -> Self {
-        let (name, kind) = (subject.name(), subject.workload.kind);
+    pub fn new(context: &LintContext) -> Self {
+        let (name, kind) = (context.name(), context.workload.kind);
         let found = match () {
-            _ if !subject.pending.is_empty() => Some(full(subject, None)),
+            _ if !context.pending.is_empty() => Some(full(context, None)),
             _ if !kind.can_scale() => Some(Section::telling(
                 format!("{name} has no replicas to raise"),
                 "Capacity is found by scaling a Deployment, a ReplicaSet or a StatefulSet.",
             )),
             _ => None,
         };
-        Self { workload: subject.id, fitting: subject.placed.len(), trying: None, spent: 0, found }
+        Self { workload: context.id, fitting: context.placed.len(), trying: None, spent: 0, found }
     }
 
     fn begin(&mut self, run: &Run) {
-        let cluster = &run.plane.cluster;
+        let cluster = run.cluster();
         let live = &cluster.workloads[self.workload];
         let replicas = 2 * self.fitting.max(live.spec.replicas as usize).max(4);
-        let cost = (3 * replicas).saturating_mul(Branch::cost_of_tick(cluster));
+        let cost = (3 * replicas).saturating_mul(Fork::cost_of_tick(cluster));
         if self.spent.saturating_add(cost) > MOST_WORK
             || cluster.pods.len() + replicas > limits::PODS
         {
             return self.give_up(run, "More are too many to simulate here.");
         }
-        let mut branch = Branch::of(run);
-        branch.begin(&scale(&live.spec.target(), replicas));
-        self.trying = Some(branch);
+        let mut fork = Fork::of(run);
+        fork.begin(&scale(&live.spec.target(), replicas));
+        self.trying = Some(fork);
     }
 
-    fn conclude(&mut self, run: &Run, branch: &Branch) {
-        match Subject::new(&branch.plane.cluster, self.workload) {
-            Some(subject) if !subject.pending.is_empty() => {
-                let one_more = scale(&subject.workload.target(), subject.placed.len() + 1);
-                self.found = Some(full(&subject, Some(one_more)));
+    fn conclude(&mut self, run: &Run, fork: &Fork) {
+        match LintContext::new(&fork.cluster(), self.workload) {
+            Some(context) if !context.pending.is_empty() => {
+                let one_more = scale(&context.workload.target(), context.placed.len() + 1);
+                self.found = Some(full(&context, Some(one_more)));
             }
-            Some(subject) if subject.placed.len() > self.fitting => {
-                self.fitting = subject.placed.len();
+            Some(context) if context.placed.len() > self.fitting => {
+                self.fitting = context.placed.len();
             }
             _ => self.give_up(run, "Its controller makes no more pods in this state."),
         }
     }
 
     fn give_up(&mut self, run: &Run, why: &str) {
-        let name = &run.plane.cluster.workloads[self.workload].spec.name;
+        let name = &run.cluster().workloads[self.workload].spec.name;
         let replicas = words::count(self.fitting, "replica");
         self.found =
             Some(Section::telling(format!("There is room for at least {replicas} of {name}"), why));
@@ -76,11 +76,11 @@ fn scale(target: &str, replicas: usize) -> String {
     format!("scale {target} --replicas={replicas}")
 }
 
-/// `subject` has a Pending pod.
-fn full(subject: &Subject, one_more: Option<String>) -> Section {
-    let (cause, placed) = (pending_cause(subject), subject.placed.len());
+/// `context` has a Pending pod.
+fn full(context: &LintContext, one_more: Option<String>) -> Section {
+    let (cause, placed) = (pending_cause(context), context.placed.len());
     let headline =
-        format!("There is room for {} of {}", words::count(placed, "replica"), subject.name());
+        format!("There is room for {} of {}", words::count(placed, "replica"), context.name());
     Section {
         offer: one_more.map(|line| (format!("Scale to {}", placed + 1), Replay::Command(line))),
         ..Section::telling(
@@ -90,20 +90,20 @@ fn full(subject: &Subject, one_more: Option<String>) -> Section {
     }
 }
 
-impl Inquiry for Capacity {
+impl Analysis for Capacity {
     fn advance(&mut self, run: &Run, work: usize) -> bool {
-        let (cluster, until) = (&run.plane.cluster, self.spent.saturating_add(work));
+        let (cluster, until) = (run.cluster(), self.spent.saturating_add(work));
         while self.found.is_none() && self.spent < until {
-            let Some(branch) = &mut self.trying else {
+            let Some(fork) = &mut self.trying else {
                 self.begin(run);
-                self.spent += Branch::cost_of_copy(cluster);
+                self.spent += Fork::cost_of_copy(cluster);
                 continue;
             };
-            self.spent += Branch::cost_of_tick(cluster);
-            if !branch.tick()
-                && let Some(branch) = self.trying.take()
+            self.spent += Fork::cost_of_tick(cluster);
+            if !fork.tick()
+                && let Some(fork) = self.trying.take()
             {
-                self.conclude(run, &branch);
+                self.conclude(run, &fork);
             }
         }
         self.found.is_some()

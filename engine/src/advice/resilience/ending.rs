@@ -1,8 +1,10 @@
 //! How a run leaves one workload, whichever domain got which pods.
 
-use crate::advice::drills;
-use crate::advice::subject::Subject;
-use crate::model::{Gather, Order, OrderedMap, Text, keys};
+use std::collections::BTreeMap;
+
+use crate::advice::checks;
+use crate::advice::context::LintContext;
+use crate::model::{Text, keys};
 
 /// More domains than this are told as a range.
 const MOST_LISTED: usize = 8;
@@ -12,30 +14,30 @@ const MOST_LISTED: usize = 8;
 pub struct Distribution(Vec<u32>);
 
 /// The key that a workload is judged by: the widest that it spreads over, or else the zone.
-pub fn main_key(subject: &Subject) -> Text {
-    let has_zones = Distribution::of(subject, keys::ZONE).0.len() > 1;
-    match subject.rules().any(|rule| rule.domains.len() > 1) {
+pub fn main_key(context: &LintContext) -> Text {
+    let has_zones = Distribution::of(context, keys::ZONE).0.len() > 1;
+    match context.constraints().any(|constraint| constraint.domains.len() > 1) {
         false if has_zones => keys::ZONE.into(),
-        _ => drills::outage_key(subject),
+        _ => checks::outage_key(context),
     }
 }
 
 impl Distribution {
-    pub fn of(subject: &Subject, key: &str) -> Self {
-        let seats = subject.placed.iter().filter_map(|pod| subject.cluster.pods[*pod].status.node);
-        let open = subject.open.iter().map(|node| (*node, 0));
-        let mut counts = OrderedMap::<&str, u32>::default();
+    pub fn of(context: &LintContext, key: &str) -> Self {
+        let seats = context.placed.iter().filter_map(|pod| context.cluster.pods[*pod].status.node);
+        let open = context.open.iter().map(|node| (*node, 0));
+        let mut counts = BTreeMap::<&str, u32>::default();
         for (node, pods) in open.chain(seats.map(|node| (node, 1))) {
             let value = match key {
-                keys::HOSTNAME => Some(subject.cluster.node_name(node)),
-                _ => subject.labels_of(node).get(key),
+                keys::HOSTNAME => Some(context.cluster.node_name(node)),
+                _ => context.labels_of(node).get(key),
             };
             if let Some(value) = value {
-                *counts.get_or_default(value) += pods;
+                *counts.entry(value).or_default() += pods;
             }
         }
-        let mut counts: Vec<_> = counts.into_values().gather();
-        counts.order();
+        let mut counts: Vec<_> = counts.into_values().collect();
+        counts.sort();
         counts.reverse();
         Self(counts)
     }
@@ -67,7 +69,9 @@ impl std::fmt::Display for Distribution {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.0.len() {
             0 => out.write_str("none"),
-            1..=MOST_LISTED => out.write_str(&self.0.iter().map(u32::to_string).gather().join("-")),
+            1..=MOST_LISTED => {
+                out.write_str(&self.0.iter().map(u32::to_string).collect::<Vec<_>>().join("-"))
+            }
             _ => write!(out, "{} to {} each", self.most() - self.skew(), self.most()),
         }
     }

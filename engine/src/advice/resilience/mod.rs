@@ -4,7 +4,7 @@ pub mod capacity;
 mod ending;
 pub mod odds;
 pub mod outage;
-pub mod rehearsal;
+pub mod outage_simulation;
 pub mod skew_cost;
 pub mod summary;
 pub mod survival;
@@ -14,7 +14,7 @@ use crate::simulation::Run;
 use view::Section;
 
 /// A question that takes many simulations to answer. Every call takes the same finished run.
-pub trait Inquiry {
+pub trait Analysis {
     /// Does about `work` node visits. Returns true once there is no more to do.
     fn advance(&mut self, run: &Run, work: usize) -> bool;
 
@@ -27,7 +27,7 @@ pub trait Inquiry {
 
 /// Gives `work` to a re-run. Returns true once that is over.
 fn advance_rerun(rerun: &mut Run, work: &mut usize) -> bool {
-    let tick = crate::simulation::Branch::cost_of_tick(&rerun.plane.cluster);
+    let tick = crate::simulation::Fork::cost_of_tick(rerun.cluster());
     while *work > 0 {
         *work = work.saturating_sub(tick);
         if rerun.advance(0) {

@@ -2,12 +2,13 @@
 
 use super::ending::{Distribution, main_key};
 use super::view::{Cell, Replay, Row, Section};
-use super::{Inquiry, advance_rerun};
+use super::{Analysis, advance_rerun};
+use crate::advice::analysis::WorkloadAnalysis;
+use crate::advice::context::LintContext;
 use crate::advice::fixes::Trial;
-use crate::advice::study::Study;
-use crate::advice::subject::Subject;
 use crate::cluster::WorkloadId;
-use crate::model::{Gather, Text, keys, words};
+use crate::kubectl;
+use crate::model::{Text, keys, words};
 use crate::simulation::{Ending, Run, Scenario};
 
 const MOST_SEEDS: usize = 200;
@@ -19,7 +20,7 @@ const MOST_WORK: usize = 2_000_000_000;
 pub struct Odds {
     workload: WorkloadId,
     key: Text,
-    /// Of the hard rule on that key.
+    /// Of the hard constraint on that key.
     max_skew: Option<u32>,
     seeds: u32,
     done: u32,
@@ -45,13 +46,15 @@ enum Trouble {
 }
 
 impl Odds {
-    pub fn new(run: &Run, subject: &Subject) -> Self {
-        let key = main_key(subject);
-        let rule = subject.rules().find(|rule| rule.constraint.hard && rule.constraint.key == key);
-        let affordable = MOST_WORK / (Trial::cost(run).saturating_add(Study::cost(run)));
+    pub fn new(run: &Run, context: &LintContext) -> Self {
+        let key = main_key(context);
+        let constraint = context
+            .constraints()
+            .find(|constraint| constraint.spec.hard && constraint.spec.key == key);
+        let affordable = MOST_WORK / (Trial::cost(run).saturating_add(WorkloadAnalysis::cost(run)));
         Self {
-            workload: subject.id,
-            max_skew: rule.map(|rule| rule.constraint.max_skew as u32),
+            workload: context.id,
+            max_skew: constraint.map(|constraint| constraint.spec.max_skew as u32),
             key,
             seeds: if affordable < FEWEST_SEEDS { 0 } else { affordable.min(MOST_SEEDS) as u32 },
             done: 0,
@@ -62,11 +65,11 @@ impl Odds {
 
     fn count(&mut self, rerun: &Run) {
         self.done += 1;
-        let cluster = &rerun.plane.cluster;
+        let cluster = rerun.cluster();
         let is_known = self.workload < cluster.workloads.next_id();
-        let subject = is_known.then(|| Subject::new(cluster, self.workload)).flatten();
-        let spread = subject.as_ref().map(|subject| Distribution::of(subject, &self.key));
-        let pending = subject.map_or(0, |subject| subject.pending.len());
+        let context = is_known.then(|| LintContext::new(cluster, self.workload)).flatten();
+        let spread = context.as_ref().map(|context| Distribution::of(context, &self.key));
+        let pending = context.map_or(0, |context| context.pending.len());
         let trouble = match &spread {
             _ if rerun.commands.iter().any(|it| matches!(it.ending, Ending::Stuck(_))) => {
                 Some(Trouble::Stuck)
@@ -105,17 +108,20 @@ impl Odds {
     fn headline(&self, run: &Run) -> String {
         let noun = if ends_in_rollout(run) { "rollouts" } else { "runs" };
         let troubles = [Trouble::Stuck, Trouble::Pending, Trouble::Gap, Trouble::Skew];
-        let mut told = Vec::new();
+        let mut description = Vec::new();
         for trouble in troubles {
             let alike = self.outcomes.iter().filter(|it| it.trouble == Some(trouble));
             let runs: u32 = alike.map(|it| it.runs).sum();
-            let whole =
-                if told.is_empty() { format!(" of {} {noun}", self.done) } else { " more".into() };
+            let whole = if description.is_empty() {
+                format!(" of {} {noun}", self.done)
+            } else {
+                " more".into()
+            };
             let what = &self.wording(trouble)[usize::from(runs != 1)];
-            told.extend((runs > 0).then(|| format!("{runs}{whole} {what}")));
+            description.extend((runs > 0).then(|| format!("{runs}{whole} {what}")));
         }
         match &self.outcomes[..] {
-            _ if !told.is_empty() => told.join(", and "),
+            _ if !description.is_empty() => description.join(", and "),
             [only] => format!("All {} {noun} end {}", self.done, only.spread),
             all => format!("{} {noun} end in {} ways", self.done, all.len()),
         }
@@ -136,12 +142,15 @@ impl Odds {
     }
 }
 
-impl Inquiry for Odds {
+impl Analysis for Odds {
     fn advance(&mut self, run: &Run, mut work: usize) -> bool {
         while work > 0 && self.done < self.seeds {
             let mut rerun = self.rerun.take().unwrap_or_else(|| {
                 work = work.saturating_sub(Trial::cost_of_reading(run));
-                Run::start(Scenario { seed: u64::from(self.done) + 1, ..run.whole_scenario() })
+                kubectl::start_run(Scenario {
+                    seed: u64::from(self.done) + 1,
+                    ..run.whole_scenario()
+                })
             });
             match advance_rerun(&mut rerun, &mut work) {
                 true => self.count(&rerun),
@@ -163,7 +172,7 @@ impl Inquiry for Odds {
         if self.done == 0 {
             return Vec::new();
         }
-        let workload = &run.plane.cluster.workloads[self.workload].spec;
+        let workload = &run.cluster().workloads[self.workload].spec;
         let explanation = format!(
             "A simulated frequency: the whole scenario, run with seeds 1 to {}. The seed breaks \
             ties and picks each pod's start time.",
@@ -178,7 +187,7 @@ impl Inquiry for Odds {
         let rollout = Replay::Command(format!("rollout restart {}", workload.target()));
         let by = format!("Pods by {}, fullest first", keys::level(&self.key));
         vec![Section {
-            rows: self.outcomes.iter().map(|outcome| self.row(outcome)).gather(),
+            rows: self.outcomes.iter().map(|outcome| self.row(outcome)).collect(),
             notes: vec![timing],
             offer: (workload.kind.can_roll() && !ends_in_rollout(run))
                 .then(|| ("Add a rollout".into(), rollout)),

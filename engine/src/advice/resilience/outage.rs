@@ -1,8 +1,10 @@
 //! The parts of a cluster that can be lost or drained together.
 
+use std::collections::BTreeMap;
+
 use crate::cluster::{Cluster, NodeId, PodId};
-use crate::model::{Gather, Kind, OrderedMap, Text, keys, words};
-use crate::simulation::Branch;
+use crate::model::{Kind, Text, keys, words};
+use crate::simulation::Fork;
 
 /// A node, or the nodes that share a label's value.
 #[derive(Clone)]
@@ -19,12 +21,12 @@ pub struct Domain {
 pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
     let running = cluster.live_nodes().filter(|(_, live)| !live.down);
     if key == keys::HOSTNAME {
-        return running.map(|(id, _)| Domain::of_node(cluster, id)).gather();
+        return running.map(|(id, _)| Domain::of_node(cluster, id)).collect();
     }
-    let mut members = OrderedMap::<&str, Vec<NodeId>>::default();
+    let mut members = BTreeMap::<&str, Vec<NodeId>>::default();
     for (id, live) in running {
         if let Some(value) = live.node.labels.get(key) {
-            members.get_or_default(value).push(id);
+            members.entry(value).or_default().push(id);
         }
     }
     let domain = |(name, nodes): (&str, Vec<NodeId>)| Domain {
@@ -33,16 +35,19 @@ pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
         nodes,
         target: format!("-l {}", words::shell_word(&format!("{key}={name}"))),
     };
-    members.into_iter().map(domain).gather()
+    members.into_iter().map(domain).collect()
 }
 
 /// Regions, zones, racks, any other keys that pods spread over, then nodes.
 pub fn levels(cluster: &Cluster) -> Vec<Text> {
     const MOST: usize = 6;
     let mut levels = Vec::from([keys::REGION, keys::ZONE, keys::RACK].map(Text::from));
-    for rule in cluster.shapes.iter().flat_map(|(_, live)| &live.shape.spec.spread) {
-        if rule.key != keys::HOSTNAME && !levels.contains(&rule.key) && levels.len() < MOST {
-            levels.push(rule.key.clone());
+    for constraint in cluster.classes.iter().flat_map(|(_, live)| &live.class.spec.spread) {
+        if constraint.key != keys::HOSTNAME
+            && !levels.contains(&constraint.key)
+            && levels.len() < MOST
+        {
+            levels.push(constraint.key.clone());
         }
     }
     levels.push(keys::HOSTNAME.into());
@@ -68,7 +73,7 @@ impl Domain {
         let any = |test: &dyn Fn(PodId) -> bool| self.pods(cluster).any(test);
         let flags = [
             (" --ignore-daemonsets", any(&|pod| owner_kind(cluster, pod) == "DaemonSet")),
-            (" --delete-emptydir-data", any(&|pod| cluster.shape_of(pod).spec.has_empty_dir)),
+            (" --delete-emptydir-data", any(&|pod| cluster.class_of(pod).spec.has_empty_dir)),
             (" --force", any(&|pod| owner_kind(cluster, pod).is_empty())),
         ];
         let needed = flags.iter().filter(|(_, is_needed)| *is_needed);
@@ -79,8 +84,8 @@ impl Domain {
     pub fn cost(&self, cluster: &Cluster) -> usize {
         let ticks = 6 * self.pods(cluster).count() + 10 * self.nodes.len();
         ticks
-            .saturating_mul(Branch::cost_of_tick(cluster))
-            .saturating_add(Branch::cost_of_copy(cluster))
+            .saturating_mul(Fork::cost_of_tick(cluster))
+            .saturating_add(Fork::cost_of_copy(cluster))
     }
 }
 

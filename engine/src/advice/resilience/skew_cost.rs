@@ -2,75 +2,77 @@
 
 use super::ending::{Distribution, main_key};
 use super::view::{Cell, Row, Section};
-use super::{Inquiry, advance_rerun};
-use crate::advice::fixes::{Patch, Remedy, Trial, remedy};
-use crate::advice::subject::Subject;
+use super::{Analysis, advance_rerun};
+use crate::advice::context::LintContext;
+use crate::advice::fixes::{CandidateFix, Patch, Trial, candidate};
 use crate::cluster::WorkloadId;
-use crate::model::{Gather, Text, keys};
-use crate::scheduler::SpreadRule;
+use crate::kubectl;
+use crate::model::{Text, keys};
+use crate::scheduler::SpreadConstraint;
 use crate::simulation::Run;
 
 const LADDER: [i32; 7] = [1, 2, 3, 5, 10, 30, 100];
 /// In estimated node visits.
 const MOST_WORK: usize = 1_000_000_000;
 
-/// For one rule of a workload.
+/// For one constraint of a workload.
 pub struct SkewCost {
     workload: WorkloadId,
     key: Text,
     /// The key whose fullest domain is the worst loss.
     loss_key: Text,
-    /// The next is last. The written value needs no remedy.
-    waiting: Vec<(i32, Option<Remedy>)>,
+    /// The next is last. The written value needs no candidate fix.
+    waiting: Vec<(i32, Option<CandidateFix>)>,
     rerun: Option<Run>,
     rows: Vec<Row>,
     is_cut: bool,
 }
 
 impl SkewCost {
-    pub fn new(run: &Run, subject: &Subject, rule: &SpreadRule) -> Self {
-        let written = rule.constraint.max_skew;
+    pub fn new(run: &Run, context: &LintContext, constraint: &SpreadConstraint) -> Self {
+        let written = constraint.spec.max_skew;
         // From the number of pods on, a larger maxSkew rejects nothing more.
-        let useful = LADDER.partition_point(|value| (*value as usize) < subject.size()) + 1;
-        let mut values: Vec<_> = LADDER.into_iter().take(useful).gather();
+        let useful = LADDER.partition_point(|value| (*value as usize) < context.size()) + 1;
+        let mut values: Vec<_> = LADDER.into_iter().take(useful).collect();
         let is_cut = Trial::cost(run).saturating_mul(values.len()) > MOST_WORK;
         values.retain(|value| *value != written && !is_cut);
         values.insert(values.partition_point(|value| *value < written), written);
-        let waiting = values.iter().rev().map(|value| (*value, remedy::set_max_skew(rule, *value)));
+        let waiting =
+            values.iter().rev().map(|value| (*value, candidate::set_max_skew(constraint, *value)));
         Self {
-            workload: subject.id,
-            key: rule.constraint.key.clone(),
-            loss_key: main_key(subject),
-            waiting: waiting.gather(),
+            workload: context.id,
+            key: constraint.spec.key.clone(),
+            loss_key: main_key(context),
+            waiting: waiting.collect(),
             rerun: None,
             rows: Vec::new(),
             is_cut,
         }
     }
 
-    fn start(&self, run: &Run, remedy: &Remedy) -> Option<Run> {
+    fn start(&self, run: &Run, candidate: &CandidateFix) -> Option<Run> {
         let mut scenario = run.whole_scenario();
-        Patch::new(run, self.workload, remedy)?.apply(run, &mut scenario);
-        Some(Run::start(scenario))
+        Patch::new(run, self.workload, candidate)?.apply(run, &mut scenario);
+        Some(kubectl::start_run(scenario))
     }
 
     /// Takes the next value off the list, with the run that had it, if there could be one.
     fn record(&mut self, run: Option<&Run>) -> Option<()> {
-        let (max_skew, remedy) = self.waiting.pop()?;
-        let subject =
-            Subject::new(&run.filter(|it| it.is_simulated())?.plane.cluster, self.workload)?;
-        let by = |key| Distribution::of(&subject, key);
+        let (max_skew, candidate) = self.waiting.pop()?;
+        let context =
+            LintContext::new(&run.filter(|it| it.is_simulated())?.plane.cluster, self.workload)?;
+        let by = |key| Distribution::of(&context, key);
         self.rows.push(Row {
             name: max_skew.to_string(),
-            remark: if remedy.is_none() { "As written" } else { "" }.into(),
+            remark: if candidate.is_none() { "As written" } else { "" }.into(),
             cells: vec![
                 Cell::new(by(&self.key), false),
                 Cell::new(by(keys::HOSTNAME).domains_used(), false),
                 Cell::new(
-                    format!("{} of {}", by(&self.loss_key).most(), subject.placed.len()),
+                    format!("{} of {}", by(&self.loss_key).most(), context.placed.len()),
                     false,
                 ),
-                Cell::new(subject.pending.len(), !subject.pending.is_empty()),
+                Cell::new(context.pending.len(), !context.pending.is_empty()),
             ],
             ..Row::default()
         });
@@ -78,16 +80,16 @@ impl SkewCost {
     }
 }
 
-impl Inquiry for SkewCost {
+impl Analysis for SkewCost {
     fn advance(&mut self, run: &Run, mut work: usize) -> bool {
-        while let Some((_, remedy)) = self.waiting.last().filter(|_| work > 0) {
-            let Some(remedy) = remedy else {
+        while let Some((_, candidate)) = self.waiting.last().filter(|_| work > 0) {
+            let Some(candidate) = candidate else {
                 self.record(Some(run));
                 continue;
             };
             let mut rerun = self.rerun.take().or_else(|| {
                 work = work.saturating_sub(Trial::cost_of_reading(run));
-                self.start(run, remedy)
+                self.start(run, candidate)
             });
             match rerun.as_mut().is_none_or(|rerun| advance_rerun(rerun, &mut work)) {
                 true => _ = self.record(rerun.as_ref()),
@@ -120,7 +122,7 @@ impl Inquiry for SkewCost {
         );
         vec![Section {
             rows: self.rows.clone(),
-            notes: note.into_iter().map(String::from).gather(),
+            notes: note.into_iter().map(String::from).collect(),
             ..section.with_head(&["maxSkew", &by, "Nodes used", &loss, "Pending"])
         }]
     }

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Inquiry;
+use super::Analysis;
 use super::outage::{self, Domain};
-use super::rehearsal::Rehearsal;
+use super::outage_simulation::OutageSimulation;
 use super::view::{Cell, Replay, Row, Section};
 use crate::cluster::Cluster;
-use crate::model::{Gather, keys, words};
-use crate::simulation::{Branch, Run};
+use crate::model::{keys, words};
+use crate::simulation::{Fork, Run};
 
 const MOST_DOMAINS_OF_A_LEVEL: usize = 50;
 /// The estimated node visits that one level's rows may take.
@@ -40,9 +40,9 @@ pub struct SurvivalRow {
     pub after: u32,
     pub pending: u32,
     /// Broken when a loss takes more than a budget allows, or a budget stops the drain.
-    pub budget: Standing,
+    pub budget: SurvivalState,
     /// Broken when a StatefulSet is left without a majority.
-    pub quorum: Standing,
+    pub quorum: SurvivalState,
     /// Workloads that for a time have no Ready pod.
     pub workloads_down: u32,
     /// What the figures do not tell, in sentences. May be empty.
@@ -50,7 +50,7 @@ pub struct SurvivalRow {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Standing {
+pub enum SurvivalState {
     /// There is no budget, or no StatefulSet with a majority to lose.
     #[default]
     Absent,
@@ -62,13 +62,13 @@ pub enum Standing {
 pub struct Survival {
     /// Each with whether it is drained. The next is last.
     waiting: Vec<(Domain, bool)>,
-    playing: Option<Rehearsal>,
+    playing: Option<OutageSimulation>,
     pub table: SurvivalTable,
 }
 
 impl Survival {
     pub fn new(run: &Run) -> Self {
-        let (cluster, mut table) = (&run.plane.cluster, SurvivalTable::default());
+        let (cluster, mut table) = (run.cluster(), SurvivalTable::default());
         let mut waiting = Vec::new();
         for key in outage::levels(cluster) {
             let all = outage::domains(cluster, &key);
@@ -86,18 +86,18 @@ impl Survival {
     }
 }
 
-impl Inquiry for Survival {
+impl Analysis for Survival {
     fn advance(&mut self, run: &Run, mut work: usize) -> bool {
-        let cluster = &run.plane.cluster;
+        let cluster = run.cluster();
         while work > 0 {
-            let Some(rehearsal) = &mut self.playing else {
+            let Some(outage_simulation) = &mut self.playing else {
                 let Some((domain, is_drain)) = self.waiting.pop() else { break };
-                self.playing = Some(Rehearsal::new(run, domain, is_drain));
-                work = work.saturating_sub(Branch::cost_of_copy(cluster));
+                self.playing = Some(OutageSimulation::new(run, domain, is_drain));
+                work = work.saturating_sub(Fork::cost_of_copy(cluster));
                 continue;
             };
-            work = work.saturating_sub(Branch::cost_of_tick(cluster));
-            if !rehearsal.tick()
+            work = work.saturating_sub(Fork::cost_of_tick(cluster));
+            if !outage_simulation.tick()
                 && let Some(played) = self.playing.take()
             {
                 self.table.add(played.into_row(cluster));
@@ -128,7 +128,7 @@ impl Inquiry for Survival {
             first. At once is the fewest Ready pods at any moment. After is when the cluster is quiet again.";
         let head = ["Event", "At once", "After", "Pending", "Budget", "Quorum"];
         vec![Section {
-            rows: rows.iter().map(SurvivalRow::shown).gather(),
+            rows: rows.iter().map(SurvivalRow::shown).collect(),
             notes: left_out.clone(),
             ..Section::telling(headline, explanation).with_head(&head)
         }]
@@ -138,7 +138,7 @@ impl Inquiry for Survival {
 /// A level's fullest domain, and as many more as the limits allow, those with the most pods first.
 fn affordable(cluster: &Cluster, mut all: Vec<Domain>, left_out: &mut Vec<String>) -> Vec<Domain> {
     let Some(level) = all.first().map(|domain| domain.level.clone()) else { return all };
-    let mut loads: Vec<_> = all.iter().map(|domain| domain.pods(cluster).count()).gather();
+    let mut loads: Vec<_> = all.iter().map(|domain| domain.pods(cluster).count()).collect();
     let (mut chosen, mut work) = (Vec::new(), 0usize);
     while let Some(fullest) = (0..all.len()).rev().max_by_key(|index| loads[*index]) {
         work = work.saturating_add(all[fullest].cost(cluster).saturating_mul(2));
@@ -165,9 +165,9 @@ impl SurvivalTable {
 impl SurvivalRow {
     fn shown(&self) -> Row {
         let standing = |standing, broken| match standing {
-            Standing::Absent => Cell::new("–", false),
-            Standing::Holds => Cell::new("holds", false),
-            Standing::Broken => Cell::new(broken, true),
+            SurvivalState::Absent => Cell::new("–", false),
+            SurvivalState::Holds => Cell::new("holds", false),
+            SurvivalState::Broken => Cell::new(broken, true),
         };
         let verb = if self.is_drain { "Drain" } else { "Lose" };
         let level = if self.name.starts_with(&self.level) {
@@ -194,10 +194,10 @@ impl SurvivalRow {
     fn harm(&self) -> [u32; 6] {
         [
             self.workloads_down,
-            (self.quorum == Standing::Broken).into(),
+            (self.quorum == SurvivalState::Broken).into(),
             self.before.saturating_sub(self.at_once),
             self.before.saturating_sub(self.after),
-            (self.budget == Standing::Broken).into(),
+            (self.budget == SurvivalState::Broken).into(),
             self.pending,
         ]
     }

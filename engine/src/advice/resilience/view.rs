@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Gather;
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     /// The finding, as a sentence without its full stop.
@@ -53,6 +51,6 @@ impl Section {
     }
 
     pub(super) fn with_head(self, head: &[&str]) -> Self {
-        Self { head: head.iter().map(|cell| (*cell).into()).gather(), ..self }
+        Self { head: head.iter().map(|cell| (*cell).into()).collect(), ..self }
     }
 }

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{Findings, text};
-use crate::advice::resilience::survival::{Standing, SurvivalRow};
+use super::{CheckReport, text};
+use crate::advice::resilience::survival::{SurvivalRow, SurvivalState};
 use crate::advice::view::{Advice, Fix};
 use crate::cli::files::Files;
-use crate::export::json::json_diagnostic;
-use crate::manifest::Diagnostic;
+use crate::model::{Diagnostic, Location};
+use crate::report::json::json_diagnostic;
 
-pub fn write(findings: &Findings, files: &Files, out: &mut dyn Write) -> io::Result<()> {
-    let Findings { diagnostics, advice, survival } = findings;
+pub fn write(report: &CheckReport, files: &Files, out: &mut dyn Write) -> io::Result<()> {
+    let CheckReport { diagnostics, advice, survival } = report;
     let of_input = diagnostics.iter().map(|diagnostic| entry(diagnostic, None, files));
     let of_advice = advice.items.iter().map(|item| entry(&as_diagnostic(item), Some(item), files));
     let report = json!({
@@ -23,10 +23,10 @@ pub fn write(findings: &Findings, files: &Files, out: &mut dyn Write) -> io::Res
     writeln!(out, "{report}")
 }
 
-fn as_diagnostic(advice: &Advice) -> Diagnostic {
+fn as_diagnostic(advice: &Advice) -> Diagnostic<Location> {
     Diagnostic {
         severity: advice.severity,
-        code: advice.code.clone(),
+        code: advice.code,
         message: format!("{}. {}", advice.title, advice.reason),
         hint: advice.hint.clone(),
         repair: None,
@@ -37,7 +37,7 @@ fn as_diagnostic(advice: &Advice) -> Diagnostic {
 }
 
 /// A diagnostic as `run` prints it, and the fields that advice adds.
-fn entry(diagnostic: &Diagnostic, advice: Option<&Advice>, files: &Files) -> Value {
+fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: &Files) -> Value {
     let mut entry = json!(json_diagnostic(diagnostic, &|line| files.place_of(line)));
     let names = |pick: fn(&Advice) -> &Vec<String>| json!(advice.map_or(&Vec::new(), pick));
     entry["nodes"] = names(|advice| &advice.nodes);
@@ -54,7 +54,8 @@ fn fix(fix: &Fix, files: &Files) -> Value {
 }
 
 fn row(row: &SurvivalRow) -> Value {
-    let holds = |standing| (standing != Standing::Absent).then_some(standing == Standing::Holds);
+    let holds =
+        |standing| (standing != SurvivalState::Absent).then_some(standing == SurvivalState::Holds);
     json!({
         "event": if row.is_drain { "drain" } else { "loss" },
         "level": row.level,

@@ -10,10 +10,10 @@ use clap::{Args, ValueEnum};
 use super::files::Files;
 use super::scenario::ScenarioArguments;
 use crate::advice::Review;
-use crate::advice::resilience::Inquiry;
+use crate::advice::resilience::Analysis;
 use crate::advice::resilience::survival::{Survival, SurvivalTable};
 use crate::advice::view::AdviceList;
-use crate::manifest::{Diagnostic, Severity};
+use crate::model::{Diagnostic, Location, Severity};
 use crate::simulation::Run;
 
 #[derive(Args)]
@@ -34,9 +34,9 @@ enum Format {
 }
 
 /// All that `check` prints.
-struct Findings {
+struct CheckReport {
     /// The reader's and the run's own.
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic<Location>>,
     advice: AdviceList,
     survival: SurvivalTable,
 }
@@ -45,16 +45,16 @@ pub fn execute(arguments: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()
     let mut files = Files::default();
     // Freeing a large run piece by piece would only delay the exit.
     let run = std::mem::ManuallyDrop::new(arguments.scenario.run(&mut files));
-    let findings = Findings::of(&run, &arguments.allow);
+    let report = CheckReport::of(&run, &arguments.allow);
     let written = match arguments.format {
-        Format::Text => text::write(&run, &findings, &files, out),
-        Format::Json => json::write(&findings, &files, out),
+        Format::Text => text::write(&run, &report, &files, out),
+        Format::Json => json::write(&report, &files, out),
     };
-    let is_clean = findings.severities().all(|severity| severity == Severity::Note);
+    let is_clean = report.severities().all(|severity| severity == Severity::Note);
     (if run.is_whole() { u8::from(!is_clean) } else { 2 }, written)
 }
 
-impl Findings {
+impl CheckReport {
     fn of(run: &Run, allowed: &[String]) -> Self {
         let (mut advice, mut table) = <(AdviceList, SurvivalTable)>::default();
         if run.is_whole() {
@@ -67,9 +67,9 @@ impl Findings {
         diagnostics.retain(|diagnostic| {
             let is_said = advice.items.iter().any(|item| item.supersedes(diagnostic));
             diagnostic.severity == Severity::Error
-                || !is_said && !allowed.contains(&diagnostic.code)
+                || !is_said && !allowed.contains(&diagnostic.code.to_string())
         });
-        advice.items.retain(|item| !allowed.contains(&item.code));
+        advice.items.retain(|item| !allowed.contains(&item.code.to_string()));
         Self { diagnostics, advice, survival: table }
     }
 

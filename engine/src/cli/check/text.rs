@@ -2,35 +2,31 @@
 
 use std::io::{Result, Write};
 
-use super::Findings;
+use super::CheckReport;
 use crate::advice::diff::{DiffLine, LineChange};
-use crate::advice::resilience::survival::{Standing, SurvivalRow, SurvivalTable};
+use crate::advice::resilience::survival::{SurvivalRow, SurvivalState, SurvivalTable};
 use crate::advice::view::{Advice, Fix};
 use crate::cli::files::Files;
-use crate::export::kubectl::table::aligned;
-use crate::export::text::{place, say, write_diagnostic};
-use crate::manifest::{Location, Severity};
-use crate::model::{Source, words};
+use crate::kubectl::output::table::aligned;
+use crate::model::{Location, Severity, Source, words};
+use crate::report::text::{place, say, write_diagnostic};
 use crate::simulation::Run;
 
 const MOST_QUOTED_LINES: u32 = 8;
 const LONGEST_QUOTED_LINE: usize = 160;
 const MOST_ROWS: usize = 12;
 
-pub fn write(run: &Run, findings: &Findings, files: &Files, out: &mut dyn Write) -> Result<()> {
-    for diagnostic in &findings.diagnostics {
+pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write) -> Result<()> {
+    for diagnostic in &report.diagnostics {
         write_diagnostic(diagnostic.clone(), &|line| files.place_of(line), out)?;
     }
-    for advice in &findings.advice.items {
+    for advice in &report.advice.items {
         write_advice(run, advice, files, out)?;
     }
-    write_survival(&findings.survival, out)?;
-    findings.advice.left_out.iter().try_for_each(|sentence| say(out, 0, sentence))?;
+    write_survival(&report.survival, out)?;
+    report.advice.left_out.iter().try_for_each(|sentence| say(out, 0, sentence))?;
     let count = |severity: Severity| {
-        words::count(
-            findings.severities().filter(|each| *each == severity).count(),
-            severity.name(),
-        )
+        words::count(report.severities().filter(|each| *each == severity).count(), severity.name())
     };
     say(out, 0, &[Severity::Error, Severity::Warning, Severity::Note].map(count).join(", "))
 }
@@ -124,9 +120,9 @@ fn write_survival(survival: &SurvivalTable, out: &mut dyn Write) -> Result<()> {
 
 fn cells(row: &SurvivalRow) -> Vec<String> {
     let word = |standing, broken: &str| match standing {
-        Standing::Absent => "-".into(),
-        Standing::Holds => "holds".into(),
-        Standing::Broken => broken.into(),
+        SurvivalState::Absent => "-".into(),
+        SurvivalState::Holds => "holds".into(),
+        SurvivalState::Broken => broken.into(),
     };
     vec![
         format!("{} {} {}", if row.is_drain { "drain" } else { "lose" }, row.level, row.name),

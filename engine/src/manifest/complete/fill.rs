@@ -2,8 +2,8 @@
 
 use super::ASSUMED_REPLICAS;
 use crate::manifest::decode::{invalid, required};
-use crate::manifest::{Finding, Findings, Tree, schema};
-use crate::model::{Gather, Labels, Order, Span, Text, keys, names, words};
+use crate::manifest::{Tree, schema};
+use crate::model::{Code, Diagnostic, Diagnostics, Labels, Span, Text, keys, names, words};
 
 const SPREAD: &str = "topologySpreadConstraints";
 
@@ -19,27 +19,27 @@ pub enum Origin {
 
 pub struct Filler<'a> {
     pub origin: Origin,
-    pub findings: &'a mut Findings,
+    pub diagnostics: &'a mut Diagnostics,
     /// Whether anything was filled in.
     pub changed: bool,
 }
 
 impl Filler<'_> {
     /// `error` is the API server's answer to the gap.
-    fn assume(&mut self, error: Finding, span: Span, assumption: String) {
+    fn assume(&mut self, error: Diagnostic, span: Span, assumption: String) {
         match self.origin {
             Origin::Object => self.report(error.at(span).repair(assumption)),
             _ => self.note(span, assumption),
         }
     }
 
-    fn report(&mut self, finding: Finding) {
+    fn report(&mut self, diagnostic: Diagnostic) {
         self.changed = true;
-        self.findings.add(finding);
+        self.diagnostics.add(diagnostic);
     }
 
     pub fn note(&mut self, span: Span, assumption: String) {
-        self.report(Finding::note("assumed", assumption).at(span));
+        self.report(Diagnostic::note(Code::Assumed, assumption).at(span));
     }
 
     pub fn name(&mut self, object: &mut Tree, name: &str) {
@@ -172,24 +172,28 @@ impl Filler<'_> {
                 }
             }
         }
-        for (index, rule) in
+        for (index, constraint) in
             spec.get_mut(SPREAD).map_or(&mut [][..], Tree::items_mut).iter_mut().enumerate()
         {
-            self.constraint(rule, || format!("{}.{SPREAD}[{index}]", path()), labels.as_ref());
+            self.constraint(
+                constraint,
+                || format!("{}.{SPREAD}[{index}]", path()),
+                labels.as_ref(),
+            );
         }
     }
 
     /// A chart usually adds `chart_labels` as the selector.
     fn constraint(
         &mut self,
-        rule: &mut Tree,
+        constraint: &mut Tree,
         path: impl Fn() -> String,
         chart_labels: Option<&Tree>,
     ) {
-        let span = rule.nearest_span(&[]);
+        let span = constraint.nearest_span(&[]);
         // A value of the wrong type is null by now, and already has its error.
-        if rule.entries().iter().all(|entry| entry.key != "maxSkew")
-            || !rule.has("maxSkew") && !self.findings.is_fatal()
+        if constraint.entries().iter().all(|entry| entry.key != "maxSkew")
+            || !constraint.has("maxSkew") && !self.diagnostics.is_fatal()
         {
             let error = invalid(format!("{}.maxSkew", path()), 0, "must be greater than zero");
             self.assume(
@@ -197,12 +201,12 @@ impl Filler<'_> {
                 span,
                 "maxSkew is required and has no default; 1 is assumed.".into(),
             );
-            rule.set(&["maxSkew"], Tree::plain(1, span));
+            constraint.set(&["maxSkew"], Tree::plain(1, span));
         }
-        if rule.get("whenUnsatisfiable").is_none_or(Tree::is_blank) {
+        if constraint.get("whenUnsatisfiable").is_none_or(Tree::is_blank) {
             let path = format!("{}.whenUnsatisfiable", path());
-            let error = Finding::error(
-                "unsupported-value",
+            let error = Diagnostic::error(
+                Code::UnsupportedValue,
                 schema::unsupported(&path, "", schema::ACTIONS),
             )
             .path(path);
@@ -212,11 +216,11 @@ impl Filler<'_> {
                 "whenUnsatisfiable is required and has no default; DoNotSchedule is assumed."
                     .into(),
             );
-            rule.set_text(&["whenUnsatisfiable"], "DoNotSchedule");
+            constraint.set_text(&["whenUnsatisfiable"], "DoNotSchedule");
         }
-        if let Some(labels) = chart_labels.filter(|_| !rule.has("labelSelector")) {
+        if let Some(labels) = chart_labels.filter(|_| !constraint.has("labelSelector")) {
             self.note(span, "There is no labelSelector. Charts often add one, so the pods' own labels are assumed; without it, the constraint counts nothing.".into());
-            rule.set(&["labelSelector", "matchLabels"], labels.clone());
+            constraint.set(&["labelSelector", "matchLabels"], labels.clone());
         }
     }
 
@@ -245,16 +249,19 @@ impl Filler<'_> {
             .dig(&["spec", "template", "metadata", "labels"])
             .map(Tree::to_labels)
             .unwrap_or_default();
-        let rules = object.dig(&["spec", "template", "spec", SPREAD]).map_or(&[][..], Tree::items);
-        let listed =
-            rules.iter().filter_map(|rule| rule.get("matchLabelKeys")).flat_map(Tree::items);
+        let constraints =
+            object.dig(&["spec", "template", "spec", SPREAD]).map_or(&[][..], Tree::items);
+        let listed = constraints
+            .iter()
+            .filter_map(|constraint| constraint.get("matchLabelKeys"))
+            .flat_map(Tree::items);
         let is_lacking = |key: &&Tree| {
             key.as_str().is_some_and(|key| !keys::is_added_by_controller(key) && !labels.has(key))
         };
-        let lacking: Vec<_> = listed.filter(is_lacking).gather();
+        let lacking: Vec<_> = listed.filter(is_lacking).collect();
         let Some(first) = lacking.first() else { return vec![object] };
-        let mut lacking_keys: Vec<&str> = lacking.iter().filter_map(|key| key.as_str()).gather();
-        lacking_keys.order();
+        let mut lacking_keys: Vec<&str> = lacking.iter().filter_map(|key| key.as_str()).collect();
+        lacking_keys.sort();
         lacking_keys.dedup();
         let named = words::list(&lacking_keys);
         self.note(first.span, format!("No controller adds {named} to pods, so there are two workloads with different values of it."));
@@ -298,13 +305,14 @@ fn accepted_labels(selector: &Tree) -> Labels {
 
 /// Labels that make a pod match its own constraints or, without any, its own anti-affinity.
 fn selected_labels(spec: &Tree) -> Labels {
-    let rules = spec.get(SPREAD).map_or(&[][..], Tree::items).iter();
+    let constraints = spec.get(SPREAD).map_or(&[][..], Tree::items).iter();
     let lists = spec.dig(&["affinity", "podAntiAffinity"]).map_or(&[][..], Tree::entries);
     let terms = lists
         .iter()
         .flat_map(|list| list.tree.items())
         .map(|term| term.get("podAffinityTerm").unwrap_or(term));
-    let mut selectors: Vec<_> = rules.filter_map(|rule| rule.get("labelSelector")).gather();
+    let mut selectors: Vec<_> =
+        constraints.filter_map(|constraint| constraint.get("labelSelector")).collect();
     if selectors.is_empty() {
         selectors.extend(terms.filter_map(|term| term.get("labelSelector")).take(1));
     }

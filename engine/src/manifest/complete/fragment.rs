@@ -3,7 +3,7 @@
 use super::{Origin, patch};
 use crate::manifest::schema::{self, POD_SPEC, Struct};
 use crate::manifest::{Entry, Tree};
-use crate::model::{Gather, words};
+use crate::model::words;
 
 const SPREAD: &str = "topologySpreadConstraints";
 /// What a chart or an operator's resource passes on to its pods, from the nearest place that has it.
@@ -49,10 +49,10 @@ fn is_near(key: &str, name: &str) -> bool {
 }
 
 fn constraints_of(holder: &Tree) -> Option<&Entry> {
-    let is_on = |rules: &Tree| {
-        !rules.is_blank()
-            && rules.as_text().is_none()
-            && rules.get("enabled").and_then(Tree::as_bool) != Some(false)
+    let is_on = |constraints: &Tree| {
+        !constraints.is_blank()
+            && constraints.as_text().is_none()
+            && constraints.get("enabled").and_then(Tree::as_bool) != Some(false)
     };
     holder.entries().iter().find(|entry| is_near(&entry.key, SPREAD) && is_on(&entry.tree))
 }
@@ -111,8 +111,8 @@ fn frame(document: &Tree) -> Option<(Tree, &'static str)> {
             if let Some(replicas) = piece.remove("replicas") {
                 object.reach(&["spec"]).put(replicas);
             }
-            if let Some(rules) = piece.get_mut(SPREAD) {
-                *rules = constraint_list(rules);
+            if let Some(constraints) = piece.get_mut(SPREAD) {
+                *constraints = constraint_list(constraints);
             }
             if has_only(&schema::AFFINITY, &[]) {
                 piece = Tree::map([("affinity", piece)], document.span);
@@ -125,9 +125,9 @@ fn frame(document: &Tree) -> Option<(Tree, &'static str)> {
 }
 
 fn constraint_list(written: &Tree) -> Tree {
-    let mut rules = written.clone();
-    rules.remove("enabled");
-    schema::as_constraint_list(rules)
+    let mut constraints = written.clone();
+    constraints.remove("enabled");
+    schema::as_constraint_list(constraints)
 }
 
 /// Each value from the document down to one within it, with the key that it stands under.
@@ -162,8 +162,8 @@ fn gather(trail: &Trail) -> Fragment {
     let mut object = Tree::map([], holder.span);
     let spec = object.reach(&["spec", "template", "spec"]);
     INHERITED.iter().filter_map(|key| nearest(key)).for_each(|entry| spec.put(entry.clone()));
-    if let Some(rules) = constraints_of(holder) {
-        spec.put(Entry { tree: constraint_list(&rules.tree), ..rules.clone() });
+    if let Some(constraints) = constraints_of(holder) {
+        spec.put(Entry { tree: constraint_list(&constraints.tree), ..constraints.clone() });
     }
     match (holder.entry("containers"), holder.get("resources")) {
         (Some(containers), _) if !containers.tree.items().is_empty() => {
@@ -192,7 +192,7 @@ fn gather(trail: &Trail) -> Fragment {
     if let Some(namespace) = root.dig(&["metadata", "namespace"]) {
         object.set(&["metadata", "namespace"], namespace.clone());
     }
-    let keys: Vec<_> = trail[1..].iter().map(|(key, _)| *key).gather();
+    let keys: Vec<_> = trail[1..].iter().map(|(key, _)| *key).collect();
     let plumbing =
         ["spec", "template", "podTemplate", "pod", "podSpec", "values", "deployment", "scheduling"];
     let name = keys

@@ -1,7 +1,7 @@
 //! Opens up the two wrappings that hide fields: JSON patches, and YAML kept in a string.
 
-use crate::manifest::{Findings, Tree, Value, syntax};
-use crate::model::{Gather, Span};
+use crate::manifest::{Tree, Value, syntax};
+use crate::model::{Diagnostics, Span};
 
 pub fn unwrap(mut document: Tree) -> Tree {
     document.each_mut(&mut |tree| {
@@ -25,7 +25,7 @@ fn embedded(tree: &Tree) -> Option<Tree> {
         return None;
     }
     let mut found = None;
-    syntax::read(text, tree.span.source, &mut Findings::default(), &mut |piece, _| {
+    syntax::read(text, tree.span.source, &mut Diagnostics::default(), &mut |piece, _| {
         found = Some(piece.tree)
     });
     let mut inner = found.filter(|inner| inner.as_text().is_none())?;
@@ -57,8 +57,8 @@ fn applied(patch: &Tree) -> Option<Tree> {
             continue;
         };
         let steps: Vec<_> =
-            path.split('/').skip(1).take(8).map(|step| step.replace("~1", "/")).gather();
-        let steps: Vec<_> = steps.iter().map(String::as_str).gather();
+            path.split('/').skip(1).take(8).map(|step| step.replace("~1", "/")).collect();
+        let steps: Vec<_> = steps.iter().map(String::as_str).collect();
         match steps.iter().position(|step| *step == "-" || step.parse::<usize>().is_ok()) {
             None => object.set(&steps, value.clone()),
             Some(index) if index + 1 == steps.len() => {

@@ -1,5 +1,5 @@
 use super::{At, selector, spread};
-use crate::model::{Gather, NodeAffinity, PodTerm, TermRole, names};
+use crate::model::{NodeAffinity, PodTerm, TermRole, names};
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -10,7 +10,7 @@ pub fn node_affinity(affinity: At) -> NodeAffinity {
         required: selector::node_terms(affinity.get(REQUIRED)),
         preferred: wishes
             .map(|wish| (weight(wish), selector::node_term(wish.get("preference"))))
-            .gather(),
+            .collect(),
     }
 }
 

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::fmt::Debug;
 
-use crate::manifest::{Finding, Findings, Tree, Value, limits};
-use crate::model::{Gather, Span, Text};
+use crate::manifest::{Tree, Value, limits};
+use crate::model::{Code, Diagnostic, Diagnostics, Span, Text};
 
 pub struct Document<'a> {
     root: &'a Tree,
-    findings: RefCell<&'a mut Findings>,
+    diagnostics: RefCell<&'a mut Diagnostics>,
 }
 
 #[derive(Clone, Copy)]
@@ -22,8 +22,8 @@ pub struct At<'a, 'd> {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(root: &'a Tree, findings: &'a mut Findings) -> Self {
-        Self { root, findings: RefCell::new(findings) }
+    pub fn new(root: &'a Tree, diagnostics: &'a mut Diagnostics) -> Self {
+        Self { root, diagnostics: RefCell::new(diagnostics) }
     }
 
     pub fn root(&self) -> At<'a, '_> {
@@ -91,7 +91,7 @@ impl<'a, 'd> At<'a, 'd> {
     }
 
     pub fn texts(self) -> Vec<Text> {
-        self.items().map(Self::text).gather()
+        self.items().map(Self::text).collect()
     }
 
     pub fn integer(self) -> Option<i64> {
@@ -128,11 +128,12 @@ impl<'a, 'd> At<'a, 'd> {
     }
 
     /// Points at the value if it is one word, and otherwise at its key or its parent's.
-    pub fn report(self, finding: Finding) {
+    pub fn report(self, diagnostic: Diagnostic) {
         let is_word = self.tree().is_some_and(|tree| tree.as_text().is_some());
-        let path = finding.path.clone().unwrap_or_else(|| self.path());
-        let finding = finding.path(path).at(if is_word { self.span() } else { self.key_span });
-        self.document.findings.borrow_mut().add(finding);
+        let path = diagnostic.path.clone().unwrap_or_else(|| self.path());
+        let diagnostic =
+            diagnostic.path(path).at(if is_word { self.span() } else { self.key_span });
+        self.document.diagnostics.borrow_mut().add(diagnostic);
     }
 
     pub fn invalid(self, value: impl Debug, detail: &str) {
@@ -144,32 +145,36 @@ impl<'a, 'd> At<'a, 'd> {
     }
 
     pub fn forbidden(self, detail: &str) {
-        self.report(field_error("forbidden", self.path(), &format!("Forbidden: {detail}")));
+        self.report(field_error(Code::Forbidden, self.path(), &format!("Forbidden: {detail}")));
     }
 
     pub fn duplicate(self, path: String, value: impl Debug) {
-        self.report(field_error("duplicate-value", path, &format!("Duplicate value: {value:?}")));
+        self.report(field_error(
+            Code::DuplicateValue,
+            path,
+            &format!("Duplicate value: {value:?}"),
+        ));
     }
 
     /// Reports a bad name or label at `owner`'s path. The run does not depend on their syntax.
-    pub fn check_syntax(self, owner: Self, text: &str, rule: fn(&str) -> Result<(), String>) {
-        if let Err(why) = rule(text) {
+    pub fn check_syntax(self, owner: Self, text: &str, constraint: fn(&str) -> Result<(), String>) {
+        if let Err(why) = constraint(text) {
             self.report(invalid(owner.path(), text, &why).repair("Simulated as written."));
         }
     }
 }
 
-fn field_error(code: &'static str, path: String, what: &str) -> Finding {
-    Finding::error(code, format!("{path}: {what}")).path(path)
+fn field_error(code: Code, path: String, what: &str) -> Diagnostic {
+    Diagnostic::error(code, format!("{path}: {what}")).path(path)
 }
 
-pub fn invalid(path: String, value: impl Debug, detail: &str) -> Finding {
-    field_error("invalid-value", path, &format!("Invalid value: {value:?}: {detail}"))
+pub fn invalid(path: String, value: impl Debug, detail: &str) -> Diagnostic {
+    field_error(Code::InvalidValue, path, &format!("Invalid value: {value:?}: {detail}"))
 }
 
-pub fn required(path: String, detail: &str) -> Finding {
+pub fn required(path: String, detail: &str) -> Diagnostic {
     let colon = if detail.is_empty() { "" } else { ": " };
-    field_error("required-value", path, &format!("Required value{colon}{detail}"))
+    field_error(Code::RequiredValue, path, &format!("Required value{colon}{detail}"))
 }
 
 /// Appends the way from `tree` to `target`, if `target` is within it.

@@ -3,13 +3,16 @@
 use super::At;
 use super::at::invalid;
 use crate::model::{
-    Asks, Container, ContainerRole, HostPort, PodSpec, Quantity, ResourceList, is_extended, keys,
-    names, raise, words,
+    Container, ContainerRole, HostPort, PodSpec, Quantity, ResourceFields, ResourceList,
+    is_extended, keys, names, raise, words,
 };
 
 /// `status` is the pod's, in which a resize under way shows.
 pub fn read(spec: At, status: At, into: &mut PodSpec) {
-    let mut asks = Asks { overhead: resource_list(spec.get("overhead")), ..Asks::default() };
+    let mut asks = ResourceFields {
+        overhead: resource_list(spec.get("overhead")),
+        ..ResourceFields::default()
+    };
     for (list, statuses) in
         [("containers", "containerStatuses"), ("initContainers", "initContainerStatuses")]
     {
@@ -31,7 +34,7 @@ pub fn read(spec: At, status: At, into: &mut PodSpec) {
             });
             let (mut requests, limits) = requirements(container.get("resources"));
             for (resource, limit) in limits {
-                requests.get_or_insert(resource, limit);
+                requests.entry(resource).or_insert(limit);
             }
             if role != ContainerRole::Init {
                 for live in
@@ -53,11 +56,11 @@ pub fn read(spec: At, status: At, into: &mut PodSpec) {
 }
 
 /// With any pod-level limit, a missing request is the containers' total or else the limit.
-fn pod_level(resources: At, asks: &Asks) -> ResourceList {
+fn pod_level(resources: At, asks: &ResourceFields) -> ResourceList {
     let (mut requests, limits) = requirements(resources);
     if !limits.is_empty() {
         for (resource, amount) in asks.of_containers(&[]).into_iter().chain(limits) {
-            requests.get_or_insert(resource, amount);
+            requests.entry(resource).or_insert(amount);
         }
     }
     let is_pod_level =
@@ -106,12 +109,12 @@ fn requirements(resources: At) -> (ResourceList, ResourceList) {
             None if !overcommits
                 && capped.entries().all(|(capped_name, _)| capped_name != name) =>
             {
-                let finding = super::at::required(
+                let diagnostic = super::at::required(
                     capped.path(),
                     "Limit must be set for non overcommitable resources",
                 );
                 capped.report(
-                    finding
+                    diagnostic
                         .hint(format!("Put {name} under limits."))
                         .repair("Simulated with a limit equal to the request."),
                 );
@@ -125,13 +128,13 @@ fn requirements(resources: At) -> (ResourceList, ResourceList) {
 fn check_resource_name(name: &str, value: At, list: At) {
     let standard = [keys::CPU, keys::MEMORY, keys::EPHEMERAL_STORAGE];
     if !standard.contains(&name) && !name.contains('/') && !name.starts_with("hugepages-") {
-        let finding = invalid(
+        let diagnostic = invalid(
             format!("{}[{name}]", list.path()),
             name,
             "must be a standard resource type or fully qualified",
         );
         let meant = words::nearest(name, standard).unwrap_or(keys::GPU);
-        value.report(finding.hint(format!("Did you mean {meant}?")));
+        value.report(diagnostic.hint(format!("Did you mean {meant}?")));
     }
 }
 

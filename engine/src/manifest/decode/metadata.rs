@@ -1,5 +1,5 @@
 use super::At;
-use crate::model::{Labels, Lot, Namespaced, Owner, Text, names};
+use crate::model::{Labels, Namespaced, Owner, StableHash, Text, names};
 
 pub fn name(object: At) -> Text {
     let (name, prefix) =
@@ -8,7 +8,7 @@ pub fn name(object: At) -> Text {
         return format!(
             "{}{}",
             prefix.str(),
-            Lot::of(prefix.str()).with(prefix.span().start.into()).letters(5)
+            StableHash::of(prefix.str()).with(prefix.span().start.into()).letters(5)
         )
         .into();
     }

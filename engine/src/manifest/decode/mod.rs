@@ -8,14 +8,14 @@ mod node;
 mod pod;
 mod pod_spec;
 mod profile;
+mod referenced;
 mod selector;
 mod spread;
-mod surroundings;
 mod workload;
 
 pub use at::{At, Document, invalid, required};
 pub use node::node;
 pub use pod::{Shared, pod};
 pub use profile::profiles;
-pub use surroundings::*;
+pub use referenced::*;
 pub use workload::workload;

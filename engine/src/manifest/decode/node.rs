@@ -1,7 +1,6 @@
 use super::containers::resource_list;
 use super::{At, metadata};
-use crate::manifest::Finding;
-use crate::model::{Effect, Gather, Node, Resources, Taint, keys, names};
+use crate::model::{Code, Diagnostic, Effect, Node, Resources, Taint, keys, names};
 
 pub fn node(object: At) -> Node {
     let (name, status) = (metadata::name(object), object.get("status"));
@@ -11,7 +10,7 @@ pub fn node(object: At) -> Node {
             "Node {name} lists no pod limit, so the scheduler finds room on it for no pod."
         );
         let hint = "Add status.allocatable with cpu, memory and pods: \"110\".";
-        room.report(Finding::warning("no-capacity", message).hint(hint));
+        room.report(Diagnostic::warning(Code::NoCapacity, message).hint(hint));
     }
     let mut taints: Vec<Taint> = Vec::new();
     for written in object.dig(&["spec", "taints"]).items() {
@@ -36,7 +35,7 @@ pub fn node(object: At) -> Node {
         ready: metadata::condition(object, "Ready")
             .map_or(!is_tainted_down, |ready| ready.get("status").str() == "True"),
         is_live: metadata::is_stored(object) || status.get("conditions").exists(),
-        images: images.gather(),
+        images: images.collect(),
     }
 }
 

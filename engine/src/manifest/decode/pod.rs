@@ -1,8 +1,7 @@
 use std::rc::Rc;
 
 use super::{At, metadata, pod_spec, spread};
-use crate::manifest::Finding;
-use crate::model::{Labels, Owner, Phase, Pod, PodSpec, Pool, Selector, Text};
+use crate::model::{Diagnostic, Labels, Owner, Phase, Pod, PodSpec, Pool, Selector, Text};
 
 /// The pods of a dump mostly repeat a few specs, label sets and owners, so each is kept once.
 #[derive(Default)]
@@ -29,7 +28,7 @@ pub fn pod(object: At, shared: &mut Shared) -> Pod {
     }
     let (status, node) = (object.get("status"), object.dig(&["spec", "nodeName"]).non_empty());
     if let Some(nominated) = status.get("nominatedNodeName").present().filter(|_| node.is_none()) {
-        nominated.report(Finding::not_simulated(
+        nominated.report(Diagnostic::not_simulated(
             "nominatedNodeName, a preemption under way,",
             "no room is held for the pod",
         ));

@@ -1,7 +1,6 @@
 use super::{At, affinity, containers, metadata, spread};
-use crate::manifest::Finding;
 use crate::model::{
-    DEFAULT_SCHEDULER, Effect, Gather, PodSpec, Selector, SpecLines, Toleration, names,
+    DEFAULT_SCHEDULER, Diagnostic, Effect, PodSpec, Selector, SpecLines, Toleration, names,
 };
 
 /// `owner` is a Pod or a template.
@@ -14,7 +13,7 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         node_affinity: affinity::node_affinity(spec.dig(&["affinity", "nodeAffinity"])),
         pod_terms: affinity::pod_terms(spec.get("affinity")),
         spread: spread::constraints(spec.get("topologySpreadConstraints")),
-        tolerations: spec.get("tolerations").items().map(toleration).gather(),
+        tolerations: spec.get("tolerations").items().map(toleration).collect(),
         scheduler: spec
             .get("schedulerName")
             .non_empty()
@@ -22,11 +21,11 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         priority_class: spec.get("priorityClassName").text(),
         priority: spec.get("priority").integer().map(|priority| priority as i32),
         never_preempts: spec.get("preemptionPolicy").str() == "Never",
-        gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).gather(),
+        gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).collect(),
         claims: volumes
             .clone()
             .filter_map(|volume| volume.dig(&["persistentVolumeClaim", "claimName"]).non_empty())
-            .gather(),
+            .collect(),
         has_empty_dir: volumes.clone().any(|volume| volume.get("emptyDir").exists()),
         grace_seconds: spec.get("terminationGracePeriodSeconds").integer().unwrap_or(30),
         ..PodSpec::default()
@@ -44,7 +43,12 @@ fn lines(spec: At) -> SpecLines {
     let affinity = spec.get("affinity");
     SpecLines {
         spec: spec.span(),
-        constraints: spec.get("topologySpreadConstraints").items().map(At::span).gather().into(),
+        constraints: spec
+            .get("topologySpreadConstraints")
+            .items()
+            .map(At::span)
+            .collect::<Vec<_>>()
+            .into(),
         node_choice: first(&[spec.get("nodeSelector"), affinity.get("nodeAffinity")]),
         pod_affinity: first(&[affinity.get("podAntiAffinity"), affinity.get("podAffinity")]),
         resources: spec
@@ -64,12 +68,12 @@ fn warn_of_what_is_not_simulated(spec: At) {
     ];
     for (field, instead) in fields {
         if spec.get(field).tree().is_some_and(|tree| !tree.is_blank()) {
-            spec.get(field).report(Finding::not_simulated(field, instead));
+            spec.get(field).report(Diagnostic::not_simulated(field, instead));
         }
     }
     for volume in spec.get("volumes").items().filter_map(|volume| volume.get("ephemeral").present())
     {
-        volume.report(Finding::not_simulated(
+        volume.report(Diagnostic::not_simulated(
             "An ephemeral volume's claim",
             "pods are placed as if every node could provide it",
         ));

@@ -1,8 +1,7 @@
 //! KubeSchedulerConfiguration.
 
 use super::{At, affinity, spread};
-use crate::manifest::Finding;
-use crate::model::{FitStrategy, Gather, Plugin, Profile, Text, words};
+use crate::model::{Diagnostic, FitStrategy, Plugin, Profile, Text, words};
 
 /// Upstream plugins that change no simulated decision.
 const INERT: [&str; 6] = [
@@ -19,9 +18,10 @@ type Lineup = Vec<(Plugin, i64)>;
 
 pub fn profiles(config: At) -> Vec<Profile> {
     if config.get("extenders").items().next().is_some() {
-        config
-            .get("extenders")
-            .report(Finding::not_simulated("extenders", "their filters and scores are left out"));
+        config.get("extenders").report(Diagnostic::not_simulated(
+            "extenders",
+            "their filters and scores are left out",
+        ));
     }
     let mut all: Vec<Profile> = Vec::new();
     for written in config.get("profiles").items() {
@@ -42,7 +42,8 @@ fn profile(written: At) -> Profile {
     let everywhere = multi_point(plugins.get("multiPoint"));
     let point =
         |name, serves: fn(Plugin) -> bool| extension_point(plugins.get(name), &everywhere, serves);
-    let unweighted = |lineup: Lineup| lineup.into_iter().map(|(plugin, _)| plugin).gather();
+    let unweighted =
+        |lineup: Lineup| lineup.into_iter().map(|(plugin, _)| plugin).collect::<Vec<_>>();
     let mut profile = Profile {
         filters: unweighted(point("filter", Plugin::filters)),
         post_filters: unweighted(point("postFilter", Plugin::post_filters)),
@@ -62,7 +63,7 @@ fn profile(written: At) -> Profile {
             |plugin: &Plugin| still_runs(*plugin) && kept.iter().all(|(other, _)| other != plugin);
         if let Some(cut) = everywhere.iter().map(|(plugin, _)| *plugin).find(is_cut) {
             let what = format!("Disabling {} at {early} but not at {late}", cut.name());
-            plugins.get(early).report(Finding::not_simulated(
+            plugins.get(early).report(Diagnostic::not_simulated(
                 what,
                 "it runs whole here, where the real one may fail",
             ));
@@ -78,12 +79,12 @@ fn plugin(entry: At) -> Option<Plugin> {
     let name = entry.get("name");
     let found = Plugin::ALL.into_iter().find(|plugin| plugin.name() == name.str());
     if found.is_none() && name.str() != "*" && !INERT.contains(&name.str()) {
-        let finding =
-            Finding::not_simulated(format!("The plugin {:?}", name.str()), "it is left out");
+        let diagnostic =
+            Diagnostic::not_simulated(format!("The plugin {:?}", name.str()), "it is left out");
         let meant = words::nearest(name.str(), Plugin::ALL.map(Plugin::name));
-        name.report(Finding {
+        name.report(Diagnostic {
             hint: meant.map(|meant| format!("Did you mean {meant}?")),
-            ..finding
+            ..diagnostic
         });
     }
     found
@@ -95,7 +96,7 @@ fn weight(entry: At) -> i64 {
 }
 
 fn enabled(set: At) -> Lineup {
-    set.get("enabled").items().filter_map(|entry| Some((plugin(entry)?, weight(entry)))).gather()
+    set.get("enabled").items().filter_map(|entry| Some((plugin(entry)?, weight(entry)))).collect()
 }
 
 fn without_disabled(set: At, mut lineup: Lineup) -> Lineup {
@@ -151,7 +152,7 @@ fn configure(profile: &mut Profile, entry: At) {
         }
         Some(Plugin::NodeResourcesBalancedAllocation) => {
             if let Some(listed) = weighted_resources(arguments.get("resources")) {
-                profile.balanced_resources = listed.into_iter().map(|(name, _)| name).gather();
+                profile.balanced_resources = listed.into_iter().map(|(name, _)| name).collect();
             }
         }
         Some(Plugin::NodeResourcesFit) => {
@@ -179,7 +180,7 @@ fn weighted_resources(list: At) -> Option<Vec<(Text, i64)>> {
     let listed = list
         .items()
         .map(|entry| (entry.get("name").text(), in_range(entry.get("weight"), 1, 100).max(1)));
-    Some(listed.gather()).filter(|listed| !listed.is_empty())
+    Some(listed.collect::<Vec<_>>()).filter(|listed| !listed.is_empty())
 }
 
 fn fit_strategy(strategy: At) -> FitStrategy {
@@ -193,7 +194,7 @@ fn fit_strategy(strategy: At) -> FitStrategy {
                     10 * in_range(point.get("score"), 0, 10),
                 )
             };
-            let points: Vec<_> = shape.items().map(point).gather();
+            let points: Vec<_> = shape.items().map(point).collect();
             if points.is_empty() {
                 shape.required("at least one point must be specified");
             } else if let Some(pair) = points.windows(2).find(|pair| pair[0].0 >= pair[1].0) {

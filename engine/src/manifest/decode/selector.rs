@@ -1,8 +1,7 @@
 //! Label selectors and node selector terms.
 
 use super::{At, metadata};
-use crate::manifest::Finding;
-use crate::model::{Gather, NodeTerm, Operator, Requirement, Selector, names};
+use crate::model::{Code, Diagnostic, NodeTerm, Operator, Requirement, Selector, names};
 
 pub fn label_selector(selector: At) -> Option<Selector> {
     let mut all = Selector::of(&metadata::labels(selector.present()?.get("matchLabels")));
@@ -15,7 +14,7 @@ pub fn node_terms(selector: At) -> Option<Vec<NodeTerm>> {
     if terms.items().next().is_none() {
         terms.required("must have at least one node selector term");
     }
-    Some(terms.items().map(node_term).gather())
+    Some(terms.items().map(node_term).collect())
 }
 
 pub fn node_term(term: At) -> NodeTerm {
@@ -30,7 +29,7 @@ pub fn node_term(term: At) -> NodeTerm {
             );
         }
     }
-    let list = |name| Selector(term.get(name).items().filter_map(requirement).gather());
+    let list = |name| Selector(term.get(name).items().filter_map(requirement).collect());
     NodeTerm { labels: list("matchExpressions"), name: list("matchFields") }
 }
 
@@ -63,8 +62,8 @@ fn requirement(expression: At) -> Option<Requirement> {
             listed.required("must be specified single value when `operator` is 'Lt' or 'Gt'")
         }
         (Operator::Gt | Operator::Lt, _) if values[0].parse::<i64>().is_err() => {
-            listed.report(Finding::warning(
-                "never-matches",
+            listed.report(Diagnostic::warning(
+                Code::NeverMatches,
                 "Gt and Lt compare whole numbers, so this term matches no node.",
             ));
         }

@@ -2,50 +2,54 @@
 
 use super::at::invalid;
 use super::{At, selector};
-use crate::manifest::Finding;
-use crate::model::{Gather, Labels, SpreadConstraint, Text, names};
+use crate::model::{Code, Diagnostic, Labels, Text, TopologySpreadConstraint, names};
 
-fn read(rule: At) -> SpreadConstraint {
-    SpreadConstraint {
-        max_skew: rule.get("maxSkew").integer().unwrap_or(0) as i32,
-        key: rule.get("topologyKey").text(),
-        hard: rule.get("whenUnsatisfiable").str() != "ScheduleAnyway",
-        selector: selector::label_selector(rule.get("labelSelector")),
-        match_label_keys: label_keys(rule, "matchLabelKeys"),
-        min_domains: rule.get("minDomains").integer().unwrap_or(1) as i32,
-        honors_affinity: rule.get("nodeAffinityPolicy").str() != "Ignore",
-        honors_taints: rule.get("nodeTaintsPolicy").str() == "Honor",
+fn read(constraint: At) -> TopologySpreadConstraint {
+    TopologySpreadConstraint {
+        max_skew: constraint.get("maxSkew").integer().unwrap_or(0) as i32,
+        key: constraint.get("topologyKey").text(),
+        hard: constraint.get("whenUnsatisfiable").str() != "ScheduleAnyway",
+        selector: selector::label_selector(constraint.get("labelSelector")),
+        match_label_keys: label_keys(constraint, "matchLabelKeys"),
+        min_domains: constraint.get("minDomains").integer().unwrap_or(1) as i32,
+        honors_affinity: constraint.get("nodeAffinityPolicy").str() != "Ignore",
+        honors_taints: constraint.get("nodeTaintsPolicy").str() == "Honor",
     }
 }
 
 /// `matchLabelKeys` or `mismatchLabelKeys`.
-pub fn label_keys<'a>(rule: At<'a, '_>, field: &'a str) -> Vec<Text> {
-    let keys = rule.get(field);
+pub fn label_keys<'a>(constraint: At<'a, '_>, field: &'a str) -> Vec<Text> {
+    let keys = constraint.get(field);
     keys.items().for_each(|key| key.check_syntax(key, key.str(), names::label_key));
-    if keys.items().next().is_some() && !rule.get("labelSelector").exists() {
+    if keys.items().next().is_some() && !constraint.get("labelSelector").exists() {
         keys.forbidden("must not be specified when labelSelector is not set");
     }
     keys.texts()
 }
 
-fn report_repeat(rule: At, own: &SpreadConstraint, others: &[SpreadConstraint]) {
+fn report_repeat(
+    constraint: At,
+    own: &TopologySpreadConstraint,
+    others: &[TopologySpreadConstraint],
+) {
     if others.iter().any(|other| other.key == own.key && other.hard == own.hard) {
-        let pair = format!("{{{}, {}}}", own.key, rule.get("whenUnsatisfiable").str());
-        rule.duplicate(format!("{}.{{topologyKey, whenUnsatisfiable}}", rule.path()), pair);
+        let pair = format!("{{{}, {}}}", own.key, constraint.get("whenUnsatisfiable").str());
+        constraint
+            .duplicate(format!("{}.{{topologyKey, whenUnsatisfiable}}", constraint.path()), pair);
     }
 }
 
-pub fn constraints(list: At) -> Vec<SpreadConstraint> {
-    let all: Vec<_> = list.items().map(read).gather();
-    for (index, (rule, own)) in list.items().zip(&all).enumerate() {
-        if rule.get("maxSkew").exists() && own.max_skew <= 0 {
-            rule.get("maxSkew").invalid(own.max_skew, "must be greater than zero");
+pub fn constraints(list: At) -> Vec<TopologySpreadConstraint> {
+    let all: Vec<_> = list.items().map(read).collect();
+    for (index, (constraint, own)) in list.items().zip(&all).enumerate() {
+        if constraint.get("maxSkew").exists() && own.max_skew <= 0 {
+            constraint.get("maxSkew").invalid(own.max_skew, "must be greater than zero");
         }
         if own.key.is_empty() {
-            rule.get("topologyKey").required("can not be empty");
+            constraint.get("topologyKey").required("can not be empty");
         }
-        report_repeat(rule, own, &all[index + 1..]);
-        if let Some(field) = rule.get("minDomains").present() {
+        report_repeat(constraint, own, &all[index + 1..]);
+        if let Some(field) = constraint.get("minDomains").present() {
             if own.min_domains <= 0 {
                 field.invalid(own.min_domains, "must be greater than zero");
             }
@@ -59,10 +63,12 @@ pub fn constraints(list: At) -> Vec<SpreadConstraint> {
         if own.selector.is_none() {
             let message = format!(
                 "{}: a null labelSelector results in matching no pod",
-                rule.get("labelSelector").path()
+                constraint.get("labelSelector").path()
             );
             let hint = "The constraint counts nothing, so it spreads nothing. Add a labelSelector with the pods' own labels.";
-            rule.get("labelSelector").report(Finding::warning("no-selector", message).hint(hint));
+            constraint
+                .get("labelSelector")
+                .report(Diagnostic::warning(Code::NoSelector, message).hint(hint));
         }
     }
     all
@@ -71,44 +77,50 @@ pub fn constraints(list: At) -> Vec<SpreadConstraint> {
 /// The API server's error for each constraint that names a key twice once `labels` are merged in.
 pub fn clashes<'a, 'd>(
     list: At<'a, 'd>,
-    all: &[SpreadConstraint],
+    all: &[TopologySpreadConstraint],
     labels: &Labels,
-) -> Vec<(At<'a, 'd>, Finding)> {
-    let clash = |(rule, own): (At<'a, 'd>, &SpreadConstraint)| {
+) -> Vec<(At<'a, 'd>, Diagnostic)> {
+    let clash = |(constraint, own): (At<'a, 'd>, &TopologySpreadConstraint)| {
         let index = own.clash(labels)?;
         let detail = "exists in both matchLabelKeys and labelSelector";
-        let finding =
-            invalid(format!("{}[{index}]", rule.path()), &own.match_label_keys[index], detail);
-        Some((rule.get("matchLabelKeys"), finding.hint("Name the key in only one of them.")))
+        let diagnostic = invalid(
+            format!("{}[{index}]", constraint.path()),
+            &own.match_label_keys[index],
+            detail,
+        );
+        Some((
+            constraint.get("matchLabelKeys"),
+            diagnostic.hint("Name the key in only one of them."),
+        ))
     };
-    list.items().zip(all).filter_map(clash).gather()
+    list.items().zip(all).filter_map(clash).collect()
 }
 
 /// `None` stands for the system's defaults.
-pub fn default_constraints(arguments: At) -> Option<Vec<SpreadConstraint>> {
+pub fn default_constraints(arguments: At) -> Option<Vec<TopologySpreadConstraint>> {
     let (list, kind) = (arguments.get("defaultConstraints"), arguments.get("defaultingType"));
-    let all: Vec<_> = list.items().map(read).gather();
-    for (index, (rule, own)) in list.items().zip(&all).enumerate() {
+    let all: Vec<_> = list.items().map(read).collect();
+    for (index, (constraint, own)) in list.items().zip(&all).enumerate() {
         if own.max_skew <= 0 {
-            rule.get("maxSkew").invalid(own.max_skew, "not in valid range (0, inf)");
+            constraint.get("maxSkew").invalid(own.max_skew, "not in valid range (0, inf)");
         }
-        let key = rule.get("topologyKey");
+        let key = constraint.get("topologyKey");
         match key.str() {
             "" => key.required("can not be empty"),
             text => key.check_syntax(key, text, names::label_key),
         }
-        if rule.get("whenUnsatisfiable").str().is_empty() {
-            rule.get("whenUnsatisfiable").required("can not be empty");
+        if constraint.get("whenUnsatisfiable").str().is_empty() {
+            constraint.get("whenUnsatisfiable").required("can not be empty");
         }
-        if let Some(field) = rule.get("labelSelector").present() {
+        if let Some(field) = constraint.get("labelSelector").present() {
             field.forbidden("constraint must not define a selector, as they deduced for each pod");
         }
-        report_repeat(rule, own, &all[..index]);
+        report_repeat(constraint, own, &all[..index]);
     }
     if kind.str() != "List" && !all.is_empty() {
-        let finding = invalid(kind.path(), "System", "when .defaultConstraints are not empty");
+        let diagnostic = invalid(kind.path(), "System", "when .defaultConstraints are not empty");
         kind.report(
-            finding
+            diagnostic
                 .hint("Add defaultingType: List.")
                 .repair("Simulated with defaultingType: List."),
         );

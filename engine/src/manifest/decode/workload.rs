@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::at::invalid;
 use super::{At, metadata, pod_spec, selector, spread};
-use crate::manifest::{Finding, Scalar, Tree, Value, limits, schema, syntax};
+use crate::manifest::{Scalar, Tree, Value, limits, schema, syntax};
 use crate::model::{
-    Gather, Kind, Labels, Lot, Portion, Stored, Strategy, Template, Update, Workload, keys,
+    ClusterMetadata, Code, Diagnostic, IntOrPercent, Kind, Labels, StableHash, Strategy, Template,
+    Update, Workload, keys,
 };
 
 pub fn workload(object: At, kind: Kind) -> Workload {
@@ -20,7 +21,7 @@ pub fn workload(object: At, kind: Kind) -> Workload {
         Workload::new(kind, namespace, name, Rc::new(template(spec.get("template"), kind)));
     workload.span = object.span();
     workload.min_ready_seconds = spec.get("minReadySeconds").count_or(0);
-    workload.stored = Stored {
+    workload.stored = ClusterMetadata {
         owner: metadata::owner(object),
         revision: ["deployment.kubernetes.io/revision", "rollout.argoproj.io/revision"]
             .iter()
@@ -43,7 +44,7 @@ pub fn workload(object: At, kind: Kind) -> Workload {
         .get("volumeClaimTemplates")
         .items()
         .map(|claim| claim.dig(&["metadata", "name"]).text())
-        .gather();
+        .collect();
     workload.update = update(spec, &workload);
     workload
 }
@@ -51,7 +52,7 @@ pub fn workload(object: At, kind: Kind) -> Workload {
 fn pod_count(field: At) -> u32 {
     let count = field.count_or(1);
     if count as usize > limits::PODS {
-        field.report(Finding::past_limit("pods", limits::PODS));
+        field.report(Diagnostic::past_limit("pods", limits::PODS));
     }
     count
 }
@@ -75,15 +76,15 @@ fn job_pods(object: At, spec: At) -> u32 {
 fn template(at: At, kind: Kind) -> Template {
     let labels = metadata::own_labels(at);
     let (spec, lines) = pod_spec::read(at);
-    let rules = at.dig(&["spec", "topologySpreadConstraints"]);
-    let in_template = spread::clashes(rules, &spec.spread, &Labels::default());
+    let constraints = at.dig(&["spec", "topologySpreadConstraints"]);
+    let in_template = spread::clashes(constraints, &spec.spread, &Labels::default());
     let added: &[&str] = match kind {
         Kind::Deployment => &[keys::TEMPLATE_HASH],
         Kind::StatefulSet | Kind::DaemonSet => &[keys::REVISION_HASH],
         _ => &[],
     };
     let of_pods = added.iter().fold(labels.clone(), |labels, key| labels.with(*key, ""));
-    let refusal = spread::clashes(rules, &spec.spread, &of_pods)
+    let refusal = spread::clashes(constraints, &spec.spread, &of_pods)
         .into_iter()
         .next()
         .filter(|_| in_template.is_empty());
@@ -93,10 +94,10 @@ fn template(at: At, kind: Kind) -> Template {
             "The API server accepts this {} but refuses each of its pods: {reason}",
             kind.name()
         );
-        place.report(Finding {
+        place.report(Diagnostic {
             hint: clash.hint,
             path: clash.path,
-            ..Finding::warning("pods-refused", message)
+            ..Diagnostic::warning(Code::PodsRefused, message)
         });
         reason.into()
     });
@@ -114,13 +115,13 @@ fn template(at: At, kind: Kind) -> Template {
 }
 
 /// The same whatever the order of keys, and for a Deployment's template and its ReplicaSet's.
-fn fingerprint(tree: &Tree) -> Lot {
+fn fingerprint(tree: &Tree) -> StableHash {
     match &tree.value {
-        Value::Null => Lot::default(),
-        Value::Scalar(_, text) => Lot::of(text),
-        Value::List(items) => {
-            items.iter().fold(Lot::of("[]"), |lot, item| lot.with(fingerprint(item).bits()))
-        }
+        Value::Null => StableHash::default(),
+        Value::Scalar(_, text) => StableHash::of(text),
+        Value::List(items) => items
+            .iter()
+            .fold(StableHash::of("[]"), |hash, item| hash.with(fingerprint(item).bits())),
         Value::Map(entries) => {
             let is_image =
                 |key: &str| key == "image" && tree.has("name") && tree.str_at(&["image"]).is_some();
@@ -133,7 +134,7 @@ fn fingerprint(tree: &Tree) -> Lot {
             let sum = counted
                 .map(|entry| fingerprint(&entry.tree).and(&entry.key).bits())
                 .fold(0, u64::wrapping_add);
-            Lot::of("{}").with(sum)
+            StableHash::of("{}").with(sum)
         }
     }
 }
@@ -145,11 +146,11 @@ fn check_restart_policy(policy: At, kind: Kind) {
         &["Always"]
     };
     if policy.exists() && !allowed.contains(&policy.str()) {
-        let finding = Finding::error(
-            "unsupported-value",
+        let diagnostic = Diagnostic::error(
+            Code::UnsupportedValue,
             schema::unsupported(&policy.path(), policy.str(), allowed),
         );
-        policy.report(finding.repair("Simulated as written."));
+        policy.report(diagnostic.repair("Simulated as written."));
     }
 }
 
@@ -160,16 +161,16 @@ fn check_selector(spec: At, workload: &Workload) {
             "{path}: Invalid value: {{}}: empty selector is invalid for {}",
             workload.kind.name().to_ascii_lowercase()
         );
-        spec.get("selector").report(Finding::error("invalid-value", message));
+        spec.get("selector").report(Diagnostic::error(Code::InvalidValue, message));
     } else if !workload.selector.matches(&workload.template.labels) {
         let labels = spec.dig(&["template", "metadata", "labels"]);
         let written = labels.tree().map_or("null".into(), syntax::to_json);
-        let finding = invalid(
+        let diagnostic = invalid(
             labels.path(),
             format_args!("{written}"),
             "`selector` does not match template `labels`",
         );
-        labels.report(finding.hint(format!("The selector asks for {}.", workload.selector)));
+        labels.report(diagnostic.hint(format!("The selector asks for {}.", workload.selector)));
     }
 }
 
@@ -179,7 +180,7 @@ fn update(spec: At, workload: &Workload) -> Update {
     let (rolling, deadline) = (strategy.get("rollingUpdate"), spec.get("progressDeadlineSeconds"));
     let (surge, unavailable) = match is_deployment {
         true => (workload.update.max_surge, workload.update.max_unavailable),
-        false => (Portion::Count(0), Portion::Count(1)),
+        false => (IntOrPercent::Count(0), IntOrPercent::Count(1)),
     };
     let update = Update {
         strategy: match strategy.get("type").str() {
@@ -187,7 +188,7 @@ fn update(spec: At, workload: &Workload) -> Update {
             "OnDelete" => Strategy::OnDelete,
             _ => Strategy::RollingUpdate,
         },
-        max_surge: portion(rolling.get("maxSurge")).unwrap_or(surge),
+        max_surge: int_or_percent(rolling.get("maxSurge")).unwrap_or(surge),
         max_unavailable: share(rolling.get("maxUnavailable")).unwrap_or(unavailable),
         partition: rolling.get("partition").count_or(0),
         paused: spec.get("paused").is_true(),
@@ -199,13 +200,13 @@ fn update(spec: At, workload: &Workload) -> Update {
         && update.max_surge.is_zero()
         && update.max_unavailable.is_zero()
     {
-        invalid_portion(rolling.get("maxUnavailable"), "may not be 0 when `maxSurge` is 0");
+        invalid_int_or_percent(rolling.get("maxUnavailable"), "may not be 0 when `maxSurge` is 0");
     }
     if is_deployment && update.deadline_seconds <= workload.min_ready_seconds {
         deadline.invalid(update.deadline_seconds, "must be greater than minReadySeconds");
     }
     if workload.kind == Kind::DaemonSet && !update.max_surge.is_zero() {
-        rolling.get("maxSurge").report(Finding::not_simulated(
+        rolling.get("maxSurge").report(Diagnostic::not_simulated(
             "A DaemonSet's maxSurge",
             "each old pod goes before its successor comes",
         ));
@@ -213,14 +214,14 @@ fn update(spec: At, workload: &Workload) -> Update {
     update
 }
 
-fn invalid_portion(field: At, detail: &str) {
+fn invalid_int_or_percent(field: At, detail: &str) {
     field
         .invalid(format_args!("{}", field.tree().map(syntax::to_json).unwrap_or_default()), detail);
 }
 
-fn portion(field: At) -> Option<Portion> {
+fn int_or_percent(field: At) -> Option<IntOrPercent> {
     let Value::Scalar(Scalar::Text, text) = &field.tree()?.value else {
-        return Some(Portion::Count(field.count_or(0)));
+        return Some(IntOrPercent::Count(field.count_or(0)));
     };
     let digits =
         text.strip_suffix('%').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()));
@@ -233,14 +234,14 @@ fn portion(field: At) -> Option<Portion> {
                 .hint("Write a count without quotes, or a percentage such as 25%."),
         );
     }
-    percent.map(Portion::Percent)
+    percent.map(IntOrPercent::Percent)
 }
 
 /// A portion that cannot be more than the whole.
-pub fn share(field: At) -> Option<Portion> {
-    let portion = portion(field)?;
-    if matches!(portion, Portion::Percent(101..)) {
-        invalid_portion(field, "must not be greater than 100%");
+pub fn share(field: At) -> Option<IntOrPercent> {
+    let int_or_percent = int_or_percent(field)?;
+    if matches!(int_or_percent, IntOrPercent::Percent(101..)) {
+        invalid_int_or_percent(field, "must not be greater than 100%");
     }
-    Some(portion)
+    Some(int_or_percent)
 }

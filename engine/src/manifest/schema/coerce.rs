@@ -1,11 +1,11 @@
 //! Checks one value against its type, and converts it where only one reading makes sense.
 
 use super::{CONSTRAINT, Struct, Type};
-use crate::manifest::{Finding, Scalar, Tree, Value};
-use crate::model::{Gather, Quantity, words};
+use crate::manifest::{Scalar, Tree, Value};
+use crate::model::{Code, Diagnostic, Quantity, words};
 
 /// A value that cannot be converted becomes null, so that it raises no second error.
-pub fn to_type(tree: &mut Tree, kind: Type, path: &str, owner: &str) -> Option<Finding> {
+pub fn to_type(tree: &mut Tree, kind: Type, path: &str, owner: &str) -> Option<Diagnostic> {
     let fits = match (kind, &tree.value) {
         (_, Value::Null) => true,
         (Type::Choice(choices), Value::Scalar(Scalar::Text, _)) => {
@@ -24,14 +24,14 @@ pub fn to_type(tree: &mut Tree, kind: Type, path: &str, owner: &str) -> Option<F
     if fits {
         return None;
     }
-    let finding = Finding::error("wrong-type", mismatch(tree, kind, path, owner));
+    let diagnostic = Diagnostic::error(Code::WrongType, mismatch(tree, kind, path, owner));
     let old = Tree { value: std::mem::replace(&mut tree.value, Value::Null), span: tree.span };
     Some(match convert(old, kind) {
         Some((value, hint, repair)) => {
             tree.value = value;
-            finding.hint(hint).repair(repair)
+            diagnostic.hint(hint).repair(repair)
         }
-        None => finding,
+        None => diagnostic,
     })
 }
 
@@ -67,7 +67,7 @@ fn convert(old: Tree, kind: Type) -> Option<(Value, &'static str, &'static str)>
         (Type::Object(_) | Type::TextMap | Type::QuantityMap, Value::List(items))
             if items.iter().all(Tree::is_map) =>
         {
-            let entries: Vec<_> = items.iter().flat_map(Tree::entries).cloned().gather();
+            let entries: Vec<_> = items.iter().flat_map(Tree::entries).cloned().collect();
             let keys: rustc_hash::FxHashSet<_> = entries.iter().map(|entry| &entry.key).collect();
             (keys.len() == entries.len()).then(|| {
                 (
@@ -87,7 +87,7 @@ fn as_list(map: Tree, element: &Struct) -> Tree {
     let names_elements =
         map.entries().iter().all(|entry| entry.tree.is_map() && !element.knows(&entry.key));
     let items = if names_elements {
-        map.entries().iter().map(|entry| entry.tree.clone()).gather()
+        map.entries().iter().map(|entry| entry.tree.clone()).collect()
     } else {
         vec![map]
     };
@@ -110,7 +110,7 @@ fn mismatch(tree: &Tree, kind: Type, path: &str, owner: &str) -> String {
         Value::List(_) => "array".into(),
         Value::Map(_) | Value::Null => "object".to_owned(),
     };
-    let fields: Vec<_> = path.split('.').filter_map(|part| part.split('[').next()).gather();
+    let fields: Vec<_> = path.split('.').filter_map(|part| part.split('[').next()).collect();
     format!(
         "cannot unmarshal {found} into Go struct field {owner}.{} of type {}",
         fields.join("."),
@@ -132,11 +132,11 @@ fn go_type(kind: Type) -> String {
 }
 
 pub fn unsupported(path: &str, value: &str, choices: &[&str]) -> String {
-    let quoted: Vec<_> = choices.iter().map(|choice| format!("{choice:?}")).gather();
+    let quoted: Vec<_> = choices.iter().map(|choice| format!("{choice:?}")).collect();
     format!("{path}: Unsupported value: {value:?}: supported values: {}", quoted.join(", "))
 }
 
-fn to_choice(tree: &mut Tree, choices: &[&str], path: &str) -> Option<Finding> {
+fn to_choice(tree: &mut Tree, choices: &[&str], path: &str) -> Option<Diagnostic> {
     let word = tree
         .as_text()
         .filter(|word| !word.is_empty() && !choices.contains(&word.as_str()))?
@@ -147,24 +147,24 @@ fn to_choice(tree: &mut Tree, choices: &[&str], path: &str) -> Option<Finding> {
         }
         _ => unsupported(path, &word, choices),
     };
-    let finding = Finding::error("unsupported-value", message);
+    let diagnostic = Diagnostic::error(Code::UnsupportedValue, message);
     Some(match words::nearest(&word, choices.iter().copied()) {
         Some(meant) => {
             tree.value = Value::Scalar(Scalar::Text, meant.into());
-            finding.hint(format!("Did you mean {meant}?")).repair(format!("Read as {meant}."))
+            diagnostic.hint(format!("Did you mean {meant}?")).repair(format!("Read as {meant}."))
         }
-        None => finding.hint(format!("Use one of {}.", choices.join(", "))),
+        None => diagnostic.hint(format!("Use one of {}.", choices.join(", "))),
     })
 }
 
-fn to_quantity(tree: &mut Tree, path: &str) -> Option<Finding> {
+fn to_quantity(tree: &mut Tree, path: &str) -> Option<Diagnostic> {
     if let Some(whole) = tree.as_integer() {
         *tree = Tree::plain(whole, tree.span);
     }
     let written = tree.as_str().unwrap_or_default().trim();
     let why = Quantity::parse(written).err()?;
-    let finding =
-        Finding::error("bad-quantity", format!("{path}: Invalid value: {written:?}: {why}"));
+    let diagnostic =
+        Diagnostic::error(Code::BadQuantity, format!("{path}: Invalid value: {written:?}: {why}"));
     tree.value = Value::Null;
-    Some(finding.hint("Write a number with a suffix such as m, Mi, Gi or G: 500m, 512Mi, 2G."))
+    Some(diagnostic.hint("Write a number with a suffix such as m, Mi, Gi or G: 500m, 512Mi, 2G."))
 }

@@ -4,34 +4,34 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 
 use super::{PLUGIN_CONFIG, SELECTOR, Struct, Type, arguments_of, coerce};
-use crate::manifest::{Entry, Finding, Findings, Tree, Value, limits};
-use crate::model::{Gather, Order, words};
+use crate::manifest::{Entry, Tree, Value, limits};
+use crate::model::{Code, Diagnostic, Diagnostics, words};
 
 /// Afterwards every field is known and has its type, or an error without a repair says why not.
-pub fn conform(object: &mut Tree, schema: &'static Struct, findings: &mut Findings) -> bool {
-    let mut walk = Walk { path: String::new(), findings, repaired: false };
+pub fn conform(object: &mut Tree, schema: &'static Struct, diagnostics: &mut Diagnostics) -> bool {
+    let mut walk = Walk { path: String::new(), diagnostics, repaired: false };
     for stray in walk.object(object, schema) {
-        walk.report(stray.finding.repair("Simulated without it."));
+        walk.report(stray.diagnostic.repair("Simulated without it."));
     }
     walk.repaired
 }
 
 struct Walk<'a> {
     path: String,
-    findings: &'a mut Findings,
+    diagnostics: &'a mut Diagnostics,
     repaired: bool,
 }
 
 /// An unknown field on its way up the tree, looking for the place where it belongs.
 struct Stray {
     entry: Entry,
-    finding: Finding,
+    diagnostic: Diagnostic,
 }
 
 impl Walk<'_> {
-    fn report(&mut self, finding: Finding) {
-        self.repaired |= finding.repair.is_some();
-        self.findings.add(finding);
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.repaired |= diagnostic.repair.is_some();
+        self.diagnostics.add(diagnostic);
     }
 
     fn path_to(&self, key: &str) -> String {
@@ -63,16 +63,17 @@ impl Walk<'_> {
             return strays;
         }
         let unknown: Vec<_> =
-            tree.entries_mut().extract_if(.., |entry| !schema.knows(&entry.key)).gather();
+            tree.entries_mut().extract_if(.., |entry| !schema.knows(&entry.key)).collect();
         for mut entry in unknown.into_iter().take(limits::ENTRIES) {
             let path = self.path_to(&entry.key);
-            let finding = Finding::error("unknown-field", format!("unknown field {path:?}"))
-                .path(path)
-                .at(entry.key_span);
+            let diagnostic =
+                Diagnostic::error(Code::UnknownField, format!("unknown field {path:?}"))
+                    .path(path)
+                    .at(entry.key_span);
             match words::nearest(&entry.key, schema.names()).filter(|meant| !tree.has(meant)) {
                 Some(meant) => {
                     self.report(
-                        finding
+                        diagnostic
                             .hint(format!("Did you mean {meant}?"))
                             .repair(format!("Read as {meant}.")),
                     );
@@ -81,35 +82,35 @@ impl Walk<'_> {
                 }
                 None if std::ptr::eq(schema, &SELECTOR) && is_label(&entry) => {
                     self.report(
-                        finding
+                        diagnostic
                             .hint("Labels go under matchLabels.")
                             .repair("Moved under matchLabels."),
                     );
                     tree.reach(&["matchLabels"]).put(entry);
                 }
-                None => strays.push(Stray { entry, finding }),
+                None => strays.push(Stray { entry, diagnostic }),
             }
         }
         // An object's first key stands for it in messages.
-        tree.entries_mut().order_by_key(|entry| entry.key_span.start);
+        tree.entries_mut().sort_by_key(|entry| entry.key_span.start);
         strays
     }
 
     /// Puts a stray in this object or one within it, if one has such a field free.
     fn house(
         &mut self,
-        Stray { mut entry, finding }: Stray,
+        Stray { mut entry, diagnostic }: Stray,
         tree: &mut Tree,
         schema: &'static Struct,
     ) -> Vec<Stray> {
         let Some(Home { route, owner, name, kind }) = home_of(&entry, tree, schema) else {
-            return vec![Stray { entry, finding }];
+            return vec![Stray { entry, diagnostic }];
         };
         let home =
             if route.is_empty() { self.path.clone() } else { self.path_to(&route.join(".")) };
         let place = if home.is_empty() { "at the top".into() } else { format!("under {home}") };
         self.report(
-            finding.hint(format!("{name} belongs {place}.")).repair(format!("Moved {place}.")),
+            diagnostic.hint(format!("{name} belongs {place}.")).repair(format!("Moved {place}.")),
         );
         entry.key = name.into();
         let outer = std::mem::replace(&mut self.path, home);
@@ -139,12 +140,12 @@ impl Walk<'_> {
         owner: &Struct,
     ) -> Vec<Stray> {
         let span = if tree.as_text().is_some() { start.through(tree.span) } else { start };
-        if let Some(finding) = coerce::to_type(tree, kind, &self.path, owner.name) {
-            self.report(finding.path(&self.path).at(span));
+        if let Some(diagnostic) = coerce::to_type(tree, kind, &self.path, owner.name) {
+            self.report(diagnostic.path(&self.path).at(span));
         }
         if tree.items().len().max(tree.entries().len()) > limits::ENTRIES {
             self.report(
-                Finding::past_limit("entries in one list or map", limits::ENTRIES)
+                Diagnostic::past_limit("entries in one list or map", limits::ENTRIES)
                     .path(&self.path)
                     .at(span),
             );

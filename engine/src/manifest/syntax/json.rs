@@ -6,15 +6,15 @@ use hifijson::token::Lex as _;
 use hifijson::{Error, Expect, SliceLexer};
 
 use super::{Parsed, Receiver, too_deep, too_large};
-use crate::manifest::{Entry, Finding, Scalar, Tree, Value, limits};
-use crate::model::Span;
+use crate::manifest::{Entry, Scalar, Tree, Value, limits};
+use crate::model::{Code, Diagnostic, Span};
 
 /// Reads the JSON values that follow one another in `text`.
 pub fn parse(text: &str, receiver: &mut Receiver) -> Parsed<()> {
     let mut builder = Builder::new(text, receiver, limits::VALUES);
     while let Some(next) = builder.lexer.ws_peek() {
         builder.values = 0;
-        let tree = builder.object(next, 0, true).map_err(|stop| builder.finding(stop))?;
+        let tree = builder.object(next, 0, true).map_err(|stop| builder.diagnostic(stop))?;
         builder.receiver.finish(tree);
     }
     Ok(())
@@ -56,7 +56,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.text.len() - self.lexer.as_slice().len()
     }
 
-    fn finding(&self, stop: Stop) -> Box<Finding> {
+    fn diagnostic(&self, stop: Stop) -> Box<Diagnostic> {
         let last = self.text.trim_end().len().saturating_sub(1);
         let start = self.text.floor_char_boundary(self.position().min(last));
         let here = self.receiver.span(start, self.text.ceil_char_boundary(start + 1));
@@ -66,7 +66,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             Stop::Syntax(_) if self.position() > last => "it is cut off before its end".into(),
             Stop::Syntax(error) => error.to_string(),
         };
-        Finding::error("syntax", format!("Not valid JSON: {cause}.")).at(here).into()
+        Diagnostic::error(Code::Syntax, format!("Not valid JSON: {cause}.")).at(here).into()
     }
 
     /// A value that may be a whole object, whose span then takes in its braces.

@@ -13,8 +13,8 @@ pub use write_yaml::{to_indented_yaml, to_yaml};
 
 use rustc_hash::FxHashSet;
 
-use super::{DUMP_COMMAND, Entry, Finding, Findings, Tree, Value, limits};
-use crate::model::{Source, Span, Text};
+use super::{DUMP_COMMAND, Entry, Tree, Value, limits};
+use crate::model::{Code, Diagnostic, Diagnostics, Source, Span, Text};
 use split::{Region, RegionKind};
 
 pub const RENDER_ADVICE: &str = "Render it with `helm template` and paste the output.";
@@ -30,9 +30,9 @@ pub struct Piece {
 /// What the parsers share while they read one document.
 struct Receiver<'a> {
     document: Span,
-    findings: &'a mut Findings,
+    diagnostics: &'a mut Diagnostics,
     aliased_values: &'a mut usize,
-    take: &'a mut dyn FnMut(Piece, &mut Findings),
+    take: &'a mut dyn FnMut(Piece, &mut Diagnostics),
     handed_items: bool,
     /// The kind and apiVersion of items that have none.
     item_type: Option<(Text, Text)>,
@@ -42,8 +42,8 @@ struct Receiver<'a> {
 pub fn read(
     text: &str,
     source: Source,
-    findings: &mut Findings,
-    take: &mut dyn FnMut(Piece, &mut Findings),
+    diagnostics: &mut Diagnostics,
+    take: &mut dyn FnMut(Piece, &mut Diagnostics),
 ) {
     let mut aliased_values = 0;
     for Region { kind, range } in split::regions(text) {
@@ -54,20 +54,20 @@ pub fn read(
             ..document
         };
         match kind {
-            RegionKind::Prose => findings.add(prose().at(first_line)),
-            RegionKind::Printout => findings.add(printout().at(first_line)),
+            RegionKind::Prose => diagnostics.add(prose().at(first_line)),
+            RegionKind::Printout => diagnostics.add(printout().at(first_line)),
             RegionKind::Manifest => {
                 let aliased_values = &mut aliased_values;
                 let mut receiver = Receiver {
                     document,
-                    findings,
+                    diagnostics,
                     aliased_values,
                     take,
                     handed_items: false,
                     item_type: None,
                 };
                 if let Err(trouble) = parse(body, &mut receiver) {
-                    findings.add(*trouble);
+                    diagnostics.add(*trouble);
                 }
             }
         }
@@ -76,28 +76,28 @@ pub fn read(
 
 /// Reads a text that is exactly one document, without looking for prompts or prose in it.
 pub fn document(text: &str) -> Parsed<Tree> {
-    let (mut findings, mut pieces) = (Findings::default(), Vec::new());
+    let (mut diagnostics, mut pieces) = (Diagnostics::default(), Vec::new());
     let whole = Span::new(Source::Manifests, 0..text.len());
     let mut receiver = Receiver {
         document: whole,
-        findings: &mut findings,
+        diagnostics: &mut diagnostics,
         aliased_values: &mut 0,
         take: &mut |piece, _| pieces.push(piece),
         handed_items: false,
         item_type: None,
     };
     parse(text, &mut receiver)?;
-    if let Some(repeat) = findings.iter().next() {
-        let finding = Finding::error(repeat.code, "This key is written twice.");
-        return Err(finding.at(repeat.span.unwrap_or(whole)).into());
+    if let Some(repeat) = diagnostics.iter().next() {
+        let diagnostic = Diagnostic::error(repeat.code, "This key is written twice.");
+        return Err(diagnostic.at(repeat.location.unwrap_or(whole)).into());
     }
     match pieces.pop() {
         Some(piece) if pieces.is_empty() && !piece.in_list => Ok(piece.tree),
-        Some(piece) => Err(Finding::error("syntax", "The file must be one YAML document.")
+        Some(piece) => Err(Diagnostic::error(Code::Syntax, "The file must be one YAML document.")
             .hint("Indent the manifests, with their --- lines, under \"manifests: |\".")
             .at(piece.tree.span)
             .into()),
-        None => Err(Finding::error("syntax", "The file is empty.").into()),
+        None => Err(Diagnostic::error(Code::Syntax, "The file is empty.").into()),
     }
 }
 
@@ -110,7 +110,7 @@ pub fn from_json(text: &str) -> Option<Tree> {
 fn unheard<T>(document: Span, parse: impl FnOnce(&mut Receiver) -> T) -> T {
     parse(&mut Receiver {
         document,
-        findings: &mut Findings::default(),
+        diagnostics: &mut Diagnostics::default(),
         aliased_values: &mut 0,
         take: &mut |_, _| {},
         handed_items: false,
@@ -118,7 +118,7 @@ fn unheard<T>(document: Span, parse: impl FnOnce(&mut Receiver) -> T) -> T {
     })
 }
 
-type Parsed<T> = Result<T, Box<Finding>>;
+type Parsed<T> = Result<T, Box<Diagnostic>>;
 
 /// As kubectl does, takes as JSON what is JSON and all else as YAML.
 fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
@@ -134,7 +134,7 @@ fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
         false => json::parse(body, receiver),
     };
     let json_trouble = match tried {
-        Err(trouble) if trouble.code == "syntax" => trouble,
+        Err(trouble) if trouble.code == Code::Syntax => trouble,
         _ if could_be_yaml => return json::parse(body, receiver),
         outcome => return outcome,
     };
@@ -142,7 +142,7 @@ fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
         opening.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
     let parsed = match could_be_yaml {
         true => yaml::parse(body, receiver),
-        false => Err(Finding::past_limit("MB of YAML in braces", limits::FLOW_YAML_BYTES >> 20)
+        false => Err(Diagnostic::past_limit("MB of YAML in braces", limits::FLOW_YAML_BYTES >> 20)
             .at(receiver.document)
             .into()),
     };
@@ -151,7 +151,7 @@ fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
     })
 }
 
-fn blame_template(body: &str, document: Span, trouble: Box<Finding>) -> Box<Finding> {
+fn blame_template(body: &str, document: Span, trouble: Box<Diagnostic>) -> Box<Diagnostic> {
     let is_action = |index: &usize| {
         let inside = body[index + 2..].trim_start_matches(['-', ' ']);
         let starts_unquoted = body[..*index].ends_with([' ', '\n']) || *index == 0;
@@ -161,7 +161,7 @@ fn blame_template(body: &str, document: Span, trouble: Box<Finding>) -> Box<Find
             && inside.starts_with(|c: char| c.is_alphabetic() || ".$/".contains(c))
     };
     let is_before_trouble = |index: &usize| {
-        trouble.span.is_none_or(|span| *index <= (span.end - document.start) as usize + 2)
+        trouble.location.is_none_or(|span| *index <= (span.end - document.start) as usize + 2)
     };
     match body
         .match_indices("{{")
@@ -173,22 +173,25 @@ fn blame_template(body: &str, document: Span, trouble: Box<Finding>) -> Box<Find
         Some(index) => {
             let start = document.start as usize + index;
             let message = format!("This is an unrendered Helm template. {RENDER_ADVICE}");
-            let finding =
-                Finding::error("helm-template", message).command("helm template RELEASE ./CHART");
-            finding.at(Span::new(document.source, start..start + 2)).into()
+            let diagnostic = Diagnostic::error(Code::HelmTemplate, message)
+                .command("helm template RELEASE ./CHART");
+            diagnostic.at(Span::new(document.source, start..start + 2)).into()
         }
         None => trouble,
     }
 }
 
-fn prose() -> Finding {
-    Finding::warning("prose", "Prose or a diagram came along with the YAML, and was skipped.")
+fn prose() -> Diagnostic {
+    Diagnostic::warning(
+        Code::Prose,
+        "Prose or a diagram came along with the YAML, and was skipped.",
+    )
 }
 
-fn printout() -> Finding {
+fn printout() -> Diagnostic {
     let message = "This is kubectl's table or describe output, which leaves out what placement \
         depends on. Dump the cluster as JSON and open that file.";
-    Finding::warning("printout", message).command(DUMP_COMMAND)
+    Diagnostic::warning(Code::Printout, message).command(DUMP_COMMAND)
 }
 
 impl Receiver<'_> {
@@ -259,7 +262,7 @@ impl Receiver<'_> {
     }
 
     fn hand_over(&mut self, tree: Tree, in_list: bool) {
-        (self.take)(Piece { tree, document: self.document, in_list }, self.findings);
+        (self.take)(Piece { tree, document: self.document, in_list }, self.diagnostics);
     }
 
     /// Keeps the last of entries with one key, as kubectl does.
@@ -275,7 +278,7 @@ impl Receiver<'_> {
         for (index, entry) in entries.iter().enumerate() {
             if let Some(earlier) = later.insert(&entry.key, index) {
                 dropped.insert(earlier);
-                self.findings.add(repeated(&entry.key).at(entry.key_span));
+                self.diagnostics.add(repeated(&entry.key).at(entry.key_span));
             }
         }
         let mut indexes = 0..;
@@ -283,21 +286,21 @@ impl Receiver<'_> {
     }
 }
 
-fn repeated(key: &str) -> Finding {
+fn repeated(key: &str) -> Diagnostic {
     if key == "kind" {
-        return Finding::error("duplicate-key", "One document has two `kind` fields.")
+        return Diagnostic::error(Code::DuplicateKey, "One document has two `kind` fields.")
             .hint("Put a line with --- between objects.");
     }
-    Finding::warning(
-        "duplicate-key",
+    Diagnostic::warning(
+        Code::DuplicateKey,
         format!("{key:?} is written twice here, and only the last counts."),
     )
 }
 
-fn too_deep(span: Span) -> Box<Finding> {
-    Finding::past_limit("levels of nesting", limits::DEPTH).at(span).into()
+fn too_deep(span: Span) -> Box<Diagnostic> {
+    Diagnostic::past_limit("levels of nesting", limits::DEPTH).at(span).into()
 }
 
-fn too_large(span: Span) -> Box<Finding> {
-    Finding::past_limit("values in one object, aliases expanded", limits::VALUES).at(span).into()
+fn too_large(span: Span) -> Box<Diagnostic> {
+    Diagnostic::past_limit("values in one object, aliases expanded", limits::VALUES).at(span).into()
 }

@@ -1,20 +1,20 @@
 //! Undoes what web pages and articles do to YAML. Lines keep their numbers.
 
-use crate::manifest::{Finding, Findings};
-use crate::model::{Gather, Source, Span};
+use crate::model::{Code, Diagnostic, Diagnostics, Source, Span};
 
 const WIDE_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2003}', '\u{2002}'];
 const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{2060}'];
 
-pub fn tidy(mut text: String, source: Source, findings: &mut Findings) -> String {
+pub fn tidy(mut text: String, source: Source, diagnostics: &mut Diagnostics) -> String {
     if !text.is_ascii() {
         if text.contains(INVISIBLE) {
             text.retain(|c| !INVISIBLE.contains(&c));
         }
         if let Some(index) = text.find(WIDE_SPACES) {
             let note = "The text has no-break spaces, which kubectl does not take as indentation. They were read as spaces.";
-            findings
-                .add(Finding::note("no-break-space", note).at(Span::new(source, index..index + 1)));
+            diagnostics.add(
+                Diagnostic::note(Code::NoBreakSpace, note).at(Span::new(source, index..index + 1)),
+            );
             text = text.replace(WIDE_SPACES, " ");
         }
     }
@@ -23,7 +23,8 @@ pub fn tidy(mut text: String, source: Source, findings: &mut Findings) -> String
     }
     for index in elisions(&text) {
         let note = "A line of dots was read as \"lines left out\" and skipped.";
-        findings.add(Finding::note("elision", note).at(Span::new(source, index..index + 3)));
+        diagnostics
+            .add(Diagnostic::note(Code::Elision, note).at(Span::new(source, index..index + 3)));
         text.replace_range(index..index + 3, "#..");
     }
     text
@@ -48,5 +49,5 @@ fn elisions(text: &str) -> Vec<usize> {
         .chain(text.match_indices('…'))
         .map(|(index, _)| index)
         .filter(stands_alone)
-        .gather()
+        .collect()
 }

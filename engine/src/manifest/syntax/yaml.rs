@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::{Parsed, Receiver, too_deep, too_large};
-use crate::manifest::{Entry, Finding, Scalar, Tree, Value, limits};
-use crate::model::Span;
+use crate::manifest::{Entry, Scalar, Tree, Value, limits};
+use crate::model::{Code, Diagnostic, Span};
 
 struct Builder<'a, 'b> {
     text: &'a str,
@@ -222,7 +222,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn explain(&mut self, error: &ScanError) -> Finding {
+    fn explain(&mut self, error: &ScanError) -> Diagnostic {
         let offset = self.offset(*error.marker()).min(self.text.trim_end().len());
         let line_start = self.text[..offset].rfind('\n').map_or(0, |index| index + 1);
         let line_end =
@@ -244,6 +244,6 @@ impl<'a> Builder<'a, '_> {
     }
 }
 
-fn syntax(what: &str) -> Finding {
-    Finding::error("syntax", format!("Not valid YAML: {what}."))
+fn syntax(what: &str) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, format!("Not valid YAML: {what}."))
 }

@@ -2,7 +2,7 @@
 
 use super::node_resources_fit::usage;
 use crate::cluster::Load;
-use crate::model::{Gather, Node, PodSpec, Profile};
+use crate::model::{Node, PodSpec, Profile};
 
 pub fn applies(spec: &PodSpec, profile: &Profile) -> bool {
     profile.balanced_resources.iter().any(|name| spec.requests.real.get(name) > 0)
@@ -19,7 +19,7 @@ pub fn score(spec: &PodSpec, profile: &Profile, node: &Node, load: &Load) -> i32
     let deviation = match (fractions.next(), fractions.next(), fractions.next()) {
         (Some(first), Some(second), None) => ((first - second) / 2.0).abs(),
         (Some(first), Some(second), Some(third)) => {
-            let all: Vec<_> = [first, second, third].into_iter().chain(fractions).gather();
+            let all: Vec<_> = [first, second, third].into_iter().chain(fractions).collect();
             let mean = all.iter().sum::<f64>() / all.len() as f64;
             libm::sqrt(
                 all.iter().map(|fraction| (fraction - mean) * (fraction - mean)).sum::<f64>()

@@ -1,7 +1,6 @@
 //! Preemption's dry run, which the FailedScheduling text reports on. No victim is ever evicted.
 
 use crate::cluster::{Cluster, NodeId, Presence};
-use crate::model::Gather;
 use crate::scheduler::{Plan, Rejection, Verdict};
 
 /// What stops preemption on each node, or `None` if it would work on one.
@@ -19,8 +18,8 @@ pub fn obstacles(
         let presences =
             cluster.nodes[*id].pods.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
         let victims: Vec<_> = presences
-            .filter(|pod| cluster.shapes[pod.shape].shape.priority < plan.shape.priority)
-            .gather();
+            .filter(|pod| cluster.classes[pod.class].class.priority < plan.class.priority)
+            .collect();
         if victims.is_empty() {
             reasons.push("No preemption victims found for incoming pod".into());
         } else {
@@ -43,7 +42,7 @@ fn rejection_without(
         plan.spread.find_minimums();
     };
     let mut load = cluster.nodes[id].load.clone();
-    victims.iter().for_each(|victim| load.add(&cluster.shapes[victim.shape].shape.spec, -1));
+    victims.iter().for_each(|victim| load.add(&cluster.classes[victim.class].class.spec, -1));
     shift(plan, -1);
     let rejection = plan.rejections(id, &cluster.nodes[id].node, &load).next();
     shift(plan, 1);

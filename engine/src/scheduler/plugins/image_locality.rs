@@ -1,5 +1,5 @@
 use crate::cluster::{Cluster, NodeId, Table};
-use crate::model::{Gather, Node, PodSpec};
+use crate::model::{Node, PodSpec};
 
 const SMALLEST: i64 = 23 << 20;
 const LARGEST_PER_CONTAINER: i64 = 1000 << 20;
@@ -24,8 +24,10 @@ pub fn scores(
         let size_on = |node: &Node| {
             node.images.iter().find(|(name, _)| *name == image).map(|(_, size)| *size)
         };
-        let holders: Vec<_> =
-            cluster.live_nodes().filter_map(|(id, live)| Some((id, size_on(&live.node)?))).gather();
+        let holders: Vec<_> = cluster
+            .live_nodes()
+            .filter_map(|(id, live)| Some((id, size_on(&live.node)?)))
+            .collect();
         // An image on few nodes counts for less, so that pods do not all flock to them.
         let share = holders.len() as f64 / cluster.node_order.len() as f64;
         for (id, size) in holders {

@@ -1,10 +1,10 @@
 use rustc_hash::FxHashSet;
 
-use crate::cluster::{Cluster, NodeId, Shape};
-use crate::model::{Gather, PodTerm, Profile, Selector, TermRole};
+use crate::cluster::{Cluster, NodeId, PodClass};
+use crate::model::{PodTerm, Profile, Selector, TermRole};
 use crate::scheduler::Rejection;
 use crate::scheduler::cycle::Scratch;
-use crate::scheduler::tally::{PodSet, Tally, incoming_term_matches, term_matches};
+use crate::scheduler::tally::{DomainCounts, PodSet, incoming_term_matches, term_matches};
 use crate::scheduler::topology::Topologies;
 
 /// The distinct terms of all pods, since a placed pod's terms bear on later ones.
@@ -12,7 +12,7 @@ use crate::scheduler::topology::Topologies;
 pub struct TermIndex {
     terms: Vec<PodTerm>,
     known: FxHashSet<PodTerm>,
-    shapes_seen: usize,
+    classes_seen: usize,
 }
 
 impl TermIndex {
@@ -21,17 +21,18 @@ impl TermIndex {
     }
 
     pub fn catch_up(&mut self, cluster: &Cluster) {
-        while self.shapes_seen < cluster.shapes.len() {
-            let shape = &cluster.shapes[crate::cluster::ShapeId(self.shapes_seen as u32)].shape;
+        while self.classes_seen < cluster.classes.len() {
+            let class =
+                &cluster.classes[crate::cluster::PodClassId(self.classes_seen as u32)].class;
             self.terms.extend(
-                shape
+                class
                     .spec
                     .pod_terms
                     .iter()
                     .filter(|term| self.known.insert((*term).clone()))
                     .cloned(),
             );
-            self.shapes_seen += 1;
+            self.classes_seen += 1;
         }
     }
 }
@@ -39,41 +40,46 @@ impl TermIndex {
 #[derive(Default)]
 pub struct InterPodAffinity {
     /// One for each required term, each counting the pods that match all of them.
-    wanted: Vec<Tally>,
+    wanted: Vec<DomainCounts>,
     matches_itself: bool,
-    avoided: Vec<Tally>,
+    avoided: Vec<DomainCounts>,
     /// Pods whose required anti-affinity matches this one.
-    avoiding: Vec<Tally>,
-    credits: Vec<(Tally, i64)>,
+    avoiding: Vec<DomainCounts>,
+    credits: Vec<(DomainCounts, i64)>,
     /// `None` when the terms of other pods earn no credit.
     hard_weight: Option<i64>,
     terms_seen: usize,
 }
 
-fn tally(cluster: &Cluster, set: PodSet, term: &PodTerm, topologies: &mut Topologies) -> Tally {
+fn tally(
+    cluster: &Cluster,
+    set: PodSet,
+    term: &PodTerm,
+    topologies: &mut Topologies,
+) -> DomainCounts {
     let topology = topologies.of_key(cluster, &term.key);
     let counted = topology.has_key.clone();
-    Tally::new(cluster, set, topology, counted)
+    DomainCounts::new(cluster, set, topology, counted)
 }
 
 /// A node without the key is near no pod.
 #[inline(always)]
-fn near(tally: &Tally, node: NodeId) -> i32 {
+fn near(tally: &DomainCounts, node: NodeId) -> i32 {
     if tally.counted[node] { tally.at(node) } else { 0 }
 }
 
 impl InterPodAffinity {
     pub fn new(
         cluster: &Cluster,
-        shape: &Shape,
+        class: &PodClass,
         profile: &Profile,
         topologies: &mut Topologies,
     ) -> Self {
-        let terms = &shape.spec.pod_terms;
+        let terms = &class.spec.pod_terms;
         let required: Vec<_> =
-            terms.iter().filter(|term| term.role == TermRole::RequiredAffinity).cloned().gather();
+            terms.iter().filter(|term| term.role == TermRole::RequiredAffinity).cloned().collect();
         let mut plugin = Self {
-            matches_itself: required.iter().all(|term| incoming_term_matches(cluster, term, shape)),
+            matches_itself: required.iter().all(|term| incoming_term_matches(cluster, term, class)),
             ..Self::default()
         };
         for term in terms {
@@ -99,12 +105,12 @@ impl InterPodAffinity {
     pub fn add_terms_of_others(
         &mut self,
         cluster: &Cluster,
-        shape: &Shape,
+        class: &PodClass,
         index: &TermIndex,
         topologies: &mut Topologies,
     ) {
         let new = &index.terms[std::mem::replace(&mut self.terms_seen, index.terms.len())..];
-        for term in new.iter().filter(|term| term_matches(cluster, term, shape)) {
+        for term in new.iter().filter(|term| term_matches(cluster, term, class)) {
             let mut carriers = || tally(cluster, PodSet::Carrying(term.clone()), term, topologies);
             match (term.role, self.hard_weight) {
                 (TermRole::RequiredAntiAffinity, _) => self.avoiding.push(carriers()),
@@ -117,7 +123,7 @@ impl InterPodAffinity {
         }
     }
 
-    pub fn tallies(&mut self) -> impl Iterator<Item = &mut Tally> {
+    pub fn tallies(&mut self) -> impl Iterator<Item = &mut DomainCounts> {
         let credits = self.credits.iter_mut().map(|(tally, _)| tally);
         self.wanted.iter_mut().chain(&mut self.avoided).chain(&mut self.avoiding).chain(credits)
     }

@@ -1,14 +1,16 @@
-use crate::model::{Node, NodeTerm, Operator, OrderedSet, PodSpec, Profile, Text};
+use std::collections::BTreeSet;
+
+use crate::model::{Node, NodeTerm, Operator, PodSpec, Profile, Text};
 use crate::scheduler::Rejection;
 
 pub const CONFLICT: &str = "pod affinity terms conflict";
 
 /// The only nodes worth filtering, if every required term names its nodes.
-pub fn named_nodes(spec: &PodSpec) -> Option<OrderedSet<Text>> {
+pub fn named_nodes(spec: &PodSpec) -> Option<BTreeSet<Text>> {
     let of_term = |term: &NodeTerm| {
         let lists = term.name.0.iter().filter(|field| field.operator == Operator::In);
         lists
-            .map(|field| field.values.iter().cloned().collect::<OrderedSet<_>>())
+            .map(|field| field.values.iter().cloned().collect::<BTreeSet<_>>())
             .reduce(|all, next| all.into_iter().filter(|name| next.contains(name)).collect())
     };
     let each: Option<Vec<_>> = spec.node_affinity.required.as_ref()?.iter().map(of_term).collect();

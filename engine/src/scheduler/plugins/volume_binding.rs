@@ -1,7 +1,5 @@
-use crate::cluster::{Cluster, Shape};
-use crate::model::{
-    Claim, Gather, Labels, Namespaced, Node, NodeAffinity, StorageClass, Text, keys,
-};
+use crate::cluster::{Cluster, PodClass};
+use crate::model::{Claim, Labels, Namespaced, Node, NodeAffinity, StorageClass, Text, keys};
 use crate::scheduler::Rejection;
 
 /// Where a pod's claims let it run.
@@ -15,7 +13,7 @@ pub struct Volumes {
 }
 
 fn class_of<'a>(cluster: &'a Cluster, claim: &Claim) -> Option<&'a StorageClass> {
-    let classes = &cluster.around.storage_classes;
+    let classes = &cluster.referenced.storage_classes;
     match &claim.class {
         Some(name) => classes.get(name),
         None => classes.values().find(|class| class.is_default),
@@ -23,34 +21,34 @@ fn class_of<'a>(cluster: &'a Cluster, claim: &Claim) -> Option<&'a StorageClass>
 }
 
 /// The claims whose volumes get made wherever this pod is placed.
-pub fn unprovisioned_claims(cluster: &Cluster, shape: &Shape) -> Vec<Namespaced> {
-    let owner = &cluster.workloads[shape.workload].spec;
+pub fn unprovisioned_claims(cluster: &Cluster, class: &PodClass) -> Vec<Namespaced> {
+    let owner = &cluster.workloads[class.workload].spec;
     let is_from_template = |name: &Text| {
         owner
             .claim_templates
             .iter()
             .any(|template| name.starts_with(&format!("{template}-{}-", owner.name)))
     };
-    let is_unbound = |key: &Namespaced| match cluster.around.claims.get(key) {
+    let is_unbound = |key: &Namespaced| match cluster.referenced.claims.get(key) {
         Some(claim) => claim.volume.is_none(),
         None => is_from_template(&key.1),
     };
-    let keys = shape.claims().map(|name| (shape.namespace.clone(), name.clone()));
-    keys.filter(|key| is_unbound(key) && !cluster.claim_zones.contains_key(key)).gather()
+    let keys = class.claims().map(|name| (class.namespace.clone(), name.clone()));
+    keys.filter(|key| is_unbound(key) && !cluster.claim_zones.contains_key(key)).collect()
 }
 
 impl Volumes {
-    pub fn new(cluster: &Cluster, shape: &Shape) -> Self {
+    pub fn new(cluster: &Cluster, class: &PodClass) -> Self {
         let mut volumes = Self::default();
-        for name in shape.claims() {
-            let key = (shape.namespace.clone(), name.clone());
+        for name in class.claims() {
+            let key = (class.namespace.clone(), name.clone());
             volumes.zones.extend(cluster.claim_zones.get(&key).cloned());
-            let Some(claim) = cluster.around.claims.get(&key) else { continue };
+            let Some(claim) = cluster.referenced.claims.get(&key) else { continue };
             let class = class_of(cluster, claim);
             if claim.terminating {
                 volumes.refusal = Some(format!("persistentvolumeclaim {name:?} is being deleted"));
             } else if let Some(volume) = &claim.volume {
-                let known = cluster.around.volumes.get(volume);
+                let known = cluster.referenced.volumes.get(volume);
                 volumes.affinities.extend(known.map(|volume| volume.affinity.clone()));
                 volumes.labels.extend(known.map(|volume| volume.labels.clone()));
             } else if claim.class.as_deref() == Some("")

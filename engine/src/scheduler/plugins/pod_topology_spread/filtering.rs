@@ -1,26 +1,28 @@
 //! DoNotSchedule: count + incoming − minimum must not pass maxSkew.
 
-use super::{PodTopologySpread, SpreadRule};
+use super::{PodTopologySpread, SpreadConstraint};
 use crate::cluster::NodeId;
 use crate::scheduler::Rejection;
 
 impl PodTopologySpread {
     pub fn find_minimums(&mut self) {
-        for rule in &mut self.hard {
-            rule.minimum = rule.minimum_of(rule.counts());
+        for constraint in &mut self.hard {
+            constraint.minimum = constraint.minimum_of(constraint.counts());
         }
     }
 
-    /// The first rule to fail decides.
+    /// The first constraint to fail decides.
     pub fn filter(&self, node: NodeId) -> Option<Rejection> {
-        self.hard.iter().enumerate().find_map(|(index, rule)| match rule.has_key(node) {
-            false => Some(Rejection::MissingLabel(index)),
-            true => (!rule.has_room(node)).then_some(Rejection::Skew(index)),
+        self.hard.iter().enumerate().find_map(|(index, constraint)| {
+            match constraint.has_key(node) {
+                false => Some(Rejection::MissingLabel(index)),
+                true => (!constraint.has_room(node)).then_some(Rejection::Skew(index)),
+            }
         })
     }
 }
 
-impl SpreadRule {
+impl SpreadConstraint {
     #[inline(always)]
     pub fn skew_with_pod(&self, count: i32) -> i32 {
         count + self.incoming - self.minimum
@@ -28,11 +30,11 @@ impl SpreadRule {
 
     #[inline(always)]
     pub fn has_room(&self, node: NodeId) -> bool {
-        self.skew_with_pod(self.tally.at(node)) <= self.constraint.max_skew
+        self.skew_with_pod(self.tally.at(node)) <= self.spec.max_skew
     }
 
     pub fn lacks_domains(&self) -> bool {
-        self.constraint.hard && (self.domains.len() as i32) < self.constraint.min_domains
+        self.spec.hard && (self.domains.len() as i32) < self.spec.min_domains
     }
 
     pub fn minimum_of(&self, counts: impl Iterator<Item = i32>) -> i32 {

@@ -3,36 +3,36 @@
 mod filtering;
 mod scoring;
 
-use crate::cluster::{Cluster, NodeId, Shape, Table};
-use crate::model::{Gather, Node, PodSpec, Profile, Selector, SpreadConstraint, Text, keys};
-use crate::scheduler::tally::{PodSet, Tally};
+use crate::cluster::{Cluster, NodeId, PodClass, Table};
+use crate::model::{Node, PodSpec, Profile, Selector, Text, TopologySpreadConstraint, keys};
+use crate::scheduler::tally::{DomainCounts, PodSet};
 use crate::scheduler::topology::Topologies;
 
 pub struct PodTopologySpread {
-    pub hard: Vec<SpreadRule>,
-    pub soft: Vec<SpreadRule>,
-    /// Whether each node has the keys that the soft rules need. One that does not scores 0.
+    pub hard: Vec<SpreadConstraint>,
+    pub soft: Vec<SpreadConstraint>,
+    /// Whether each node has the keys that the soft constraints need. One that does not scores 0.
     scored: Option<Table<NodeId, bool>>,
 }
 
 /// A constraint with its counts.
-pub struct SpreadRule {
+pub struct SpreadConstraint {
     /// With the selector that is really used.
-    pub constraint: SpreadConstraint,
+    pub spec: TopologySpreadConstraint,
     /// Its place among the pod's constraints, or `None` for one of the scheduler's defaults.
     pub position: Option<usize>,
-    pub tally: Tally,
+    pub tally: DomainCounts,
     /// The domains that have an eligible node.
     pub domains: Vec<u32>,
     /// 1 if the incoming pod matches the selector.
     pub incoming: i32,
     /// The smallest count, or 0 with fewer domains than `minDomains`.
     pub minimum: i32,
-    /// The keys that a node must have to count: those of every rule as hard as this one.
+    /// The keys that a node must have to count: those of every constraint as hard as this one.
     needed_keys: Vec<Text>,
 }
 
-/// Why a node, with its pods, is left out of a rule's counts.
+/// Why a node, with its pods, is left out of a constraint's counts.
 pub enum Exclusion<'a> {
     MissingKey(&'a Text),
     Unselected,
@@ -42,12 +42,12 @@ pub enum Exclusion<'a> {
 /// The scheduler's defaults count the pods that the same Services and controller select.
 fn default_constraints(
     cluster: &Cluster,
-    shape: &Shape,
+    class: &PodClass,
     profile: &Profile,
-) -> Vec<SpreadConstraint> {
+) -> Vec<TopologySpreadConstraint> {
     let mut selector = Selector::default();
     for part in
-        cluster.around.services_of(&shape.namespace, &shape.labels).chain(&shape.owner_selector)
+        cluster.referenced.services_of(&class.namespace, &class.labels).chain(&class.owner_selector)
     {
         part.0.iter().for_each(|requirement| selector.require(requirement.clone()));
     }
@@ -56,44 +56,45 @@ fn default_constraints(
     }
     let system = || {
         vec![
-            SpreadConstraint::new(keys::HOSTNAME, 3, false),
-            SpreadConstraint::new(keys::ZONE, 5, false),
+            TopologySpreadConstraint::new(keys::HOSTNAME, 3, false),
+            TopologySpreadConstraint::new(keys::ZONE, 5, false),
         ]
     };
     let listed = profile.default_constraints.clone().unwrap_or_else(system).into_iter();
     listed
-        .map(|rule| SpreadConstraint {
+        .map(|constraint| TopologySpreadConstraint {
             selector: Some(selector.clone()),
             match_label_keys: Vec::new(),
-            ..rule
+            ..constraint
         })
-        .gather()
+        .collect()
 }
 
 impl PodTopologySpread {
     pub fn new(
         cluster: &Cluster,
-        shape: &Shape,
+        class: &PodClass,
         profile: &Profile,
         topologies: &mut Topologies,
     ) -> Self {
-        let is_own = !shape.spec.spread.is_empty();
+        let is_own = !class.spec.spread.is_empty();
         let constraints = if is_own {
-            shape.spec.spread.clone()
+            class.spec.spread.clone()
         } else {
-            default_constraints(cluster, shape, profile)
+            default_constraints(cluster, class, profile)
         };
         let needs_all_keys = is_own || profile.default_constraints.is_some();
         let mut plugin = Self { hard: Vec::new(), soft: Vec::new(), scored: None };
         for (position, constraint) in constraints.iter().enumerate() {
             let peers =
                 constraints.iter().filter(|peer| needs_all_keys && peer.hard == constraint.hard);
-            let needed_keys = peers.map(|peer| peer.key.clone()).gather();
-            let rule = SpreadRule::new(cluster, shape, constraint.clone(), needed_keys, topologies);
-            let group = if constraint.hard { &mut plugin.hard } else { &mut plugin.soft };
-            group.push(SpreadRule { position: is_own.then_some(position), ..rule });
+            let needed_keys: Vec<_> = peers.map(|peer| peer.key.clone()).collect();
+            let constraint =
+                SpreadConstraint::new(cluster, class, constraint.clone(), needed_keys, topologies);
+            let group = if constraint.spec.hard { &mut plugin.hard } else { &mut plugin.soft };
+            group.push(SpreadConstraint { position: is_own.then_some(position), ..constraint });
         }
-        let has_keys = |node: NodeId| plugin.soft.iter().all(|rule| rule.has_key(node));
+        let has_keys = |node: NodeId| plugin.soft.iter().all(|constraint| constraint.has_key(node));
         if needs_all_keys && !cluster.node_order.iter().all(|node| has_keys(*node)) {
             let mut scored = Table::filled(cluster.nodes.len(), false);
             cluster.node_order.iter().for_each(|node| scored[*node] = has_keys(*node));
@@ -102,25 +103,26 @@ impl PodTopologySpread {
         plugin
     }
 
-    /// Hard rules first.
-    pub fn rules(&self) -> impl Iterator<Item = &SpreadRule> + Clone {
+    /// Hard constraints first.
+    pub fn constraints(&self) -> impl Iterator<Item = &SpreadConstraint> + Clone {
         self.hard.iter().chain(&self.soft)
     }
 
-    pub fn tallies(&mut self) -> impl Iterator<Item = &mut Tally> {
-        self.hard.iter_mut().chain(&mut self.soft).map(|rule| &mut rule.tally)
+    pub fn tallies(&mut self) -> impl Iterator<Item = &mut DomainCounts> {
+        self.hard.iter_mut().chain(&mut self.soft).map(|constraint| &mut constraint.tally)
     }
 
     /// Whether a node whose taints changed is as eligible as it was.
     pub fn counts_the_same(&self, cluster: &Cluster, spec: &PodSpec, node: NodeId) -> bool {
-        self.rules().all(|rule| {
-            rule.tally.counted[node] == rule.exclusion(spec, &cluster.nodes[node].node).is_none()
+        self.constraints().all(|constraint| {
+            constraint.tally.counted[node]
+                == constraint.exclusion(spec, &cluster.nodes[node].node).is_none()
         })
     }
 }
 
 fn exclusion<'a>(
-    constraint: &SpreadConstraint,
+    constraint: &TopologySpreadConstraint,
     needed_keys: &'a [Text],
     spec: &PodSpec,
     node: &Node,
@@ -137,19 +139,19 @@ fn exclusion<'a>(
     }
 }
 
-fn is_per_node(constraint: &SpreadConstraint) -> bool {
+fn is_per_node(constraint: &TopologySpreadConstraint) -> bool {
     !constraint.hard && constraint.key == keys::HOSTNAME
 }
 
-impl SpreadRule {
+impl SpreadConstraint {
     fn new(
         cluster: &Cluster,
-        shape: &Shape,
-        mut constraint: SpreadConstraint,
+        class: &PodClass,
+        mut constraint: TopologySpreadConstraint,
         needed_keys: Vec<Text>,
         topologies: &mut Topologies,
     ) -> Self {
-        constraint.narrow_to(&shape.labels);
+        constraint.narrow_to(&class.labels);
         let topology = match is_per_node(&constraint) {
             true => topologies.of_single_nodes(cluster),
             false => topologies.of_key(cluster, &constraint.key),
@@ -157,11 +159,11 @@ impl SpreadRule {
         let mut counted = Table::filled(cluster.nodes.len(), false);
         let mut is_domain = vec![false; topology.names.len()];
         for (id, live) in cluster.live_nodes() {
-            counted[id] = exclusion(&constraint, &needed_keys, &shape.spec, &live.node).is_none();
+            counted[id] = exclusion(&constraint, &needed_keys, &class.spec, &live.node).is_none();
             is_domain[topology.domain_of[id] as usize] |= counted[id] && topology.has_key[id];
         }
         let set = PodSet::Selected {
-            namespace: shape.namespace.clone(),
+            namespace: class.namespace.clone(),
             selector: constraint.selector.clone(),
         };
         Self {
@@ -169,21 +171,21 @@ impl SpreadRule {
             domains: (0..)
                 .zip(is_domain)
                 .filter_map(|(domain, exists)| exists.then_some(domain))
-                .gather(),
-            tally: Tally::new(cluster, set, topology, counted),
+                .collect(),
+            tally: DomainCounts::new(cluster, set, topology, counted),
             incoming: constraint
                 .selector
                 .as_ref()
-                .is_some_and(|selector| selector.matches(&shape.labels))
+                .is_some_and(|selector| selector.matches(&class.labels))
                 .into(),
             minimum: 0,
-            constraint,
+            spec: constraint,
             needed_keys,
         }
     }
 
     pub fn exclusion(&self, spec: &PodSpec, node: &Node) -> Option<Exclusion<'_>> {
-        exclusion(&self.constraint, &self.needed_keys, spec, node)
+        exclusion(&self.spec, &self.needed_keys, spec, node)
     }
 
     #[inline(always)]
@@ -192,7 +194,7 @@ impl SpreadRule {
     }
 
     pub fn level(&self) -> &str {
-        keys::level(&self.constraint.key)
+        keys::level(&self.spec.key)
     }
 
     pub fn domain_name(&self, node: NodeId) -> &Text {

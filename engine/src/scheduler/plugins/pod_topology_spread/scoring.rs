@@ -1,8 +1,7 @@
 //! ScheduleAnyway: fewer pods nearby score higher. maxSkew only flattens the differences.
 
-use super::{PodTopologySpread, SpreadRule};
+use super::{PodTopologySpread, SpreadConstraint};
 use crate::cluster::NodeId;
-use crate::model::Gather;
 use crate::scheduler::cycle::{Headcount, Scratch};
 
 impl PodTopologySpread {
@@ -16,7 +15,7 @@ impl PodTopologySpread {
         let Some(scored) = &self.scored else {
             return self.score_keyed(feasible, headcount, column, scratch);
         };
-        let keyed: Vec<_> = feasible.iter().copied().filter(|node| scored[*node]).gather();
+        let keyed: Vec<_> = feasible.iter().copied().filter(|node| scored[*node]).collect();
         let mut scores = Vec::new();
         self.score_keyed(&keyed, headcount, &mut scores, scratch);
         let mut scores = scores.into_iter();
@@ -36,12 +35,12 @@ impl PodTopologySpread {
     ) {
         sums.clear();
         sums.resize(nodes.len(), 0.0);
-        for rule in &self.soft {
-            let weight = libm::log((rule.domains_among(nodes, headcount, marks) + 2) as f64);
-            let slack = f64::from(rule.constraint.max_skew - 1);
+        for constraint in &self.soft {
+            let weight = libm::log((constraint.domains_among(nodes, headcount, marks) + 2) as f64);
+            let slack = f64::from(constraint.spec.max_skew - 1);
             for (sum, node) in sums.iter_mut().zip(nodes) {
-                if rule.has_key(*node) {
-                    *sum += f64::from(rule.tally.at(*node)) * weight + slack;
+                if constraint.has_key(*node) {
+                    *sum += f64::from(constraint.tally.at(*node)) * weight + slack;
                 }
             }
         }
@@ -59,8 +58,8 @@ impl PodTopologySpread {
     }
 }
 
-impl SpreadRule {
-    /// Upstream sizes a rule by the feasible nodes, not by the cluster. `marks` is left all false.
+impl SpreadConstraint {
+    /// Upstream sizes a constraint by the feasible nodes, not by the cluster. `marks` is left all false.
     fn domains_among(
         &self,
         nodes: &[NodeId],

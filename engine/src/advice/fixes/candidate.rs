@@ -1,0 +1,281 @@
+//! The changes to a manifest that are worth trying. Each is `None` where it does not apply.
+
+use crate::advice::context::{LintContext, Relation, domains_of, written};
+use crate::cluster::NodeId;
+use crate::manifest::Tree;
+use crate::model::{Labels, Operator, Selector, Span, Text, keys, words};
+use crate::scheduler::SpreadConstraint;
+
+#[derive(PartialEq)]
+pub struct CandidateFix {
+    pub title: String,
+    /// A cost that no re-run shows. May be empty.
+    pub caveat: &'static str,
+    pub fields: Vec<Field>,
+    pub nodes: Vec<Tree>,
+}
+
+/// A field to write, or with no value to remove.
+#[derive(PartialEq)]
+pub struct Field {
+    /// The position of the constraint that `path` starts from, or `None` for the pod's spec.
+    pub constraint: Option<usize>,
+    pub path: Vec<Text>,
+    pub value: Option<Tree>,
+}
+
+impl CandidateFix {
+    pub fn and(mut self, other: Self) -> Self {
+        self.fields.extend(other.fields);
+        let (first, rest) = other.title.split_at(1);
+        Self { title: format!("{} and {}{rest}", self.title, first.to_ascii_lowercase()), ..self }
+    }
+}
+
+fn text(text: &str) -> Tree {
+    Tree::text(text, Span::default())
+}
+
+fn number(number: impl ToString) -> Tree {
+    Tree::plain(number, Span::default())
+}
+
+fn list(items: Vec<Tree>) -> Tree {
+    Tree::list(items, Span::default())
+}
+
+fn map(entries: Vec<(&str, Tree)>) -> Tree {
+    Tree::map(entries, Span::default())
+}
+
+fn of_constraint(constraint: &SpreadConstraint, key: &str, value: Option<Tree>) -> Option<Field> {
+    Some(Field { constraint: Some(constraint.position?), path: vec![key.into()], value })
+}
+
+fn of_spec(path: &[&str], value: Option<Tree>) -> Option<Field> {
+    Some(Field { constraint: None, path: path.iter().copied().map(Text::from).collect(), value })
+}
+
+fn candidate(
+    title: String,
+    caveat: &'static str,
+    fields: Vec<Option<Field>>,
+) -> Option<CandidateFix> {
+    let fields: Vec<_> = fields.into_iter().flatten().collect();
+    (!fields.is_empty()).then_some(CandidateFix { title, caveat, fields, nodes: Vec::new() })
+}
+
+pub fn honor_taints(context: &LintContext) -> Option<CandidateFix> {
+    let constraints = context
+        .constraints()
+        .filter(|constraint| constraint.spec.hard && !constraint.spec.honors_taints);
+    candidate(
+        "Set nodeTaintsPolicy: Honor".into(),
+        "Pods placed while a domain is out do not move back to it",
+        constraints
+            .map(|constraint| of_constraint(constraint, "nodeTaintsPolicy", Some(text("Honor"))))
+            .collect(),
+    )
+}
+
+pub fn honor_affinity(constraint: &SpreadConstraint) -> Option<CandidateFix> {
+    let field = of_constraint(constraint, "nodeAffinityPolicy", Some(text("Honor")));
+    candidate(
+        "Set nodeAffinityPolicy: Honor".into(),
+        "Only the domains that the pod selects are compared",
+        vec![field.filter(|_| !constraint.spec.honors_affinity)],
+    )
+}
+
+pub fn soften(constraint: &SpreadConstraint) -> Option<CandidateFix> {
+    candidate(
+        format!("Make the {} rule ScheduleAnyway", constraint.level()),
+        "The rule becomes a preference that other scores can outweigh",
+        vec![
+            of_constraint(constraint, "whenUnsatisfiable", Some(text("ScheduleAnyway"))),
+            of_constraint(constraint, "minDomains", None),
+        ],
+    )
+}
+
+pub fn harden(constraint: &SpreadConstraint) -> Option<CandidateFix> {
+    let field = of_constraint(constraint, "whenUnsatisfiable", Some(text("DoNotSchedule")));
+    candidate(
+        format!("Make the {} rule DoNotSchedule", constraint.level()),
+        "A pod stays Pending when the emptiest domain has no room",
+        vec![field.filter(|_| !constraint.spec.hard)],
+    )
+}
+
+/// To the least that lets the Pending pods fill the `usable` nodes' domains evenly.
+pub fn raise_max_skew(
+    context: &LintContext,
+    constraint: &SpreadConstraint,
+    usable: &[NodeId],
+) -> Option<CandidateFix> {
+    let counts: Vec<_> = domains_of(constraint, usable)
+        .iter()
+        .map(|domain| constraint.tally.counts[*domain as usize])
+        .collect();
+    let room_below =
+        |top: i32| counts.iter().map(|count| (top - count).max(0) as usize).sum::<usize>();
+    let lowest = *counts.iter().min()?;
+    let unplaced = context.size() - context.placed.len();
+    let top = (lowest..).find(|top| room_below(*top) >= unplaced)?;
+    set_max_skew(
+        constraint,
+        (top - constraint.minimum).max(constraint.spec.max_skew.saturating_add(1)),
+    )
+}
+
+pub fn set_max_skew(constraint: &SpreadConstraint, max_skew: i32) -> Option<CandidateFix> {
+    let is_raised = max_skew > constraint.spec.max_skew;
+    let field = of_constraint(constraint, "maxSkew", Some(number(max_skew)));
+    candidate(
+        format!("Set the {} rule's maxSkew to {max_skew}", constraint.level()),
+        if is_raised { "More replicas than these can be Pending again" } else { "" },
+        vec![field.filter(|_| max_skew != constraint.spec.max_skew)],
+    )
+}
+
+pub fn lower_min_domains(constraint: &SpreadConstraint) -> Option<CandidateFix> {
+    let count = constraint.domains.len().max(1);
+    candidate(
+        format!("Lower minDomains to {count}"),
+        "No Pending pod is left to make an autoscaler add a domain",
+        vec![of_constraint(constraint, "minDomains", Some(number(count)))],
+    )
+}
+
+/// On every constraint that lacks it. Keys that the pods do not have are dropped.
+pub fn count_by_revision(context: &LintContext) -> Option<CandidateFix> {
+    let revision = context.revision_key()?;
+    let field = |constraint: &SpreadConstraint| {
+        let listed = constraint.spec.match_label_keys.iter().map(Text::as_str);
+        let kept = listed.filter(|key| context.class().labels.has(key)).chain([revision]);
+        of_constraint(constraint, "matchLabelKeys", Some(list(kept.map(text).collect())))
+    };
+    let lacking = context
+        .constraints()
+        .filter(|constraint| context.is_counted(constraint) && !names(constraint, revision));
+    candidate(
+        "Add matchLabelKeys".into(),
+        "During a rollout each revision is even, but the two together may not be",
+        lacking.map(field).collect(),
+    )
+}
+
+/// Whether a constraint's selector, with its `matchLabelKeys`, asks about a key.
+pub fn names(constraint: &SpreadConstraint, key: &str) -> bool {
+    constraint.spec.selector.iter().flat_map(|selector| &selector.0).any(|asked| asked.key == key)
+}
+
+/// The workload's own selector, narrowed until it takes no other workload's pods.
+pub fn select_own_pods(
+    context: &LintContext,
+    constraint: &SpreadConstraint,
+) -> Option<CandidateFix> {
+    let mut own = written(&context.class().labels);
+    constraint.spec.match_label_keys.iter().for_each(|key| own.remove(key));
+    let asked =
+        context.workload.selector.0.iter().filter(|asked| asked.operator == Operator::Equals);
+    let mut chosen: Labels =
+        asked.filter_map(|asked| Some((asked.key.clone(), own.get(&asked.key)?.clone()))).collect();
+    if chosen.is_empty() {
+        chosen = own.clone();
+    }
+    for (_, live) in context.cluster.classes.iter() {
+        let other = &live.class;
+        if other.namespace == context.class().namespace
+            && Selector::of(&chosen).matches(&other.labels)
+            && context.kin(other) == Relation::Foreign
+            && let Some((key, value)) =
+                own.iter().find(|(key, value)| other.labels.get(key) != Some(value))
+        {
+            chosen.set(key.clone(), value.clone());
+        }
+    }
+    let selector = map(vec![("matchLabels", Tree::of_labels(&chosen, Span::default()))]);
+    let field =
+        of_constraint(constraint, "labelSelector", Some(selector)).filter(|_| !chosen.is_empty());
+    candidate(format!("Select {chosen}"), "", vec![field])
+}
+
+/// A key that the nodes have, for one that looks like a slip for it.
+pub fn similar_key(context: &LintContext, constraint: &SpreadConstraint) -> Option<CandidateFix> {
+    let known = context.labels_of(*context.open.first()?).iter().map(|(key, _)| key.as_str());
+    let similar = crate::simulation::needs::near(&constraint.spec.key, known.collect())?;
+    spread_over(constraint, similar)
+}
+
+pub fn spread_over(constraint: &SpreadConstraint, key: &str) -> Option<CandidateFix> {
+    let field = of_constraint(constraint, "topologyKey", Some(text(key)))
+        .filter(|_| constraint.spec.key != key);
+    candidate(format!("Spread over {key}"), "", vec![field])
+}
+
+/// Keeps the `useless` nodes out of a constraint's domains: by a label if one sets them apart, else by domain.
+pub fn select_open_nodes(
+    context: &LintContext,
+    constraint: &SpreadConstraint,
+    useless: &[NodeId],
+) -> Option<CandidateFix> {
+    const CAVEAT: &str = "Nodes that are added later must match it too";
+    let has =
+        |node: &NodeId, key: &str, value: &Text| context.labels_of(*node).get(key) == Some(value);
+    let telling = context.labels_of(*context.open.first()?).iter().filter(|(key, value)| {
+        context.open.iter().all(|node| has(node, key, value))
+            && !useless.iter().any(|node| has(node, key, value))
+    });
+    let is_place = |key: &str| key == keys::HOSTNAME || key.starts_with("topology.");
+    if let Some((key, value)) = telling.min_by_key(|(key, _)| (!key.contains("gpu"), is_place(key)))
+    {
+        let field = of_spec(&["nodeSelector", key], Some(text(value)));
+        return candidate(format!("Add the node selector {key}={value}"), CAVEAT, vec![field]);
+    }
+    let keyed: Vec<_> =
+        context.open.iter().copied().filter(|node| constraint.has_key(*node)).collect();
+    let domains = domains_of(constraint, &keyed);
+    if context.class().spec.node_affinity.required.is_some() || domains.len() > 16 {
+        return None;
+    }
+    let values: Vec<_> =
+        domains.iter().map(|domain| &constraint.tally.topology.names[*domain as usize]).collect();
+    let requirement = map(vec![
+        ("key", text(&constraint.spec.key)),
+        ("operator", text("In")),
+        ("values", list(values.iter().map(|value| text(value)).collect())),
+    ]);
+    let terms = list(vec![map(vec![("matchExpressions", list(vec![requirement]))])]);
+    let required = "requiredDuringSchedulingIgnoredDuringExecution";
+    let field = of_spec(&["affinity", "nodeAffinity", required, "nodeSelectorTerms"], Some(terms));
+    candidate(format!("Add node affinity for {}", words::list(values)), CAVEAT, vec![field])
+}
+
+pub fn unselect(context: &LintContext, key: &str) -> Option<CandidateFix> {
+    let asked = &context.class().spec.node_selector.0;
+    asked.iter().find(|asked| asked.key == key)?;
+    let path = ["nodeSelector", key];
+    candidate(
+        format!("Take {key} out of the node selector"),
+        "The pods may run on nodes that the selector kept them from",
+        vec![of_spec(&path[..asked.len().min(2)], None)],
+    )
+}
+
+/// For a workload that has no constraint at all.
+pub fn add_hard_constraint(context: &LintContext, key: &str) -> Option<CandidateFix> {
+    let labels = written(&context.class().labels);
+    let constraint = map(vec![
+        ("maxSkew", number(1)),
+        ("topologyKey", text(key)),
+        ("whenUnsatisfiable", text("DoNotSchedule")),
+        ("labelSelector", map(vec![("matchLabels", Tree::of_labels(&labels, Span::default()))])),
+    ]);
+    let field = of_spec(&["topologySpreadConstraints"], Some(list(vec![constraint])));
+    candidate(
+        format!("Add a hard {} rule", keys::level(key)),
+        "A pod stays Pending when the emptiest domain has no room",
+        vec![field.filter(|_| context.constraints().next().is_none())],
+    )
+}

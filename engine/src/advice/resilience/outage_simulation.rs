@@ -1,0 +1,138 @@
+//! Plays one loss or drain, and watches how many pods stay Ready.
+
+use super::outage::{Domain, is_tied_to_node};
+use super::survival::{SurvivalRow, SurvivalState};
+use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
+use crate::model::{Budget, Kind, words};
+use crate::simulation::{Fork, Run};
+
+pub struct OutageSimulation {
+    fork: Fork,
+    domain: Domain,
+    is_drain: bool,
+    command: String,
+    /// `None` for a workload that is tied to nodes.
+    watched: Table<WorkloadId, Option<Readiness>>,
+    total: Readiness,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Readiness {
+    before: u32,
+    now: u32,
+    fewest: u32,
+}
+
+impl Readiness {
+    fn of(ready: u32) -> Self {
+        Self { before: ready, now: ready, fewest: ready }
+    }
+
+    fn change_to(&mut self, now: u32) {
+        (self.now, self.fewest) = (now, self.fewest.min(now));
+    }
+}
+
+impl OutageSimulation {
+    pub fn new(run: &Run, domain: Domain, is_drain: bool) -> Self {
+        let (cluster, mut fork) = (run.cluster(), Fork::of(run));
+        let command = if is_drain { domain.drain_command(cluster) } else { domain.loss_command() };
+        let (mut watched, mut ready) = (Table::default(), 0);
+        for (_, live) in cluster.workloads.iter() {
+            let counts = live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod));
+            ready += if counts { live.counts.ready } else { 0 };
+            watched.push(counts.then(|| Readiness::of(live.counts.ready)));
+        }
+        fork.begin(&command);
+        Self { fork, domain, is_drain, command, watched, total: Readiness::of(ready) }
+    }
+
+    /// Returns false once the cluster is quiet.
+    pub fn tick(&mut self) -> bool {
+        let seen = self.fork.events().len();
+        let is_busy = self.fork.tick();
+        let fork = &self.fork;
+        for event in &fork.events()[seen..] {
+            let Event::PodChanged(pod, _) = event else { continue };
+            let workload = fork.cluster().pods[*pod].facts.workload;
+            if let Some(readiness) = &mut self.watched[workload] {
+                let now = fork.cluster().workloads[workload].counts.ready;
+                self.total.change_to(self.total.now + now - readiness.now);
+                readiness.change_to(now);
+            }
+        }
+        is_busy
+    }
+
+    /// `start` is the cluster that the rehearsal began from.
+    pub fn into_row(self, start: &Cluster) -> SurvivalRow {
+        let end = self.fork.cluster();
+        let mut row = SurvivalRow {
+            before: self.total.before,
+            at_once: self.total.fewest,
+            after: self.total.now,
+            budget: self.budget(start),
+            is_drain: self.is_drain,
+            ..SurvivalRow::default()
+        };
+        let (mut down, mut minorities, mut unreplaced) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, readiness) in self.watched.iter() {
+            let (Some(Readiness { before, now, fewest }), live) = (*readiness, &end.workloads[id])
+            else {
+                continue;
+            };
+            let name = live.spec.name.as_str();
+            row.pending += live.counts.unplaced;
+            down.extend((fewest == 0 && before > 0).then_some(name));
+            let is_stranded = live.spec.kind == Kind::Pod
+                || live.spec.kind == Kind::StatefulSet && live.counts.terminating > 0;
+            unreplaced.extend((now < before && is_stranded).then_some(name));
+            if live.spec.kind == Kind::StatefulSet && 2 * before > live.spec.replicas {
+                let holds = 2 * fewest > live.spec.replicas;
+                row.quorum = row.quorum.max(if holds {
+                    SurvivalState::Holds
+                } else {
+                    SurvivalState::Broken
+                });
+                minorities.extend((!holds).then_some(name));
+            }
+        }
+        row.workloads_down = down.len() as u32;
+        let facts = [
+            ("No Ready pod is left of", down),
+            ("The majority is lost in", minorities),
+            ("Nothing replaces the lost pods of", unreplaced),
+        ];
+        let description = facts.iter().filter(|(_, names)| !names.is_empty());
+        let sentences = description.map(|(fact, names)| format!("{fact} {}.", words::list(names)));
+        row.remark = sentences.chain(self.fork.stuck.clone()).collect::<Vec<_>>().join(" ");
+        SurvivalRow {
+            level: self.domain.level,
+            name: self.domain.name,
+            command: self.command,
+            ..row
+        }
+    }
+
+    fn budget(&self, start: &Cluster) -> SurvivalState {
+        let standing = |budget: &Budget| {
+            let covers = |cluster: &Cluster, pod: PodId| {
+                let class = cluster.class_of(pod);
+                cluster.pods[pod].status.is_active()
+                    && budget.covers(&class.namespace, &class.labels)
+            };
+            let end = self.fork.cluster();
+            let is_broken = if self.is_drain {
+                let stays = |pod| covers(end, pod) && !is_tied_to_node(end, pod);
+                self.domain.pods(end).any(stays)
+            } else {
+                let is_lost =
+                    |pod: &PodId| covers(start, *pod) && start.pods[*pod].status.is_ready();
+                let lost = self.domain.pods(start).filter(is_lost).count() as u32;
+                lost > 0 && lost > start.budget_status(budget).allowed
+            };
+            if is_broken { SurvivalState::Broken } else { SurvivalState::Holds }
+        };
+        start.budgets.iter().map(|budget| standing(budget)).max().unwrap_or_default()
+    }
+}

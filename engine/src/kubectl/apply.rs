@@ -1,0 +1,146 @@
+//! `apply`: new objects join the cluster, and known ones are changed.
+
+use std::rc::Rc;
+
+use super::CommandError;
+use crate::cluster::{Cluster, Event, WorkloadId};
+use crate::controllers::{ActionKind, ControlPlane, StepDescription};
+use crate::manifest::{self, limits};
+use crate::model::{Diagnostics, Kind, Node, Objects, Template, Workload};
+
+fn existing(cluster: &Cluster, new: &Workload) -> Option<WorkloadId> {
+    let is_same = |old: &Workload| {
+        old.kind == new.kind && old.namespace == new.namespace && old.name == new.name
+    };
+    cluster.workloads.iter().find(|(_, live)| is_same(&live.spec)).map(|(id, _)| id)
+}
+
+fn check(objects: &Objects, cluster: &Cluster) -> Result<(), CommandError> {
+    let mut pods: u64 =
+        cluster.workloads.iter().map(|(_, live)| u64::from(live.spec.replicas)).sum();
+    for new in &objects.workloads {
+        pods += u64::from(new.replicas);
+        let Some(old) = existing(cluster, new).map(|id| &cluster.workloads[id].spec) else {
+            continue;
+        };
+        pods -= u64::from(old.replicas);
+        let is_job = new.kind == Kind::Job;
+        if old.selector != new.selector
+            || is_job && old.template.identity() != new.template.identity()
+        {
+            let field = if is_job { "spec.template" } else { "spec.selector" };
+            return Err(CommandError::new(format!(
+                "The {} {:?} is invalid: {field}: field is immutable",
+                new.kind.name(),
+                new.name
+            )));
+        }
+    }
+    let nodes = cluster.node_order.len()
+        + objects.nodes.iter().filter(|node| cluster.node_named(&node.name).is_none()).count();
+    if pods > limits::PODS as u64 || nodes > limits::NODES {
+        return Err(CommandError::new(format!(
+            "The limits are {} pods and {} nodes, and this goes past them.",
+            limits::PODS,
+            limits::NODES
+        )));
+    }
+    Ok(())
+}
+
+pub fn apply(
+    mut objects: Objects,
+    plane: &mut ControlPlane,
+    diagnostics: &mut Diagnostics,
+) -> Result<StepDescription, CommandError> {
+    check(&objects, &plane.cluster)?;
+    let mut description = StepDescription::new(
+        ActionKind::Command,
+        "",
+        "New objects join the cluster, and a changed pod template rolls out.",
+    );
+    let mut referenced = (*plane.cluster.referenced).clone();
+    referenced.absorb(std::mem::take(&mut objects.referenced));
+    manifest::check_references(&objects, &referenced, diagnostics);
+    if referenced != *plane.cluster.referenced {
+        plane.emit(Event::ReferencedObjectsSet(Rc::new(referenced)));
+    }
+    for node in objects.nodes {
+        description.output.push(apply_node(plane, node));
+    }
+    for budget in objects.budgets {
+        let is_known = plane
+            .cluster
+            .budgets
+            .iter()
+            .any(|held| held.namespace == budget.namespace && held.name == budget.name);
+        description.output.push(format!(
+            "poddisruptionbudget.policy/{} {}",
+            budget.name,
+            if is_known { "configured" } else { "created" }
+        ));
+        plane.emit(Event::BudgetSet(Rc::new(budget)));
+    }
+    let mut fresh = Vec::new();
+    for new in objects.workloads {
+        let (name, id) = (new.resource_name(), existing(&plane.cluster, &new));
+        let done = match id {
+            Some(id) => update_workload(plane, id, new),
+            None => {
+                fresh.push(new);
+                "created"
+            }
+        };
+        description.workload = description.workload.or(id.filter(|_| done == "configured"));
+        description.output.push(format!("{name} {done}"));
+    }
+    let taken: rustc_hash::FxHashSet<_> =
+        plane.cluster.present_pods().map(|(id, _)| plane.cluster.pod_key(id)).collect();
+    objects.pods.retain(|pod| {
+        let is_new = !taken.contains(&format!("{}/{}", pod.namespace, pod.name));
+        description.output.push(format!(
+            "pod/{} {}",
+            pod.name,
+            if is_new { "created" } else { "unchanged" }
+        ));
+        is_new
+    });
+    plane.install(fresh, objects.pods);
+    Ok(description)
+}
+
+/// Applying a Node sets what was written, and leaves what Kubernetes itself keeps on it.
+fn apply_node(plane: &mut ControlPlane, mut new: Node) -> String {
+    let name = new.name.clone();
+    let Some(id) = plane.cluster.node_named(&name) else {
+        plane.set_node(plane.cluster.nodes.next_id(), new);
+        return format!("node/{name} created");
+    };
+    let old = plane.cluster.nodes[id].node.clone();
+    old.taints
+        .iter()
+        .filter(|taint| taint.key.starts_with("node.kubernetes.io/"))
+        .for_each(|taint| new.add_taint(taint.clone()));
+    let new = Node {
+        labels: new.labels,
+        taints: new.taints,
+        unschedulable: new.unschedulable || old.unschedulable,
+        ..(*old).clone()
+    };
+    let done = if new == *old { "unchanged" } else { "configured" };
+    plane.set_node(id, new);
+    format!("node/{name} {done}")
+}
+
+fn update_workload(plane: &mut ControlPlane, id: WorkloadId, mut new: Workload) -> &'static str {
+    let old = plane.cluster.workloads[id].spec.clone();
+    new.template = Rc::new(Template { restarts: old.template.restarts, ..(*new.template).clone() });
+    if !new.has_replicas && !old.has_replicas && new.kind.can_scale() {
+        new.replicas = old.replicas;
+    }
+    let is_same = new.template.identity() == old.template.identity()
+        && new.replicas == old.replicas
+        && new.update == old.update;
+    plane.set_workload(id, new);
+    if is_same { "unchanged" } else { "configured" }
+}

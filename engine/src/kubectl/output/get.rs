@@ -1,0 +1,378 @@
+//! `get`, and `rollout status`.
+
+use super::Moment;
+use super::events::events;
+use super::json::{at_path, list, object, raw};
+use super::objects;
+use super::table::{aligned, or_none};
+use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
+use crate::controllers::InvolvedObject;
+use crate::kubectl::{CommandError, Line, View};
+use crate::manifest::{Tree, syntax};
+use crate::model::{ContainerRole, Kind, Labels, Phase, keys};
+
+/// How old the objects are that the input gives no age.
+const AGE_AT_START_MS: i64 = 3_600_000;
+
+/// One object, as a table shows it and in full.
+struct Row<'a> {
+    namespace: Option<&'a str>,
+    labels: Option<&'a Labels>,
+    /// The first is the name.
+    cells: Vec<String>,
+    object: Box<dyn Fn() -> Tree + 'a>,
+}
+
+pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, CommandError> {
+    let format = line.value("output").unwrap_or_default();
+    let (head, mut rows) = rows_of(moment, view, line, format == "wide");
+    if !matches!(view, View::Events) {
+        rows.sort_by(|one, other| {
+            (one.namespace, &one.cells[0]).cmp(&(other.namespace, &other.cells[0]))
+        });
+    }
+    for term in line.values("field-selector").flat_map(|terms| terms.split(',')) {
+        let (path, value) = term.split_once('=').ok_or_else(|| {
+            CommandError::new(format!("invalid field selector {term:?}: write field=value"))
+        })?;
+        let is_equal = |row: &Row| {
+            at_path(&(row.object)(), path.trim_end_matches('!')).as_str().unwrap_or_default()
+                == value.trim_start_matches('=')
+        };
+        rows.retain(|row| is_equal(row) != path.ends_with('!'));
+    }
+    if let Some(path) = line.value("sort-by") {
+        rows.sort_by_cached_key(|row| {
+            let object = (row.object)();
+            (
+                at_path(&object, path).as_integer(),
+                at_path(&object, path).as_str().map(str::to_owned),
+            )
+        });
+    }
+    let whole = || match &rows[..] {
+        [only] if line.words.len() > 2 || line.words.iter().any(|word| word.contains('/')) => {
+            (only.object)()
+        }
+        _ => {
+            let mut all = object! {"apiVersion": "v1"};
+            all.set(&["items"], list(rows.iter().map(|row| (row.object)())));
+            all.set_text(&["kind"], "List");
+            all
+        }
+    };
+    match format.split_once('=').unwrap_or((format, "")) {
+        ("" | "wide", _) => Ok(table(head, &rows, line)),
+        ("json", _) => Ok(syntax::to_indented_json(&whole(), "    ") + "\n"),
+        ("yaml", _) => Ok(syntax::to_yaml(&whole())),
+        ("name", _) => Ok(rows
+            .iter()
+            .map(|row| {
+                format!(
+                    "{}/{}\n",
+                    raw(at_path(&(row.object)(), "kind")).to_ascii_lowercase(),
+                    row.cells[0]
+                )
+            })
+            .collect()),
+        ("custom-columns", columns) => Ok(custom_columns(columns, &rows, line)),
+        _ => Err(CommandError::new(format!(
+            "-o {format} is not simulated. The formats are wide, json, yaml, name and custom-columns."
+        ))),
+    }
+}
+
+fn headed(head: Vec<String>, rows: impl Iterator<Item = Vec<String>>, line: &Line) -> String {
+    let all: Vec<_> = [head].into_iter().chain(rows).collect();
+    if all.len() == 1 {
+        String::new()
+    } else {
+        aligned(&all[usize::from(line.has("no-headers"))..], 3)
+    }
+}
+
+fn custom_columns(columns: &str, rows: &[Row], line: &Line) -> String {
+    let (head, paths): (Vec<_>, Vec<_>) =
+        columns.split(',').map(|column| column.split_once(':').unwrap_or((column, ""))).unzip();
+    let cells = |row: &Row| {
+        let object = (row.object)();
+        paths
+            .iter()
+            .map(|path| at_path(&object, path))
+            .map(|value| if value.is_null() { "<none>".into() } else { raw(value) })
+            .collect()
+    };
+    headed(head.into_iter().map(String::from).collect(), rows.iter().map(cells), line)
+}
+
+fn table(head: &str, rows: &[Row], line: &Line) -> String {
+    let shows_namespace =
+        line.namespace().is_none() && rows.iter().any(|row| row.namespace.is_some());
+    let label_keys: Vec<_> =
+        line.values("label-columns").flat_map(|keys| keys.split(',')).collect();
+    let mut titles: Vec<_> = shows_namespace
+        .then_some("NAMESPACE")
+        .into_iter()
+        .chain(head.split(','))
+        .map(String::from)
+        .collect();
+    titles.extend(
+        label_keys
+            .iter()
+            .map(|key| key.rsplit('/').next().unwrap_or_default().to_ascii_uppercase()),
+    );
+    titles.extend(line.has("show-labels").then(|| "LABELS".into()));
+    let cells = |row: &Row| {
+        let mut cells: Vec<_> = shows_namespace
+            .then(|| row.namespace.unwrap_or_default().into())
+            .into_iter()
+            .chain(row.cells.clone())
+            .collect();
+        cells.extend(label_keys.iter().map(|key| {
+            row.labels
+                .and_then(|labels| labels.get(key))
+                .map(ToString::to_string)
+                .unwrap_or_default()
+        }));
+        cells.extend(
+            line.has("show-labels")
+                .then(|| or_none(row.labels.map(ToString::to_string).unwrap_or_default())),
+        );
+        cells
+    };
+    headed(titles, rows.iter().map(cells), line)
+}
+
+fn rows_of<'a>(
+    moment: Moment<'a>,
+    view: &View,
+    line: &Line,
+    wide: bool,
+) -> (&'static str, Vec<Row<'a>>) {
+    let cluster = moment.cluster;
+    let age = || moment.age(0);
+    match view {
+        View::Pods(pods) => {
+            let head = if wide {
+                "NAME,READY,STATUS,RESTARTS,AGE,IP,NODE,NOMINATED NODE,READINESS GATES"
+            } else {
+                "NAME,READY,STATUS,RESTARTS,AGE"
+            };
+            (head, pods.iter().map(|pod| pod_row(moment, *pod, wide)).collect())
+        }
+        View::Nodes(nodes) => (
+            "NAME,STATUS,ROLES,AGE,VERSION",
+            nodes.iter().map(|node| node_row(moment, *node)).collect(),
+        ),
+        View::Budgets(budgets) => {
+            let row = |index: &usize| {
+                let budget = &cluster.budgets[*index];
+                let [floor, ceiling] =
+                    [budget.min_available, budget.max_unavailable].map(|int_or_percent| {
+                        int_or_percent.map_or("N/A".into(), |own| own.to_string())
+                    });
+                let cells = vec![
+                    budget.name.to_string(),
+                    floor,
+                    ceiling,
+                    cluster.budget_status(budget).allowed.to_string(),
+                    age(),
+                ];
+                Row {
+                    namespace: Some(&budget.namespace),
+                    labels: None,
+                    cells,
+                    object: Box::new(move || objects::budget(moment, budget)),
+                }
+            };
+            (
+                "NAME,MIN AVAILABLE,MAX UNAVAILABLE,ALLOWED DISRUPTIONS,AGE",
+                budgets.iter().map(row).collect(),
+            )
+        }
+        View::Workloads(workloads) => {
+            let row = |id: &WorkloadId| {
+                let (live, wanted) = (&cluster.workloads[*id], cluster.wanted_pods(*id));
+                let counts = [
+                    format!("{}/{wanted}", live.counts.ready),
+                    cluster.updated(*id).to_string(),
+                    live.counts.available.to_string(),
+                    age(),
+                ];
+                sized_row(cluster, *id, live.spec.kind, &live.spec.name, wanted, counts)
+            };
+            ("NAME,READY,UP-TO-DATE,AVAILABLE,AGE", workloads.iter().map(row).collect())
+        }
+        View::ReplicaSets(revisions) => {
+            let row = |id: &crate::cluster::RevisionId| {
+                let live = &cluster.revisions[*id];
+                let born = live.pods.first().map_or(0, |pod| cluster.pods[*pod].facts.created);
+                let counts = [
+                    live.size.to_string(),
+                    live.counts.active.to_string(),
+                    live.counts.ready.to_string(),
+                    moment.age(born),
+                ];
+                sized_row(
+                    cluster,
+                    live.revision.workload,
+                    Kind::ReplicaSet,
+                    &live.revision.name,
+                    live.size,
+                    counts,
+                )
+            };
+            ("NAME,DESIRED,CURRENT,READY,AGE", revisions.iter().map(row).collect())
+        }
+        _ => ("LAST SEEN,TYPE,REASON,OBJECT,MESSAGE", event_rows(moment, line)),
+    }
+}
+
+fn sized_row<'a>(
+    cluster: &'a Cluster,
+    owner: WorkloadId,
+    kind: Kind,
+    name: &'a str,
+    replicas: u32,
+    counts: [String; 4],
+) -> Row<'a> {
+    let spec = &cluster.workloads[owner].spec;
+    let object = move || {
+        object! {
+            "kind": kind.name(),
+            "metadata": object! {"name": name, "namespace": &spec.namespace},
+            "spec": object! {"replicas": replicas},
+        }
+    };
+    let cells: Vec<_> = [name.to_owned()].into_iter().chain(counts).collect();
+    Row {
+        namespace: Some(&spec.namespace),
+        labels: Some(&spec.template.labels),
+        cells,
+        object: Box::new(object),
+    }
+}
+
+fn pod_row(moment: Moment<'_>, id: PodId, wide: bool) -> Row<'_> {
+    let cluster = moment.cluster;
+    let (facts, status, class) =
+        (&cluster.pods[id].facts, cluster.pods[id].status, cluster.class_of(id));
+    let containers = class
+        .spec
+        .containers
+        .iter()
+        .filter(|container| container.role != ContainerRole::Init)
+        .count();
+    // A silent kubelet's last report stands, so its containers still look ready.
+    let is_stale =
+        status.phase == Phase::Running && status.node.is_some_and(|node| cluster.nodes[node].down);
+    let state = match status.phase {
+        _ if status.terminating => "Terminating",
+        Phase::Pending if !class.spec.gates.is_empty() => "SchedulingGated",
+        Phase::Pending if status.node.is_some_and(|node| !cluster.nodes[node].down) => {
+            "ContainerCreating"
+        }
+        Phase::Succeeded => "Completed",
+        Phase::Failed => "Error",
+        phase => objects::phase_name(phase),
+    };
+    let ready = if status.is_ready() || is_stale { containers } else { 0 };
+    let mut cells = vec![
+        facts.name.to_string(),
+        format!("{ready}/{containers}"),
+        state.into(),
+        facts.restarts.to_string(),
+        moment.age(facts.created),
+    ];
+    if wide {
+        cells.extend(
+            ["", status.node.map_or("", |node| cluster.node_name(node)), "", ""].map(or_none),
+        );
+    }
+    Row {
+        namespace: Some(&class.namespace),
+        labels: Some(&class.labels),
+        cells,
+        object: Box::new(move || objects::pod(moment, id)),
+    }
+}
+
+fn node_row(moment: Moment<'_>, id: NodeId) -> Row<'_> {
+    let node = &moment.cluster.nodes[id].node;
+    let state = format!(
+        "{}{}",
+        if node.ready { "Ready" } else { "NotReady" },
+        if node.unschedulable { ",SchedulingDisabled" } else { "" }
+    );
+    let roles: Vec<_> =
+        node.labels.iter().filter_map(|(key, _)| key.strip_prefix(keys::ROLE_PREFIX)).collect();
+    let cells = vec![
+        node.name.to_string(),
+        state,
+        or_none(roles.join(",")),
+        moment.age(-AGE_AT_START_MS),
+        "v1.34.3".into(),
+    ];
+    Row {
+        namespace: None,
+        labels: Some(&node.labels),
+        cells,
+        object: Box::new(move || objects::node(moment, id)),
+    }
+}
+
+fn event_rows<'a>(moment: Moment<'a>, line: &Line) -> Vec<Row<'a>> {
+    let (cluster, namespace) = (moment.cluster, line.namespace());
+    let identity = |about| match about {
+        InvolvedObject::Pod(pod) => {
+            ("Pod", cluster.class_of(pod).namespace.as_str(), cluster.pod_name(pod))
+        }
+        InvolvedObject::Node(node) => ("Node", "default", cluster.node_name(node)),
+        InvolvedObject::Workload(id) => (
+            cluster.workloads[id].spec.kind.name(),
+            cluster.workloads[id].spec.namespace.as_str(),
+            &cluster.workloads[id].spec.name,
+        ),
+    };
+    let row = |event: super::events::Dated| {
+        let (kind, namespace, name) = identity(event.record.about);
+        let subject = format!("{}/{name}", kind.to_ascii_lowercase());
+        let cells = vec![
+            moment.age(event.time),
+            event.kind().into(),
+            event.record.reason.into(),
+            subject,
+            event.record.message.clone(),
+        ];
+        let object = move || {
+            let time = objects::timestamp(event.time);
+            object! {
+                "apiVersion": "v1",
+                "kind": "Event",
+                "metadata": object! {"namespace": namespace, "creationTimestamp": time.as_str()},
+                "lastTimestamp": time.as_str(),
+                "involvedObject": object! {"kind": kind, "name": name},
+                "type": event.kind(),
+                "reason": event.record.reason,
+                "message": event.record.message.as_str(),
+            }
+        };
+        Row { namespace: Some(namespace), labels: None, cells, object: Box::new(object) }
+    };
+    events(moment, |about| namespace.as_ref().is_none_or(|asked| asked == identity(about).1))
+        .into_iter()
+        .map(row)
+        .collect()
+}
+
+pub fn rollout_status(cluster: &Cluster, id: WorkloadId) -> String {
+    let live = &cluster.workloads[id];
+    let subject = format!("{} {:?}", live.spec.kind.name().to_ascii_lowercase(), live.spec.name);
+    match cluster.rollout_wait(id) {
+        None => format!("{subject} successfully rolled out\n"),
+        Some(_) if live.past_deadline => {
+            format!("error: {subject} exceeded its progress deadline\n")
+        }
+        Some(wait) => format!("Waiting for {subject} rollout to finish: {wait}...\n"),
+    }
+}

@@ -1,0 +1,54 @@
+//! Collects diagnostics, and leaves out repeats.
+
+use super::Diagnostic;
+
+/// Enough to show a fault that every pod of a dump repeats.
+const MOST_REPEATS: usize = 5;
+const MOST_OF_A_SEVERITY: usize = 200;
+
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    kept: Vec<Diagnostic>,
+    left_out: usize,
+    fatal: bool,
+}
+
+impl Diagnostics {
+    pub fn add(&mut self, new: Diagnostic) {
+        let is_first_fatal = new.is_fatal() && !self.fatal;
+        self.fatal |= new.is_fatal();
+        if self.kept.contains(&new) {
+            return;
+        }
+        let repeats = self.kept.iter().filter(|held| held.message == new.message).count();
+        let peers = self.kept.iter().filter(|held| held.severity == new.severity).count();
+        if is_first_fatal || repeats < MOST_REPEATS && peers < MOST_OF_A_SEVERITY {
+            self.kept.push(new);
+        } else {
+            self.left_out += 1;
+        }
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.left_out += other.left_out;
+        self.extend(other.kept);
+    }
+
+    pub fn is_fatal(&self) -> bool {
+        self.fatal
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> + Clone {
+        self.kept.iter()
+    }
+
+    pub fn left_out(&self) -> usize {
+        self.left_out
+    }
+}
+
+impl Extend<Diagnostic> for Diagnostics {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
+        diagnostics.into_iter().for_each(|diagnostic| self.add(diagnostic));
+    }
+}

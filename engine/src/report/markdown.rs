@@ -1,0 +1,59 @@
+//! The distribution as a Markdown table.
+
+use crate::view::{Frame, Group};
+
+/// A backslash keeps any ASCII punctuation literal.
+fn escaped(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        _ if letter.is_control() => " ".into(),
+        _ if letter.is_ascii_punctuation() && !"-.,/=".contains(letter) => format!("\\{letter}"),
+        _ => letter.to_string(),
+    };
+    text.chars().map(letter).collect()
+}
+
+/// A row for each domain of each constraint or, without constraints, for each group of nodes.
+pub fn distribution(frame: &Frame) -> String {
+    let mut rows = vec![
+        "| Rule | Domain | Pods | Skew |".to_owned(),
+        "| --- | --- | ---: | ---: |".to_owned(),
+    ];
+    let mut add = |cells: [&str; 4]| rows.push(format!("| {} |", cells.map(escaped).join(" | ")));
+    for constraint in &frame.constraints {
+        let name = format!(
+            "{}, {}",
+            constraint.level,
+            if constraint.hard {
+                format!("maxSkew {}", constraint.max_skew)
+            } else {
+                "soft".into()
+            }
+        );
+        for domain in &constraint.domains {
+            add([
+                &name,
+                &domain.name,
+                &(domain.count + u32::from(domain.gains)).to_string(),
+                &domain.skew.to_string(),
+            ]);
+        }
+        if constraint.more_domains > 0 {
+            add([&name, &format!("{} more", constraint.more_domains), "", ""]);
+        }
+    }
+    if frame.constraints.is_empty() {
+        let groups: &[Group] = if frame.root.groups.is_empty() {
+            std::slice::from_ref(&frame.root)
+        } else {
+            &frame.root.groups
+        };
+        groups
+            .iter()
+            .for_each(|group| add(["none", &group.title, &group.pod_count.to_string(), ""]));
+    }
+    let pending = frame.pending.shown.len() + frame.pending.more as usize;
+    if pending > 0 {
+        add(["", "Pending", &pending.to_string(), ""]);
+    }
+    rows.join("\n") + "\n"
+}

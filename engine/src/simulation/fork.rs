@@ -1,0 +1,61 @@
+//! Tries commands on a copy of a finished run's cluster, without running the scenario again.
+
+use super::Run;
+use super::run::PAUSE_MS;
+use crate::cluster::{Cluster, Event};
+use crate::controllers::ControlPlane;
+use crate::kubectl;
+
+/// Ends as the scenario would with the same commands added to it.
+pub struct Fork {
+    pub plane: ControlPlane,
+    /// Why the last command could not finish.
+    pub stuck: Option<String>,
+}
+
+impl Fork {
+    pub fn of(run: &Run) -> Self {
+        Self { plane: run.plane.fork(), stuck: None }
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.plane.cluster
+    }
+
+    /// What has happened since the fork.
+    pub fn events(&self) -> &[Event] {
+        &self.plane.events
+    }
+
+    /// What copying this cluster costs, in node visits.
+    pub fn cost_of_copy(cluster: &Cluster) -> usize {
+        20 * cluster.nodes.len() + 4 * cluster.pods.len() + 1000
+    }
+
+    /// What one `tick` may cost, in node visits.
+    pub fn cost_of_tick(cluster: &Cluster) -> usize {
+        cluster.nodes.len() + 200
+    }
+
+    /// The cluster must be quiet.
+    pub fn begin(&mut self, text: &str) {
+        self.plane.set_clock(self.plane.cluster.now + PAUSE_MS);
+        let action = kubectl::resolve(text, &self.plane.cluster);
+        match action.and_then(|action| kubectl::perform(action, &mut self.plane)) {
+            Ok(description) => {
+                self.stuck = None;
+                self.plane.record_step(description);
+            }
+            Err(problem) => self.stuck = Some(problem.message),
+        }
+    }
+
+    /// Does the next thing. Returns false once the cluster is quiet.
+    pub fn tick(&mut self) -> bool {
+        let is_busy = self.plane.tick();
+        if !is_busy {
+            self.stuck = self.plane.conclude().or(self.stuck.take());
+        }
+        is_busy
+    }
+}

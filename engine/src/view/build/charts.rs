@@ -1,0 +1,76 @@
+//! Skew and availability over a run, for the timeline.
+
+use super::frame::{main_workload, newest_pod};
+use crate::simulation::{Replay, Run};
+use crate::view::{Chart, ChartPoint};
+
+/// A longer run is sampled.
+const MOST_POINTS: u32 = 1000;
+const MOST_CONSTRAINTS: usize = 2;
+
+pub fn charts(run: &Run) -> Vec<Chart> {
+    let Some(workload) = main_workload(run) else { return Vec::new() };
+    let (mut replay, mut charts) = (Replay::default(), Vec::new());
+    let stride = run.last_step() / MOST_POINTS + 1;
+    for step in (0..run.last_step()).step_by(stride as usize).chain([run.last_step()]) {
+        replay.seek(run, run.events_through(step));
+        let Replay { cluster, scheduler, .. } = &mut replay;
+        let Some(pod) = (cluster.workloads.len() > workload.0 as usize)
+            .then(|| newest_pod(cluster, workload))
+            .flatten()
+        else {
+            continue;
+        };
+        let plan = scheduler.plan(cluster, cluster.pods[pod].status.class);
+        // The built-in defaults list the host constraint first, but the zone's tells more.
+        let mut constraints: Vec<_> =
+            plan.spread.constraints().filter(|constraint| !constraint.domains.is_empty()).collect();
+        constraints.sort_by_key(|constraint| (!constraint.spec.hard, constraint.domains.len()));
+        for constraint in constraints.into_iter().take(MOST_CONSTRAINTS) {
+            let point = ChartPoint {
+                step,
+                value: constraint.skew() as u32,
+                limit: constraint.spec.max_skew as u32,
+            };
+            plot(
+                &mut charts,
+                format!("{} skew", constraint.level()),
+                constraint.spec.hard.then_some("maxSkew"),
+                point,
+            );
+        }
+        // Pods that start for the first time are no breach of a budget.
+        if step >= run.placement_steps && run.commands.iter().any(|command| !command.is_query) {
+            let needed =
+                cluster.budgets_of(pod).map(|budget| cluster.budget_status(budget).needed).max();
+            let point = ChartPoint {
+                step,
+                value: cluster.workloads[workload].counts.available,
+                limit: needed.unwrap_or(0),
+            };
+            plot(&mut charts, AVAILABLE.into(), needed.map(|_| "budget"), point);
+        }
+    }
+    charts
+}
+
+const AVAILABLE: &str = "available";
+
+fn plot(charts: &mut Vec<Chart>, label: String, limit_label: Option<&str>, point: ChartPoint) {
+    let index = charts.iter().position(|chart| chart.label == label).unwrap_or_else(|| {
+        charts.push(Chart {
+            limit_is_floor: label == AVAILABLE,
+            label,
+            limit_label: None,
+            points: Vec::new(),
+        });
+        charts.len() - 1
+    });
+    let chart = &mut charts[index];
+    chart.limit_label = chart.limit_label.take().or(limit_label.map(str::to_owned));
+    if chart.points.last().is_none_or(|last| {
+        last.step != point.step && (last.value, last.limit) != (point.value, point.limit)
+    }) {
+        chart.points.push(point);
+    }
+}

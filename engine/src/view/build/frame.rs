@@ -1,0 +1,136 @@
+//! Builds the picture of one step.
+
+use super::decision::Decision;
+use super::grouping::{self, default_keys};
+use super::outline::opening_pod;
+use super::picture::Picture;
+use super::{status, why};
+use crate::cluster::{Cluster, PodClassId, PodId, WorkloadId};
+use crate::controllers::{StepDescription, StepKind};
+use crate::model::Kind;
+use crate::simulation::{Replay, Run};
+use crate::view::{Frame, FrameRequest, Why};
+
+pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
+    let step = request.step.min(run.last_step());
+    let of_step = Decision::of_step(run, replay, step);
+    replay.seek(run, run.events_through(step));
+    let asked = request.pod.as_deref().and_then(|key| replay.cluster.pod_by_key(key));
+    let of_step = of_step.filter(|decision| asked.is_none() || asked == decision.pod);
+    let earlier_why = asked
+        .filter(|_| of_step.is_none())
+        .and_then(|pod| why_placed_earlier(run, replay, pod, step, request.all_rows));
+    let cluster = &replay.cluster;
+    let description = description_of(run, step);
+    let waiting = asked.filter(|pod| cluster.pods[*pod].status.awaits_node());
+    let decision = of_step.or_else(|| {
+        let pod = asked.or_else(|| sample_pod(run, cluster, step))?;
+        Some(Decision::supposed(cluster, pod, waiting.is_some()))
+    });
+    let why = match (&decision, asked, earlier_why) {
+        (_, _, Some(why)) => why,
+        (Some(decision), ..) if decision.pod.is_some() => {
+            why::of_decision(run, decision, request.all_rows)
+        }
+        (_, Some(pod), _) => why::of_unscheduled(run, cluster, pod),
+        _ => description.map_or_else(
+            || why::of_start(cluster),
+            |description| why::of_description(run, cluster, step, description),
+        ),
+    };
+    let in_focus =
+        asked.or(decision.as_ref().and_then(|decision| decision.pod)).map(|pod| vec![pod]);
+    let shown_alone = opening_pod(run)
+        .filter(|_| !request.all_workloads)
+        .map(|pod| run.cluster().pods[pod].facts.workload);
+    let picture = Picture::new(
+        run,
+        cluster,
+        step,
+        decision.as_ref(),
+        in_focus.as_ref().or(description.map(|description| &description.pods)),
+        shown_alone,
+    );
+    let group_by = request.group_by.clone().unwrap_or_else(|| default_keys(run));
+    let (pending, waiting) = picture.tray();
+    Frame {
+        step,
+        time_ms: cluster.now as u64,
+        root: grouping::root(&picture, &group_by, &run.scenario.vacant, request),
+        heat_range: picture.heat_range(),
+        group_by,
+        waiting,
+        pending,
+        constraints: picture.constraints.iter().map(|table| table.constraint(run, false)).collect(),
+        caption: decision.as_ref().map(Decision::caption).unwrap_or_default(),
+        why,
+        workloads: status::workloads(cluster, step < run.placement_steps, |workload| {
+            picture.is_folded(workload)
+        }),
+        budgets: status::budgets(cluster),
+    }
+}
+
+pub fn description_of(run: &Run, step: u32) -> Option<&StepDescription> {
+    match &run.step(step)?.what {
+        StepKind::Described(description) => Some(description),
+        StepKind::Scheduled { .. } => None,
+    }
+}
+
+/// Leaves the replay at `step`.
+fn why_placed_earlier(
+    run: &Run,
+    replay: &mut Replay,
+    pod: PodId,
+    step: u32,
+    all_rows: bool,
+) -> Option<Why> {
+    let status = replay.cluster.pods[pod].status;
+    let decision = Decision::of_step(run, replay, status.node.map_or(0, |_| status.decided_at));
+    replay.seek(run, run.events_through(step));
+    Some(Why {
+        earlier_step: Some(status.decided_at),
+        ..why::of_decision(run, &decision?, all_rows)
+    })
+}
+
+/// The pod whose constraints annotate a step that places none: the newest of the workload concerned.
+fn sample_pod(run: &Run, cluster: &Cluster, step: u32) -> Option<PodId> {
+    let of_pod = |pod: &PodId| cluster.pods[*pod].facts.workload;
+    let is_telling =
+        |workload: &WorkloadId| cluster.workloads[*workload].spec.kind != Kind::DaemonSet;
+    let description = description_of(run, step).and_then(|description| {
+        description.workload.or_else(|| description.pods.iter().map(of_pod).find(is_telling))
+    });
+    newest_pod(
+        cluster,
+        description
+            .or_else(|| main_workload(run))
+            .filter(|workload| (workload.0 as usize) < cluster.workloads.len())?,
+    )
+}
+
+/// Of the current revision, if that has any.
+pub fn newest_pod(cluster: &Cluster, workload: WorkloadId) -> Option<PodId> {
+    let live = &cluster.workloads[workload];
+    live.current
+        .and_then(|current| cluster.revisions[current].pods.last())
+        .or(live.pods.last())
+        .copied()
+}
+
+/// The workload that a run is mostly about: a dump's Pending one, or the first with constraints.
+pub fn main_workload(run: &Run) -> Option<WorkloadId> {
+    let cluster = run.cluster();
+    let class = |workload: WorkloadId| {
+        newest_pod(cluster, workload).map(|pod| cluster.pods[pod].status.class)
+    };
+    let has_constraints = |class: PodClassId| !cluster.classes[class].class.spec.spread.is_empty();
+    let mut with_pods =
+        cluster.workloads.iter().map(|(id, _)| id).filter(|id| class(*id).is_some());
+    let opening = opening_pod(run).map(|pod| cluster.pods[pod].facts.workload);
+    opening
+        .or_else(|| with_pods.clone().find(|id| class(*id).is_some_and(has_constraints)))
+        .or_else(|| with_pods.next())
+}

@@ -1,0 +1,16 @@
+//! Builds the view's data from a run.
+
+mod charts;
+mod constraints;
+mod decision;
+mod frame;
+mod grouping;
+mod outline;
+mod picture;
+mod recorded;
+mod status;
+mod tables;
+mod why;
+
+pub use frame::{description_of, frame, main_workload, newest_pod};
+pub use outline::outline;

@@ -1,0 +1,13 @@
+//! Plain data for drawing. Every Kubernetes rule and sentence is settled before it gets here.
+
+mod build;
+mod constraint;
+mod frame;
+mod outline;
+mod why;
+
+pub(crate) use build::*;
+pub use constraint::*;
+pub use frame::*;
+pub use outline::*;
+pub use why::*;

@@ -1,0 +1,91 @@
+//! What holds for a whole run, whatever the step.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Diagnostic, Location};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    pub diagnostics: Vec<Diagnostic<Location>>,
+    /// Absent when the input cannot be simulated. Frames then come from the last run that could.
+    pub timeline: Option<Timeline>,
+    /// Present when the text was completed or repaired, or could be multiplied.
+    pub completion: Option<Completion>,
+    /// Present when the manifests need labels or resources that no node has: "Add example.com/cell
+    /// to the nodes". `Edit::FitCluster` does it.
+    pub fit: Option<String>,
+    /// The manifests hold Nodes, which `Edit::AdoptNodes` moves to the cluster.
+    pub has_pasted_nodes: bool,
+    /// The cluster as Node manifests, unless they are in a large text of the scenario.
+    pub nodes_yaml: String,
+    pub node_label_keys: Vec<String>,
+    pub pod_label_keys: Vec<String>,
+}
+
+/// `Edit::Complete` writes the full, valid manifests.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Completion {
+    pub assumptions: Vec<String>,
+    /// The replica count of the first fragment, if `Scenario::assume` applies to any.
+    pub fragment_replicas: Option<u32>,
+    /// The input is one Pod, which `Assume::replicas` multiplies.
+    pub lone_pod: bool,
+    /// The run is of a repaired manifest: Kubernetes would refuse the text as it stands.
+    pub repaired: bool,
+    /// Prose or a diagram came along, and completing leaves only the YAML.
+    pub has_prose: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timeline {
+    /// The number of the last step.
+    pub steps: u32,
+    /// The last step before the first command.
+    pub placement_steps: u32,
+    pub end_ms: u64,
+    /// One for each command of the scenario.
+    pub commands: Vec<CommandMark>,
+    pub charts: Vec<Chart>,
+    /// The `WorkloadView::target` of each workload that can roll out.
+    pub rollable: Vec<String>,
+    /// For a dump with a Pending pod: the step and the `PodView::id` to open on.
+    pub opens_on: Option<(u32, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CommandMark {
+    /// Its first line.
+    pub text: String,
+    pub first_step: u32,
+    pub last_step: u32,
+    pub time_ms: u64,
+    pub outcome: CommandOutcome,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CommandOutcome {
+    Done,
+    /// It cannot finish, for this reason.
+    Stuck(String),
+    /// It was refused with this message, and the run went on.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chart {
+    /// "zone skew", "available".
+    pub label: String,
+    /// "maxSkew", "budget". Absent when no threshold applies.
+    pub limit_label: Option<String>,
+    /// The value should stay at or above the limit, not at or below it.
+    pub limit_is_floor: bool,
+    /// Each holds until the next.
+    pub points: Vec<ChartPoint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChartPoint {
+    pub step: u32,
+    pub value: u32,
+    pub limit: u32,
+}
