@@ -15,7 +15,7 @@ mod one_domain;
 mod partly_labelled;
 mod pending_in_outage;
 mod quorum_at_risk;
-mod redundant_constraint;
+mod redundant_rule;
 mod reused_rack_name;
 mod selector_misses_pods;
 mod selector_too_wide;
@@ -44,7 +44,7 @@ const OF_WORKING_CONSTRAINTS: [ConstraintLint; 6] = [
     partly_labelled::check,
     reused_rack_name::check,
     unknown_label_key::check,
-    redundant_constraint::check,
+    redundant_rule::check,
     not_a_cap::check,
 ];
 
