@@ -142,7 +142,7 @@ impl DisruptionChecks {
         if fork.tick() {
             return Some(Fork::cost_of_tick(cluster));
         }
-        if let Some(context) = LintContext::new(&fork.cluster(), self.workload) {
+        if let Some(context) = LintContext::new(fork.cluster(), self.workload) {
             check.observe(&context, &self.watched);
         }
         check.stuck = fork.stuck.take();

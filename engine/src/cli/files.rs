@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::kubectl::{Line, first_line, with_manifests};
+use crate::kubectl::{CommandLine, first_line, with_manifests};
 use crate::manifest::limits;
 use crate::model::{Code, Diagnostic};
 use crate::simulation::Scenario;
@@ -123,7 +123,7 @@ impl Files {
 
     /// Puts the files that `apply -f` names into the command, so that the scenario holds them.
     pub fn inline_into(&mut self, command: &str) -> String {
-        let Some(line) = Line::parse(command)
+        let Some(line) = CommandLine::parse(command)
             .ok()
             .filter(|line| line.here_document.is_none() && line.has("filename"))
         else {

@@ -37,14 +37,14 @@ pub fn execute(arguments: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()
 
 /// The error is a run whose diagnostics say why there is no link.
 fn share(arguments: &ScenarioArguments, files: &mut Files) -> Result<(String, Shared), Box<Run>> {
-    let refuse = |diagnostic| Box::new(Run::refused(vec![diagnostic]));
+    let refuse = |diagnostic| Box::new(Run::refused(vec![diagnostic], kubectl::INTERPRETER));
     let document = arguments.document(files);
     let shared = match files.lesson.as_deref().filter(|_| arguments.is_one_file()) {
         Some(lesson) => privacy::share_lesson(lesson).map_err(|diagnostic| {
             refuse(Diagnostic::error(diagnostic.code, stored::describe(&diagnostic, lesson)))
         })?,
         None if !files.troubles.is_empty() => {
-            return Err(Run::refused(files.troubles.clone()).into());
+            return Err(Run::refused(files.troubles.clone(), kubectl::INTERPRETER).into());
         }
         None => {
             let started = kubectl::start_run(document.scenario.clone());

@@ -50,7 +50,7 @@ impl ScenarioArguments {
         let scenario = self.scenario(files);
         match std::mem::take(&mut files.troubles) {
             troubles if troubles.is_empty() => kubectl::run(scenario),
-            troubles => Run::refused(troubles),
+            troubles => Run::refused(troubles, kubectl::INTERPRETER),
         }
     }
 }

@@ -1,43 +1,13 @@
 //! A command line split into words, flags, pipe stages and a here-document.
 
-use super::CommandError;
+use super::flags::Flag;
+use super::{CommandError, verbs};
 use crate::model::{Text, words};
 
-/// Each flag's long name, its letter, and whether it takes a value.
-const FLAGS: [(&str, Option<char>, bool); 28] = [
-    ("namespace", Some('n'), true),
-    ("selector", Some('l'), true),
-    ("output", Some('o'), true),
-    ("label-columns", Some('L'), true),
-    ("filename", Some('f'), true),
-    ("all-namespaces", Some('A'), false),
-    ("watch", Some('w'), false),
-    ("sort-by", None, true),
-    ("field-selector", None, true),
-    ("replicas", None, true),
-    ("to-revision", None, true),
-    ("timeout", None, true),
-    ("grace-period", None, true),
-    ("context", None, true),
-    ("kubeconfig", None, true),
-    ("all", None, false),
-    ("force", None, false),
-    ("now", None, false),
-    ("wait", None, false),
-    ("record", None, false),
-    ("overwrite", None, false),
-    ("show-labels", None, false),
-    ("no-headers", None, false),
-    ("server-side", None, false),
-    ("ignore-daemonsets", None, false),
-    ("delete-emptydir-data", None, false),
-    ("delete-local-data", None, false),
-    ("disable-eviction", None, false),
-];
 const LONGEST_LINE: usize = 1 << 18;
 
 #[derive(Clone, Debug, Default)]
-pub struct Line {
+pub struct CommandLine {
     /// As typed, without any here-document.
     pub text: String,
     /// The verb and its arguments.
@@ -109,7 +79,7 @@ fn stages(head: &str) -> Vec<&str> {
     stages
 }
 
-impl Line {
+impl CommandLine {
     pub fn parse(text: &str) -> Result<Self, CommandError> {
         let (head, here_document) = split_here_document(text);
         if head.len() > LONGEST_LINE {
@@ -162,14 +132,14 @@ impl Line {
                 )
             }
         };
-        let known = FLAGS.iter().find(|(long, letter, _)| {
-            *long == name || letter.is_some_and(|letter| name.chars().eq([letter]))
-        });
-        let Some(&(long, _, takes_value)) = known else {
+        let known = verbs::known_flags();
+        let Some(&Flag { name: long, takes_value, .. }) =
+            known.iter().find(|flag| flag.is_named(name))
+        else {
             return Err(self.unknown(
                 format!("The flag -{flag} is not known here."),
                 name,
-                FLAGS.map(|(long, ..)| long),
+                known.iter().map(|flag| flag.name),
             ));
         };
         let value = match attached {
@@ -208,7 +178,7 @@ impl Line {
         })
     }
 
-    /// A problem that names the nearest candidate for `word`, and offers the line with it.
+    /// An error that names the nearest candidate for `word`, and offers the line with it.
     pub fn unknown<'a>(
         &self,
         message: String,

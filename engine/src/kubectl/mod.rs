@@ -1,89 +1,59 @@
-//! Commands in kubectl's words: split into words, resolved against the cluster, then performed.
+//! Command lines in kubectl's words, and kubectl's output.
 
-mod apply;
+mod flags;
 mod label_query;
 mod line;
 pub mod output;
-mod perform;
-mod resolve;
 mod suggest;
 mod targets;
+mod verbs;
 
-pub use apply::apply;
 pub use label_query::parse as parse_selector;
-pub use line::{Line, first_line, with_manifests};
-pub use perform::perform;
-pub use resolve::{is_query, resolve};
+pub use line::{CommandLine, first_line, with_manifests};
 pub use suggest::suggest;
-pub use targets::Resource;
 
-use crate::cluster::{NodeId, PodId, RevisionId, WorkloadId};
-use crate::controllers::DrainFlags;
-use crate::model::{Labels, Taint, Template};
-use crate::simulation::{Run, Scenario};
+use crate::cluster::Cluster;
+pub use crate::simulation::CommandError;
+use crate::simulation::{Interpreter, PreparedCommand, Run, Scenario};
+use output::{QueryOutput, RunAtStep};
+use verbs::VerbFunction;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct CommandError {
-    pub message: String,
-    /// Whole lines to run instead.
-    pub suggestions: Vec<String>,
-}
-
-impl CommandError {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), suggestions: Vec::new() }
-    }
-}
-
-/// A command whose names have all been found.
-pub enum Action {
-    Scale(Vec<WorkloadId>, u32),
-    Restart(Vec<WorkloadId>),
-    Undo(Vec<(WorkloadId, RevisionId)>),
-    Pause(Vec<WorkloadId>, bool),
-    SetImage(Vec<(WorkloadId, Template)>),
-    Cordon(Vec<NodeId>, bool),
-    Drain(Vec<NodeId>, DrainFlags),
-    /// Each node with the taints that it is to have.
-    Taint(Vec<(NodeId, Vec<Taint>)>),
-    LabelNodes(Vec<(NodeId, Labels)>),
-    LabelPods(Vec<(PodId, Labels)>),
-    DeletePods {
-        pods: Vec<PodId>,
-        force: bool,
-    },
-    DeleteNodes(Vec<NodeId>),
-    Fail(Vec<NodeId>),
-    Recover(Vec<NodeId>),
-    Deschedule,
-    Apply(String),
-    Query(Query),
-}
-
-/// A command that only reads.
-pub struct Query {
-    pub line: Line,
-    pub view: View,
-}
-
-pub enum View {
-    Pods(Vec<PodId>),
-    Nodes(Vec<NodeId>),
-    Workloads(Vec<WorkloadId>),
-    ReplicaSets(Vec<RevisionId>),
-    /// Indexes into the cluster's budgets.
-    Budgets(Vec<usize>),
-    Events,
-    DescribePods(Vec<PodId>),
-    RolloutStatus(Vec<WorkloadId>),
-}
+pub const INTERPRETER: Interpreter = Interpreter { title: first_line, prepare };
 
 /// Starts a run whose commands are in kubectl's words.
 pub fn start_run(scenario: Scenario) -> Run {
-    Run::start(scenario)
+    Run::start(scenario, INTERPRETER)
 }
 
 /// Runs such a scenario to its end.
 pub fn run(scenario: Scenario) -> Run {
-    Run::finished(scenario)
+    Run::finished(scenario, INTERPRETER)
+}
+
+/// Checks a command against a cluster, without running it.
+pub fn prepare(text: &str, cluster: &Cluster) -> Result<PreparedCommand, CommandError> {
+    let line = CommandLine::parse(text)?;
+    let (verb, words) = verbs::find(&line)?;
+    match verb.function {
+        VerbFunction::Reads(read) => read(&words, &line, cluster).map(|_| PreparedCommand::Query),
+        VerbFunction::Updates(update) => {
+            update(&words, &line, cluster).map(PreparedCommand::Update)
+        }
+    }
+}
+
+/// Whether a command only reads, whatever its names.
+pub fn is_query(text: &str) -> bool {
+    CommandLine::parse(text).is_ok_and(|line| {
+        verbs::find(&line).is_ok_and(|(verb, _)| matches!(verb.function, VerbFunction::Reads(_)))
+    })
+}
+
+/// What a command prints at a step. `None` if the line is not a query.
+pub fn answer(text: &str, at: RunAtStep) -> Option<Result<QueryOutput, CommandError>> {
+    let line = CommandLine::parse(text).ok()?;
+    let (verb, words) = verbs::find(&line).ok()?;
+    let VerbFunction::Reads(read) = verb.function else { return None };
+    let printed = read(&words, &line, at.cluster).and_then(|print| print(at, &line));
+    Some(printed.map(|text| output::finish(text, &line, at.cluster)))
 }

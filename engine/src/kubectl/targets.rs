@@ -1,11 +1,11 @@
 //! Finds the objects that a command names or selects.
 
-use super::{CommandError, Line, label_query};
+use super::{CommandError, CommandLine, label_query};
 use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
 use crate::model::{Kind, Labels, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Resource {
+pub enum ResourceType {
     Pods,
     Nodes,
     Workloads(Kind),
@@ -14,37 +14,37 @@ pub enum Resource {
 }
 
 /// Each resource's singular and short name.
-pub const RESOURCES: [(Resource, &str, &str); 10] = [
-    (Resource::Pods, "pod", "po"),
-    (Resource::Nodes, "node", "no"),
-    (Resource::Workloads(Kind::Deployment), "deployment", "deploy"),
-    (Resource::Workloads(Kind::StatefulSet), "statefulset", "sts"),
-    (Resource::Workloads(Kind::ReplicaSet), "replicaset", "rs"),
-    (Resource::Workloads(Kind::DaemonSet), "daemonset", "ds"),
-    (Resource::Workloads(Kind::Job), "job", "job"),
-    (Resource::Workloads(Kind::CronJob), "cronjob", "cj"),
-    (Resource::Budgets, "poddisruptionbudget", "pdb"),
-    (Resource::Events, "event", "ev"),
+const RESOURCES: [(ResourceType, &str, &str); 10] = [
+    (ResourceType::Pods, "pod", "po"),
+    (ResourceType::Nodes, "node", "no"),
+    (ResourceType::Workloads(Kind::Deployment), "deployment", "deploy"),
+    (ResourceType::Workloads(Kind::StatefulSet), "statefulset", "sts"),
+    (ResourceType::Workloads(Kind::ReplicaSet), "replicaset", "rs"),
+    (ResourceType::Workloads(Kind::DaemonSet), "daemonset", "ds"),
+    (ResourceType::Workloads(Kind::Job), "job", "job"),
+    (ResourceType::Workloads(Kind::CronJob), "cronjob", "cj"),
+    (ResourceType::Budgets, "poddisruptionbudget", "pdb"),
+    (ResourceType::Events, "event", "ev"),
 ];
 const MOST_OFFERED: usize = 8;
 
 /// The objects of one resource that a command is about.
 pub struct Targets<'a> {
-    pub resource: Resource,
-    pub names: Vec<&'a str>,
-    line: &'a Line,
+    pub resource: ResourceType,
+    names: Vec<&'a str>,
+    line: &'a CommandLine,
     /// Naming nothing lists all for a query, and is an error for a change.
     pub defaults_to_all: bool,
 }
 
-struct Candidate<'a, Id> {
+struct NamedObject<'a, Id> {
     id: Id,
     namespace: Option<&'a Text>,
     name: &'a str,
     labels: &'a Labels,
 }
 
-fn resource_named(word: &str, line: &Line) -> Result<Resource, CommandError> {
+fn resource_named(word: &str, line: &CommandLine) -> Result<ResourceType, CommandError> {
     let lower = word.to_ascii_lowercase();
     let bare = lower.split('.').next().unwrap_or_default();
     let found = RESOURCES.iter().find(|(_, singular, short)| {
@@ -58,7 +58,7 @@ fn resource_named(word: &str, line: &Line) -> Result<Resource, CommandError> {
 
 impl<'a> Targets<'a> {
     /// Reads `TYPE NAME...` or `TYPE/NAME...`.
-    pub fn parse(words: &[&'a str], line: &'a Line) -> Result<Self, CommandError> {
+    pub fn parse(words: &[&'a str], line: &'a CommandLine) -> Result<Self, CommandError> {
         let first = words.first().ok_or_else(|| {
             CommandError::new("Name a resource, such as pods, nodes or deployment/NAME.")
         })?;
@@ -84,7 +84,7 @@ impl<'a> Targets<'a> {
     }
 
     /// For the verbs that take only nodes.
-    pub fn of_nodes(words: &[&'a str], line: &'a Line, cluster: &Cluster) -> Self {
+    pub fn of_nodes(words: &[&'a str], line: &'a CommandLine, cluster: &Cluster) -> Self {
         let is_type = |word: &str| {
             ["node", "nodes", "no"].contains(&word) && cluster.node_named(word).is_none()
         };
@@ -92,11 +92,11 @@ impl<'a> Targets<'a> {
             .iter()
             .filter(|word| !is_type(word))
             .map(|word| word.rsplit('/').next().unwrap_or_default());
-        Self { resource: Resource::Nodes, names: names.collect(), line, defaults_to_all: false }
+        Self { resource: ResourceType::Nodes, names: names.collect(), line, defaults_to_all: false }
     }
 
     pub fn nodes(&self, cluster: &Cluster) -> Result<Vec<NodeId>, CommandError> {
-        let all = cluster.live_nodes().map(|(id, live)| Candidate {
+        let all = cluster.live_nodes().map(|(id, live)| NamedObject {
             id,
             namespace: None,
             name: &live.node.name,
@@ -109,27 +109,27 @@ impl<'a> Targets<'a> {
     pub fn pods(&self, cluster: &Cluster) -> Result<Vec<PodId>, CommandError> {
         let mut all: Vec<_> = cluster.present_pods().collect();
         all.sort_by_key(|(_, pod)| !pod.status.awaits_node());
-        let candidate = |(id, _)| {
+        let object = |(id, _)| {
             let class = cluster.class_of(id);
-            Candidate {
+            NamedObject {
                 id,
                 namespace: Some(&class.namespace),
                 name: cluster.pod_name(id),
                 labels: &class.labels,
             }
         };
-        self.choose("pods", all.into_iter().map(candidate).collect())
+        self.choose("pods", all.into_iter().map(object).collect())
     }
 
     /// A workload is selected by its pods' labels, which its own usually repeat.
     pub fn workloads(&self, cluster: &Cluster) -> Result<Vec<WorkloadId>, CommandError> {
-        let Resource::Workloads(kind) = self.resource else {
+        let ResourceType::Workloads(kind) = self.resource else {
             return Err(CommandError::new(
                 "This command takes a workload, such as deployment/NAME.",
             ));
         };
         let all = cluster.workloads.iter().filter(|(_, live)| live.spec.kind == kind).map(
-            |(id, live)| Candidate {
+            |(id, live)| NamedObject {
                 id,
                 namespace: Some(&live.spec.namespace),
                 name: &live.spec.name,
@@ -143,20 +143,20 @@ impl<'a> Targets<'a> {
         let all = cluster.revisions.iter().filter_map(|(id, live)| {
             let (revision, owner) =
                 (&live.revision, &cluster.workloads[live.revision.workload].spec);
-            let candidate = Candidate {
+            let object = NamedObject {
                 id,
                 namespace: Some(&owner.namespace),
                 name: &revision.name,
                 labels: &revision.template.labels,
             };
-            matches!(owner.kind, Kind::Deployment | Kind::ReplicaSet).then_some(candidate)
+            matches!(owner.kind, Kind::Deployment | Kind::ReplicaSet).then_some(object)
         });
         self.choose("replicasets", all.collect())
     }
 
     pub fn budgets(&self, cluster: &Cluster) -> Result<Vec<usize>, CommandError> {
         let labels = &Labels::default();
-        let all = cluster.budgets.iter().enumerate().map(|(id, budget)| Candidate {
+        let all = cluster.budgets.iter().enumerate().map(|(id, budget)| NamedObject {
             id,
             namespace: Some(&budget.namespace),
             name: &budget.name,
@@ -168,10 +168,10 @@ impl<'a> Targets<'a> {
     fn choose<Id: Copy + PartialEq>(
         &self,
         plural: &str,
-        all: Vec<Candidate<Id>>,
+        all: Vec<NamedObject<Id>>,
     ) -> Result<Vec<Id>, CommandError> {
         let namespace = self.line.namespace();
-        let is_in_scope = |each: &&Candidate<Id>| {
+        let is_in_scope = |each: &&NamedObject<Id>| {
             each.namespace.zip(namespace.as_ref()).is_none_or(|(own, asked)| own == asked)
         };
         let (in_scope, elsewhere): (Vec<_>, Vec<_>) = all.iter().partition(is_in_scope);
@@ -218,10 +218,10 @@ impl<'a> Targets<'a> {
         &self,
         plural: &str,
         name: &str,
-        in_scope: &[&Candidate<Id>],
-        elsewhere: &[&Candidate<Id>],
+        in_scope: &[&NamedObject<Id>],
+        elsewhere: &[&NamedObject<Id>],
     ) -> CommandError {
-        let offer = |each: &&Candidate<Id>| match each
+        let offer = |each: &&NamedObject<Id>| match each
             .namespace
             .filter(|own| Some(*own) != self.line.namespace().as_ref())
         {

@@ -4,8 +4,8 @@ use super::{
     PromptReply, Request, Response, advice, lessons, offers, reference, resilience, sharing,
 };
 use crate::editing;
-use crate::kubectl::output::{self, Moment, Output};
-use crate::kubectl::{self, Action, CommandError};
+use crate::kubectl::output::{QueryOutput, RunAtStep};
+use crate::kubectl::{self, CommandError};
 use crate::simulation::{Replay, Run};
 use crate::view::frame;
 use crate::view::outline;
@@ -87,7 +87,7 @@ fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {
         Request::Prompt { step, line } => {
             let step = step.min(run.last_step());
             replay.seek(run, run.events_through(step));
-            let reply = prompt(Moment { run, cluster: &replay.cluster, step }, line);
+            let reply = prompt(RunAtStep { run, cluster: &replay.cluster, step }, line);
             Response::Prompt(reply.unwrap_or_else(|CommandError { message, suggestions }| {
                 PromptReply::Refused { message, suggestions }
             }))
@@ -103,13 +103,11 @@ fn about_run(run: &Run, replay: &mut Replay, request: Request) -> Response {
 }
 
 /// A query reads the step that is shown. Any other command follows the last, so its names must hold there.
-fn prompt(moment: Moment, line: String) -> Result<PromptReply, CommandError> {
-    if kubectl::is_query(&line)
-        && let Action::Query(query) = kubectl::resolve(&line, moment.cluster)?
-    {
-        let Output { text, note } = output::answer(moment, &query)?;
+fn prompt(at: RunAtStep, line: String) -> Result<PromptReply, CommandError> {
+    if let Some(answer) = kubectl::answer(&line, at) {
+        let QueryOutput { text, note } = answer?;
         return Ok(PromptReply::Output { text, note });
     }
-    kubectl::resolve(&line, &moment.run.cluster())?;
+    kubectl::prepare(&line, at.run.cluster())?;
     Ok(PromptReply::Append(line.trim().into()))
 }

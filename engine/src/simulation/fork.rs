@@ -1,21 +1,30 @@
 //! Tries commands on a copy of a finished run's cluster, without running the scenario again.
 
-use super::Run;
+use super::input::options_of;
 use super::run::PAUSE_MS;
+use super::{CommandContext, Interpreter, Run};
 use crate::cluster::{Cluster, Event};
 use crate::controllers::ControlPlane;
-use crate::kubectl;
+use crate::manifest::{Locator, Options};
+use crate::model::{Diagnostics, Source};
 
 /// Ends as the scenario would with the same commands added to it.
 pub struct Fork {
     pub plane: ControlPlane,
     /// Why the last command could not finish.
     pub stuck: Option<String>,
+    interpreter: Interpreter,
+    options: Options,
 }
 
 impl Fork {
     pub fn of(run: &Run) -> Self {
-        Self { plane: run.plane.fork(), stuck: None }
+        Self {
+            plane: run.plane.fork(),
+            stuck: None,
+            interpreter: run.interpreter,
+            options: options_of(&run.scenario),
+        }
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -40,8 +49,16 @@ impl Fork {
     /// The cluster must be quiet.
     pub fn begin(&mut self, text: &str) {
         self.plane.set_clock(self.plane.cluster.now + PAUSE_MS);
-        let action = kubectl::resolve(text, &self.plane.cluster);
-        match action.and_then(|action| kubectl::perform(action, &mut self.plane)) {
+        let prepared = (self.interpreter.prepare)(text, &self.plane.cluster);
+        // A fork reports no diagnostics, so it keeps no text to locate them in.
+        let context = CommandContext {
+            plane: &mut self.plane,
+            source: Source::Command(0),
+            options: self.options,
+            locator: &mut Locator::default(),
+            diagnostics: &mut Diagnostics::default(),
+        };
+        match prepared.and_then(|command| command.perform(context)) {
             Ok(description) => {
                 self.stuck = None;
                 self.plane.record_step(description);

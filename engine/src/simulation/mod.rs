@@ -2,6 +2,7 @@
 
 mod fork;
 mod input;
+mod interpreter;
 pub mod needs;
 pub mod presets;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod shared_text;
 
 pub use fork::Fork;
 pub use input::Input;
+pub use interpreter::{CommandContext, CommandError, Interpreter, PreparedCommand, Update};
 pub use replay::Replay;
 pub use run::{CommandRun, Ending, Run};
 pub use scenario::*;

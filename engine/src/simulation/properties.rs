@@ -120,7 +120,7 @@ fn scenario(seed: u64) -> Scenario {
 }
 
 fn runs() -> impl Iterator<Item = (u64, Run)> {
-    (0..SEEDS).map(|seed| (seed, Run::finished(scenario(seed))))
+    (0..SEEDS).map(|seed| (seed, crate::kubectl::run(scenario(seed))))
 }
 
 /// Each of the scheduler's attempts, with the state that it saw.
@@ -248,7 +248,7 @@ fn at_the_end_no_pending_pod_would_fit() {
 #[test]
 fn the_state_rebuilt_at_any_point_is_the_state_that_the_run_had() {
     for seed in 0..SEEDS {
-        let (mut run, mut states) = (Run::start(scenario(seed)), Vec::new());
+        let (mut run, mut states) = (crate::kubectl::start_run(scenario(seed)), Vec::new());
         while !run.advance(0) {
             states.push((run.plane.events.len(), run.plane.cluster.clone()));
         }

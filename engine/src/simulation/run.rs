@@ -2,11 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Input, Scenario};
+use super::{CommandContext, CommandError, Input, Interpreter, PreparedCommand, Scenario};
 use crate::cluster::{Cluster, Event};
 use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription};
-use crate::kubectl::{self, Action, CommandError};
-use crate::manifest::{self};
 use crate::model::{Code, Diagnostic, Diagnostics, Location, Source, Span};
 
 /// The pause before each command, as of someone typing. It sets pods of different commands apart in age.
@@ -25,6 +23,7 @@ pub struct Run {
     /// What went wrong with commands, which does not stop the run.
     command_diagnostics: Diagnostics,
     pub is_finished: bool,
+    pub(super) interpreter: Interpreter,
 }
 
 pub struct CommandRun {
@@ -43,7 +42,7 @@ pub enum Ending {
 }
 
 impl Run {
-    pub fn start(mut scenario: Scenario) -> Self {
+    pub fn start(mut scenario: Scenario, interpreter: Interpreter) -> Self {
         let mut input = Input::read(&mut scenario);
         let pins =
             scenario.pins.iter().map(|pin| (pin.pod.clone(), pin.node.as_str().into())).collect();
@@ -74,20 +73,21 @@ impl Run {
             checkpoints,
             command_diagnostics,
             is_finished,
+            interpreter,
         }
     }
 
     /// A run whose input could not be had.
     #[cfg(feature = "cli")]
-    pub fn refused(troubles: Vec<Diagnostic>) -> Self {
-        let mut run = Self::finished(Scenario::new(""));
+    pub fn refused(diagnostics: Vec<Diagnostic>, interpreter: Interpreter) -> Self {
+        let mut run = Self::finished(Scenario::new(""), interpreter);
         run.input.diagnostics = Diagnostics::default();
-        run.input.diagnostics.extend(troubles);
+        run.input.diagnostics.extend(diagnostics);
         run
     }
 
-    pub fn finished(scenario: Scenario) -> Self {
-        let mut run = Self::start(scenario);
+    pub fn finished(scenario: Scenario, interpreter: Interpreter) -> Self {
+        let mut run = Self::start(scenario, interpreter);
         while !run.advance(usize::MAX) {}
         run
     }
@@ -134,16 +134,20 @@ impl Run {
 
     fn begin_command(&mut self, text: String) {
         let source = Source::Command(self.commands.len() as u16);
-        let title = kubectl::first_line(&text);
-        let action = kubectl::resolve(&text, &self.plane.cluster);
-        let is_query = matches!(action, Ok(Action::Query(_)));
+        let title = (self.interpreter.title)(&text);
+        let prepared = (self.interpreter.prepare)(&text, &self.plane.cluster);
+        let is_query = matches!(prepared, Ok(PreparedCommand::Query));
         if !is_query {
             self.plane.set_clock(self.plane.cluster.now + PAUSE_MS);
         }
-        let performed = action.and_then(|action| match action {
-            Action::Apply(manifests) => self.apply(manifests, source),
-            action => kubectl::perform(action, &mut self.plane),
-        });
+        let context = CommandContext {
+            plane: &mut self.plane,
+            source,
+            options: super::input::options_of(&self.scenario),
+            locator: &mut self.input.locator,
+            diagnostics: &mut self.command_diagnostics,
+        };
+        let performed = prepared.and_then(|command| command.perform(context));
         let (description, ending) = match performed {
             Ok(description) => (description, Ending::Done),
             Err(CommandError { message, suggestions }) => {
@@ -166,26 +170,6 @@ impl Run {
         self.plane.record_step(StepDescription { title, ..description });
         let first_step = self.plane.steps.len() as u32;
         self.commands.push(CommandRun { first_step, last_step: first_step, ending, is_query });
-    }
-
-    fn apply(
-        &mut self,
-        manifests: String,
-        source: Source,
-    ) -> Result<StepDescription, CommandError> {
-        let mut diagnostics = Diagnostics::default();
-        let options = super::input::options_of(&self.scenario);
-        let objects =
-            manifest::read(manifests, source, options, &mut self.input.locator, &mut diagnostics)
-                .objects;
-        let refusal = diagnostics
-            .iter()
-            .find(|diagnostic| diagnostic.is_fatal())
-            .map(|diagnostic| CommandError::new(&diagnostic.message));
-        let description =
-            refusal.map_or_else(|| kubectl::apply(objects, &mut self.plane, &mut diagnostics), Err);
-        self.command_diagnostics.absorb(diagnostics);
-        description
     }
 
     /// False when the input could not be read or a limit stopped the run.

@@ -100,15 +100,20 @@ fn damaged_commands_are_performed_or_refused() {
         "get nodes --sort-by=.metadata.labels['a.b'] -o custom-columns=A:.spec",
         "apply -f - <<EOF\nreplicas: 2\nnodeSelector: {a: b}\nEOF",
     ];
+    let mut performed = [0; 6];
     for seed in 0..1500 {
         let mut dice = fastrand::Rng::with_seed(seed);
-        let command = damaged(&dice.choice(samples).unwrap().replace(' ', " \n"), &mut dice)
-            .replace(" \n", " ");
+        let sample = dice.usize(..samples.len());
+        let command = damaged(&samples[sample].replace(' ', " \n"), &mut dice).replace(" \n", " ");
         let answer = run(&spread(2), &[&command]);
         assert_eq!(
             answer.simulated,
             answer.json["commands"][0]["outcome"] != "failed",
             "seed {seed}: {command}"
         );
+        performed[sample] += usize::from(answer.simulated);
     }
+    let total: usize = performed.iter().sum();
+    assert!((150..1350).contains(&total), "{performed:?} ran, so one side is barely tested");
+    assert!(!performed.contains(&0), "every form of one sample was refused: {performed:?}");
 }

@@ -59,7 +59,7 @@ impl Trial {
             return analysis.checks.tick(&self.rerun);
         }
         if !self.rerun.advance(0) {
-            return Some(Fork::cost_of_tick(&self.rerun.cluster()));
+            return Some(Fork::cost_of_tick(self.rerun.cluster()));
         }
         let is_sound = self.rerun.is_simulated()
             && errors(&self.rerun) <= self.errors

@@ -52,7 +52,7 @@ impl Capacity {
     }
 
     fn conclude(&mut self, run: &Run, fork: &Fork) {
-        match LintContext::new(&fork.cluster(), self.workload) {
+        match LintContext::new(fork.cluster(), self.workload) {
             Some(context) if !context.pending.is_empty() => {
                 let one_more = scale(&context.workload.target(), context.placed.len() + 1);
                 self.found = Some(full(&context, Some(one_more)));

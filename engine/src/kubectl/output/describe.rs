@@ -1,8 +1,8 @@
 //! `describe pod`.
 
-use super::events::{Dated, events, failed_scheduling};
+use super::events::{TimedEvent, events, failed_scheduling};
 use super::table::{aligned, or_none};
-use super::{Moment, objects};
+use super::{RunAtStep, objects};
 use crate::cluster::PodId;
 use crate::controllers::InvolvedObject;
 use crate::model::{Toleration, TopologySpreadConstraint, amount_text};
@@ -21,8 +21,8 @@ fn indented(text: String) -> String {
     text.lines().map(|line| format!("  {line}\n")).collect()
 }
 
-pub fn pod(moment: Moment, id: PodId) -> String {
-    let cluster = moment.cluster;
+pub fn pod(at: RunAtStep, id: PodId) -> String {
+    let cluster = at.cluster;
     let (status, class) = (cluster.pods[id].status, cluster.class_of(id));
     let head = [
         field("Name", [cluster.pod_name(id).to_string()]),
@@ -35,7 +35,7 @@ pub fn pod(moment: Moment, id: PodId) -> String {
             [if status.terminating { "Terminating" } else { objects::phase_name(status.phase) }
                 .to_owned()],
         ),
-        objects::owner(moment, id)
+        objects::owner(at, id)
             .map(|(kind, name)| field("Controlled By", [format!("{kind}/{name}")]))
             .unwrap_or_default(),
     ];
@@ -70,7 +70,7 @@ pub fn pod(moment: Moment, id: PodId) -> String {
         format!("Containers:\n{containers}Conditions:\n"),
         indented(aligned(&conditions, 3)),
         aligned(&scheduling.concat(), 2),
-        events_of(moment, id),
+        events_of(at, id),
     ];
     parts.concat()
 }
@@ -100,9 +100,9 @@ fn constraint(constraint: &TopologySpreadConstraint) -> String {
     )
 }
 
-fn events_of(moment: Moment, id: PodId) -> String {
-    let (cluster, status) = (moment.cluster, moment.cluster.pods[id].status);
-    let mut all = events(moment, |about| about == InvolvedObject::Pod(id));
+fn events_of(at: RunAtStep, id: PodId) -> String {
+    let (cluster, status) = (at.cluster, at.cluster.pods[id].status);
+    let mut all = events(at, |about| about == InvolvedObject::Pod(id));
     // Retries that fail again make no step, so the latest is worked out here.
     if status.awaits_node() && status.attempts > 0 {
         let latest = Scheduler::explain_once(cluster, status.class)
@@ -112,13 +112,13 @@ fn events_of(moment: Moment, id: PodId) -> String {
         let is_new = |record: &crate::controllers::KubernetesEvent| {
             all.last().is_none_or(|last| last.record.message != record.message)
         };
-        all.extend(latest.filter(is_new).map(|record| Dated { time: cluster.now, record }));
+        all.extend(latest.filter(is_new).map(|record| TimedEvent { time: cluster.now, record }));
     }
     if all.is_empty() {
         return "Events:  <none>\n".into();
     }
     let head = ["Type", "Reason", "Age", "From", "Message"];
-    let row = |event: &Dated| {
+    let row = |event: &TimedEvent| {
         let from = if event.record.reason.contains("Schedul") {
             cluster.class_of(id).spec.scheduler.as_str()
         } else {
@@ -127,7 +127,7 @@ fn events_of(moment: Moment, id: PodId) -> String {
         vec![
             event.kind().into(),
             event.record.reason.into(),
-            moment.age(event.time),
+            at.age(event.time),
             from.into(),
             event.record.message.clone(),
         ]

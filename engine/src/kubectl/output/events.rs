@@ -1,6 +1,6 @@
 //! The Kubernetes Events that the steps so far would have recorded.
 
-use super::Moment;
+use super::RunAtStep;
 use crate::controllers::{InvolvedObject, KubernetesEvent, StepKind};
 use crate::simulation::Replay;
 
@@ -8,17 +8,17 @@ use crate::simulation::Replay;
 const MOST: usize = 300;
 const LONGEST_MESSAGE: usize = 1024;
 
-pub struct Dated {
+pub struct TimedEvent {
     pub time: i64,
     pub record: KubernetesEvent,
 }
 
 /// Oldest first.
 pub fn events(
-    Moment { run, cluster, step }: Moment,
+    RunAtStep { run, cluster, step }: RunAtStep,
     is_wanted: impl Fn(InvolvedObject) -> bool,
-) -> Vec<Dated> {
-    let findings = |what: &StepKind| match what {
+) -> Vec<TimedEvent> {
+    let has_events = |what: &StepKind| match what {
         StepKind::Scheduled { pod, .. } => is_wanted(InvolvedObject::Pod(*pod)),
         StepKind::Described(description) => {
             description.records.iter().any(|record| is_wanted(record.about))
@@ -27,7 +27,7 @@ pub fn events(
     let steps: Vec<_> = run.steps()[..step as usize]
         .iter()
         .rev()
-        .filter(|step| findings(&step.what))
+        .filter(|step| has_events(&step.what))
         .take(MOST)
         .collect();
     let (mut replay, mut found) = (Replay::default(), Vec::new());
@@ -56,7 +56,7 @@ pub fn events(
                 Vec::from_iter(failure.map(|failure| failed_scheduling(pod, failure.message)))
             }
         };
-        found.extend(records.into_iter().map(|record| Dated { time: step.time, record }));
+        found.extend(records.into_iter().map(|record| TimedEvent { time: step.time, record }));
     }
     found
 }
@@ -74,7 +74,7 @@ pub fn failed_scheduling(pod: crate::cluster::PodId, mut message: String) -> Kub
     }
 }
 
-impl Dated {
+impl TimedEvent {
     pub fn kind(&self) -> &'static str {
         if self.record.warning { "Warning" } else { "Normal" }
     }

@@ -1,32 +1,57 @@
-//! `get`, and `rollout status`.
+//! What `get` prints.
 
-use super::Moment;
+use serde_json::{Value, json};
+
+use super::RunAtStep;
 use super::events::events;
-use super::json::{at_path, list, object, raw};
+use super::json::{self, at_path, raw, scalar_text};
 use super::objects;
 use super::table::{aligned, or_none};
-use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
+use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
 use crate::controllers::InvolvedObject;
-use crate::kubectl::{CommandError, Line, View};
-use crate::manifest::{Tree, syntax};
+use crate::kubectl::{CommandError, CommandLine};
 use crate::model::{ContainerRole, Kind, Labels, Phase, keys};
 
 /// How old the objects are that the input gives no age.
 const AGE_AT_START_MS: i64 = 3_600_000;
 
+/// The objects to list.
+pub enum Selection {
+    Pods(Vec<PodId>),
+    Nodes(Vec<NodeId>),
+    Workloads(Vec<WorkloadId>),
+    ReplicaSets(Vec<RevisionId>),
+    /// Indexes into the cluster's budgets.
+    Budgets(Vec<usize>),
+    Events,
+}
+
 /// One object, as a table shows it and in full.
-struct Row<'a> {
+struct ObjectRow<'a> {
     namespace: Option<&'a str>,
     labels: Option<&'a Labels>,
     /// The first is the name.
     cells: Vec<String>,
-    object: Box<dyn Fn() -> Tree + 'a>,
+    /// Called only for the formats and flags that need the whole object.
+    build: Box<dyn Fn() -> Value + 'a>,
 }
 
-pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, CommandError> {
+impl ObjectRow<'_> {
+    fn object(&self) -> Value {
+        let mut object = (self.build)();
+        json::omit_empty(&mut object);
+        object
+    }
+}
+
+pub fn print(
+    at: RunAtStep,
+    selection: &Selection,
+    line: &CommandLine,
+) -> Result<String, CommandError> {
     let format = line.value("output").unwrap_or_default();
-    let (head, mut rows) = rows_of(moment, view, line, format == "wide");
-    if !matches!(view, View::Events) {
+    let (head, mut rows) = rows_of(at, selection, line, format == "wide");
+    if !matches!(selection, Selection::Events) {
         rows.sort_by(|one, other| {
             (one.namespace, &one.cells[0]).cmp(&(other.namespace, &other.cells[0]))
         });
@@ -35,42 +60,38 @@ pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, CommandEr
         let (path, value) = term.split_once('=').ok_or_else(|| {
             CommandError::new(format!("invalid field selector {term:?}: write field=value"))
         })?;
-        let is_equal = |row: &Row| {
-            at_path(&(row.object)(), path.trim_end_matches('!')).as_str().unwrap_or_default()
+        let is_equal = |row: &ObjectRow| {
+            scalar_text(at_path(&row.object(), path.trim_end_matches('!'))).unwrap_or_default()
                 == value.trim_start_matches('=')
         };
         rows.retain(|row| is_equal(row) != path.ends_with('!'));
     }
     if let Some(path) = line.value("sort-by") {
         rows.sort_by_cached_key(|row| {
-            let object = (row.object)();
-            (
-                at_path(&object, path).as_integer(),
-                at_path(&object, path).as_str().map(str::to_owned),
-            )
+            let object = row.object();
+            let key = at_path(&object, path);
+            (key.as_i64(), scalar_text(key))
         });
     }
     let whole = || match &rows[..] {
         [only] if line.words.len() > 2 || line.words.iter().any(|word| word.contains('/')) => {
-            (only.object)()
+            only.object()
         }
         _ => {
-            let mut all = object! {"apiVersion": "v1"};
-            all.set(&["items"], list(rows.iter().map(|row| (row.object)())));
-            all.set_text(&["kind"], "List");
-            all
+            let items: Value = rows.iter().map(ObjectRow::object).collect();
+            json!({"apiVersion": "v1", "items": items, "kind": "List"})
         }
     };
     match format.split_once('=').unwrap_or((format, "")) {
         ("" | "wide", _) => Ok(table(head, &rows, line)),
-        ("json", _) => Ok(syntax::to_indented_json(&whole(), "    ") + "\n"),
-        ("yaml", _) => Ok(syntax::to_yaml(&whole())),
+        ("json", _) => Ok(json::indented(&whole(), "    ") + "\n"),
+        ("yaml", _) => Ok(json::yaml(&whole())),
         ("name", _) => Ok(rows
             .iter()
             .map(|row| {
                 format!(
                     "{}/{}\n",
-                    raw(at_path(&(row.object)(), "kind")).to_ascii_lowercase(),
+                    raw(at_path(&row.object(), "kind")).to_ascii_lowercase(),
                     row.cells[0]
                 )
             })
@@ -82,7 +103,11 @@ pub fn get(moment: Moment, view: &View, line: &Line) -> Result<String, CommandEr
     }
 }
 
-fn headed(head: Vec<String>, rows: impl Iterator<Item = Vec<String>>, line: &Line) -> String {
+fn headed(
+    head: Vec<String>,
+    rows: impl Iterator<Item = Vec<String>>,
+    line: &CommandLine,
+) -> String {
     let all: Vec<_> = [head].into_iter().chain(rows).collect();
     if all.len() == 1 {
         String::new()
@@ -91,11 +116,11 @@ fn headed(head: Vec<String>, rows: impl Iterator<Item = Vec<String>>, line: &Lin
     }
 }
 
-fn custom_columns(columns: &str, rows: &[Row], line: &Line) -> String {
+fn custom_columns(columns: &str, rows: &[ObjectRow], line: &CommandLine) -> String {
     let (head, paths): (Vec<_>, Vec<_>) =
         columns.split(',').map(|column| column.split_once(':').unwrap_or((column, ""))).unzip();
-    let cells = |row: &Row| {
-        let object = (row.object)();
+    let cells = |row: &ObjectRow| {
+        let object = row.object();
         paths
             .iter()
             .map(|path| at_path(&object, path))
@@ -105,7 +130,7 @@ fn custom_columns(columns: &str, rows: &[Row], line: &Line) -> String {
     headed(head.into_iter().map(String::from).collect(), rows.iter().map(cells), line)
 }
 
-fn table(head: &str, rows: &[Row], line: &Line) -> String {
+fn table(head: &str, rows: &[ObjectRow], line: &CommandLine) -> String {
     let shows_namespace =
         line.namespace().is_none() && rows.iter().any(|row| row.namespace.is_some());
     let label_keys: Vec<_> =
@@ -122,7 +147,7 @@ fn table(head: &str, rows: &[Row], line: &Line) -> String {
             .map(|key| key.rsplit('/').next().unwrap_or_default().to_ascii_uppercase()),
     );
     titles.extend(line.has("show-labels").then(|| "LABELS".into()));
-    let cells = |row: &Row| {
+    let cells = |row: &ObjectRow| {
         let mut cells: Vec<_> = shows_namespace
             .then(|| row.namespace.unwrap_or_default().into())
             .into_iter()
@@ -144,27 +169,27 @@ fn table(head: &str, rows: &[Row], line: &Line) -> String {
 }
 
 fn rows_of<'a>(
-    moment: Moment<'a>,
-    view: &View,
-    line: &Line,
+    at: RunAtStep<'a>,
+    selection: &Selection,
+    line: &CommandLine,
     wide: bool,
-) -> (&'static str, Vec<Row<'a>>) {
-    let cluster = moment.cluster;
-    let age = || moment.age(0);
-    match view {
-        View::Pods(pods) => {
+) -> (&'static str, Vec<ObjectRow<'a>>) {
+    let cluster = at.cluster;
+    let age = || at.age(0);
+    match selection {
+        Selection::Pods(pods) => {
             let head = if wide {
                 "NAME,READY,STATUS,RESTARTS,AGE,IP,NODE,NOMINATED NODE,READINESS GATES"
             } else {
                 "NAME,READY,STATUS,RESTARTS,AGE"
             };
-            (head, pods.iter().map(|pod| pod_row(moment, *pod, wide)).collect())
+            (head, pods.iter().map(|pod| pod_row(at, *pod, wide)).collect())
         }
-        View::Nodes(nodes) => (
+        Selection::Nodes(nodes) => (
             "NAME,STATUS,ROLES,AGE,VERSION",
-            nodes.iter().map(|node| node_row(moment, *node)).collect(),
+            nodes.iter().map(|node| node_row(at, *node)).collect(),
         ),
-        View::Budgets(budgets) => {
+        Selection::Budgets(budgets) => {
             let row = |index: &usize| {
                 let budget = &cluster.budgets[*index];
                 let [floor, ceiling] =
@@ -178,11 +203,11 @@ fn rows_of<'a>(
                     cluster.budget_status(budget).allowed.to_string(),
                     age(),
                 ];
-                Row {
+                ObjectRow {
                     namespace: Some(&budget.namespace),
                     labels: None,
                     cells,
-                    object: Box::new(move || objects::budget(moment, budget)),
+                    build: Box::new(move || objects::budget(at, budget)),
                 }
             };
             (
@@ -190,7 +215,7 @@ fn rows_of<'a>(
                 budgets.iter().map(row).collect(),
             )
         }
-        View::Workloads(workloads) => {
+        Selection::Workloads(workloads) => {
             let row = |id: &WorkloadId| {
                 let (live, wanted) = (&cluster.workloads[*id], cluster.wanted_pods(*id));
                 let counts = [
@@ -203,15 +228,15 @@ fn rows_of<'a>(
             };
             ("NAME,READY,UP-TO-DATE,AVAILABLE,AGE", workloads.iter().map(row).collect())
         }
-        View::ReplicaSets(revisions) => {
-            let row = |id: &crate::cluster::RevisionId| {
+        Selection::ReplicaSets(revisions) => {
+            let row = |id: &RevisionId| {
                 let live = &cluster.revisions[*id];
                 let born = live.pods.first().map_or(0, |pod| cluster.pods[*pod].facts.created);
                 let counts = [
                     live.size.to_string(),
                     live.counts.active.to_string(),
                     live.counts.ready.to_string(),
-                    moment.age(born),
+                    at.age(born),
                 ];
                 sized_row(
                     cluster,
@@ -224,7 +249,7 @@ fn rows_of<'a>(
             };
             ("NAME,DESIRED,CURRENT,READY,AGE", revisions.iter().map(row).collect())
         }
-        _ => ("LAST SEEN,TYPE,REASON,OBJECT,MESSAGE", event_rows(moment, line)),
+        Selection::Events => ("LAST SEEN,TYPE,REASON,OBJECT,MESSAGE", event_rows(at, line)),
     }
 }
 
@@ -235,26 +260,26 @@ fn sized_row<'a>(
     name: &'a str,
     replicas: u32,
     counts: [String; 4],
-) -> Row<'a> {
+) -> ObjectRow<'a> {
     let spec = &cluster.workloads[owner].spec;
     let object = move || {
-        object! {
+        json!({
             "kind": kind.name(),
-            "metadata": object! {"name": name, "namespace": &spec.namespace},
-            "spec": object! {"replicas": replicas},
-        }
+            "metadata": {"name": name, "namespace": spec.namespace.as_str()},
+            "spec": {"replicas": replicas},
+        })
     };
     let cells: Vec<_> = [name.to_owned()].into_iter().chain(counts).collect();
-    Row {
+    ObjectRow {
         namespace: Some(&spec.namespace),
         labels: Some(&spec.template.labels),
         cells,
-        object: Box::new(object),
+        build: Box::new(object),
     }
 }
 
-fn pod_row(moment: Moment<'_>, id: PodId, wide: bool) -> Row<'_> {
-    let cluster = moment.cluster;
+fn pod_row(at: RunAtStep<'_>, id: PodId, wide: bool) -> ObjectRow<'_> {
+    let cluster = at.cluster;
     let (facts, status, class) =
         (&cluster.pods[id].facts, cluster.pods[id].status, cluster.class_of(id));
     let containers = class
@@ -282,23 +307,23 @@ fn pod_row(moment: Moment<'_>, id: PodId, wide: bool) -> Row<'_> {
         format!("{ready}/{containers}"),
         state.into(),
         facts.restarts.to_string(),
-        moment.age(facts.created),
+        at.age(facts.created),
     ];
     if wide {
         cells.extend(
             ["", status.node.map_or("", |node| cluster.node_name(node)), "", ""].map(or_none),
         );
     }
-    Row {
+    ObjectRow {
         namespace: Some(&class.namespace),
         labels: Some(&class.labels),
         cells,
-        object: Box::new(move || objects::pod(moment, id)),
+        build: Box::new(move || objects::pod(at, id)),
     }
 }
 
-fn node_row(moment: Moment<'_>, id: NodeId) -> Row<'_> {
-    let node = &moment.cluster.nodes[id].node;
+fn node_row(at: RunAtStep<'_>, id: NodeId) -> ObjectRow<'_> {
+    let node = &at.cluster.nodes[id].node;
     let state = format!(
         "{}{}",
         if node.ready { "Ready" } else { "NotReady" },
@@ -310,19 +335,19 @@ fn node_row(moment: Moment<'_>, id: NodeId) -> Row<'_> {
         node.name.to_string(),
         state,
         or_none(roles.join(",")),
-        moment.age(-AGE_AT_START_MS),
+        at.age(-AGE_AT_START_MS),
         "v1.34.3".into(),
     ];
-    Row {
+    ObjectRow {
         namespace: None,
         labels: Some(&node.labels),
         cells,
-        object: Box::new(move || objects::node(moment, id)),
+        build: Box::new(move || objects::node(at, id)),
     }
 }
 
-fn event_rows<'a>(moment: Moment<'a>, line: &Line) -> Vec<Row<'a>> {
-    let (cluster, namespace) = (moment.cluster, line.namespace());
+fn event_rows<'a>(at: RunAtStep<'a>, line: &CommandLine) -> Vec<ObjectRow<'a>> {
+    let (cluster, namespace) = (at.cluster, line.namespace());
     let identity = |about| match about {
         InvolvedObject::Pod(pod) => {
             ("Pod", cluster.class_of(pod).namespace.as_str(), cluster.pod_name(pod))
@@ -334,11 +359,11 @@ fn event_rows<'a>(moment: Moment<'a>, line: &Line) -> Vec<Row<'a>> {
             &cluster.workloads[id].spec.name,
         ),
     };
-    let row = |event: super::events::Dated| {
+    let row = |event: super::events::TimedEvent| {
         let (kind, namespace, name) = identity(event.record.about);
         let subject = format!("{}/{name}", kind.to_ascii_lowercase());
         let cells = vec![
-            moment.age(event.time),
+            at.age(event.time),
             event.kind().into(),
             event.record.reason.into(),
             subject,
@@ -346,33 +371,21 @@ fn event_rows<'a>(moment: Moment<'a>, line: &Line) -> Vec<Row<'a>> {
         ];
         let object = move || {
             let time = objects::timestamp(event.time);
-            object! {
+            json!({
                 "apiVersion": "v1",
                 "kind": "Event",
-                "metadata": object! {"namespace": namespace, "creationTimestamp": time.as_str()},
+                "metadata": {"namespace": namespace, "creationTimestamp": time.as_str()},
                 "lastTimestamp": time.as_str(),
-                "involvedObject": object! {"kind": kind, "name": name},
+                "involvedObject": {"kind": kind, "name": name.as_str()},
                 "type": event.kind(),
                 "reason": event.record.reason,
                 "message": event.record.message.as_str(),
-            }
+            })
         };
-        Row { namespace: Some(namespace), labels: None, cells, object: Box::new(object) }
+        ObjectRow { namespace: Some(namespace), labels: None, cells, build: Box::new(object) }
     };
-    events(moment, |about| namespace.as_ref().is_none_or(|asked| asked == identity(about).1))
+    events(at, |about| namespace.as_ref().is_none_or(|asked| asked == identity(about).1))
         .into_iter()
         .map(row)
         .collect()
-}
-
-pub fn rollout_status(cluster: &Cluster, id: WorkloadId) -> String {
-    let live = &cluster.workloads[id];
-    let subject = format!("{} {:?}", live.spec.kind.name().to_ascii_lowercase(), live.spec.name);
-    match cluster.rollout_wait(id) {
-        None => format!("{subject} successfully rolled out\n"),
-        Some(_) if live.past_deadline => {
-            format!("error: {subject} exceeded its progress deadline\n")
-        }
-        Some(wait) => format!("Waiting for {subject} rollout to finish: {wait}...\n"),
-    }
 }

@@ -1,95 +1,25 @@
-//! Building the values that `-o json` shows, and following paths in them.
+//! Writing the values that `-o json` and `-o yaml` show, and following paths in them.
 
-use crate::manifest::{Scalar, Tree, Value, syntax};
-use crate::model::{Labels, Span, Text};
+use serde_json::Value;
 
-pub const NULL: &Tree = &Tree { value: Value::Null, span: Span::NOWHERE };
+use crate::manifest::{Tree, syntax};
 
-/// Its fields are in name order, without nulls and empty lists, as the API server gives them.
-macro_rules! object {
-    ($($key:literal: $value:expr),* $(,)?) => {{
-        let mut object = $crate::kubectl::output::json::Object::default();
-        $(object.add($key, $crate::kubectl::output::json::Json::json($value));)*
-        object.finish()
-    }};
-}
-
-pub(super) use object;
-
-#[derive(Default)]
-pub struct Object<'a>(Vec<(&'a str, Tree)>);
-
-impl<'a> Object<'a> {
-    pub fn add(&mut self, key: &'a str, field: Tree) {
-        if !field.is_null() && !matches!(&field.value, Value::List(items) if items.is_empty()) {
-            self.0.push((key, field));
+/// Drops the fields that are null or an empty list, as the API server does.
+pub fn omit_empty(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(omit_empty),
+        Value::Object(fields) => {
+            fields.retain(|_, field| {
+                !field.is_null() && !field.as_array().is_some_and(Vec::is_empty)
+            });
+            fields.values_mut().for_each(omit_empty);
         }
-    }
-
-    pub fn finish(mut self) -> Tree {
-        self.0.sort_by(|one, other| one.0.cmp(other.0));
-        Tree::map(self.0, Span::NOWHERE)
+        _ => {}
     }
 }
-
-pub fn list(items: impl IntoIterator<Item: Json>) -> Tree {
-    Tree::list(items.into_iter().map(Json::json).collect(), Span::NOWHERE)
-}
-
-pub trait Json {
-    fn json(self) -> Tree;
-}
-
-impl Json for Tree {
-    fn json(self) -> Tree {
-        self
-    }
-}
-
-impl Json for &str {
-    fn json(self) -> Tree {
-        Tree::text(self, Span::NOWHERE)
-    }
-}
-
-impl Json for &Text {
-    fn json(self) -> Tree {
-        self.as_str().json()
-    }
-}
-
-impl Json for String {
-    fn json(self) -> Tree {
-        self.as_str().json()
-    }
-}
-
-impl Json for &Labels {
-    fn json(self) -> Tree {
-        Tree::of_labels(self, Span::NOWHERE)
-    }
-}
-
-impl<T: Json> Json for Option<T> {
-    fn json(self) -> Tree {
-        self.map_or_else(|| NULL.clone(), T::json)
-    }
-}
-
-macro_rules! plain {
-    ($($plain:ty),*) => {$(
-        impl Json for $plain {
-            fn json(self) -> Tree {
-                Tree::plain(self, Span::NOWHERE)
-            }
-        }
-    )*};
-}
-
-plain!(bool, i32, u32);
 
 /// Follows a path such as `.spec.nodeName`, `{.metadata.labels.a\.b/c}` or `.metadata.labels["a.b/c"]`.
-pub fn at_path<'a>(object: &'a Tree, path: &str) -> &'a Tree {
+pub fn at_path<'a>(object: &'a Value, path: &str) -> &'a Value {
     let path = path.trim_matches(['{', '}', ' ']);
     let (plain, quoted) = path.split_once(['"', '\'']).unwrap_or((path, ""));
     let plain = plain.replace("\\.", "\0");
@@ -97,16 +27,43 @@ pub fn at_path<'a>(object: &'a Tree, path: &str) -> &'a Tree {
         .split(['.', '[', ']'])
         .chain([quoted.trim_end_matches(['"', '\'', ']'])])
         .filter(|step| !step.is_empty());
-    steps.fold(object, |tree, step| {
-        let item = step.parse::<usize>().ok().and_then(|index| tree.items().get(index));
-        item.or_else(|| tree.get(&step.replace('\0', "."))).unwrap_or(NULL)
+    steps.fold(object, |value, step| {
+        let item = step.parse::<usize>().ok().and_then(|index| value.get(index));
+        item.unwrap_or_else(|| &value[step.replace('\0', ".")])
     })
 }
 
+/// A string, number or truth value as text.
+pub fn scalar_text(value: &Value) -> Option<String> {
+    matches!(value, Value::String(_) | Value::Number(_) | Value::Bool(_)).then(|| raw(value))
+}
+
 /// Text without its quotes, and anything else as JSON.
-pub fn raw(tree: &Tree) -> String {
-    match &tree.value {
-        Value::Scalar(Scalar::Text, text) => text.to_string(),
-        _ => syntax::to_json(tree),
+pub fn raw(value: &Value) -> String {
+    value.as_str().map_or_else(|| syntax::to_json(&tree_of(value)), str::to_owned)
+}
+
+/// Unlike serde_json's, this writer escapes every character that a terminal acts on.
+pub fn indented(value: &Value, indent: &str) -> String {
+    syntax::to_indented_json(&tree_of(value), indent)
+}
+
+pub fn yaml(value: &Value) -> String {
+    syntax::to_yaml(&tree_of(value))
+}
+
+fn tree_of(value: &Value) -> Tree {
+    syntax::from_json(&value.to_string()).expect("serde_json writes valid JSON")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn control_characters_are_written_as_codes() {
+        assert_eq!(raw(&json!(["\t\\t\n\u{1b}\u{9b}é"])), r#"["\u0009\\t\n\u001b\u009bé"]"#);
     }
 }

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use super::Moment;
-use super::json::{Json, Object, list, object};
+use serde_json::{Value, json};
+
+use super::RunAtStep;
 use crate::cluster::{NodeId, PodId};
-use crate::manifest::Tree;
 use crate::model::{
-    Budget, ContainerRole, Kind, Labels, Operator, Phase, Selector, TopologySpreadConstraint,
-    amount_text,
+    Budget, ContainerRole, IntOrPercent, Kind, Labels, Operator, Phase, Requirement, Selector,
+    Taint, Text, TopologySpreadConstraint, amount_text,
 };
 
 /// The virtual clock starts at the beginning of 2026.
@@ -19,34 +19,48 @@ pub fn timestamp(ms: i64) -> String {
     humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(seconds as u64)).to_string()
 }
 
-fn selector(selector: &Selector) -> Tree {
+fn labels(labels: &Labels) -> Value {
+    labels.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect()
+}
+
+fn texts(texts: &[Text]) -> Value {
+    texts.iter().map(Text::as_str).collect()
+}
+
+fn selector(selector: &Selector) -> Value {
     let (equal, others): (Vec<_>, Vec<_>) =
         selector.0.iter().partition(|requirement| requirement.operator == Operator::Equals);
-    let expression = |each: &&crate::model::Requirement| object! {"key": &each.key, "operator": format!("{:?}", each.operator), "values": list(&each.values)};
+    let expression = |each: &Requirement| {
+        let operator = format!("{:?}", each.operator);
+        json!({"key": each.key.as_str(), "operator": operator, "values": texts(&each.values)})
+    };
     let matched: Labels =
         equal.iter().map(|each| (each.key.clone(), each.values.concat())).collect();
-    object! {"matchLabels": (!matched.is_empty()).then(|| matched.json()), "matchExpressions": list(others.iter().map(expression))}
+    json!({
+        "matchLabels": (!matched.is_empty()).then(|| labels(&matched)),
+        "matchExpressions": others.into_iter().map(expression).collect::<Value>(),
+    })
 }
 
 pub fn action(constraint: &TopologySpreadConstraint) -> &'static str {
     if constraint.hard { "DoNotSchedule" } else { "ScheduleAnyway" }
 }
 
-fn constraint(constraint: &TopologySpreadConstraint) -> Tree {
-    object! {
+fn constraint(constraint: &TopologySpreadConstraint) -> Value {
+    json!({
         "maxSkew": constraint.max_skew,
-        "topologyKey": &constraint.key,
+        "topologyKey": constraint.key.as_str(),
         "whenUnsatisfiable": action(constraint),
         "labelSelector": constraint.selector.as_ref().map(selector),
-        "matchLabelKeys": list(&constraint.match_label_keys),
+        "matchLabelKeys": texts(&constraint.match_label_keys),
         "minDomains": (constraint.min_domains != 1).then_some(constraint.min_domains),
         "nodeAffinityPolicy": (!constraint.honors_affinity).then_some("Ignore"),
         "nodeTaintsPolicy": constraint.honors_taints.then_some("Honor"),
-    }
+    })
 }
 
-fn condition(kind: &str, holds: bool) -> Tree {
-    object! {"type": kind, "status": if holds { "True" } else { "False" }}
+fn condition(kind: &str, holds: bool) -> Value {
+    json!({"type": kind, "status": if holds { "True" } else { "False" }})
 }
 
 pub fn phase_name(phase: Phase) -> &'static str {
@@ -59,7 +73,7 @@ pub fn phase_name(phase: Phase) -> &'static str {
 }
 
 /// The kind and name of a pod's controller.
-pub fn owner(Moment { cluster, .. }: Moment<'_>, id: PodId) -> Option<(&str, &str)> {
+pub fn owner(RunAtStep { cluster, .. }: RunAtStep<'_>, id: PodId) -> Option<(&str, &str)> {
     let facts = &cluster.pods[id].facts;
     let workload = &cluster.workloads[facts.workload].spec;
     let revision =
@@ -74,8 +88,8 @@ pub fn owner(Moment { cluster, .. }: Moment<'_>, id: PodId) -> Option<(&str, &st
     }
 }
 
-pub fn pod(moment: Moment, id: PodId) -> Tree {
-    let cluster = moment.cluster;
+pub fn pod(at: RunAtStep, id: PodId) -> Value {
+    let cluster = at.cluster;
     let (facts, status, class) =
         (&cluster.pods[id].facts, cluster.pods[id].status, cluster.class_of(id));
     let containers = |regular: bool| {
@@ -84,73 +98,84 @@ pub fn pod(moment: Moment, id: PodId) -> Tree {
             .containers
             .iter()
             .filter(move |each| (each.role == ContainerRole::Regular) == regular);
-        list(chosen.map(|each| object! {"name": &each.name, "image": &each.image}))
+        chosen
+            .map(|each| json!({"name": each.name.as_str(), "image": each.image.as_str()}))
+            .collect::<Value>()
     };
-    object! {
+    let owners =
+        owner(at, id).map(|(kind, name)| json!([{"kind": kind, "name": name, "controller": true}]));
+    json!({
         "apiVersion": "v1",
         "kind": "Pod",
-        "metadata": object! {
-            "name": &facts.name,
-            "namespace": &class.namespace,
-            "labels": &class.labels,
+        "metadata": {
+            "name": facts.name.as_str(),
+            "namespace": class.namespace.as_str(),
+            "labels": labels(&class.labels),
             "creationTimestamp": timestamp(facts.created),
             "deletionTimestamp": status.terminating.then(|| timestamp(cluster.now)),
-            "ownerReferences": owner(moment, id).map(|(kind, name)| list([object! {"kind": kind, "name": name, "controller": true}])),
+            "ownerReferences": owners,
         },
-        "spec": object! {
+        "spec": {
             "containers": containers(true),
             "initContainers": containers(false),
             "nodeName": status.node.map(|node| cluster.node_name(node).as_str()),
             "priority": class.priority,
-            "schedulerName": &class.spec.scheduler,
-            "topologySpreadConstraints": list(class.spec.spread.iter().map(constraint)),
+            "schedulerName": class.spec.scheduler.as_str(),
+            "topologySpreadConstraints": class.spec.spread.iter().map(constraint).collect::<Value>(),
         },
-        "status": object! {
+        "status": {
             "phase": phase_name(status.phase),
-            "conditions": list([condition("Ready", status.is_ready()), condition("PodScheduled", status.node.is_some())]),
+            "conditions": [
+                condition("Ready", status.is_ready()),
+                condition("PodScheduled", status.node.is_some()),
+            ],
         },
-    }
+    })
 }
 
-pub fn node(Moment { cluster, .. }: Moment, id: NodeId) -> Tree {
+pub fn node(RunAtStep { cluster, .. }: RunAtStep, id: NodeId) -> Value {
     let node = &cluster.nodes[id].node;
-    let mut allocatable = Object::default();
-    for (name, amount) in node.allocatable.iter() {
-        allocatable.add(name, amount_text(name, amount).json());
-    }
-    let taint = |taint: &crate::model::Taint| object! {"key": &taint.key, "value": (!taint.value.is_empty()).then(|| taint.value.as_str()), "effect": taint.effect.name()};
-    object! {
+    let allocatable: Value =
+        node.allocatable.iter().map(|(name, amount)| (name, amount_text(name, amount))).collect();
+    let taint = |taint: &Taint| {
+        let value = (!taint.value.is_empty()).then(|| taint.value.as_str());
+        json!({"key": taint.key.as_str(), "value": value, "effect": taint.effect.name()})
+    };
+    json!({
         "apiVersion": "v1",
         "kind": "Node",
-        "metadata": object! {"name": &node.name, "labels": &node.labels},
-        "spec": object! {"taints": list(node.taints.iter().map(taint)), "unschedulable": node.unschedulable.then_some(true)},
-        "status": object! {
-            "allocatable": allocatable.finish(),
-            "conditions": list([object! {"type": "Ready", "status": if node.ready { "True" } else { "Unknown" }}]),
+        "metadata": {"name": node.name.as_str(), "labels": labels(&node.labels)},
+        "spec": {
+            "taints": node.taints.iter().map(taint).collect::<Value>(),
+            "unschedulable": node.unschedulable.then_some(true),
         },
-    }
+        "status": {
+            "allocatable": allocatable,
+            "conditions": [{"type": "Ready", "status": if node.ready { "True" } else { "Unknown" }}],
+        },
+    })
 }
 
-pub fn budget(Moment { cluster, .. }: Moment, budget: &Budget) -> Tree {
+pub fn budget(RunAtStep { cluster, .. }: RunAtStep, budget: &Budget) -> Value {
     let status = cluster.budget_status(budget);
-    let int_or_percent = |int_or_percent| match int_or_percent {
-        crate::model::IntOrPercent::Count(count) => count.json(),
-        percent => percent.to_string().json(),
+    let int_or_percent = |amount| match amount {
+        IntOrPercent::Count(count) => json!(count),
+        percent => json!(percent.to_string()),
     };
-    object! {
+    json!({
         "apiVersion": "policy/v1",
         "kind": "PodDisruptionBudget",
-        "metadata": object! {"name": &budget.name, "namespace": &budget.namespace},
-        "spec": object! {
+        "metadata": {"name": budget.name.as_str(), "namespace": budget.namespace.as_str()},
+        "spec": {
             "minAvailable": budget.min_available.map(int_or_percent),
             "maxUnavailable": budget.max_unavailable.map(int_or_percent),
             "selector": budget.selector.as_ref().map(selector),
         },
-        "status": object! {
+        "status": {
             "currentHealthy": status.healthy,
             "desiredHealthy": status.needed,
             "disruptionsAllowed": status.allowed,
             "expectedPods": status.expected,
         },
-    }
+    })
 }

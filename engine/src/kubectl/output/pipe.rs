@@ -1,18 +1,19 @@
 //! The few filters that articles pipe kubectl through.
 
-use super::Output;
-use super::json::{at_path, raw};
-use crate::manifest::{Tree, Value, syntax};
+use serde_json::Value;
+
+use super::QueryOutput;
+use super::json::{at_path, indented, raw};
 
 /// With any stage that is not known, the output is kubectl's alone.
-pub fn through(text: String, stages: &[Vec<String>]) -> Output {
+pub fn through(text: String, stages: &[Vec<String>]) -> QueryOutput {
     let mut filtered = text.clone();
     for stage in stages {
         let words: Vec<_> = stage.iter().map(String::as_str).collect();
         match filter(&filtered, &words) {
             Some(lines) => filtered = lines.into_iter().map(|line| line + "\n").collect(),
             None => {
-                return Output {
+                return QueryOutput {
                     text,
                     note: Some(format!(
                         "Only the kubectl part was run, because `{}` is not simulated.",
@@ -22,7 +23,7 @@ pub fn through(text: String, stages: &[Vec<String>]) -> Output {
             }
         }
     }
-    Output { text: filtered, note: None }
+    QueryOutput { text: filtered, note: None }
 }
 
 fn filter(text: &str, words: &[&str]) -> Option<Vec<String>> {
@@ -40,10 +41,7 @@ fn filter(text: &str, words: &[&str]) -> Option<Vec<String>> {
         ["grep", arguments @ ..] => lines = grep(lines, arguments)?,
         ["jq", "-r", program] => lines = jq(text, program)?.iter().map(raw).collect(),
         ["jq", program] => {
-            lines = jq(text, program)?
-                .iter()
-                .map(|value| syntax::to_indented_json(value, "  "))
-                .collect()
+            lines = jq(text, program)?.iter().map(|value| indented(value, "  ")).collect()
         }
         _ => return None,
     }
@@ -88,8 +86,8 @@ fn grep(lines: Vec<String>, arguments: &[&str]) -> Option<Vec<String>> {
 }
 
 /// Only paths, `[]` and `|`.
-fn jq(text: &str, program: &str) -> Option<Vec<Tree>> {
-    let mut values = vec![syntax::from_json(text)?];
+fn jq(text: &str, program: &str) -> Option<Vec<Value>> {
+    let mut values = vec![serde_json::from_str(text).ok()?];
     for stage in program.split('|').map(str::trim) {
         if !stage.starts_with('.') || stage.contains([' ', '(', ',', '{', '?']) {
             return None;
@@ -98,7 +96,7 @@ fn jq(text: &str, program: &str) -> Option<Vec<Tree>> {
             if index > 0 {
                 let mut items = Vec::new();
                 for list in values {
-                    let Value::List(own) = list.value else { return None };
+                    let Value::Array(own) = list else { return None };
                     items.extend(own);
                 }
                 values = items;

@@ -2,11 +2,31 @@
 
 use std::rc::Rc;
 
-use super::CommandError;
+use super::Checked;
 use crate::cluster::{Cluster, Event, WorkloadId};
 use crate::controllers::{ActionKind, ControlPlane, StepDescription};
+use crate::kubectl::{CommandError, CommandLine};
 use crate::manifest::{self, limits};
 use crate::model::{Diagnostics, Kind, Node, Objects, Template, Workload};
+use crate::simulation::{CommandContext, Update};
+
+pub fn apply(_: &[&str], line: &CommandLine, _: &Cluster) -> Checked<Update> {
+    let manifests = line.here_document.clone().ok_or_else(|| {
+        CommandError::new("No file can be read from here. Put the manifest after the command: apply -f - <<EOF, its lines, then EOF.")
+    })?;
+    Ok(Box::new(|context| read_and_apply(manifests, context)))
+}
+
+fn read_and_apply(manifests: String, context: CommandContext) -> Checked<StepDescription> {
+    let CommandContext { plane, source, options, locator, diagnostics } = context;
+    let mut found = Diagnostics::default();
+    let objects = manifest::read(manifests, source, options, locator, &mut found).objects;
+    let fatal = found.iter().find(|diagnostic| diagnostic.is_fatal());
+    let refusal = fatal.map(|diagnostic| CommandError::new(&diagnostic.message));
+    let description = refusal.map_or_else(|| apply_objects(objects, plane, &mut found), Err);
+    diagnostics.absorb(found);
+    description
+}
 
 fn existing(cluster: &Cluster, new: &Workload) -> Option<WorkloadId> {
     let is_same = |old: &Workload| {
@@ -48,7 +68,7 @@ fn check(objects: &Objects, cluster: &Cluster) -> Result<(), CommandError> {
     Ok(())
 }
 
-pub fn apply(
+fn apply_objects(
     mut objects: Objects,
     plane: &mut ControlPlane,
     diagnostics: &mut Diagnostics,

@@ -1,0 +1,104 @@
+//! `cordon`, `uncordon`, `drain`, `fail` and `recover`, and what the verbs on nodes share.
+
+use super::{Checked, description, update};
+use crate::cluster::{Cluster, NodeId};
+use crate::controllers::{ControlPlane, DrainFlags};
+use crate::kubectl::CommandLine;
+use crate::kubectl::suggest::{self, fixed};
+use crate::kubectl::targets::Targets;
+use crate::model::Node;
+use crate::simulation::Update;
+
+const STILL_COUNTS: &str = "By default a cordoned node still counts as part of its spread domains.";
+
+pub fn cordon(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
+    let nodes = Targets::of_nodes(words, line, cluster).nodes(cluster)?;
+    let summary = format!("No new pod goes there, and those that run there stay. {STILL_COUNTS}");
+    update(|plane| description(summary, set_cordon(plane, nodes, true)))
+}
+
+pub fn uncordon(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
+    let nodes = Targets::of_nodes(words, line, cluster).nodes(cluster)?;
+    let summary = "Pending pods are tried again. Placed pods never move.";
+    update(move |plane| description(summary, set_cordon(plane, nodes, false)))
+}
+
+pub fn drain(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
+    let nodes = Targets::of_nodes(words, line, cluster).nodes(cluster)?;
+    let flags = DrainFlags {
+        ignore_daemon_sets: line.has("ignore-daemonsets"),
+        delete_empty_dir_data: line.has("delete-emptydir-data") || line.has("delete-local-data"),
+        force: line.has("force"),
+        disable_eviction: line.has("disable-eviction"),
+    };
+    let summary =
+        format!("kubectl cordons every node first, then empties them one by one. {STILL_COUNTS}");
+    update(move |plane| {
+        plane.begin_drain(&nodes, flags);
+        description(summary, set_cordon(plane, nodes, true))
+    })
+}
+
+pub fn fail(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
+    let nodes = Targets::of_nodes(words, line, cluster).nodes(cluster)?;
+    let summary =
+        "The power is off, but Kubernetes knows nothing yet: it waits 50 s for a heartbeat.";
+    update(move |plane| {
+        let printed = |name: &str| format!("node/{name} failed");
+        description(summary, each_node(plane, &nodes, ControlPlane::fail_node, printed))
+    })
+}
+
+pub fn recover(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
+    let nodes = Targets::of_nodes(words, line, cluster).nodes(cluster)?;
+    let summary = "The kubelet reports again and the outage's taints are lifted. Pending pods are tried again, but no placed pod moves back.";
+    update(move |plane| {
+        let printed = |name: &str| format!("node/{name} recovered");
+        description(summary, each_node(plane, &nodes, ControlPlane::recover_node, printed))
+    })
+}
+
+pub fn complete_drain(words: &[&str], cluster: &Cluster) -> Vec<String> {
+    let flags = ["--ignore-daemonsets", "--delete-emptydir-data", "--force"];
+    match words {
+        [] => suggest::nodes(words, cluster),
+        _ => [fixed(&flags), suggest::node_names(cluster)].concat(),
+    }
+}
+
+fn set_cordon(plane: &mut ControlPlane, nodes: Vec<NodeId>, cordoned: bool) -> Vec<String> {
+    change_nodes(plane, nodes.into_iter().map(|id| (id, cordoned)), |node, cordoned| {
+        let done = match (node.unschedulable, cordoned) {
+            (true, true) => "already cordoned",
+            (false, true) => "cordoned",
+            (true, false) => "uncordoned",
+            (false, false) => "already uncordoned",
+        };
+        node.set_cordon(cordoned);
+        done
+    })
+}
+
+/// `change` returns the word that kubectl prints after the node's name.
+pub fn change_nodes<T>(
+    plane: &mut ControlPlane,
+    changes: impl IntoIterator<Item = (NodeId, T)>,
+    change: impl Fn(&mut Node, T) -> &'static str,
+) -> Vec<String> {
+    let line = |(id, argument)| {
+        let mut done = "";
+        plane.change_node(id, |node| done = change(node, argument));
+        format!("node/{} {done}", plane.cluster.node_name(id))
+    };
+    changes.into_iter().map(line).collect()
+}
+
+pub fn each_node(
+    plane: &mut ControlPlane,
+    nodes: &[NodeId],
+    act: fn(&mut ControlPlane, NodeId),
+    line: fn(&str) -> String,
+) -> Vec<String> {
+    nodes.iter().for_each(|node| act(plane, *node));
+    nodes.iter().map(|node| line(plane.cluster.node_name(*node))).collect()
+}
