@@ -35,7 +35,7 @@ pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl 
         .collect_view();
     let links = lines.into_iter().take(MOST_LINES).map(line_link).collect_view();
     view! {
-        <div class=format!("card advice {kind}") data-code=code.clone()>
+        <div class=format!("card advice {kind}") data-code=code.to_string()>
             <h3>
                 <span role="img" aria-label=kind>
                     <Icon name=kind />
@@ -45,7 +45,7 @@ pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl 
             <p>{prose(&reason)}</p>
             {hint.map(|hint| view! { <p class="muted">{hint}</p> })}
             <p class="advice-places">
-                <span class="tag">{code.clone()}</span>
+                <span class="tag">{code.to_string()}</span>
                 {links}
                 <button class="link" hidden=!can_show on:click=show>
                     "Show me"

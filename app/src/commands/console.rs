@@ -69,7 +69,7 @@ fn answer(commands: Commands, reply: PromptReply) -> AnyView {
             {note.map(|note| notice(Severity::Note, note))}
         }
         .into_any(),
-        PromptReply::Problem { message, suggestions } => view! {
+        PromptReply::Refused { message, suggestions } => view! {
             {notice(Severity::Warning, message)}
             {suggestions.into_iter().map(suggestion).collect_view()}
         }

@@ -76,7 +76,7 @@ impl Commands {
         let step = untrack(|| self.view.step());
         match self.engine.ask(Request::Prompt { step, line }).await {
             Ok(Response::Prompt(reply)) => reply,
-            answer => PromptReply::Problem {
+            answer => PromptReply::Refused {
                 message: answer.err().map(|failure| failure.message()).unwrap_or_default(),
                 suggestions: Vec::new(),
             },
@@ -91,7 +91,7 @@ impl Commands {
         });
         spawn_local(async move {
             let reply = self.ask(line.clone()).await;
-            let is_refused = matches!(reply, PromptReply::Problem { .. });
+            let is_refused = matches!(reply, PromptReply::Refused { .. });
             if !is_refused && self.draft.read_untracked().trim() == line {
                 self.draft.set(String::new());
             }

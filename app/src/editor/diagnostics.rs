@@ -1,7 +1,7 @@
 //! The list of errors, warnings and notes.
 
 use leptos::prelude::*;
-use skewlab::playground::{Diagnostic, Severity};
+use skewlab::playground::{Diagnostic, Location, Severity};
 
 use crate::advice::line_link;
 use crate::state::RunState;
@@ -38,7 +38,7 @@ pub fn Diagnostics() -> impl IntoView {
     }
 }
 
-fn entry(diagnostic: Diagnostic) -> impl IntoView {
+fn entry(diagnostic: Diagnostic<Location>) -> impl IntoView {
     let severity = severity_name(diagnostic.severity);
     let repair = diagnostic.repair.map(|repair| {
         view! {
@@ -49,7 +49,7 @@ fn entry(diagnostic: Diagnostic) -> impl IntoView {
         }
     });
     view! {
-        <li class=format!("notice {severity}") data-code=diagnostic.code>
+        <li class=format!("notice {severity}") data-code=diagnostic.code.to_string()>
             <span role="img" aria-label=severity>
                 <Icon name=severity />
             </span>

@@ -6,7 +6,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::advice::Advice;
 use skewlab::playground::help::{Vocabulary, Word};
-use skewlab::playground::{ClusterSource, Diagnostic, Severity, SharedText, Source};
+use skewlab::playground::{
+    ClusterSource, Code, Diagnostic, Location, Severity, SharedText, Source,
+};
 
 use super::code_mirror::{self, Editor, span};
 use super::excerpt::{LargeText, excerpt};
@@ -114,10 +116,10 @@ fn help() -> impl Fn(String) -> Array + Copy {
 
 fn underline_problems(editor: EditorSignal, source: Source) {
     let outline = expect_context::<RunState>().outline;
-    let problem = move |diagnostic: &Diagnostic| {
+    let problem = move |diagnostic: &Diagnostic<Location>| {
         let location = diagnostic.location.filter(|location| location.source == source)?;
         // Its line is not at fault.
-        if diagnostic.code == "assumed" {
+        if diagnostic.code == Code::Assumed {
             return None;
         }
         let severity = match diagnostic.severity {
@@ -151,17 +153,21 @@ fn underline_problems(editor: EditorSignal, source: Source) {
     });
 }
 
-/// Lights the rule that is pointed at or else a lesson's lines, or else those that decided the step.
+/// Lights the constraint that is pointed at, or else a lesson's lines, or else those that decided
+/// the step.
 fn light_lines(editor: EditorSignal, source: Source) {
     let run = expect_context::<RunState>();
     let frame = expect_context::<Viewpoint>().frame;
     let highlights = expect_context::<Highlights>();
     Effect::new(move || {
         let Some(editor) = editor.get() else { return };
-        let (frame, pointed) = (frame.read(), highlights.rule());
+        let (frame, pointed) = (frame.read(), highlights.constraint());
         let in_lesson = highlights.in_lesson.read().lines;
         let location = match pointed {
-            Some(rule) => frame.rules.get(rule as usize).and_then(|rule| rule.location),
+            Some(constraint) => frame
+                .constraints
+                .get(constraint as usize)
+                .and_then(|constraint| constraint.location),
             None => in_lesson.or(frame.why.location),
         };
         let location = location.filter(|location| location.source == source && !run.is_stale());

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::{
-    Assume, ClusterSource, Diagnostic, Edit, FrameRequest, Outline, SharedText, Source,
+    Assume, ClusterSource, Code, Diagnostic, Edit, FrameRequest, Location, Outline, SharedText,
+    Source,
 };
 
 use crate::state::{Change, RunState, Viewpoint, Workspace};
@@ -30,7 +31,7 @@ pub struct Fitted {
     pub cluster: ClusterSource,
     pub announcement: String,
     /// What the cluster lacked, with near matches.
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic<Location>>,
 }
 
 #[derive(Clone, Copy)]
@@ -141,12 +142,12 @@ impl TextInput {
                 });
             }
         } else if outline.fit.is_some() && *cluster == ClusterSource::Unchosen {
-            let is_lack = |it: &&Diagnostic| it.code == "missing-on-nodes";
+            let is_lack = |it: &&Diagnostic<Location>| it.code == Code::MissingOnNodes;
             spawn_local(self.fit(outline.diagnostics.iter().filter(is_lack).cloned().collect()));
         }
     }
 
-    async fn fit(self, warnings: Vec<Diagnostic>) {
+    async fn fit(self, warnings: Vec<Diagnostic<Location>>) {
         if let Ok(announcement) = self.workspace.edit(Change::Alone, Edit::FitCluster).await {
             let cluster = self.workspace.scenario.read_untracked().cluster.clone();
             self.fitted.set(Some(Fitted { cluster, announcement, warnings }));

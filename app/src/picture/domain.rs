@@ -6,7 +6,7 @@ use skewlab::playground::{Domain, Working};
 use crate::state::{Highlights, Viewpoint};
 use crate::widgets::{Icon, KeyedList, count};
 
-/// The large number of a group: what its first rule counted or, without one, all its pods.
+/// The large number of a group: what its first constraint counted or, without one, all its pods.
 pub fn headline(domain: Option<Domain>, all_pods: u32) -> AnyView {
     let Some(domain) = domain.filter(|domain| domain.working != Working::NotCounted) else {
         return view! { <span class="headline plain">{count(all_pods, "pod")}</span> }.into_any();
@@ -23,33 +23,41 @@ pub fn headline(domain: Option<Domain>, all_pods: u32) -> AnyView {
     .into_any()
 }
 
-/// The workings of one group or node, a line for each rule.
+/// The workings of one group or node, a line for each constraint.
 pub fn workings(domains: Memo<Vec<Domain>>) -> impl IntoView {
     let line = |domain: Memo<Domain>| {
         let frame = expect_context::<Viewpoint>().frame;
-        let rule = domain.read_untracked().id.rule as usize;
+        let constraint = domain.read_untracked().id.constraint as usize;
         let level = Memo::new(move |_| {
             let frame = frame.read();
-            frame.rules.get(rule).map(|rule| rule.level.clone()).unwrap_or_default()
+            frame
+                .constraints
+                .get(constraint)
+                .map(|constraint| constraint.level.clone())
+                .unwrap_or_default()
         });
         working(domain, level)
     };
     view! {
         <div class="workings">
-            <KeyedList each=domains key=|domain| (domain.id.rule, domain.id.domain) children=line />
+            <KeyedList each=domains key children=line />
         </div>
     }
 }
 
-/// The workings of one rule, a line for each domain.
+/// The workings of one constraint, a line for each domain.
 pub fn named_workings(domains: Memo<Vec<Domain>>) -> impl IntoView {
     let line =
         |domain: Memo<Domain>| working(domain, Memo::new(move |_| domain.read().name.clone()));
     view! {
         <div class="workings named">
-            <KeyedList each=domains key=|domain| (domain.id.rule, domain.id.domain) children=line />
+            <KeyedList each=domains key children=line />
         </div>
     }
+}
+
+fn key(domain: &Domain) -> (u32, u32) {
+    (domain.id.constraint, domain.id.domain)
 }
 
 fn working(domain: Memo<Domain>, label: Memo<String>) -> impl IntoView {

@@ -1,5 +1,6 @@
 //! The cluster at one step. It can be edited where `cluster::provide` was called.
 
+mod constraints;
 mod domain;
 mod folding;
 mod group;
@@ -9,7 +10,6 @@ mod key;
 mod motion;
 mod node;
 mod pod;
-mod rules;
 mod status;
 mod tray;
 mod usage;
@@ -60,7 +60,7 @@ pub fn Picture() -> impl IntoView {
             </div>
             <div class="picture-foot">
                 <tray::Tray />
-                <rules::Rules />
+                <constraints::Constraints />
             </div>
         </div>
     }

@@ -121,7 +121,7 @@ fn budget(budget: BudgetView) -> impl IntoView {
     let full_name = format!("PodDisruptionBudget {}/{}", budget.namespace, budget.name);
     let facts = format!(
         "{} · {} healthy, {} needed · {} allowed",
-        budget.rule,
+        budget.constraint,
         budget.healthy,
         budget.needed,
         count(budget.allowed_disruptions, "disruption"),

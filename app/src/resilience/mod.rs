@@ -3,7 +3,7 @@
 mod section;
 
 use leptos::prelude::*;
-use skewlab::playground::resilience::{Answer, Findings, Question, Topic};
+use skewlab::playground::resilience::{Answer, Question, ResilienceReport, Topic};
 use skewlab::playground::{Request, Response};
 
 use crate::commands::Commands;
@@ -25,7 +25,7 @@ pub async fn ask(engine: Engine, question: Question) -> Option<Answer> {
 #[component]
 pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
     let (topic, chosen) = (RwSignal::new(Topic::Survival), RwSignal::new(None));
-    let findings = inquire(shown, topic, chosen);
+    let report = inquire(shown, topic, chosen);
     provide_context(PendingPlayback::new());
     let settings_open = expect_context::<Commands>().settings_open;
     let topics = TOPICS
@@ -42,13 +42,12 @@ pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
             }
         })
         .collect_view();
-    let progress = Memo::new(move |_| findings.read().progress);
+    let progress = Memo::new(move |_| report.read().progress);
     let number = move |part: usize| progress.get().map(|progress| progress[part].to_string());
-    let sections = Memo::new(move |_| {
-        findings.read().sections.iter().cloned().enumerate().collect::<Vec<_>>()
-    });
+    let sections =
+        Memo::new(move |_| report.read().sections.iter().cloned().enumerate().collect::<Vec<_>>());
     let is_empty =
-        Memo::new(move |_| findings.with(|it| it.sections.is_empty() && it.progress.is_none()));
+        Memo::new(move |_| report.with(|it| it.sections.is_empty() && it.progress.is_none()));
     view! {
         <div class="report" tabindex="0" aria-busy=move || progress.read().is_some().to_string()>
             <div class="report-bar">
@@ -67,7 +66,7 @@ pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
                 >
                     "Timing"
                 </button>
-                {workload_menu(topic, Memo::new(move |_| findings.read().workload), chosen)}
+                {workload_menu(topic, Memo::new(move |_| report.read().workload), chosen)}
             </div>
             <p class="muted" hidden=move || !is_empty.get()>
                 "There are no pods to put to the test."
@@ -82,9 +81,9 @@ fn inquire(
     shown: Signal<bool>,
     topic: RwSignal<Topic>,
     chosen: RwSignal<Option<u32>>,
-) -> RwSignal<Findings> {
+) -> RwSignal<ResilienceReport> {
     let (engine, run) = (expect_context::<Engine>(), expect_context::<RunState>());
-    let findings = RwSignal::<Findings>::default();
+    let report = RwSignal::<ResilienceReport>::default();
     follow(
         move || {
             let question = Question::Inquire(topic.get(), chosen.get());
@@ -93,17 +92,17 @@ fn inquire(
         move |wanted, superseded| async move {
             let Some((question, is_current, is_busy)) = wanted else { return };
             let progress = (is_current || is_busy).then_some([0, 1]);
-            findings.set(Findings { progress, ..Findings::default() });
+            report.set(ResilienceReport { progress, ..ResilienceReport::default() });
             while is_current
-                && findings.read_untracked().progress.is_some()
-                && let Some(Answer::Findings(found)) = ask(engine, question.clone()).await
+                && report.read_untracked().progress.is_some()
+                && let Some(Answer::Report(found)) = ask(engine, question.clone()).await
                 && !superseded.get()
             {
-                findings.set(found);
+                report.set(found);
             }
         },
     );
-    findings
+    report
 }
 
 /// Survival is of all workloads together.

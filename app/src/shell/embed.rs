@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use skewlab::playground::sharing::{Content, Document, Question};
-use skewlab::playground::{Diagnostic, Severity};
+use skewlab::playground::{Diagnostic, Location, Severity};
 
 use super::Loading;
 use super::embed_options::EmbedOptions;
@@ -107,7 +107,7 @@ fn problems() -> impl IntoView {
     move || {
         let outline = outline.read();
         let serious = outline.diagnostics.iter().filter(|it| it.severity != Severity::Note);
-        let line = |it: &Diagnostic| {
+        let line = |it: &Diagnostic<Location>| {
             notice(
                 it.severity,
                 format!("{} {}", it.message, it.repair.as_deref().unwrap_or_default()),

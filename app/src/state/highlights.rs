@@ -7,7 +7,7 @@ use skewlab::playground::{DomainId, Location, PodView};
 
 #[derive(Clone, Copy, PartialEq)]
 enum PointedCount {
-    Rule(u32),
+    Constraint(u32),
     Domain(DomainId),
 }
 
@@ -38,23 +38,25 @@ impl Highlights {
         self.on(PointedCount::Domain(domain))
     }
 
-    /// Attributes for an element that stands for all the counts of a rule.
-    pub fn on_rule(self, rule: u32) -> impl Attribute {
-        self.on(PointedCount::Rule(rule))
+    /// Attributes for an element that stands for all the counts of a constraint.
+    pub fn on_constraint(self, constraint: u32) -> impl Attribute {
+        self.on(PointedCount::Constraint(constraint))
     }
 
-    /// An index into `Frame::rules`.
-    pub fn rule(self) -> Option<u32> {
+    /// An index into `Frame::constraints`.
+    pub fn constraint(self) -> Option<u32> {
         Some(match self.pointed.get()? {
-            PointedCount::Rule(rule) => rule,
-            PointedCount::Domain(domain) => domain.rule,
+            PointedCount::Constraint(constraint) => constraint,
+            PointedCount::Domain(domain) => domain.constraint,
         })
     }
 
     /// Whether the pod is in the count, if one is pointed at.
     pub fn lights(self, pod: &PodView) -> Option<bool> {
         Some(match self.pointed.get()? {
-            PointedCount::Rule(rule) => pod.counted_in.iter().any(|domain| domain.rule == rule),
+            PointedCount::Constraint(constraint) => {
+                pod.counted_in.iter().any(|domain| domain.constraint == constraint)
+            }
             PointedCount::Domain(domain) => pod.counted_in.contains(&domain),
         })
     }

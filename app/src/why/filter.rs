@@ -1,7 +1,7 @@
 //! Which nodes could take the pod.
 
 use leptos::prelude::*;
-use skewlab::playground::{Domain, Filter, Rejected, Rule, Working};
+use skewlab::playground::{ConstraintView, Domain, Filter, Rejected, Working};
 
 use super::table::{cells, expandable};
 use crate::picture::PassMark;
@@ -12,19 +12,20 @@ pub fn filter(filter: Filter, highlights: Option<Highlights>) -> impl IntoView {
     let verb = if filter.passed == 1 { "passes" } else { "pass" };
     view! {
         <h3>{format!("1 · Filter: {} of {} {verb}", filter.passed, count(filter.total, "node"))}</h3>
-        {filter.rules.into_iter().map(|hard| rule(hard, highlights)).collect_view()}
+        {filter.constraints.into_iter().map(|hard| constraint(hard, highlights)).collect_view()}
         <ul class="rejections">{filter.rejected.into_iter().map(rejected).collect_view()}</ul>
     }
 }
 
-fn rule(rule: Rule, highlights: Option<Highlights>) -> impl IntoView {
-    let limit = format!("Skew ≤ {}", rule.max_skew);
-    let head = [rule.level.as_str(), "Pods", "+ this", "− min", &limit].map(String::from).to_vec();
-    let (given, more) = (rule.domains.len(), rule.more_domains);
-    let draw = move |at: usize, row_index| row(&rule.domains[at], row_index, highlights);
+fn constraint(constraint: ConstraintView, highlights: Option<Highlights>) -> impl IntoView {
+    let limit = format!("Skew ≤ {}", constraint.max_skew);
+    let head =
+        [constraint.level.as_str(), "Pods", "+ this", "− min", &limit].map(String::from).to_vec();
+    let (given, more) = (constraint.domains.len(), constraint.more_domains);
+    let draw = move |at: usize, row_index| row(&constraint.domains[at], row_index, highlights);
     view! {
-        {expandable(format!("The {} rule", rule.level), head, "domain", (given, more), draw)}
-        {rule.note.map(|note| view! { <p class="aside">{note}</p> })}
+        {expandable(format!("The {} rule", constraint.level), head, "domain", (given, more), draw)}
+        {constraint.note.map(|note| view! { <p class="aside">{note}</p> })}
     }
 }
 
