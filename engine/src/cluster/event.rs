@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use super::{
     Cluster, Counts, LiveNode, LivePod, LivePodClass, LiveRevision, LiveWorkload, Load, NodeId,
-    PodClass, PodFacts, PodId, Presence, Revision, RevisionId, Status, WorkloadId,
+    PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status, WorkloadId,
 };
 use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Text, Workload};
 
@@ -29,9 +29,9 @@ pub enum Event {
 
 /// What an event means to those who keep counts of the cluster.
 #[derive(Clone, Copy, Debug)]
-pub enum Change {
+pub enum ClusterChange {
     /// The sign is 1 for a pod that came and -1 for one that went.
-    Pod(Presence, i32),
+    Pod(PodOnNode, i32),
     /// Its taints, its cordon or its room.
     Node(NodeId),
     /// A node came, went or was relabelled, or the objects around pods changed.
@@ -40,14 +40,14 @@ pub enum Change {
 }
 
 impl Cluster {
-    pub fn apply(&mut self, event: &Event, notify: &mut impl FnMut(Change)) {
+    pub fn apply(&mut self, event: &Event, notify: &mut impl FnMut(ClusterChange)) {
         match event {
             Event::Clock(now) => self.now = *now,
             Event::NodeSet(id, node) => notify(self.set_node(*id, node.clone())),
             Event::NodeDeleted(id) => {
                 self.nodes[*id].exists = false;
                 self.node_order.retain(|listed| listed != id);
-                notify(Change::Topology);
+                notify(ClusterChange::Topology);
             }
             Event::NodeDown(id, down) => self.nodes[*id].down = *down,
             Event::PodClassAdded(class) => {
@@ -94,16 +94,16 @@ impl Cluster {
             }
             Event::ReferencedObjectsSet(referenced) => {
                 self.referenced = referenced.clone();
-                notify(Change::Topology);
+                notify(ClusterChange::Topology);
             }
             Event::ClaimProvisioned(tie) => {
                 self.claim_zones.insert(tie.0.clone(), tie.1.clone());
-                notify(Change::Claim);
+                notify(ClusterChange::Claim);
             }
         }
     }
 
-    fn set_node(&mut self, id: NodeId, node: Rc<Node>) -> Change {
+    fn set_node(&mut self, id: NodeId, node: Rc<Node>) -> ClusterChange {
         if id == self.nodes.next_id() {
             let place =
                 self.node_order.partition_point(|listed| self.nodes[*listed].node.name < node.name);
@@ -115,18 +115,23 @@ impl Cluster {
                 pods: Vec::new(),
                 load: Load::default(),
             });
-            return Change::Topology;
+            return ClusterChange::Topology;
         }
         let old = std::mem::replace(&mut self.nodes[id].node, node);
         let new = &self.nodes[id].node;
         if old.labels == new.labels && old.images == new.images {
-            Change::Node(id)
+            ClusterChange::Node(id)
         } else {
-            Change::Topology
+            ClusterChange::Topology
         }
     }
 
-    fn create_pod(&mut self, facts: Rc<PodFacts>, status: Status, notify: &mut impl FnMut(Change)) {
+    fn create_pod(
+        &mut self,
+        facts: Rc<PodFacts>,
+        status: Status,
+        notify: &mut impl FnMut(ClusterChange),
+    ) {
         let id = self.pods.next_id();
         self.workloads[facts.workload].pods.push(id);
         if let Some(revision) = facts.revision {
@@ -135,10 +140,10 @@ impl Cluster {
         self.classes[status.class].members.push(id);
         self.pods.push(LivePod { facts, status });
         self.recount(id, &Counts::default());
-        self.seat(id, status.presence(), 1, notify);
+        self.update_node_load(id, status.presence(), 1, notify);
     }
 
-    fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(Change)) {
+    fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(ClusterChange)) {
         let old = std::mem::replace(&mut self.pods[id].status, new);
         let counted = Counts::of(&old);
         if old.class != new.class {
@@ -151,8 +156,8 @@ impl Cluster {
         }
         self.recount(id, &counted);
         if old.presence() != new.presence() {
-            self.seat(id, old.presence(), -1, notify);
-            self.seat(id, new.presence(), 1, notify);
+            self.update_node_load(id, old.presence(), -1, notify);
+            self.update_node_load(id, new.presence(), 1, notify);
         }
     }
 
@@ -167,12 +172,12 @@ impl Cluster {
         }
     }
 
-    fn seat(
+    fn update_node_load(
         &mut self,
         id: PodId,
-        presence: Option<Presence>,
+        presence: Option<PodOnNode>,
         sign: i32,
-        notify: &mut impl FnMut(Change),
+        notify: &mut impl FnMut(ClusterChange),
     ) {
         let Some(presence) = presence else { return };
         let node = &mut self.nodes[presence.node];
@@ -183,6 +188,6 @@ impl Cluster {
             Ok(index) => drop(node.pods.remove(index)),
             Err(index) => node.pods.insert(index, id),
         }
-        notify(Change::Pod(presence, sign));
+        notify(ClusterChange::Pod(presence, sign));
     }
 }

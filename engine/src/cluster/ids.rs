@@ -74,19 +74,13 @@ impl<I: Id, T> Index<I> for Table<I, T> {
 
     #[inline(always)]
     fn index(&self, id: I) -> &T {
-        self.0.get(id.index()).unwrap_or_else(|| foreign_id())
+        &self.0[id.index()]
     }
 }
 
 impl<I: Id, T> IndexMut<I> for Table<I, T> {
     #[inline(always)]
     fn index_mut(&mut self, id: I) -> &mut T {
-        self.0.get_mut(id.index()).unwrap_or_else(|| foreign_id())
+        &mut self.0[id.index()]
     }
-}
-
-/// One panic for all tables, so that the wasm holds no file and line for each use of one.
-#[cold]
-fn foreign_id() -> ! {
-    unreachable!("an id is used only with the table that made it")
 }

@@ -9,12 +9,15 @@ mod pod;
 mod workload;
 
 pub use budget::BudgetStatus;
-pub use event::{Change, Event};
+pub use event::{ClusterChange, Event};
 pub use ids::*;
 pub use naming::replica_pin_name;
 pub use node::*;
 pub use pod::*;
 pub use workload::*;
+
+// The names that `scheduler` uses.
+pub use {ClusterChange as Change, PodOnNode as Presence};
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

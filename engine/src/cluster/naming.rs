@@ -1,6 +1,6 @@
 //! What pods are called in sentences and in pins.
 
-use super::{Cluster, PodId, PodOrigin};
+use super::{Cluster, NodeId, PodId, PodOrigin};
 use crate::model::{Kind, words};
 
 impl Cluster {
@@ -24,6 +24,10 @@ impl Cluster {
             count => words::count(count, "pod"),
         };
         if heading.starts_with("pod ") { words::capitalised(&heading) } else { heading }
+    }
+
+    pub fn nodes_heading(&self, nodes: &[NodeId]) -> String {
+        words::list(nodes.iter().map(|node| self.node_name(*node)))
     }
 
     /// `None` for a pod that is no part of the start, or has only one node to go to.

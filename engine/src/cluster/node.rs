@@ -46,9 +46,9 @@ impl LiveNode {
     }
 }
 
-/// A pod's presence on a node, which is all that the scheduler knows of it.
+/// A pod that holds room on a node. This is all that the scheduler knows of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Presence {
+pub struct PodOnNode {
     pub node: super::NodeId,
     pub class: PodClassId,
     pub terminating: bool,

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{NodeId, PodClassId, PodId, Presence, RevisionId, WorkloadId};
+use super::{NodeId, PodClassId, PodId, PodOnNode, RevisionId, WorkloadId};
 use crate::model::{Labels, Phase, PodSpec, Selector, SpecLines, StableHash, Text};
 
 /// What makes pods alike to the scheduler. The replicas of a revision share one.
@@ -109,9 +109,9 @@ impl Status {
         self.is_active() && self.node.is_none()
     }
 
-    pub fn presence(&self) -> Option<Presence> {
+    pub fn presence(&self) -> Option<PodOnNode> {
         let node = self.node.filter(|_| !self.gone && !self.phase.is_finished())?;
-        Some(Presence { node, class: self.class, terminating: self.terminating })
+        Some(PodOnNode { node, class: self.class, terminating: self.terminating })
     }
 }
 

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::{Counts, PodId, RevisionId, WorkloadId};
-use crate::model::{Kind, Selector, Template, Text, Workload};
+use crate::model::{Kind, Labels, Selector, Template, Text, Workload};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LiveWorkload {
@@ -46,6 +46,14 @@ impl super::Cluster {
         } else {
             live.spec.replicas
         }
+    }
+
+    /// Whether the pod's controller would no longer select it with these labels.
+    pub fn would_disown(&self, pod: PodId, labels: &Labels) -> bool {
+        let revision = self.pods[pod].facts.revision.map(|id| &self.revisions[id].revision);
+        revision.is_some_and(|own| {
+            own.selector.matches(&self.class_of(pod).labels) && !own.selector.matches(labels)
+        })
     }
 
     /// Active pods of the current revision.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ControlPlane, Stage};
+use super::{Context, RunPhase};
 use crate::cluster::{Event, PodClassId, PodFacts, PodOrigin, RevisionId, Status, WorkloadId};
 use crate::model::{Kind, Labels, Owner, Pod, PodSpec, StableHash, Template, Text, Workload, keys};
 
@@ -13,18 +13,18 @@ use crate::model::{Kind, Labels, Owner, Pod, PodSpec, StableHash, Template, Text
 const UNDATED_AGE_MS: i64 = 3_600_000;
 const DUMP_DELAY_MS: i64 = 60_000;
 
-type Home = (WorkloadId, Option<RevisionId>);
+type PodOwner = (WorkloadId, Option<RevisionId>);
 
 #[derive(Default)]
-struct Register {
+struct OwnerIndex {
     /// By namespace, kind and name.
-    owners: FxHashMap<(Text, Owner), Home>,
+    owners: FxHashMap<(Text, Owner), PodOwner>,
     /// Ownerless pods with equal labels are one workload.
-    groups: FxHashMap<(Text, Rc<Labels>), Home>,
+    groups: FxHashMap<(Text, Rc<Labels>), PodOwner>,
     /// ReplicaSets that the input leaves out but its pods name.
     inferred_sets: Vec<RevisionId>,
     /// By the addresses of a pod's shared labels and spec.
-    classes: FxHashMap<(*const Labels, *const PodSpec, Home), PodClassId>,
+    classes: FxHashMap<(*const Labels, *const PodSpec, PodOwner), PodClassId>,
 }
 
 fn key_of(workload: &Workload) -> (Text, Owner) {
@@ -34,253 +34,253 @@ fn key_of(workload: &Workload) -> (Text, Owner) {
     )
 }
 
-impl ControlPlane {
-    pub fn install(&mut self, workloads: Vec<Workload>, pods: Vec<Rc<Pod>>) {
-        let mut register = Register::default();
-        let first_new = self.cluster.workloads.next_id();
-        let fired: Vec<_> = workloads
-            .iter()
-            .filter(|job| job.kind == Kind::Job)
-            .filter_map(|job| Some((job.namespace.clone(), job.stored.owner.clone()?)))
-            .collect();
-        let (mut replica_sets, others): (Vec<_>, Vec<_>) =
-            workloads.into_iter().partition(|workload| workload.kind == Kind::ReplicaSet);
-        for workload in others
-            .into_iter()
-            .filter(|workload| workload.kind != Kind::CronJob || !fired.contains(&key_of(workload)))
-        {
-            register.owners.insert(key_of(&workload), (self.add_workload(workload), None));
-        }
-        replica_sets.sort_by_key(|set| set.stored.revision);
-        for set in replica_sets {
-            let key = key_of(&set);
-            let home = self.adopt_replica_set(set, &register);
-            register.owners.insert(key, home);
-        }
-        let latest =
-            pods.iter().flat_map(|pod| [pod.created, pod.ready_since]).flatten().max().unwrap_or(0);
-        let mut newest_first: Vec<_> = pods.iter().collect();
-        newest_first.sort_by_key(|pod| std::cmp::Reverse(pod.created));
-        for pod in newest_first {
-            self.home_of(pod, &mut register, first_new);
-        }
-        self.events.reserve(pods.len() + pods.len() / 8);
-        self.cluster.pods.reserve(pods.len());
-        for pod in pods {
-            let home = self.home_of(&pod, &mut register, first_new);
-            self.install_pod(&pod, home, latest, &mut register);
-        }
-        self.size_by_pods(first_new, &register);
-        self.check_pod_limit();
+pub fn install(context: &mut Context, workloads: Vec<Workload>, pods: Vec<Rc<Pod>>) {
+    let mut index = OwnerIndex::default();
+    let first_new = context.cluster.workloads.next_id();
+    let fired: Vec<_> = workloads
+        .iter()
+        .filter(|job| job.kind == Kind::Job)
+        .filter_map(|job| Some((job.namespace.clone(), job.stored.owner.clone()?)))
+        .collect();
+    let (mut replica_sets, others): (Vec<_>, Vec<_>) =
+        workloads.into_iter().partition(|workload| workload.kind == Kind::ReplicaSet);
+    for workload in others
+        .into_iter()
+        .filter(|workload| workload.kind != Kind::CronJob || !fired.contains(&key_of(workload)))
+    {
+        index.owners.insert(key_of(&workload), (context.add_workload(workload), None));
     }
-
-    /// The first workload of a kind, among those from `first` on, whose selector takes these labels.
-    fn selecting(
-        &self,
-        first: WorkloadId,
-        kinds: &[Kind],
-        namespace: &Text,
-        labels: &Labels,
-    ) -> Option<WorkloadId> {
-        let takes = |spec: &Workload| {
-            kinds.contains(&spec.kind)
-                && spec.namespace == *namespace
-                && spec.selector.matches(labels)
-        };
-        self.cluster
-            .workloads
-            .iter()
-            .skip(first.0 as usize)
-            .find(|(_, live)| takes(&live.spec))
-            .map(|(id, _)| id)
+    replica_sets.sort_by_key(|set| set.stored.revision);
+    for set in replica_sets {
+        let key = key_of(&set);
+        let pod_owner = adopt_replica_set(context, set, &index);
+        index.owners.insert(key, pod_owner);
     }
-
-    fn adopt_replica_set(&mut self, set: Workload, register: &Register) -> Home {
-        let deployment = match &set.stored.owner {
-            Some(owner) => {
-                register.owners.get(&(set.namespace.clone(), owner.clone())).map(|(id, _)| *id)
-            }
-            None => self.selecting(
-                WorkloadId(0),
-                &[Kind::Deployment],
-                &set.namespace,
-                &set.template.labels,
-            ),
-        };
-        let Some(id) =
-            deployment.filter(|id| self.cluster.workloads[*id].spec.kind == Kind::Deployment)
-        else {
-            let id = self.add_workload(set);
-            return (id, Some(self.roll_to_template(id)));
-        };
-        let hash = set.template.labels.get(self.cluster.workloads[id].spec.revision_key).cloned();
-        let revision = self.add_revision(id, set.template, hash, set.stored.revision);
-        self.emit(Event::RevisionResized(revision, set.replicas));
-        (id, Some(revision))
+    let latest =
+        pods.iter().flat_map(|pod| [pod.created, pod.ready_since]).flatten().max().unwrap_or(0);
+    let mut newest_first: Vec<_> = pods.iter().collect();
+    newest_first.sort_by_key(|pod| std::cmp::Reverse(pod.created));
+    for pod in newest_first {
+        owner_of(context, pod, &mut index, first_new);
     }
+    context.events.reserve(pods.len() + pods.len() / 8);
+    context.cluster.pods.reserve(pods.len());
+    for pod in pods {
+        let pod_owner = owner_of(context, &pod, &mut index, first_new);
+        install_pod(context, &pod, pod_owner, latest, &mut index);
+    }
+    size_by_pods(context, first_new, &index);
+    context.check_pod_limit();
+}
 
-    fn home_of(&mut self, pod: &Pod, register: &mut Register, first_new: WorkloadId) -> Home {
-        let Some(owner) = pod.owner.as_deref() else {
-            let key = (pod.namespace.clone(), pod.labels.clone());
-            if let Some(home) = register.groups.get(&key) {
-                return *home;
-            }
-            let adopter = self.selecting(
-                first_new,
-                &[Kind::ReplicaSet, Kind::StatefulSet],
-                &pod.namespace,
-                &pod.labels,
-            );
-            let fits = |id: &WorkloadId| {
-                self.cluster.workloads[*id].spec.kind == Kind::ReplicaSet
-                    || ordinal_of(pod, &self.cluster.workloads[*id].spec).is_some()
-            };
-            let home = match adopter.filter(fits) {
-                Some(id) => (id, Some(self.roll_to_template(id))),
-                None => (self.add_group(pod), None),
-            };
-            return *register.groups.entry(key).or_insert(home);
+/// The first workload of a kind, among those from `first` on, whose selector takes these labels.
+fn selecting(
+    context: &Context,
+    first: WorkloadId,
+    kinds: &[Kind],
+    namespace: &Text,
+    labels: &Labels,
+) -> Option<WorkloadId> {
+    let takes = |spec: &Workload| {
+        kinds.contains(&spec.kind) && spec.namespace == *namespace && spec.selector.matches(labels)
+    };
+    context
+        .cluster
+        .workloads
+        .iter()
+        .skip(first.0 as usize)
+        .find(|(_, live)| takes(&live.spec))
+        .map(|(id, _)| id)
+}
+
+fn adopt_replica_set(context: &mut Context, set: Workload, index: &OwnerIndex) -> PodOwner {
+    let deployment = match &set.stored.owner {
+        Some(owner) => index.owners.get(&(set.namespace.clone(), owner.clone())).map(|(id, _)| *id),
+        None => selecting(
+            context,
+            WorkloadId(0),
+            &[Kind::Deployment],
+            &set.namespace,
+            &set.template.labels,
+        ),
+    };
+    let Some(id) =
+        deployment.filter(|id| context.cluster.workloads[*id].spec.kind == Kind::Deployment)
+    else {
+        let id = context.add_workload(set);
+        return (id, Some(context.roll_to_template(id)));
+    };
+    let hash = set.template.labels.get(context.cluster.workloads[id].spec.revision_key).cloned();
+    let revision = context.add_revision(id, set.template, hash, set.stored.revision);
+    context.emit(Event::RevisionResized(revision, set.replicas));
+    (id, Some(revision))
+}
+
+fn owner_of(
+    context: &mut Context,
+    pod: &Pod,
+    index: &mut OwnerIndex,
+    first_new: WorkloadId,
+) -> PodOwner {
+    let Some(owner) = pod.owner.as_deref() else {
+        let key = (pod.namespace.clone(), pod.labels.clone());
+        if let Some(pod_owner) = index.groups.get(&key) {
+            return *pod_owner;
+        }
+        let adopter = selecting(
+            context,
+            first_new,
+            &[Kind::ReplicaSet, Kind::StatefulSet],
+            &pod.namespace,
+            &pod.labels,
+        );
+        let fits = |id: &WorkloadId| {
+            context.cluster.workloads[*id].spec.kind == Kind::ReplicaSet
+                || ordinal_of(pod, &context.cluster.workloads[*id].spec).is_some()
         };
-        let key = (pod.namespace.clone(), owner.clone());
-        match register.owners.get(&key).copied() {
-            Some((id, None)) if self.cluster.workloads[id].spec.kind != Kind::Pod => {
-                (id, Some(self.revision_by_label(id, pod)))
-            }
-            Some(home) => home,
-            None => {
-                // A dump may hold Deployments and pods but leave out the ReplicaSets between them.
-                let deployment = self
-                    .selecting(first_new, &[Kind::Deployment], &pod.namespace, &pod.labels)
+        let pod_owner = match adopter.filter(fits) {
+            Some(id) => (id, Some(context.roll_to_template(id))),
+            None => (add_group(context, pod), None),
+        };
+        return *index.groups.entry(key).or_insert(pod_owner);
+    };
+    let key = (pod.namespace.clone(), owner.clone());
+    match index.owners.get(&key).copied() {
+        Some((id, None)) if context.cluster.workloads[id].spec.kind != Kind::Pod => {
+            (id, Some(revision_by_label(context, id, pod)))
+        }
+        Some(pod_owner) => pod_owner,
+        None => {
+            // A dump may hold Deployments and pods but leave out the ReplicaSets between them.
+            let deployment =
+                selecting(context, first_new, &[Kind::Deployment], &pod.namespace, &pod.labels)
                     .filter(|_| owner.kind == "ReplicaSet");
-                let home = match deployment {
-                    Some(id) => (id, Some(self.revision_by_label(id, pod))),
-                    None => (self.add_group(pod), None),
-                };
-                register.inferred_sets.extend(home.1);
-                *register.owners.entry(key).or_insert(home)
-            }
+            let pod_owner = match deployment {
+                Some(id) => (id, Some(revision_by_label(context, id, pod))),
+                None => (add_group(context, pod), None),
+            };
+            index.inferred_sets.extend(pod_owner.1);
+            *index.owners.entry(key).or_insert(pod_owner)
         }
     }
+}
 
-    /// Without a record of which hash is current, that of the newest pod is.
-    fn revision_by_label(&mut self, id: WorkloadId, pod: &Pod) -> RevisionId {
-        let spec = self.cluster.workloads[id].spec.clone();
-        let label = pod.labels.get(if spec.kind == Kind::Deployment {
-            spec.revision_key
-        } else {
-            keys::REVISION_HASH
-        });
-        let hash_of = |label: &Text| {
-            Text::from(label.strip_prefix(&format!("{}-", spec.name)).unwrap_or(label))
-        };
-        let Some(hash) = label.map(hash_of) else { return self.roll_to_template(id) };
-        let revisions = &self.cluster.workloads[id].revisions;
-        if let Some(known) =
-            revisions.iter().find(|known| self.cluster.revisions[**known].revision.hash == hash)
-        {
-            return *known;
+/// Without a record of which hash is current, that of the newest pod is.
+fn revision_by_label(context: &mut Context, id: WorkloadId, pod: &Pod) -> RevisionId {
+    let spec = context.cluster.workloads[id].spec.clone();
+    let label = pod.labels.get(if spec.kind == Kind::Deployment {
+        spec.revision_key
+    } else {
+        keys::REVISION_HASH
+    });
+    let hash_of =
+        |label: &Text| Text::from(label.strip_prefix(&format!("{}-", spec.name)).unwrap_or(label));
+    let Some(hash) = label.map(hash_of) else { return context.roll_to_template(id) };
+    let revisions = &context.cluster.workloads[id].revisions;
+    if let Some(known) =
+        revisions.iter().find(|known| context.cluster.revisions[**known].revision.hash == hash)
+    {
+        return *known;
+    }
+    let is_current = spec
+        .stored
+        .update_revision
+        .as_ref()
+        .map_or(context.revision_of_template(id).is_none(), |update| hash_of(update) == hash);
+    let template = match is_current {
+        true => spec.template.clone(),
+        false => {
+            Rc::new(Template { fingerprint: StableHash::of(&hash), ..(*spec.template).clone() })
         }
-        let is_current = spec
-            .stored
-            .update_revision
-            .as_ref()
-            .map_or(self.revision_of_template(id).is_none(), |update| hash_of(update) == hash);
-        let template = match is_current {
-            true => spec.template.clone(),
-            false => {
-                Rc::new(Template { fingerprint: StableHash::of(&hash), ..(*spec.template).clone() })
-            }
-        };
-        self.add_revision(id, template, Some(hash), Some(if is_current { 2 } else { 1 }))
-    }
+    };
+    context.add_revision(id, template, Some(hash), Some(if is_current { 2 } else { 1 }))
+}
 
-    fn add_group(&mut self, pod: &Pod) -> WorkloadId {
-        let label = ["app", "app.kubernetes.io/name"].iter().find_map(|key| pod.labels.get(key));
-        let name =
-            pod.owner.as_ref().map(|owner| &owner.name).or(label).unwrap_or(&pod.name).clone();
-        let template = Template {
-            labels: (*pod.labels).clone(),
-            spec: pod.spec.clone(),
-            lines: pod.lines.clone(),
-            ..Template::default()
-        };
-        let mut group = Workload::new(Kind::Pod, pod.namespace.clone(), name, Rc::new(template));
-        group.stored.owner = pod.owner.as_deref().cloned();
-        group.span = pod.lines.spec;
-        self.add_workload(group)
-    }
+fn add_group(context: &mut Context, pod: &Pod) -> WorkloadId {
+    let label = ["app", "app.kubernetes.io/name"].iter().find_map(|key| pod.labels.get(key));
+    let name = pod.owner.as_ref().map(|owner| &owner.name).or(label).unwrap_or(&pod.name).clone();
+    let template = Template {
+        labels: (*pod.labels).clone(),
+        spec: pod.spec.clone(),
+        lines: pod.lines.clone(),
+        ..Template::default()
+    };
+    let mut group = Workload::new(Kind::Pod, pod.namespace.clone(), name, Rc::new(template));
+    group.stored.owner = pod.owner.as_deref().cloned();
+    group.span = pod.lines.spec;
+    context.add_workload(group)
+}
 
-    fn install_pod(
-        &mut self,
-        pod: &Pod,
-        home @ (workload, revision): Home,
-        latest: i64,
-        register: &mut Register,
-    ) {
-        let key = (Rc::as_ptr(&pod.labels), Rc::as_ptr(&pod.spec), home);
-        let class = *register.classes.entry(key).or_insert_with(|| {
-            let counts_by_owner = self.cluster.workloads[workload].spec.kind.can_scale();
-            let selector = revision
-                .filter(|_| counts_by_owner)
-                .map(|id| self.cluster.revisions[id].revision.selector.clone());
-            self.admit(workload, (*pod.labels).clone(), (*pod.spec).clone(), Vec::new(), selector)
+fn install_pod(
+    context: &mut Context,
+    pod: &Pod,
+    pod_owner @ (workload, revision): PodOwner,
+    latest: i64,
+    index: &mut OwnerIndex,
+) {
+    let key = (Rc::as_ptr(&pod.labels), Rc::as_ptr(&pod.spec), pod_owner);
+    let class = *index.classes.entry(key).or_insert_with(|| {
+        let counts_by_owner = context.cluster.workloads[workload].spec.kind.can_scale();
+        let selector = revision
+            .filter(|_| counts_by_owner)
+            .map(|id| context.cluster.revisions[id].revision.selector.clone());
+        context.admit(workload, (*pod.labels).clone(), (*pod.spec).clone(), Vec::new(), selector)
+    });
+    let node = pod.node.as_ref().map(|name| context.node_or_absent(name));
+    let now = context.cluster.now;
+    let undated = if context.phase == RunPhase::Installing && pod.node.is_some() {
+        -UNDATED_AGE_MS
+    } else {
+        now
+    };
+    let on_clock = |time: Option<i64>| {
+        time.map_or(undated, |seconds| (seconds - latest) * 1000 - DUMP_DELAY_MS)
+    };
+    let is_ready = pod.ready
+        && node.is_some_and(|node| {
+            !context.cluster.nodes[node].down || !context.cluster.nodes[node].exists
         });
-        let node = pod.node.as_ref().map(|name| self.node_or_absent(name));
-        let now = self.cluster.now;
-        let undated = if self.stage == Stage::Installing && pod.node.is_some() {
-            -UNDATED_AGE_MS
-        } else {
-            now
-        };
-        let on_clock = |time: Option<i64>| {
-            time.map_or(undated, |seconds| (seconds - latest) * 1000 - DUMP_DELAY_MS)
-        };
-        let is_ready = pod.ready
-            && node.is_some_and(|node| {
-                !self.cluster.nodes[node].down || !self.cluster.nodes[node].exists
-            });
-        let status = Status {
-            node,
-            phase: pod.phase,
-            ready_since: is_ready.then(|| on_clock(pod.ready_since.or(pod.created))),
-            available: is_ready,
-            terminating: pod.terminating,
-            gone: pod.terminating && node.is_none(),
-            ..Status::new(class)
-        };
-        let live = &self.cluster.workloads[workload];
-        let facts = PodFacts {
-            name: pod.name.clone(),
-            workload,
+    let status = Status {
+        node,
+        phase: pod.phase,
+        ready_since: is_ready.then(|| on_clock(pod.ready_since.or(pod.created))),
+        available: is_ready,
+        terminating: pod.terminating,
+        gone: pod.terminating && node.is_none(),
+        ..Status::new(class)
+    };
+    let live = &context.cluster.workloads[workload];
+    let facts = PodFacts {
+        name: pod.name.clone(),
+        workload,
+        revision,
+        number: ordinal_of(pod, &live.spec).unwrap_or(live.pods.len() as u32 + 1),
+        hash: StableHash::of(&pod.namespace).and(&pod.name),
+        lines: pod.lines.clone(),
+        created: on_clock(pod.created),
+        deletion_cost: pod.deletion_cost,
+        restarts: pod.restarts,
+        recorded_message: pod.recorded_message.clone(),
+        origin: PodOrigin::Input,
+    };
+    context.create_pod(facts, context.pinned(|| format!("{}/{}", pod.namespace, pod.name), status));
+}
+
+/// Groups and ReplicaSets that are known only by their pods are as large as those are many.
+fn size_by_pods(context: &mut Context, first_new: WorkloadId, index: &OwnerIndex) {
+    for &revision in &index.inferred_sets {
+        context.emit(Event::RevisionResized(
             revision,
-            number: ordinal_of(pod, &live.spec).unwrap_or(live.pods.len() as u32 + 1),
-            hash: StableHash::of(&pod.namespace).and(&pod.name),
-            lines: pod.lines.clone(),
-            created: on_clock(pod.created),
-            deletion_cost: pod.deletion_cost,
-            restarts: pod.restarts,
-            recorded_message: pod.recorded_message.clone(),
-            origin: PodOrigin::Input,
-        };
-        self.create_pod(facts, self.pinned(|| format!("{}/{}", pod.namespace, pod.name), status));
+            context.cluster.revisions[revision].counts.active,
+        ));
     }
-
-    /// Groups and ReplicaSets that are known only by their pods are as large as those are many.
-    fn size_by_pods(&mut self, first_new: WorkloadId, register: &Register) {
-        for &revision in &register.inferred_sets {
-            self.emit(Event::RevisionResized(
-                revision,
-                self.cluster.revisions[revision].counts.active,
-            ));
-        }
-        for id in (first_new.0..self.cluster.workloads.next_id().0).map(WorkloadId) {
-            let live = &self.cluster.workloads[id];
-            if live.spec.kind == Kind::Pod {
-                self.set_workload(
-                    id,
-                    Workload { replicas: live.counts.active, ..(*live.spec).clone() },
-                );
-            }
+    for id in (first_new.0..context.cluster.workloads.next_id().0).map(WorkloadId) {
+        let live = &context.cluster.workloads[id];
+        if live.spec.kind == Kind::Pod {
+            context.set_workload(
+                id,
+                Workload { replicas: live.counts.active, ..(*live.spec).clone() },
+            );
         }
     }
 }

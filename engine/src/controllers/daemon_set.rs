@@ -1,55 +1,33 @@
 //! One pod on each node that can have it.
 
-use super::ControlPlane;
+use super::{Context, Controller, Notification};
 use crate::cluster::{Cluster, NodeId, PodId, Table, WorkloadId};
 use crate::model::{
     Effect, Kind, NodeTerm, Operator, PodSpec, Requirement, Selector, Strategy, Toleration, keys,
 };
 
-fn add_tolerations(spec: &mut PodSpec) {
-    let pressures =
-        ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"].into_iter();
-    let conditions = pressures.chain(spec.host_network.then_some("network-unavailable"));
-    let scheduling = conditions.map(|name| {
-        Toleration::of_any_value(&format!("node.kubernetes.io/{name}"), Effect::NoSchedule, None)
-    });
-    let executing = [keys::NOT_READY, keys::UNREACHABLE]
-        .map(|key| Toleration::of_any_value(key, Effect::NoExecute, None));
-    for added in executing.into_iter().chain(scheduling) {
-        spec.tolerations.retain(|own| Toleration { seconds: None, ..own.clone() } != added);
-        spec.tolerations.push(added);
-    }
-}
+/// Mirrors `DaemonSetsController.syncDaemonSet`.
+#[derive(Clone)]
+pub struct DaemonSetController;
 
-/// The node that a daemon pod is on or is meant for.
-fn node_of(cluster: &Cluster, pod: PodId) -> Option<NodeId> {
-    let named = || {
-        cluster
-            .class_of(pod)
-            .spec
-            .node_affinity
-            .required
-            .as_ref()?
-            .first()?
-            .name
-            .0
-            .first()?
-            .values
-            .first()
-    };
-    cluster.pods[pod].status.node.or_else(|| cluster.node_named(named()?))
-}
-
-impl ControlPlane {
-    pub(super) fn stir_daemon_sets(&mut self) {
-        let sets =
-            self.cluster.workloads.iter().filter(|(_, live)| live.spec.kind == Kind::DaemonSet);
-        self.dirty.extend(sets.map(|(id, _)| id));
+impl Controller for DaemonSetController {
+    fn manages(&self, kind: Kind) -> bool {
+        kind == Kind::DaemonSet
     }
 
-    pub(super) fn sync_daemon_set(&mut self, id: WorkloadId) {
-        let revision = self.roll_to_template(id);
-        let (cluster, live) = (&self.cluster, &self.cluster.workloads[id]);
+    fn on_notification(&mut self, context: &mut Context, notification: &Notification) {
+        if matches!(notification, Notification::NodeSet { .. } | Notification::NodeDeleted(_))
+            && context.may_delete()
+        {
+            let sets =
+                context.cluster.workloads.iter().filter(|(_, live)| self.manages(live.spec.kind));
+            context.dirty.extend(sets.map(|(id, _)| id));
+        }
+    }
+
+    fn sync(&mut self, context: &mut Context, id: WorkloadId) {
+        let revision = context.roll_to_template(id);
+        let (cluster, live) = (&context.cluster, &context.cluster.workloads[id]);
         let (template, update) = (live.spec.template.clone(), live.spec.update);
         let mut spec = (*template.spec).clone();
         add_tolerations(&mut spec);
@@ -99,30 +77,84 @@ impl ControlPlane {
         let vacant = wanted.into_iter().filter(|node| occupant[*node].is_none());
         let names: Vec<_> = vacant.map(|node| cluster.node_name(node).clone()).collect();
         let created = names.into_iter().map_while(|name| {
-            let class = self.class_from(revision, Vec::new(), &|_, pod| {
+            let class = context.class_of_revision(revision, Vec::new(), &|_, pod| {
                 add_tolerations(pod);
                 let name =
                     Selector(vec![Requirement::new("metadata.name", Operator::In, name.clone())]);
                 pod.node_affinity.required = Some(vec![NodeTerm { name, ..NodeTerm::default() }]);
             });
-            self.create_replica(revision, class, None)
+            context.create_replica(revision, class, None)
         });
         let created: Vec<_> = created.collect();
-        self.tell_of_creation(
+        context.record_creation(
             id,
             created,
             "A DaemonSet makes a pod for each node that lacks one, tied to that node by affinity."
                 .into(),
         );
-        if self.may_delete() {
-            self.delete_and_tell(id, misplaced, "The node no longer suits the DaemonSet.");
+        if context.may_delete() {
+            context.delete_and_record(id, misplaced, "The node no longer suits the DaemonSet.");
             if update.strategy == Strategy::RollingUpdate {
-                self.delete_and_tell(
+                context.delete_and_record(
                     id,
                     replaced,
                     "A DaemonSet replaces old pods, as many at a time as maxUnavailable allows.",
                 );
             }
+        }
+    }
+}
+
+fn add_tolerations(spec: &mut PodSpec) {
+    let pressures =
+        ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"].into_iter();
+    let conditions = pressures.chain(spec.host_network.then_some("network-unavailable"));
+    let scheduling = conditions.map(|name| {
+        Toleration::of_any_value(&format!("node.kubernetes.io/{name}"), Effect::NoSchedule, None)
+    });
+    let executing = [keys::NOT_READY, keys::UNREACHABLE]
+        .map(|key| Toleration::of_any_value(key, Effect::NoExecute, None));
+    for added in executing.into_iter().chain(scheduling) {
+        spec.tolerations.retain(|own| Toleration { seconds: None, ..own.clone() } != added);
+        spec.tolerations.push(added);
+    }
+}
+
+/// The node that a daemon pod is on or is meant for.
+fn node_of(cluster: &Cluster, pod: PodId) -> Option<NodeId> {
+    let named = || {
+        cluster
+            .class_of(pod)
+            .spec
+            .node_affinity
+            .required
+            .as_ref()?
+            .first()?
+            .name
+            .0
+            .first()?
+            .values
+            .first()
+    };
+    cluster.pods[pod].status.node.or_else(|| cluster.node_named(named()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::controllers::testing::{TestCluster, workload};
+    use crate::model::{Effect, Taint};
+
+    #[test]
+    fn only_a_no_execute_taint_takes_a_pod_off_its_node() {
+        let running = TestCluster::new("ab", &workload("DaemonSet", "", ""));
+        for (effect, pods) in [(Effect::NoSchedule, [1, 1]), (Effect::NoExecute, [0, 1])] {
+            let tainted = running.on_nodes(&[0], |context, id| {
+                context.change_node(id, |node| node.add_taint(Taint::new("busy", effect)))
+            });
+            assert_eq!(tainted.pods_by_node(), pods);
+            let cleared = tainted
+                .on_nodes(&[0], |context, id| context.change_node(id, |node| node.taints.clear()));
+            assert_eq!(cleared.pods_by_node(), [1, 1]);
         }
     }
 }

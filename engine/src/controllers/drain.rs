@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
-use super::eviction::Refusal;
-use super::timers::Timer;
-use super::{ActionKind, ControlPlane, StepDescription};
+use super::{
+    ActionKind, Context, Controller, DueTimer, EvictionRefusal, Notification, StepDescription,
+    Timer, causes,
+};
 use crate::cluster::{NodeId, PodId};
 use crate::model::{Kind, words};
 
 const RETRY_MS: i64 = 5000;
+const RETRY: Timer = Timer(0);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DrainFlags {
@@ -18,14 +20,22 @@ pub struct DrainFlags {
     pub disable_eviction: bool,
 }
 
-pub struct Drain {
+/// Mirrors kubectl's `RunDrain` and `Helper.DeleteOrEvictPods`.
+#[derive(Clone, Default)]
+pub struct DrainController {
+    drain: Option<Drain>,
+}
+
+#[derive(Clone)]
+struct Drain {
     flags: DrainFlags,
     nodes: VecDeque<NodeId>,
-    current: Option<Emptying>,
+    current: Option<NodeDrain>,
 }
 
 /// The node being drained.
-struct Emptying {
+#[derive(Clone)]
+struct NodeDrain {
     node: NodeId,
     /// Pods that are still to be evicted.
     refused: Vec<PodId>,
@@ -39,42 +49,50 @@ struct Emptying {
     retry_is_due: bool,
 }
 
-impl ControlPlane {
-    /// The nodes must already be cordoned.
-    pub fn begin_drain(&mut self, nodes: &[NodeId], flags: DrainFlags) {
-        self.drain = Some(Drain { flags, nodes: nodes.iter().copied().collect(), current: None });
+impl Controller for DrainController {
+    fn on_notification(&mut self, context: &mut Context, notification: &Notification) {
+        if let Notification::PodsStopped(pods) = notification {
+            context.add_output(self.drain_lines_for_stopped(context, pods));
+        }
     }
 
-    fn emptying(&mut self) -> Option<&mut Emptying> {
-        self.drain.as_mut()?.current.as_mut()
+    fn on_timer(&mut self, context: &mut Context, due: DueTimer) {
+        let current = self.drain.as_mut().and_then(|drain| drain.current.as_mut());
+        if current.is_some_and(|current| std::mem::take(&mut current.retry_is_due)) {
+            context.set_clock(due.time);
+            self.try_evictions(context, Vec::new(), false);
+        }
     }
 
-    pub(super) fn advance_drain(&mut self) -> bool {
+    fn on_idle(&mut self, context: &mut Context) -> bool {
         let Some(drain) = &mut self.drain else { return false };
         let Some(current) = &mut drain.current else {
             match (drain.nodes.pop_front(), drain.flags) {
-                (Some(node), flags) => self.begin_node(node, flags),
+                (Some(node), flags) => self.begin_node(context, node, flags),
                 (None, _) => self.drain = None,
             }
             return true;
         };
         if current.refused.is_empty()
-            && current.evicted.iter().all(|pod| self.cluster.pods[*pod].status.gone)
+            && current.evicted.iter().all(|pod| context.cluster.pods[*pod].status.gone)
         {
             let (node, error) = (current.node, current.error.take());
             drain.current = None;
-            let name = self.cluster.node_name(node);
+            let name = context.cluster.node_name(node);
             match error {
-                Some(error) => {
-                    self.fail_node_drain(node, error, vec![Refusal::SeveralBudgets.cause()])
-                }
+                Some(error) => fail_node_drain(
+                    context,
+                    node,
+                    error,
+                    vec![EvictionRefusal::SeveralBudgets.cause()],
+                ),
                 None => {
                     let description = StepDescription::new(
                         ActionKind::Drain,
                         format!("{name} is drained"),
                         "kubectl waits for the evicted pods to stop, but not for their replacements.",
                     );
-                    self.record_step(StepDescription {
+                    context.record_step(StepDescription {
                         output: vec![format!("node/{name} drained")],
                         ..description
                     });
@@ -84,17 +102,60 @@ impl ControlPlane {
         }
         if !current.refused.is_empty()
             && !current.retry_is_due
-            && current.tried_at != self.events.len()
+            && current.tried_at != context.events.len()
         {
             current.retry_is_due = true;
-            let wait = RETRY_MS - (self.cluster.now - current.last_try) % RETRY_MS;
-            self.after(wait, Timer::DrainRetries, 0);
+            let wait = RETRY_MS - (context.cluster.now - current.last_try) % RETRY_MS;
+            context.after(wait, RETRY, 0);
         }
         false
     }
 
-    fn begin_node(&mut self, node: NodeId, flags: DrainFlags) {
-        let cluster = &self.cluster;
+    /// At quiet kubectl would wait for ever. The drain goes on to the next node, as after a `--timeout`.
+    fn on_quiet(&mut self, context: &mut Context) -> bool {
+        let Some(current) = self.drain.as_mut().and_then(|drain| drain.current.take()) else {
+            return false;
+        };
+        let (error, chain) = match current
+            .refused
+            .first()
+            .and_then(|pod| Some((*pod, context.eviction_refusal(*pod)?)))
+        {
+            Some((pod, refusal)) => {
+                let mut chain = vec![
+                    format!("The eviction of {} is refused.", context.cluster.pod_title(pod)),
+                    refusal.cause(),
+                ];
+                if let EvictionRefusal::OverBudget(budget, status) = &refusal {
+                    chain.extend(causes::budget_chain(context, budget, *status));
+                }
+                let namespace = &context.cluster.class_of(pod).namespace;
+                (
+                    format!(
+                        "error when evicting pods/{:?} -n {namespace:?}: global timeout reached",
+                        context.cluster.pod_name(pod)
+                    ),
+                    chain,
+                )
+            }
+            None => (
+                "error when waiting for pods to terminate: context deadline exceeded".into(),
+                causes::unready_chain(context, &current.evicted).unwrap_or_default(),
+            ),
+        };
+        fail_node_drain(context, current.node, error, chain);
+        true
+    }
+}
+
+impl DrainController {
+    /// The nodes must already be cordoned.
+    pub fn begin(&mut self, nodes: &[NodeId], flags: DrainFlags) {
+        self.drain = Some(Drain { flags, nodes: nodes.iter().copied().collect(), current: None });
+    }
+
+    fn begin_node(&mut self, context: &mut Context, node: NodeId, flags: DrainFlags) {
+        let cluster = &context.cluster;
         let owner_is = |pod: PodId, kind: &str| {
             let workload = &cluster.workloads[cluster.pods[pod].facts.workload].spec;
             match workload.kind {
@@ -139,17 +200,19 @@ impl ControlPlane {
             } else {
                 format!("[{}]", errors.join(", "))
             };
-            return self.fail_node_drain(node, error, errors);
+            return fail_node_drain(context, node, error, errors);
         }
         let output = Vec::from_iter(
             (!daemons.is_empty())
                 .then(|| format!("Warning: ignoring DaemonSet-managed Pods: {}", named(&daemons))),
         );
         // kubectl evicts them all at once, so chance decides who gets a budget's last disruption.
-        pods.sort_by_cached_key(|pod| cluster.pods[*pod].facts.hash.and("drain").with(self.seed));
+        pods.sort_by_cached_key(|pod| {
+            cluster.pods[*pod].facts.hash.and("drain").with(context.seed)
+        });
         if let Some(drain) = &mut self.drain {
-            let (evicted, last_try) = (Vec::new(), self.cluster.now);
-            drain.current = Some(Emptying {
+            let (evicted, last_try) = (Vec::new(), context.cluster.now);
+            drain.current = Some(NodeDrain {
                 node,
                 refused: pods,
                 evicted,
@@ -159,18 +222,11 @@ impl ControlPlane {
                 retry_is_due: false,
             });
         }
-        self.try_evictions(output, true);
-    }
-
-    pub(super) fn retry_evictions(&mut self, due: i64) {
-        if self.emptying().is_some_and(|current| std::mem::take(&mut current.retry_is_due)) {
-            self.set_clock(due);
-            self.try_evictions(Vec::new(), false);
-        }
+        self.try_evictions(context, output, true);
     }
 
     /// A retry that evicts nothing makes no step.
-    fn try_evictions(&mut self, mut output: Vec<String>, is_first: bool) {
+    fn try_evictions(&mut self, context: &mut Context, mut output: Vec<String>, is_first: bool) {
         let Some((flags, mut current)) =
             self.drain.as_mut().and_then(|drain| Some((drain.flags, drain.current.take()?)))
         else {
@@ -178,19 +234,21 @@ impl ControlPlane {
         };
         let (mut granted, mut held) = (Vec::new(), None);
         for pod in std::mem::take(&mut current.refused) {
-            let (name, namespace) =
-                (self.cluster.pod_name(pod).clone(), self.cluster.class_of(pod).namespace.clone());
+            let (name, namespace) = (
+                context.cluster.pod_name(pod).clone(),
+                context.cluster.class_of(pod).namespace.clone(),
+            );
             let verdict = if flags.disable_eviction {
-                self.delete_pod(pod);
+                context.delete_pod(pod);
                 Ok(())
             } else {
                 output.push(format!("evicting pod {namespace}/{name}"));
-                self.evict(pod)
+                context.evict(pod)
             };
             let subject = format!("error when evicting pods/{name:?} -n {namespace:?}");
             match verdict {
                 Ok(()) => granted.push(pod),
-                Err(refusal @ Refusal::SeveralBudgets) => {
+                Err(refusal @ EvictionRefusal::SeveralBudgets) => {
                     current.error = Some(format!("{subject}: {}", refusal.message()))
                 }
                 Err(refusal) => {
@@ -200,7 +258,7 @@ impl ControlPlane {
                 }
             }
         }
-        let node = self.cluster.node_name(current.node);
+        let node = context.cluster.node_name(current.node);
         let mut description = match granted.len() {
             0 => StepDescription::new(
                 ActionKind::Evict,
@@ -211,11 +269,11 @@ impl ControlPlane {
             count => {
                 let title = format!(
                     "{} {} evicted from {node}",
-                    self.cluster.pods_heading(&granted),
+                    context.cluster.pods_heading(&granted),
                     words::agree(count, "is", "are")
                 );
                 let has_budget = !flags.disable_eviction
-                    && granted.iter().any(|pod| self.cluster.budgets_of(*pod).next().is_some());
+                    && granted.iter().any(|pod| context.cluster.budgets_of(*pod).next().is_some());
                 let summary = if has_budget {
                     "The budget allows it. "
                 } else {
@@ -224,7 +282,7 @@ impl ControlPlane {
                 StepDescription::new(ActionKind::Evict, title, summary).about(granted.clone())
             }
         };
-        if let Some(refusal @ Refusal::OverBudget(budget, _)) = &held {
+        if let Some(refusal @ EvictionRefusal::OverBudget(budget, _)) = &held {
             description.summary += &format!(
                 "{} kubectl tries {} again every 5 s.",
                 refusal.cause(),
@@ -234,16 +292,16 @@ impl ControlPlane {
         }
         if !granted.is_empty() || is_first && held.is_some() {
             description.summary.truncate(description.summary.trim_end().len());
-            self.record_step(StepDescription { output, ..description });
+            context.record_step(StepDescription { output, ..description });
         }
         current.evicted.extend(granted);
-        (current.last_try, current.tried_at) = (self.cluster.now, self.events.len());
+        (current.last_try, current.tried_at) = (context.cluster.now, context.events.len());
         if let Some(drain) = &mut self.drain {
             drain.current = Some(current);
         }
     }
 
-    pub(super) fn drain_lines_for_stopped(&self, pods: &[PodId]) -> Vec<String> {
+    fn drain_lines_for_stopped(&self, context: &Context, pods: &[PodId]) -> Vec<String> {
         let Some((flags, current)) =
             self.drain.as_ref().and_then(|drain| Some((drain.flags, drain.current.as_ref()?)))
         else {
@@ -252,59 +310,49 @@ impl ControlPlane {
         let verb = if flags.disable_eviction { "deleted" } else { "evicted" };
         pods.iter()
             .filter(|pod| current.evicted.contains(pod))
-            .map(|pod| format!("pod/{} {verb}", self.cluster.pod_name(*pod)))
+            .map(|pod| format!("pod/{} {verb}", context.cluster.pod_name(*pod)))
             .collect()
     }
+}
 
-    /// At quiet kubectl would wait for ever. The drain goes on to the next node, as after a `--timeout`.
-    pub(super) fn give_up_on_node(&mut self) -> bool {
-        let Some(current) = self.drain.as_mut().and_then(|drain| drain.current.take()) else {
-            return false;
-        };
-        let (error, chain) = match current
-            .refused
-            .first()
-            .and_then(|pod| Some((*pod, self.eviction_refusal(*pod)?)))
-        {
-            Some((pod, refusal)) => {
-                let mut chain = vec![
-                    format!("The eviction of {} is refused.", self.cluster.pod_title(pod)),
-                    refusal.cause(),
-                ];
-                if let Refusal::OverBudget(budget, status) = &refusal {
-                    chain.extend(self.budget_chain(budget, *status));
-                }
-                let namespace = &self.cluster.class_of(pod).namespace;
-                (
-                    format!(
-                        "error when evicting pods/{:?} -n {namespace:?}: global timeout reached",
-                        self.cluster.pod_name(pod)
-                    ),
-                    chain,
-                )
-            }
-            None => (
-                "error when waiting for pods to terminate: context deadline exceeded".into(),
-                self.unready_chain(&current.evicted).unwrap_or_default(),
-            ),
-        };
-        self.fail_node_drain(current.node, error, chain);
-        true
-    }
+fn fail_node_drain(context: &mut Context, node: NodeId, error: String, chain: Vec<String>) {
+    let name = context.cluster.node_name(node);
+    let title = format!("The drain of {name} is stuck");
+    context.stuck.get_or_insert_with(|| format!("{title}. {}", chain.join(" ")));
+    let output = vec![format!(
+        "error: unable to drain node {name:?} due to error: {error}, continuing command..."
+    )];
+    let description = StepDescription::new(
+        ActionKind::Stuck,
+        title,
+        "kubectl cannot empty the node, which stays cordoned.",
+    )
+    .about(context.cluster.nodes[node].pods.clone());
+    context.record_step(StepDescription { chain, output, ..description });
+}
 
-    fn fail_node_drain(&mut self, node: NodeId, error: String, chain: Vec<String>) {
-        let name = self.cluster.node_name(node);
-        let title = format!("The drain of {name} is stuck");
-        self.stuck.get_or_insert_with(|| format!("{title}. {}", chain.join(" ")));
-        let output = vec![format!(
-            "error: unable to drain node {name:?} due to error: {error}, continuing command..."
-        )];
-        let description = StepDescription::new(
-            ActionKind::Stuck,
-            title,
-            "kubectl cannot empty the node, which stays cordoned.",
-        )
-        .about(self.cluster.nodes[node].pods.clone());
-        self.record_step(StepDescription { chain, output, ..description });
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::controllers::testing::{TestCluster, budget, workload};
+
+    #[test]
+    fn a_budget_sets_the_pace() {
+        let cases: [(_, &[&str]); 3] =
+            [(0, &["1: n0 is drained"]), (3, &["6: n0 is drained"]), (4, &[])];
+        for (min_available, steps) in cases {
+            let web = workload("Deployment", "replicas: 4,", "") + &budget(min_available);
+            let running = TestCluster::new("ab", &web);
+            assert_eq!(running.pods_by_node(), [2, 2]);
+            let after = running.then(|plane| {
+                plane
+                    .change(|context| context.change_node(NodeId(0), |node| node.set_cordon(true)));
+                plane.call(|drain: &mut DrainController, _| {
+                    drain.begin(&[NodeId(0)], DrainFlags::default())
+                });
+            });
+            assert_eq!(after.steps(ActionKind::Drain), steps, "minAvailable {min_available}");
+            assert_eq!(after.steps(ActionKind::Stuck).is_empty(), !steps.is_empty());
+        }
     }
 }

@@ -2,10 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::timers::Timer;
-use super::{ActionKind, ControlPlane, Stage, StepDescription};
+use super::{
+    ActionKind, Context, Controller, DueTimer, Notification, RunPhase, StepDescription, Timer,
+};
 use crate::cluster::{NodeId, PodId, Status};
 use crate::model::{Kind, Phase, words};
+
+const POD_STOPS: Timer = Timer(0);
+const POD_STARTS: Timer = Timer(1);
+const POD_BECOMES_AVAILABLE: Timer = Timer(2);
 
 /// Start times are multiples of this, so that pods which start together make one step.
 const GRAIN_MS: u32 = 100;
@@ -24,120 +29,198 @@ impl Default for Timing {
     }
 }
 
-impl ControlPlane {
-    pub(super) fn begin_starting(&mut self, pod: PodId) {
+/// The kubelets of all nodes. Mirrors `Kubelet.SyncPod` and `Kubelet.SyncTerminatingPod`.
+#[derive(Clone)]
+pub struct Kubelet {
+    timing: Timing,
+}
+
+impl Controller for Kubelet {
+    fn on_notification(&mut self, context: &mut Context, notification: &Notification) {
+        match *notification {
+            Notification::PodBound(pod, _) => self.begin_starting(context, pod),
+            Notification::PodTerminating(pod) => self.begin_stopping(context, pod),
+            Notification::FirstAttemptsEnded => {
+                for node in context.cluster.node_order.clone() {
+                    self.resume_stopping(context, node);
+                }
+            }
+            Notification::NodeRecovered(node) => {
+                self.resume_stopping(context, node);
+                for pod in context.cluster.nodes[node].pods.clone() {
+                    self.begin_starting(context, pod);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn on_timer(&mut self, context: &mut Context, due: DueTimer) {
+        let pods = due.subjects(PodId);
+        match due.timer {
+            POD_STOPS => stop_pods(context, due.time, pods),
+            POD_STARTS => start_pods(context, due.time, pods),
+            _ => make_available(context, due.time, pods),
+        }
+    }
+}
+
+impl Kubelet {
+    pub fn new(timing: Timing) -> Self {
+        Self { timing }
+    }
+
+    fn begin_starting(&self, context: &mut Context, pod: PodId) {
         let Timing { start_min_ms, start_max_ms, .. } = self.timing;
         let choices = u64::from(start_max_ms.saturating_sub(start_min_ms) / GRAIN_MS) + 1;
         let grains =
-            self.cluster.pods[pod].facts.hash.and("start").with(self.seed).below(choices) as i64;
-        self.after(i64::from(start_min_ms) + grains * i64::from(GRAIN_MS), Timer::PodStarts, pod.0);
+            context.cluster.pods[pod].facts.hash.and("start").with(context.seed).below(choices)
+                as i64;
+        context.after(i64::from(start_min_ms) + grains * i64::from(GRAIN_MS), POD_STARTS, pod.0);
     }
 
-    pub(super) fn begin_stopping(&mut self, pod: PodId) {
-        let ceiling = self.cluster.class_of(pod).spec.grace_seconds.max(1).saturating_mul(1000);
-        self.after(ceiling.min(self.timing.stop_ms.into()), Timer::PodStops, pod.0);
+    fn begin_stopping(&self, context: &mut Context, pod: PodId) {
+        let ceiling = context.cluster.class_of(pod).spec.grace_seconds.max(1).saturating_mul(1000);
+        context.after(ceiling.min(self.timing.stop_ms.into()), POD_STOPS, pod.0);
     }
 
     /// Lets a node's terminating pods finish.
-    pub(super) fn resume_stopping(&mut self, node: NodeId) {
-        for pod in self.cluster.nodes[node].pods.clone() {
-            if self.cluster.pods[pod].status.terminating {
-                self.begin_stopping(pod);
+    fn resume_stopping(&self, context: &mut Context, node: NodeId) {
+        for pod in context.cluster.nodes[node].pods.clone() {
+            if context.cluster.pods[pod].status.terminating {
+                self.begin_stopping(context, pod);
             }
         }
     }
+}
 
-    /// Keeps the pods that a running kubelet has and that `applies` to, and moves the clock if any are left.
-    fn due_on_kubelets(
-        &mut self,
-        due: i64,
-        pods: &mut Vec<PodId>,
-        applies: fn(&Status) -> bool,
-    ) -> bool {
-        pods.sort();
-        pods.dedup();
-        pods.retain(|pod| {
-            let status = &self.cluster.pods[*pod].status;
-            applies(status)
-                && status.presence().is_some_and(|at| self.cluster.nodes[at.node].is_running())
+/// Keeps the pods that a running kubelet has and that `applies` to, and moves the clock if any are left.
+fn due_on_kubelets(
+    context: &mut Context,
+    due: i64,
+    pods: &mut Vec<PodId>,
+    applies: fn(&Status) -> bool,
+) -> bool {
+    pods.sort();
+    pods.dedup();
+    pods.retain(|pod| {
+        let status = &context.cluster.pods[*pod].status;
+        applies(status)
+            && status.presence().is_some_and(|at| context.cluster.nodes[at.node].is_running())
+    });
+    if !pods.is_empty() {
+        context.set_clock(due);
+    }
+    !pods.is_empty()
+}
+
+fn start_pods(context: &mut Context, due: i64, mut pods: Vec<PodId>) {
+    if !due_on_kubelets(context, due, &mut pods, |status| status.is_active() && !status.is_ready())
+    {
+        return;
+    }
+    for &pod in &pods {
+        let wait = context.cluster.workloads[context.cluster.pods[pod].facts.workload]
+            .spec
+            .min_ready_seconds;
+        context.change_pod(pod, |status| {
+            *status = Status {
+                phase: Phase::Running,
+                ready_since: Some(due),
+                available: wait == 0,
+                ..*status
+            }
         });
-        if !pods.is_empty() {
-            self.set_clock(due);
-        }
-        !pods.is_empty()
-    }
-
-    pub(super) fn start_pods(&mut self, due: i64, mut pods: Vec<PodId>) {
-        if !self.due_on_kubelets(due, &mut pods, |status| status.is_active() && !status.is_ready())
-        {
-            return;
-        }
-        for &pod in &pods {
-            let wait = self.cluster.workloads[self.cluster.pods[pod].facts.workload]
-                .spec
-                .min_ready_seconds;
-            self.change_pod(pod, |status| {
-                *status = Status {
-                    phase: Phase::Running,
-                    ready_since: Some(due),
-                    available: wait == 0,
-                    ..*status
-                }
-            });
-            if wait > 0 {
-                self.after(i64::from(wait) * 1000, Timer::PodBecomesAvailable, pod.0);
-            }
-        }
-        self.tell_of_readiness(pods, "Ready");
-    }
-
-    pub(super) fn make_available(&mut self, due: i64, mut pods: Vec<PodId>) {
-        if self.due_on_kubelets(due, &mut pods, |status| {
-            status.is_active() && status.is_ready() && !status.available
-        }) {
-            pods.iter().for_each(|pod| self.change_pod(*pod, |status| status.available = true));
-            self.tell_of_readiness(pods, "available, after minReadySeconds");
+        if wait > 0 {
+            context.after(i64::from(wait) * 1000, POD_BECOMES_AVAILABLE, pod.0);
         }
     }
+    record_readiness(context, pods, "Ready");
+}
 
-    /// The first placement is only about where pods go, so there they start without a step.
-    fn tell_of_readiness(&mut self, pods: Vec<PodId>, state: &str) {
-        if self.stage != Stage::Commands {
-            return;
-        }
-        let live = &self.cluster.workloads[self.cluster.pods[pods[0]].facts.workload];
+fn make_available(context: &mut Context, due: i64, mut pods: Vec<PodId>) {
+    if due_on_kubelets(context, due, &mut pods, |status| {
+        status.is_active() && status.is_ready() && !status.available
+    }) {
+        pods.iter().for_each(|pod| context.change_pod(*pod, |status| status.available = true));
+        record_readiness(context, pods, "available, after minReadySeconds");
+    }
+}
+
+/// The first placement is only about where pods go, so there they start without a step.
+fn record_readiness(context: &mut Context, pods: Vec<PodId>, state: &str) {
+    if context.phase != RunPhase::Commands {
+        return;
+    }
+    let live = &context.cluster.workloads[context.cluster.pods[pods[0]].facts.workload];
+    let title = format!(
+        "{} {} {state}",
+        context.cluster.pods_heading(&pods),
+        words::agree(pods.len(), "is", "are")
+    );
+    let wanted = if live.spec.kind.can_scale() {
+        format!(", and wants {}", live.spec.replicas)
+    } else {
+        String::new()
+    };
+    let subject = if live.spec.kind == Kind::Pod { "The group" } else { &live.spec.name };
+    let summary = format!(
+        "{subject} now has {} available{wanted}.",
+        words::count(live.counts.available, "pod")
+    );
+    context.record_step(StepDescription::new(ActionKind::Ready, title, summary).about(pods));
+}
+
+fn stop_pods(context: &mut Context, due: i64, mut pods: Vec<PodId>) {
+    if due_on_kubelets(context, due, &mut pods, |status| status.terminating) {
+        pods.iter().for_each(|pod| context.remove_pod(*pod));
         let title = format!(
-            "{} {} {state}",
-            self.cluster.pods_heading(&pods),
-            words::agree(pods.len(), "is", "are")
+            "{} {} stopped",
+            context.cluster.pods_heading(&pods),
+            words::agree(pods.len(), "has", "have")
         );
-        let wanted = if live.spec.kind.can_scale() {
-            format!(", and wants {}", live.spec.replicas)
-        } else {
-            String::new()
-        };
-        let subject = if live.spec.kind == Kind::Pod { "The group" } else { &live.spec.name };
-        let summary = format!(
-            "{subject} now has {} available{wanted}.",
-            words::count(live.counts.available, "pod")
+        let summary = "A terminating pod no longer counts for spread, but only now does it give up its room and its anti-affinity.";
+        context.record_step(
+            StepDescription::new(ActionKind::Stop, title, summary).about(pods.clone()),
         );
-        self.record_step(StepDescription::new(ActionKind::Ready, title, summary).about(pods));
+        context.notify(Notification::PodsStopped(pods));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::controllers::testing::{TestCluster, workload};
+    use crate::controllers::{ActionKind, Context};
+
+    #[test]
+    fn a_pod_is_ready_and_then_available() {
+        let cases: [(_, &[&str]); 2] = [
+            (0, &["1: Pod 1 is Ready"]),
+            (5, &["1: Pod 1 is Ready", "6: Pod 1 is available, after minReadySeconds"]),
+        ];
+        for (wait, steps) in cases {
+            let web = |replicas| {
+                workload(
+                    "Deployment",
+                    &format!("replicas: {replicas}, minReadySeconds: {wait},"),
+                    "",
+                )
+            };
+            assert_eq!(
+                TestCluster::new("a", &web(0)).apply(&web(1)).steps(ActionKind::Ready),
+                steps
+            );
+        }
     }
 
-    pub(super) fn stop_pods(&mut self, due: i64, mut pods: Vec<PodId>) {
-        if self.due_on_kubelets(due, &mut pods, |status| status.terminating) {
-            pods.iter().for_each(|pod| self.remove_pod(*pod));
-            let title = format!(
-                "{} {} stopped",
-                self.cluster.pods_heading(&pods),
-                words::agree(pods.len(), "has", "have")
-            );
-            let summary = "A terminating pod no longer counts for spread, but only now does it give up its room and its anti-affinity.";
-            let output = self.drain_lines_for_stopped(&pods);
-            self.record_step(StepDescription {
-                output,
-                ..StepDescription::new(ActionKind::Stop, title, summary).about(pods)
-            });
-        }
+    #[test]
+    fn a_pod_on_a_failed_node_stops_only_when_the_node_recovers() {
+        let web = workload("StatefulSet", "", "nodeName: n0,");
+        let failed = TestCluster::new("ab", &web).on_nodes(&[0], Context::fail_node);
+        assert!(failed.steps(ActionKind::Stop).is_empty());
+        assert_eq!(
+            failed.on_nodes(&[0], Context::recover_node).steps(ActionKind::Stop),
+            ["1: web-0 has stopped"]
+        );
     }
 }

@@ -3,15 +3,162 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::{ActionKind, ControlPlane, StepDescription, Working};
+use super::{ActionKind, Context, Controller, StepDescription, StepTable};
 use crate::cluster::{Event, PodId, RevisionId, Table, WorkloadId};
 use crate::model::{Kind, Phase, StableHash, words};
 
 const RANKED_ROWS: usize = 12;
 
-/// What the controller compares, in its order.
+/// Mirrors `ReplicaSetController.manageReplicas`. A Deployment's ReplicaSets are its revisions, for
+/// which its controller calls the functions here.
+#[derive(Clone)]
+pub struct ReplicaSetController;
+
+impl Controller for ReplicaSetController {
+    fn manages(&self, kind: Kind) -> bool {
+        kind == Kind::ReplicaSet
+    }
+
+    fn sync(&mut self, context: &mut Context, workload: WorkloadId) {
+        let revision = context.roll_to_template(workload);
+        let replicas = context.cluster.workloads[workload].spec.replicas;
+        // A changed template reaches only new pods, so pods of earlier ones stay and count.
+        let earlier = context.cluster.workloads[workload].counts.active
+            - context.cluster.revisions[revision].counts.active;
+        if earlier > replicas && context.may_delete() {
+            let pods = context.cluster.workloads[workload].pods.clone();
+            let surplus = context.cluster.workloads[workload].counts.active - replicas;
+            let (pods, working) = remove_surplus(context, workload, &pods, surplus);
+            return record_surplus(context, workload, pods, working);
+        }
+        if context.cluster.revisions[revision].size != replicas.saturating_sub(earlier) {
+            context.emit(Event::RevisionResized(revision, replicas.saturating_sub(earlier)));
+        }
+        sync_replica_set(context, revision);
+    }
+}
+
+/// Makes up for pods that went, or drops those too many.
+pub(super) fn sync_replica_set(context: &mut Context, revision: RevisionId) {
+    let live = &context.cluster.revisions[revision];
+    let (workload, size, active) = (live.revision.workload, live.size, live.counts.active);
+    if size == active {
+        return;
+    }
+    let summary = format!(
+        "ReplicaSet {} wants {} and counts {active}. It counts no terminating pod, so it does not wait for one to stop.",
+        live.revision.name,
+        words::count(size, "pod"),
+    );
+    match reconcile(context, revision) {
+        (pods, Some(working)) => record_surplus(context, workload, pods, working),
+        (pods, None) => context.record_creation(workload, pods, summary),
+    }
+}
+
+fn record_surplus(
+    context: &mut Context,
+    workload: WorkloadId,
+    pods: Vec<PodId>,
+    working: StepTable,
+) {
+    let title = format!(
+        "{} {} deleted",
+        context.cluster.pods_heading(&pods),
+        words::agree(pods.len(), "is", "are")
+    );
+    let description = StepDescription::new(
+        ActionKind::Delete,
+        title,
+        "The ReplicaSet has more pods than it wants. Zones play no part in which go.",
+    );
+    context.record_step(StepDescription {
+        working: Some(working),
+        ..description.of(workload).about(pods)
+    });
+}
+
+/// Returns the pods that were created or, with their ranking, those that were deleted.
+pub(super) fn reconcile(
+    context: &mut Context,
+    revision: RevisionId,
+) -> (Vec<PodId>, Option<StepTable>) {
+    let live = &context.cluster.revisions[revision];
+    let (size, active) = (live.size, live.counts.active);
+    match size.cmp(&active) {
+        Ordering::Greater => (context.create_replicas(revision, size - active), None),
+        Ordering::Less if context.may_delete() => {
+            let (workload, pods) = (live.revision.workload, live.pods.clone());
+            let (victims, working) = remove_surplus(context, workload, &pods, active - size);
+            (victims, Some(working))
+        }
+        _ => (Vec::new(), None),
+    }
+}
+
+fn remove_surplus(
+    context: &mut Context,
+    workload: WorkloadId,
+    pods: &[PodId],
+    surplus: u32,
+) -> (Vec<PodId>, StepTable) {
+    let mut heap = deletion_ranks(context, workload, pods);
+    let ranked: Vec<_> =
+        std::iter::from_fn(|| heap.pop()).take(RANKED_ROWS.max(surplus as usize + 1)).collect();
+    let (victims, survivors) = ranked.split_at(ranked.len().min(surplus as usize));
+    let row = |(index, candidate): (usize, &DeletionRank)| {
+        let node = context.cluster.pods[candidate.pod]
+            .status
+            .node
+            .map_or("none", |node| context.cluster.node_name(node));
+        let verdict = match survivors.first() {
+            _ if index >= victims.len() => "stays".into(),
+            Some(survivor) => format!("goes: {}", candidate.compare(survivor).1),
+            None => "goes: all do".into(),
+        };
+        vec![context.cluster.pod_title(candidate.pod), node.to_owned(), verdict]
+    };
+    let rows: Vec<_> = ranked.iter().enumerate().take(RANKED_ROWS).map(row).collect();
+    let victims: Vec<_> = victims.iter().map(|victim| victim.pod).collect();
+    victims.iter().for_each(|pod| context.delete_pod(*pod));
+    (victims, StepTable { title: "Scale-down order", head: &["Pod", "Node", "Verdict"], rows })
+}
+
+/// Neighbours are counted once, not again after each victim.
+fn deletion_ranks(
+    context: &Context,
+    workload: WorkloadId,
+    pods: &[PodId],
+) -> BinaryHeap<DeletionRank> {
+    let (cluster, owner) = (&context.cluster, &context.cluster.workloads[workload]);
+    let mut neighbours = Table::filled(cluster.nodes.len(), 0);
+    if owner.spec.kind == Kind::Deployment {
+        cluster
+            .active(&owner.pods)
+            .filter_map(|pod| cluster.pods[pod].status.node)
+            .for_each(|node| neighbours[node] += 1);
+    }
+    let seconds_since = |time: i64| cluster.now.div_euclid(1000) - time.div_euclid(1000);
+    let candidate = |pod: PodId| {
+        let (facts, status) = (&cluster.pods[pod].facts, &cluster.pods[pod].status);
+        DeletionRank {
+            pod,
+            placed: status.node.is_some(),
+            running: status.phase == Phase::Running,
+            ready_for: status.ready_since.map(seconds_since),
+            cost: facts.deletion_cost,
+            neighbours: status.node.map_or(0, |node| neighbours[node]),
+            restarts: facts.restarts,
+            age: seconds_since(facts.created),
+            uid: facts.hash.and("uid").with(context.seed),
+        }
+    };
+    cluster.active(pods).map(candidate).collect()
+}
+
+/// What `ActivePodsWithRanks.Less` compares, in its order.
 #[derive(PartialEq, Eq)]
-struct Candidate {
+struct DeletionRank {
     pod: PodId,
     placed: bool,
     running: bool,
@@ -25,7 +172,7 @@ struct Candidate {
     uid: StableHash,
 }
 
-impl Candidate {
+impl DeletionRank {
     /// `Less` means that this pod goes first, for the reason given.
     fn compare(&self, other: &Self) -> (Ordering, &'static str) {
         let by_age = |own: i64, theirs: i64, younger| match bucket(own).cmp(&bucket(theirs)) {
@@ -61,140 +208,58 @@ fn bucket(seconds: i64) -> Option<u32> {
 }
 
 /// Reversed for the heap. Upstream's order is not transitive, which a heap bears and `sort` does not.
-impl Ord for Candidate {
+impl Ord for DeletionRank {
     fn cmp(&self, other: &Self) -> Ordering {
         other.compare(self).0
     }
 }
 
-impl PartialOrd for Candidate {
+impl PartialOrd for DeletionRank {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl ControlPlane {
-    pub(super) fn sync_lone_replica_set(&mut self, workload: WorkloadId) {
-        let revision = self.roll_to_template(workload);
-        let replicas = self.cluster.workloads[workload].spec.replicas;
-        // A changed template reaches only new pods, so pods of earlier ones stay and count.
-        let earlier = self.cluster.workloads[workload].counts.active
-            - self.cluster.revisions[revision].counts.active;
-        if earlier > replicas && self.may_delete() {
-            let pods = self.cluster.workloads[workload].pods.clone();
-            let surplus = self.cluster.workloads[workload].counts.active - replicas;
-            let (pods, working) = self.remove_surplus(workload, &pods, surplus);
-            return self.tell_of_surplus(workload, pods, working);
-        }
-        if self.cluster.revisions[revision].size != replicas.saturating_sub(earlier) {
-            self.emit(Event::RevisionResized(revision, replicas.saturating_sub(earlier)));
-        }
-        self.sync_replica_set(revision);
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::controllers::testing::{TestCluster, workload};
 
-    /// Makes up for pods that went, or drops those too many.
-    pub(super) fn sync_replica_set(&mut self, revision: RevisionId) {
-        let live = &self.cluster.revisions[revision];
-        let (workload, size, active) = (live.revision.workload, live.size, live.counts.active);
-        if size == active {
-            return;
-        }
-        let summary = format!(
-            "ReplicaSet {} wants {} and counts {active}. It counts no terminating pod, so it does not wait for one to stop.",
-            live.revision.name,
-            words::count(size, "pod"),
-        );
-        match self.reconcile(revision) {
-            (pods, Some(working)) => self.tell_of_surplus(workload, pods, working),
-            (pods, None) => self.tell_of_creation(workload, pods, summary),
-        }
-    }
-
-    fn tell_of_surplus(&mut self, workload: WorkloadId, pods: Vec<PodId>, working: Working) {
-        let title = format!(
-            "{} {} deleted",
-            self.cluster.pods_heading(&pods),
-            words::agree(pods.len(), "is", "are")
-        );
-        let description = StepDescription::new(
-            ActionKind::Delete,
-            title,
-            "The ReplicaSet has more pods than it wants. Zones play no part in which go.",
-        );
-        self.record_step(StepDescription {
-            working: Some(working),
-            ..description.of(workload).about(pods)
-        });
-    }
-
-    /// Returns the pods that were created or, with the working, those that were deleted.
-    pub(super) fn reconcile(&mut self, revision: RevisionId) -> (Vec<PodId>, Option<Working>) {
-        let live = &self.cluster.revisions[revision];
-        let (size, active) = (live.size, live.counts.active);
-        match size.cmp(&active) {
-            Ordering::Greater => (self.create_replicas(revision, size - active), None),
-            Ordering::Less if self.may_delete() => {
-                let (workload, pods) = (live.revision.workload, live.pods.clone());
-                let (victims, working) = self.remove_surplus(workload, &pods, active - size);
-                (victims, Some(working))
-            }
-            _ => (Vec::new(), None),
-        }
-    }
-
-    fn remove_surplus(
-        &mut self,
-        workload: WorkloadId,
-        pods: &[PodId],
-        surplus: u32,
-    ) -> (Vec<PodId>, Working) {
-        let mut heap = self.candidates(workload, pods);
-        let ranked: Vec<_> =
-            std::iter::from_fn(|| heap.pop()).take(RANKED_ROWS.max(surplus as usize + 1)).collect();
-        let (victims, survivors) = ranked.split_at(ranked.len().min(surplus as usize));
-        let row = |(index, candidate): (usize, &Candidate)| {
-            let node = self.cluster.pods[candidate.pod]
-                .status
-                .node
-                .map_or("none", |node| self.cluster.node_name(node));
-            let verdict = match survivors.first() {
-                _ if index >= victims.len() => "stays".into(),
-                Some(survivor) => format!("goes: {}", candidate.compare(survivor).1),
-                None => "goes: all do".into(),
-            };
-            vec![self.cluster.pod_title(candidate.pod), node.to_owned(), verdict]
+    #[test]
+    fn the_first_criterion_that_differs_decides_who_goes() {
+        let usual = || DeletionRank {
+            pod: PodId(0),
+            placed: true,
+            running: true,
+            ready_for: Some(100),
+            cost: 0,
+            neighbours: 1,
+            restarts: 0,
+            age: 100,
+            uid: StableHash::default(),
         };
-        let rows: Vec<_> = ranked.iter().enumerate().take(RANKED_ROWS).map(row).collect();
-        let victims: Vec<_> = victims.iter().map(|victim| victim.pod).collect();
-        victims.iter().for_each(|pod| self.delete_pod(*pod));
-        (victims, Working { title: "Scale-down order", head: &["Pod", "Node", "Verdict"], rows })
+        let cases = [
+            (DeletionRank { placed: false, cost: 9, ..usual() }, "it has no node"),
+            (DeletionRank { ready_for: None, cost: 9, ..usual() }, "it is not Ready"),
+            (DeletionRank { cost: -1, neighbours: 0, ..usual() }, "its pod-deletion-cost is lower"),
+            (
+                DeletionRank { neighbours: 2, age: 999, ..usual() },
+                "its node has more of these pods",
+            ),
+            (DeletionRank { restarts: 1, age: 999, ..usual() }, "it has restarted more"),
+            (DeletionRank { age: 10, ..usual() }, "it is newer"),
+        ];
+        for (rank, reason) in cases {
+            assert_eq!(rank.compare(&usual()), (Ordering::Less, reason));
+        }
     }
 
-    /// Neighbours are counted once, not again after each victim.
-    fn candidates(&self, workload: WorkloadId, pods: &[PodId]) -> BinaryHeap<Candidate> {
-        let (cluster, owner) = (&self.cluster, &self.cluster.workloads[workload]);
-        let mut neighbours = Table::filled(cluster.nodes.len(), 0);
-        if owner.spec.kind == Kind::Deployment {
-            cluster
-                .active(&owner.pods)
-                .filter_map(|pod| cluster.pods[pod].status.node)
-                .for_each(|node| neighbours[node] += 1);
+    #[test]
+    fn it_makes_or_deletes_the_difference() {
+        let web = |replicas| workload("ReplicaSet", &format!("replicas: {replicas},"), "");
+        let three = TestCluster::new("a", &web(3));
+        for replicas in [0, 1, 5] {
+            assert_eq!(three.apply(&web(replicas)).pods_by_node(), [replicas]);
         }
-        let seconds_since = |time: i64| cluster.now.div_euclid(1000) - time.div_euclid(1000);
-        let candidate = |pod: PodId| {
-            let (facts, status) = (&cluster.pods[pod].facts, &cluster.pods[pod].status);
-            Candidate {
-                pod,
-                placed: status.node.is_some(),
-                running: status.phase == Phase::Running,
-                ready_for: status.ready_since.map(seconds_since),
-                cost: facts.deletion_cost,
-                neighbours: status.node.map_or(0, |node| neighbours[node]),
-                restarts: facts.restarts,
-                age: seconds_since(facts.created),
-                uid: facts.hash.and("uid").with(self.seed),
-            }
-        };
-        cluster.active(pods).map(candidate).collect()
     }
 }

@@ -2,14 +2,42 @@
 
 use std::collections::BTreeMap;
 
-use super::{ControlPlane, Stage};
-use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId, replica_pin_name};
-use crate::model::{Strategy, Workload, keys};
+use super::{Context, Controller, RunPhase};
+use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId};
+use crate::model::{Kind, Strategy, Workload, keys};
 
+/// Mirrors `defaultStatefulSetControl.updateStatefulSet`.
 #[derive(Clone, Default)]
-pub struct Memory {
+pub struct StatefulSetController {
     /// The last revision that all pods had, which ordinals below the partition keep.
     settled: BTreeMap<WorkloadId, RevisionId>,
+}
+
+impl Controller for StatefulSetController {
+    fn manages(&self, kind: Kind) -> bool {
+        kind == Kind::StatefulSet
+    }
+
+    fn sync(&mut self, context: &mut Context, id: WorkloadId) {
+        let update = context.roll_to_template(id);
+        let live = &context.cluster.workloads[id];
+        let spec = live.spec.clone();
+        let pods = Ordinals::of(&context.cluster, &live.pods);
+        let mut revisions =
+            pods.0.iter().filter_map(|(_, pod)| context.cluster.pods[*pod].facts.revision);
+        let outdated = revisions.find(|revision| *revision != update);
+        let settled = self.settled.entry(id).or_insert(outdated.unwrap_or(update));
+        if outdated.is_none() && live.counts.ready == spec.replicas {
+            *settled = update;
+        }
+        let settled = *settled;
+        if fill_ordinals(context, id, &spec, &pods, [settled, update])
+            && context.may_delete()
+            && drop_surplus(context, id, &spec, &pods)
+        {
+            replace_outdated(context, id, &spec, &pods, update);
+        }
+    }
 }
 
 /// A set's pods by their ordinals, ascending.
@@ -42,143 +70,150 @@ impl Ordinals {
     }
 }
 
-impl ControlPlane {
-    pub(super) fn sync_stateful_set(&mut self, id: WorkloadId) {
-        let update = self.roll_to_template(id);
-        let live = &self.cluster.workloads[id];
-        let spec = live.spec.clone();
-        let pods = Ordinals::of(&self.cluster, &live.pods);
-        let mut revisions =
-            pods.0.iter().filter_map(|(_, pod)| self.cluster.pods[*pod].facts.revision);
-        let outdated = revisions.find(|revision| *revision != update);
-        let settled = self.stateful_sets.settled.entry(id).or_insert(outdated.unwrap_or(update));
-        if outdated.is_none() && live.counts.ready == spec.replicas {
-            *settled = update;
+fn status(context: &Context, pod: PodId) -> Status {
+    context.cluster.pods[pod].status
+}
+
+fn is_serving(context: &Context, pod: PodId) -> bool {
+    status(context, pod).is_active() && status(context, pod).available
+}
+
+/// Returns whether the controller may go on to deletions.
+fn fill_ordinals(
+    context: &mut Context,
+    id: WorkloadId,
+    spec: &Workload,
+    pods: &Ordinals,
+    [settled, update]: [RevisionId; 2],
+) -> bool {
+    let (mut created, mut blocked) = (Vec::new(), false);
+    for ordinal in (spec.first_ordinal..).take(spec.replicas as usize) {
+        let is_pinned = context.is_pinned(spec, ordinal);
+        let pod = match pods.get(ordinal) {
+            Some(pod) if status(context, pod).phase.is_finished() && context.may_delete() => {
+                context.remove_pod(pod);
+                return false;
+            }
+            Some(pod) => Some(pod),
+            None if blocked && !is_pinned => None,
+            None => {
+                let is_held = ordinal - spec.first_ordinal < spec.update.partition
+                    && spec.update.strategy == Strategy::RollingUpdate;
+                let pod =
+                    create_ordinal(context, spec, if is_held { settled } else { update }, ordinal);
+                created.extend(pod);
+                if pod.is_none() {
+                    break;
+                }
+                pod
+            }
+        };
+        blocked |= !spec.parallel && pod.is_none_or(|pod| !is_serving(context, pod));
+        if blocked && context.phase != RunPhase::Installing {
+            break;
         }
-        let settled = *settled;
-        if self.fill_ordinals(id, &spec, &pods, [settled, update])
-            && self.may_delete()
-            && self.drop_surplus(id, &spec, &pods)
+    }
+    let may_go_on = !blocked && created.is_empty();
+    let summary = match spec.parallel {
+        true => {
+            "With podManagementPolicy Parallel, the StatefulSet makes every missing pod at once."
+        }
+        false => {
+            "A StatefulSet makes one pod at a time: the lowest missing ordinal, once all below it are Ready."
+        }
+    };
+    context.record_creation(id, created, summary.into());
+    may_go_on
+}
+
+fn create_ordinal(
+    context: &mut Context,
+    spec: &Workload,
+    revision: RevisionId,
+    ordinal: u32,
+) -> Option<PodId> {
+    let name = format!("{}-{ordinal}", spec.name);
+    let claim = |template| format!("{template}-{name}").into();
+    let claims: Vec<_> = spec.claim_templates.iter().map(claim).collect();
+    let class = context.class_of_revision(revision, claims, &|labels, _| {
+        labels.set(keys::POD_NAME, &name);
+        labels.set(keys::POD_INDEX, ordinal.to_string());
+    });
+    context.create_replica(revision, class, Some(ordinal))
+}
+
+/// Returns whether the controller may go on to updates.
+fn drop_surplus(context: &mut Context, id: WorkloadId, spec: &Workload, pods: &Ordinals) -> bool {
+    let is_wanted = |ordinal: u32| {
+        ordinal.checked_sub(spec.first_ordinal).is_some_and(|index| index < spec.replicas)
+    };
+    let surplus: Vec<_> =
+        pods.0.iter().filter(|(ordinal, _)| !is_wanted(*ordinal)).map(|(_, pod)| *pod).collect();
+    let next = surplus.iter().rev().take(if spec.parallel { usize::MAX } else { 1 });
+    let victims: Vec<_> = next.copied().filter(|pod| !status(context, *pod).terminating).collect();
+    context.delete_and_record(
+        id,
+        victims,
+        "A StatefulSet shrinks from its highest ordinal down, wherever those pods are.",
+    );
+    spec.parallel || surplus.is_empty()
+}
+
+fn replace_outdated(
+    context: &mut Context,
+    id: WorkloadId,
+    spec: &Workload,
+    pods: &Ordinals,
+    update: RevisionId,
+) {
+    if spec.update.strategy != Strategy::RollingUpdate {
+        return;
+    }
+    for index in (spec.update.partition..spec.replicas).rev() {
+        let Some(pod) = pods.get(spec.first_ordinal + index) else { return };
+        if context.cluster.pods[pod].facts.revision != Some(update)
+            && !status(context, pod).terminating
         {
-            self.replace_outdated(id, &spec, &pods, update);
+            return context.delete_and_record(id, vec![pod], "A StatefulSet updates one pod at a time, from the highest ordinal down, and has no surge.");
         }
-    }
-
-    fn status(&self, pod: PodId) -> Status {
-        self.cluster.pods[pod].status
-    }
-
-    fn is_serving(&self, pod: PodId) -> bool {
-        self.status(pod).is_active() && self.status(pod).available
-    }
-
-    /// Returns whether the controller may go on to deletions.
-    fn fill_ordinals(
-        &mut self,
-        id: WorkloadId,
-        spec: &Workload,
-        pods: &Ordinals,
-        [settled, update]: [RevisionId; 2],
-    ) -> bool {
-        let (mut created, mut blocked) = (Vec::new(), false);
-        for ordinal in (spec.first_ordinal..).take(spec.replicas as usize) {
-            let is_pinned = self.stage == Stage::Installing
-                && !self.pins.is_empty()
-                && self.pins.contains_key(&replica_pin_name(spec, ordinal));
-            let pod = match pods.get(ordinal) {
-                Some(pod) if self.status(pod).phase.is_finished() && self.may_delete() => {
-                    self.remove_pod(pod);
-                    return false;
-                }
-                Some(pod) => Some(pod),
-                None if blocked && !is_pinned => None,
-                None => {
-                    let is_held = ordinal - spec.first_ordinal < spec.update.partition
-                        && spec.update.strategy == Strategy::RollingUpdate;
-                    let pod =
-                        self.create_ordinal(spec, if is_held { settled } else { update }, ordinal);
-                    created.extend(pod);
-                    if pod.is_none() {
-                        break;
-                    }
-                    pod
-                }
-            };
-            blocked |= !spec.parallel && pod.is_none_or(|pod| !self.is_serving(pod));
-            if blocked && self.stage != Stage::Installing {
-                break;
-            }
-        }
-        let may_go_on = !blocked && created.is_empty();
-        let summary = match spec.parallel {
-            true => {
-                "With podManagementPolicy Parallel, the StatefulSet makes every missing pod at once."
-            }
-            false => {
-                "A StatefulSet makes one pod at a time: the lowest missing ordinal, once all below it are Ready."
-            }
-        };
-        self.tell_of_creation(id, created, summary.into());
-        may_go_on
-    }
-
-    fn create_ordinal(
-        &mut self,
-        spec: &Workload,
-        revision: RevisionId,
-        ordinal: u32,
-    ) -> Option<PodId> {
-        let name = format!("{}-{ordinal}", spec.name);
-        let claim = |template| format!("{template}-{name}").into();
-        let claims: Vec<_> = spec.claim_templates.iter().map(claim).collect();
-        let class = self.class_from(revision, claims, &|labels, _| {
-            labels.set(keys::POD_NAME, &name);
-            labels.set(keys::POD_INDEX, ordinal.to_string());
-        });
-        self.create_replica(revision, class, Some(ordinal))
-    }
-
-    /// Returns whether the controller may go on to updates.
-    fn drop_surplus(&mut self, id: WorkloadId, spec: &Workload, pods: &Ordinals) -> bool {
-        let is_wanted = |ordinal: u32| {
-            ordinal.checked_sub(spec.first_ordinal).is_some_and(|index| index < spec.replicas)
-        };
-        let surplus: Vec<_> = pods
-            .0
-            .iter()
-            .filter(|(ordinal, _)| !is_wanted(*ordinal))
-            .map(|(_, pod)| *pod)
-            .collect();
-        let next = surplus.iter().rev().take(if spec.parallel { usize::MAX } else { 1 });
-        let victims: Vec<_> = next.copied().filter(|pod| !self.status(*pod).terminating).collect();
-        self.delete_and_tell(
-            id,
-            victims,
-            "A StatefulSet shrinks from its highest ordinal down, wherever those pods are.",
-        );
-        spec.parallel || surplus.is_empty()
-    }
-
-    fn replace_outdated(
-        &mut self,
-        id: WorkloadId,
-        spec: &Workload,
-        pods: &Ordinals,
-        update: RevisionId,
-    ) {
-        if spec.update.strategy != Strategy::RollingUpdate {
+        if !is_serving(context, pod) {
             return;
         }
-        for index in (spec.update.partition..spec.replicas).rev() {
-            let Some(pod) = pods.get(spec.first_ordinal + index) else { return };
-            if self.cluster.pods[pod].facts.revision != Some(update)
-                && !self.status(pod).terminating
-            {
-                return self.delete_and_tell(id, vec![pod], "A StatefulSet updates one pod at a time, from the highest ordinal down, and has no surge.");
-            }
-            if !self.is_serving(pod) {
-                return;
-            }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::controllers::ActionKind;
+    use crate::controllers::testing::{TestCluster, workload};
+
+    #[test]
+    fn pods_come_and_go_in_order_unless_parallel() {
+        let cases: [(_, _, _, &[&str]); 4] = [
+            (
+                "OrderedReady",
+                4,
+                ActionKind::Create,
+                &["0: web-2 is created", "1: web-3 is created"],
+            ),
+            ("Parallel", 4, ActionKind::Create, &["0: web-2 and web-3 are created"]),
+            (
+                "OrderedReady",
+                0,
+                ActionKind::Delete,
+                &["0: web-1 is deleted", "1: web-0 is deleted"],
+            ),
+            ("Parallel", 0, ActionKind::Delete, &["0: web-1 and web-0 are deleted"]),
+        ];
+        for (policy, replicas, kind, steps) in cases {
+            let web = |replicas| {
+                workload(
+                    "StatefulSet",
+                    &format!("replicas: {replicas}, podManagementPolicy: {policy},"),
+                    "",
+                )
+            };
+            assert_eq!(TestCluster::new("ab", &web(2)).apply(&web(replicas)).steps(kind), steps);
         }
     }
 }

@@ -49,7 +49,7 @@ pub struct StepDescription {
     pub workload: Option<WorkloadId>,
     /// Causes, each following from the next.
     pub chain: Vec<String>,
-    pub working: Option<Working>,
+    pub working: Option<StepTable>,
     /// What kubectl prints.
     pub output: Vec<String>,
     pub records: Vec<KubernetesEvent>,
@@ -57,7 +57,7 @@ pub struct StepDescription {
 }
 
 #[derive(Clone, Debug)]
-pub struct Working {
+pub struct StepTable {
     pub title: &'static str,
     pub head: &'static [&'static str],
     pub rows: Vec<Vec<String>>,

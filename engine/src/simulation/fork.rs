@@ -10,7 +10,7 @@ use crate::model::{Diagnostics, Source};
 
 /// Ends as the scenario would with the same commands added to it.
 pub struct Fork {
-    pub plane: ControlPlane,
+    plane: ControlPlane,
     /// Why the last command could not finish.
     pub stuck: Option<String>,
     interpreter: Interpreter,
@@ -20,7 +20,7 @@ pub struct Fork {
 impl Fork {
     pub fn of(run: &Run) -> Self {
         Self {
-            plane: run.plane.fork(),
+            plane: run.fork_control_plane(),
             stuck: None,
             interpreter: run.interpreter,
             options: options_of(&run.scenario),
@@ -28,12 +28,12 @@ impl Fork {
     }
 
     pub fn cluster(&self) -> &Cluster {
-        &self.plane.cluster
+        self.plane.cluster()
     }
 
     /// What has happened since the fork.
     pub fn events(&self) -> &[Event] {
-        &self.plane.events
+        self.plane.events()
     }
 
     /// What copying this cluster costs, in node visits.
@@ -48,8 +48,8 @@ impl Fork {
 
     /// The cluster must be quiet.
     pub fn begin(&mut self, text: &str) {
-        self.plane.set_clock(self.plane.cluster.now + PAUSE_MS);
-        let prepared = (self.interpreter.prepare)(text, &self.plane.cluster);
+        self.plane.change(|context| context.wait(PAUSE_MS));
+        let prepared = (self.interpreter.prepare)(text, self.plane.cluster());
         // A fork reports no diagnostics, so it keeps no text to locate them in.
         let context = CommandContext {
             plane: &mut self.plane,
@@ -61,7 +61,7 @@ impl Fork {
         match prepared.and_then(|command| command.perform(context)) {
             Ok(description) => {
                 self.stuck = None;
-                self.plane.record_step(description);
+                self.plane.change(|context| context.record_step(description));
             }
             Err(problem) => self.stuck = Some(problem.message),
         }

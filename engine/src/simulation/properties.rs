@@ -128,7 +128,7 @@ fn each_attempt(mut check: impl FnMut(u64, &mut Replay, PodId, Option<NodeId>)) 
     let mut attempts = 0;
     for (seed, run) in runs() {
         let mut replay = Replay::default();
-        for step in &run.plane.steps {
+        for step in run.steps() {
             if let StepKind::Scheduled { pod, node } = step.what {
                 replay.seek(&run, step.begin as usize);
                 check(seed, &mut replay, pod, node);
@@ -235,7 +235,7 @@ fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
 #[test]
 fn at_the_end_no_pending_pod_would_fit() {
     for (seed, run) in runs() {
-        let cluster = &run.plane.cluster;
+        let cluster = run.cluster();
         for (_, pod) in cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node()) {
             assert!(
                 Scheduler::explain_once(cluster, pod.status.class).1.failure.is_some(),
@@ -250,7 +250,7 @@ fn the_state_rebuilt_at_any_point_is_the_state_that_the_run_had() {
     for seed in 0..SEEDS {
         let (mut run, mut states) = (crate::kubectl::start_run(scenario(seed)), Vec::new());
         while !run.advance(0) {
-            states.push((run.plane.events.len(), run.plane.cluster.clone()));
+            states.push((run.events().len(), run.cluster().clone()));
         }
         Rng::with_seed(seed).shuffle(&mut states);
         let mut replay = Replay::default();
@@ -295,14 +295,14 @@ fn a_rollout_stays_within_its_surge_and_unavailability() {
     let (web, mut checked) = (WorkloadId(0), 0);
     for (seed, run) in runs() {
         let spec = |cluster: &Cluster| cluster.workloads[web].spec.clone();
-        assert_eq!(spec(&run.plane.cluster).kind, Kind::Deployment);
+        assert_eq!(spec(run.cluster()).kind, Kind::Deployment);
         let rollouts = run
             .commands
             .iter()
             .zip(&run.scenario.commands)
             .filter(|(_, text)| text.starts_with("rollout") && text.ends_with("web"));
         for (command, _) in
-            rollouts.filter(|_| spec(&run.plane.cluster).update.strategy == Strategy::RollingUpdate)
+            rollouts.filter(|_| spec(run.cluster()).update.strategy == Strategy::RollingUpdate)
         {
             let mut cluster = Replay::at_step(&run, command.first_step).cluster;
             let (spec, at_start) = (spec(&cluster), cluster.workloads[web].counts);
@@ -314,7 +314,7 @@ fn a_rollout_stays_within_its_surge_and_unavailability() {
             let is_disturbed = cluster.live_nodes().any(|(_, live)| {
                 live.node.taints.iter().any(|taint| taint.effect == crate::model::Effect::NoExecute)
             });
-            for event in &run.plane.events
+            for event in &run.events()
                 [run.events_through(command.first_step)..run.events_through(command.last_step)]
             {
                 cluster.apply(event, &mut |_| {});

@@ -37,8 +37,8 @@ impl Replay {
             None if events < self.position => *self = Self::default(),
             _ => {}
         }
-        self.cluster.pods.reserve(run.plane.cluster.pods.len() - self.cluster.pods.len());
-        for event in &run.plane.events[self.position..events] {
+        self.cluster.pods.reserve(run.cluster().pods.len() - self.cluster.pods.len());
+        for event in &run.events()[self.position..events] {
             self.cluster.apply(event, &mut |change| self.scheduler.notice(change));
         }
         self.position = events;

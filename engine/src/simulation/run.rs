@@ -1,7 +1,5 @@
 //! Runs a scenario, in slices of bounded work.
 
-use std::rc::Rc;
-
 use super::{CommandContext, CommandError, Input, Interpreter, PreparedCommand, Scenario};
 use crate::cluster::{Cluster, Event};
 use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription};
@@ -49,19 +47,7 @@ impl Run {
         let mut plane = ControlPlane::new(scenario.seed, scenario.timing, pins);
         let is_finished = input.diagnostics.is_fatal();
         if !is_finished {
-            let mut objects = std::mem::take(&mut input.reading.objects);
-            objects.nodes.sort_by(|one, other| one.name.cmp(&other.name));
-            plane.emit(Event::ReferencedObjectsSet(Rc::new(objects.referenced)));
-            objects
-                .nodes
-                .into_iter()
-                .for_each(|node| plane.set_node(plane.cluster.nodes.next_id(), node));
-            objects
-                .budgets
-                .into_iter()
-                .for_each(|budget| plane.emit(Event::BudgetSet(Rc::new(budget))));
-            plane.install(objects.workloads, objects.pods);
-            plane.open();
+            plane.open(std::mem::take(&mut input.reading.objects));
         }
         let (commands, checkpoints, command_diagnostics) = Default::default();
         Self {
@@ -94,7 +80,7 @@ impl Run {
 
     /// Does about `work` node visits. Returns true once the run is over.
     pub fn advance(&mut self, work: usize) -> bool {
-        for _ in 0..=work / (self.plane.cluster.nodes.len() + 200) {
+        for _ in 0..=work / (self.plane.cluster().nodes.len() + 200) {
             if self.is_finished {
                 break;
             }
@@ -108,7 +94,7 @@ impl Run {
 
     /// Spaced so that replaying from one costs about as much as copying it.
     fn keep_checkpoint(&mut self) {
-        let (cluster, events) = (&self.plane.cluster, self.plane.events.len());
+        let (cluster, events) = (self.plane.cluster(), self.plane.events().len());
         if events - self.checkpoints.last().map_or(0, |(at, _)| *at)
             > 2 * (cluster.pods.len() + cluster.nodes.len()) + 32
         {
@@ -118,7 +104,7 @@ impl Run {
 
     fn end_phase(&mut self) {
         let stuck = self.plane.conclude();
-        let last_step = self.plane.steps.len() as u32;
+        let last_step = self.plane.steps().len() as u32;
         match self.commands.last_mut() {
             Some(command) => {
                 command.last_step = last_step;
@@ -135,10 +121,10 @@ impl Run {
     fn begin_command(&mut self, text: String) {
         let source = Source::Command(self.commands.len() as u16);
         let title = (self.interpreter.title)(&text);
-        let prepared = (self.interpreter.prepare)(&text, &self.plane.cluster);
+        let prepared = (self.interpreter.prepare)(&text, self.plane.cluster());
         let is_query = matches!(prepared, Ok(PreparedCommand::Query));
         if !is_query {
-            self.plane.set_clock(self.plane.cluster.now + PAUSE_MS);
+            self.plane.change(|context| context.wait(PAUSE_MS));
         }
         let context = CommandContext {
             plane: &mut self.plane,
@@ -167,14 +153,14 @@ impl Run {
                 )
             }
         };
-        self.plane.record_step(StepDescription { title, ..description });
-        let first_step = self.plane.steps.len() as u32;
+        self.plane.change(|context| context.record_step(StepDescription { title, ..description }));
+        let first_step = self.plane.steps().len() as u32;
         self.commands.push(CommandRun { first_step, last_step: first_step, ending, is_query });
     }
 
     /// False when the input could not be read or a limit stopped the run.
     pub fn is_simulated(&self) -> bool {
-        !self.input.diagnostics.is_fatal() && !self.plane.diagnostics.is_fatal()
+        !self.input.diagnostics.is_fatal() && !self.plane.diagnostics().is_fatal()
     }
 
     /// Whether all that was asked for was simulated, every command included.
@@ -184,7 +170,7 @@ impl Run {
 
     pub fn diagnostics(&self) -> Vec<Diagnostic<Location>> {
         let mut all = self.input.diagnostics.clone();
-        all.absorb(self.plane.diagnostics.clone());
+        all.absorb(self.plane.diagnostics().clone());
         all.absorb(self.command_diagnostics.clone());
         self.input.locator.diagnostics(&all)
     }
@@ -199,11 +185,19 @@ impl Run {
 
     /// The state that the run has reached.
     pub fn cluster(&self) -> &Cluster {
-        &self.plane.cluster
+        self.plane.cluster()
+    }
+
+    pub(super) fn events(&self) -> &[Event] {
+        self.plane.events()
+    }
+
+    pub(super) fn fork_control_plane(&self) -> ControlPlane {
+        self.plane.fork()
     }
 
     pub fn steps(&self) -> &[Step] {
-        &self.plane.steps
+        self.plane.steps()
     }
 
     pub fn pods_in_queue(&self) -> usize {
@@ -211,16 +205,16 @@ impl Run {
     }
 
     pub fn last_step(&self) -> u32 {
-        self.plane.steps.len() as u32
+        self.plane.steps().len() as u32
     }
 
     /// Steps count from 1; 0 is the start.
     pub fn step(&self, number: u32) -> Option<&Step> {
-        self.plane.steps.get(number.checked_sub(1)? as usize)
+        self.plane.steps().get(number.checked_sub(1)? as usize)
     }
 
     /// How many events have happened by the end of a step.
     pub fn events_through(&self, step: u32) -> usize {
-        self.step(step.min(self.last_step())).map_or(self.plane.start, |step| step.end as usize)
+        self.step(step.min(self.last_step())).map_or(self.plane.start(), |step| step.end as usize)
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Checked;
 use crate::cluster::{Cluster, Event, WorkloadId};
-use crate::controllers::{ActionKind, ControlPlane, StepDescription};
+use crate::controllers::{ActionKind, ControlPlane, StepDescription, install};
 use crate::kubectl::{CommandError, CommandLine};
 use crate::manifest::{self, limits};
 use crate::model::{Diagnostics, Kind, Node, Objects, Template, Workload};
@@ -73,24 +73,24 @@ fn apply_objects(
     plane: &mut ControlPlane,
     diagnostics: &mut Diagnostics,
 ) -> Result<StepDescription, CommandError> {
-    check(&objects, &plane.cluster)?;
+    check(&objects, plane.cluster())?;
     let mut description = StepDescription::new(
         ActionKind::Command,
         "",
         "New objects join the cluster, and a changed pod template rolls out.",
     );
-    let mut referenced = (*plane.cluster.referenced).clone();
+    let mut referenced = (*plane.cluster().referenced).clone();
     referenced.absorb(std::mem::take(&mut objects.referenced));
     manifest::check_references(&objects, &referenced, diagnostics);
-    if referenced != *plane.cluster.referenced {
-        plane.emit(Event::ReferencedObjectsSet(Rc::new(referenced)));
+    if referenced != *plane.cluster().referenced {
+        plane.change(|context| context.emit(Event::ReferencedObjectsSet(Rc::new(referenced))));
     }
     for node in objects.nodes {
         description.output.push(apply_node(plane, node));
     }
     for budget in objects.budgets {
         let is_known = plane
-            .cluster
+            .cluster()
             .budgets
             .iter()
             .any(|held| held.namespace == budget.namespace && held.name == budget.name);
@@ -99,11 +99,11 @@ fn apply_objects(
             budget.name,
             if is_known { "configured" } else { "created" }
         ));
-        plane.emit(Event::BudgetSet(Rc::new(budget)));
+        plane.change(|context| context.emit(Event::BudgetSet(Rc::new(budget))));
     }
     let mut fresh = Vec::new();
     for new in objects.workloads {
-        let (name, id) = (new.resource_name(), existing(&plane.cluster, &new));
+        let (name, id) = (new.resource_name(), existing(plane.cluster(), &new));
         let done = match id {
             Some(id) => update_workload(plane, id, new),
             None => {
@@ -115,7 +115,7 @@ fn apply_objects(
         description.output.push(format!("{name} {done}"));
     }
     let taken: rustc_hash::FxHashSet<_> =
-        plane.cluster.present_pods().map(|(id, _)| plane.cluster.pod_key(id)).collect();
+        plane.cluster().present_pods().map(|(id, _)| plane.cluster().pod_key(id)).collect();
     objects.pods.retain(|pod| {
         let is_new = !taken.contains(&format!("{}/{}", pod.namespace, pod.name));
         description.output.push(format!(
@@ -125,18 +125,19 @@ fn apply_objects(
         ));
         is_new
     });
-    plane.install(fresh, objects.pods);
+    plane.change(|context| install(context, fresh, objects.pods));
     Ok(description)
 }
 
 /// Applying a Node sets what was written, and leaves what Kubernetes itself keeps on it.
 fn apply_node(plane: &mut ControlPlane, mut new: Node) -> String {
     let name = new.name.clone();
-    let Some(id) = plane.cluster.node_named(&name) else {
-        plane.set_node(plane.cluster.nodes.next_id(), new);
+    let Some(id) = plane.cluster().node_named(&name) else {
+        let id = plane.cluster().nodes.next_id();
+        plane.change(|context| context.set_node(id, new));
         return format!("node/{name} created");
     };
-    let old = plane.cluster.nodes[id].node.clone();
+    let old = plane.cluster().nodes[id].node.clone();
     old.taints
         .iter()
         .filter(|taint| taint.key.starts_with("node.kubernetes.io/"))
@@ -148,12 +149,12 @@ fn apply_node(plane: &mut ControlPlane, mut new: Node) -> String {
         ..(*old).clone()
     };
     let done = if new == *old { "unchanged" } else { "configured" };
-    plane.set_node(id, new);
+    plane.change(|context| context.set_node(id, new));
     format!("node/{name} {done}")
 }
 
 fn update_workload(plane: &mut ControlPlane, id: WorkloadId, mut new: Workload) -> &'static str {
-    let old = plane.cluster.workloads[id].spec.clone();
+    let old = plane.cluster().workloads[id].spec.clone();
     new.template = Rc::new(Template { restarts: old.template.restarts, ..(*new.template).clone() });
     if !new.has_replicas && !old.has_replicas && new.kind.can_scale() {
         new.replicas = old.replicas;
@@ -161,6 +162,6 @@ fn update_workload(plane: &mut ControlPlane, id: WorkloadId, mut new: Workload) 
     let is_same = new.template.identity() == old.template.identity()
         && new.replicas == old.replicas
         && new.update == old.update;
-    plane.set_workload(id, new);
+    plane.change(|context| context.set_workload(id, new));
     if is_same { "unchanged" } else { "configured" }
 }

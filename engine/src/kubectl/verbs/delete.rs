@@ -3,7 +3,7 @@
 use super::nodes::each_node;
 use super::{Checked, description, update};
 use crate::cluster::{Cluster, NodeId, PodId};
-use crate::controllers::{ControlPlane, StepDescription};
+use crate::controllers::{Context, ControlPlane, StepDescription};
 use crate::kubectl::targets::{ResourceType, Targets};
 use crate::kubectl::{CommandError, CommandLine};
 use crate::simulation::Update;
@@ -26,17 +26,17 @@ pub fn delete(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<
 }
 
 fn delete_pods(plane: &mut ControlPlane, pods: Vec<PodId>, force: bool) -> StepDescription {
-    let (act, done): (fn(&mut ControlPlane, PodId), _) = if force {
-        (ControlPlane::remove_pod, "force deleted")
+    let (act, done): (fn(&mut Context, PodId), _) = if force {
+        (Context::remove_pod, "force deleted")
     } else {
-        (ControlPlane::delete_pod, "deleted")
+        (Context::delete_pod, "deleted")
     };
-    pods.iter().for_each(|pod| act(plane, *pod));
+    pods.iter().for_each(|pod| plane.change(|context| act(context, *pod)));
     let line = |pod: &PodId| {
         format!(
             "pod {:?} {done} from {} namespace",
-            plane.cluster.pod_name(*pod),
-            plane.cluster.class_of(*pod).namespace
+            plane.cluster().pod_name(*pod),
+            plane.cluster().class_of(*pod).namespace
         )
     };
     description("A plain delete asks no budget. A pod stops counting for spread as soon as it begins to terminate.", pods.iter().map(line).collect()).about(pods)
@@ -44,7 +44,7 @@ fn delete_pods(plane: &mut ControlPlane, pods: Vec<PodId>, force: bool) -> StepD
 
 fn delete_nodes(plane: &mut ControlPlane, nodes: &[NodeId]) -> StepDescription {
     let output =
-        each_node(plane, nodes, ControlPlane::delete_node, |name| format!("node {name:?} deleted"));
+        each_node(plane, nodes, Context::delete_node, |name| format!("node {name:?} deleted"));
     description(
         "A domain with no Node object no longer exists. Pods left on a deleted node count for nothing, and are collected in a minute.",
         output,

@@ -81,15 +81,19 @@ fn label_nodes(plane: &mut ControlPlane, changes: Vec<(NodeId, Labels)>) -> Step
 }
 
 fn label_pods(plane: &mut ControlPlane, changes: Vec<(PodId, Labels)>) -> Checked<StepDescription> {
-    if let Some((pod, _)) = changes.iter().find(|(pod, labels)| plane.would_disown(*pod, labels)) {
-        let name = plane.cluster.pod_name(*pod);
+    if let Some((pod, _)) =
+        changes.iter().find(|(pod, labels)| plane.cluster().would_disown(*pod, labels))
+    {
+        let name = plane.cluster().pod_name(*pod);
         return Err(CommandError::new(format!(
             "That label change would release {name} from its controller, which is not simulated."
         )));
     }
     let pods: Vec<_> = changes.iter().map(|(pod, _)| *pod).collect();
-    changes.into_iter().for_each(|(pod, labels)| plane.relabel_pod(pod, labels));
+    changes
+        .into_iter()
+        .for_each(|(pod, labels)| plane.change(|context| context.relabel_pod(pod, labels)));
     let output: Vec<_> =
-        pods.iter().map(|pod| format!("pod/{} labeled", plane.cluster.pod_name(*pod))).collect();
+        pods.iter().map(|pod| format!("pod/{} labeled", plane.cluster().pod_name(*pod))).collect();
     Ok(description("Selectors count the pods by their new labels.", output).about(pods))
 }

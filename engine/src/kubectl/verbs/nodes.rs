@@ -2,7 +2,7 @@
 
 use super::{Checked, description, update};
 use crate::cluster::{Cluster, NodeId};
-use crate::controllers::{ControlPlane, DrainFlags};
+use crate::controllers::{Context, ControlPlane, DrainController, DrainFlags};
 use crate::kubectl::CommandLine;
 use crate::kubectl::suggest::{self, fixed};
 use crate::kubectl::targets::Targets;
@@ -34,7 +34,7 @@ pub fn drain(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
     let summary =
         format!("kubectl cordons every node first, then empties them one by one. {STILL_COUNTS}");
     update(move |plane| {
-        plane.begin_drain(&nodes, flags);
+        plane.call(|drain: &mut DrainController, _| drain.begin(&nodes, flags));
         description(summary, set_cordon(plane, nodes, true))
     })
 }
@@ -45,7 +45,7 @@ pub fn fail(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Up
         "The power is off, but Kubernetes knows nothing yet: it waits 50 s for a heartbeat.";
     update(move |plane| {
         let printed = |name: &str| format!("node/{name} failed");
-        description(summary, each_node(plane, &nodes, ControlPlane::fail_node, printed))
+        description(summary, each_node(plane, &nodes, Context::fail_node, printed))
     })
 }
 
@@ -54,7 +54,7 @@ pub fn recover(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked
     let summary = "The kubelet reports again and the outage's taints are lifted. Pending pods are tried again, but no placed pod moves back.";
     update(move |plane| {
         let printed = |name: &str| format!("node/{name} recovered");
-        description(summary, each_node(plane, &nodes, ControlPlane::recover_node, printed))
+        description(summary, each_node(plane, &nodes, Context::recover_node, printed))
     })
 }
 
@@ -87,8 +87,8 @@ pub fn change_nodes<T>(
 ) -> Vec<String> {
     let line = |(id, argument)| {
         let mut done = "";
-        plane.change_node(id, |node| done = change(node, argument));
-        format!("node/{} {done}", plane.cluster.node_name(id))
+        plane.change(|context| context.change_node(id, |node| done = change(node, argument)));
+        format!("node/{} {done}", plane.cluster().node_name(id))
     };
     changes.into_iter().map(line).collect()
 }
@@ -96,9 +96,9 @@ pub fn change_nodes<T>(
 pub fn each_node(
     plane: &mut ControlPlane,
     nodes: &[NodeId],
-    act: fn(&mut ControlPlane, NodeId),
+    act: fn(&mut Context, NodeId),
     line: fn(&str) -> String,
 ) -> Vec<String> {
-    nodes.iter().for_each(|node| act(plane, *node));
-    nodes.iter().map(|node| line(plane.cluster.node_name(*node))).collect()
+    nodes.iter().for_each(|node| plane.change(|context| act(context, *node)));
+    nodes.iter().map(|node| line(plane.cluster().node_name(*node))).collect()
 }

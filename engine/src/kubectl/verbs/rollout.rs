@@ -16,7 +16,7 @@ pub fn restart(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked
     targets.defaults_to_all = true;
     let workloads = unpaused("restarted", targets, cluster)?;
     update(|plane| {
-        let stamp = plane.steps.len() as u32 + 1;
+        let stamp = plane.steps().len() as u32 + 1;
         let stamps = workloads.into_iter().map(|id| (id, stamp));
         change_workloads(plane, stamps, ("restarted", ROLLS_OUT), |workload, restarts| {
             workload.template = Rc::new(Template { restarts, ..(*workload.template).clone() });

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Checked, description, update};
 use crate::cluster::{Cluster, WorkloadId};
-use crate::controllers::{ControlPlane, StepDescription};
+use crate::controllers::{ControlPlane, Descheduler, StepDescription};
 use crate::kubectl::suggest::{self, fixed};
 use crate::kubectl::targets::{ResourceType, Targets};
 use crate::kubectl::{CommandError, CommandLine};
@@ -40,11 +40,11 @@ pub fn change_workloads<T>(
 ) -> StepDescription {
     let mut description = description(summary, Vec::new());
     for (id, argument) in changes {
-        let mut workload = (*plane.cluster.workloads[id].spec).clone();
+        let mut workload = (*plane.cluster().workloads[id].spec).clone();
         change(&mut workload, argument);
         description.output.push(format!("{} {done}", workload.resource_name()));
         description.workload.get_or_insert(id);
-        plane.set_workload(id, workload);
+        plane.change(|context| context.set_workload(id, workload));
     }
     description
 }
@@ -128,7 +128,7 @@ pub fn set_image(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Check
 }
 
 pub fn deschedule(_: &[&str], _: &CommandLine, _: &Cluster) -> Checked<Update> {
-    update(|plane| plane.deschedule())
+    update(|plane| plane.call(Descheduler::run))
 }
 
 pub fn complete_scale(words: &[&str], cluster: &Cluster) -> Vec<String> {

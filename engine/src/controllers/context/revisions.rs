@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{ControlPlane, Stage};
+use super::{Context, Notification};
 use crate::cluster::{Event, Revision, RevisionId, WorkloadId};
 use crate::manifest::limits;
 use crate::model::{
@@ -28,7 +28,7 @@ pub(super) fn add_controller_labels(workload: &Workload, revision: &Revision, la
     }
 }
 
-impl ControlPlane {
+impl Context {
     pub fn add_workload(&mut self, workload: Workload) -> WorkloadId {
         let id = self.cluster.workloads.next_id();
         self.set_workload(id, workload);
@@ -59,7 +59,7 @@ impl ControlPlane {
     }
 
     /// `hash` and `number` are known for a revision from a dump.
-    pub(super) fn add_revision(
+    pub fn add_revision(
         &mut self,
         id: WorkloadId,
         template: Rc<Template>,
@@ -101,7 +101,7 @@ impl ControlPlane {
     }
 
     /// The revision of the workload's template, if it has one yet.
-    pub(super) fn revision_of_template(&self, workload: WorkloadId) -> Option<RevisionId> {
+    pub fn revision_of_template(&self, workload: WorkloadId) -> Option<RevisionId> {
         let live = &self.cluster.workloads[workload];
         let identity = live.spec.template.identity();
         let is_same =
@@ -110,7 +110,7 @@ impl ControlPlane {
     }
 
     /// Makes the revision of the workload's template its current one. An old template reuses its revision.
-    pub(super) fn roll_to_template(&mut self, workload: WorkloadId) -> RevisionId {
+    pub fn roll_to_template(&mut self, workload: WorkloadId) -> RevisionId {
         let template = self.cluster.workloads[workload].spec.template.clone();
         let revision = self
             .revision_of_template(workload)
@@ -122,9 +122,7 @@ impl ControlPlane {
                 revision,
                 if own.saturating_add(1) == next { own } else { next },
             ));
-            if self.stage == Stage::Commands {
-                self.watch_rollout(workload);
-            }
+            self.notify(Notification::RolloutBegan(workload));
         }
         revision
     }

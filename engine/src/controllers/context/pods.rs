@@ -4,33 +4,36 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{ActionKind, ControlPlane, Stage, StepDescription};
+use super::{Context, Notification, RunPhase};
 use crate::cluster::{
     Event, NodeId, PodClass, PodClassId, PodFacts, PodId, PodOrigin, RevisionId, Status,
     WorkloadId, replica_pin_name,
 };
+use crate::controllers::{ActionKind, StepDescription};
 use crate::manifest::limits;
 use crate::model::{
-    Diagnostic, Kind, Labels, Node, Phase, PodSpec, Pool, Selector, StableHash, Text, words,
+    Diagnostic, Kind, Labels, Node, Phase, PodSpec, Pool, Selector, StableHash, Text, Workload,
+    keys, words,
 };
+use crate::scheduler::unprovisioned_claims;
 
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
 
 #[derive(Clone, Default)]
-pub struct Factory {
+pub struct PodRegistry {
     classes: FxHashMap<Rc<PodClass>, PodClassId>,
     specs: Pool<PodSpec>,
     /// How many pods exist.
     present: usize,
     /// Nodes that only a pod's `nodeName` knows.
     absent_nodes: FxHashMap<Text, NodeId>,
-    pub lowest_priority: i32,
+    lowest_priority: i32,
 }
 
-impl ControlPlane {
+impl Context {
     /// Runs admission, and returns the pod class that results.
-    pub(super) fn admit(
+    pub fn admit(
         &mut self,
         workload: WorkloadId,
         labels: Labels,
@@ -44,7 +47,7 @@ impl ControlPlane {
             self.cluster.referenced.priority_class(&spec.priority_class).unwrap_or_default();
         spec.never_preempts |= class.never_preempts;
         let priority = spec.priority.unwrap_or(class.value);
-        let spec = self.factory.specs.share(spec);
+        let spec = self.registry.specs.share(spec);
         self.intern(PodClass {
             workload,
             namespace,
@@ -56,19 +59,19 @@ impl ControlPlane {
         })
     }
 
-    pub(super) fn intern(&mut self, class: PodClass) -> PodClassId {
-        if let Some(id) = self.factory.classes.get(&class) {
+    fn intern(&mut self, class: PodClass) -> PodClassId {
+        if let Some(id) = self.registry.classes.get(&class) {
             return *id;
         }
-        self.factory.lowest_priority = self.factory.lowest_priority.min(class.priority);
+        self.registry.lowest_priority = self.registry.lowest_priority.min(class.priority);
         let (id, class) = (self.cluster.classes.next_id(), Rc::new(class));
-        self.factory.classes.insert(class.clone(), id);
+        self.registry.classes.insert(class.clone(), id);
         self.emit(Event::PodClassAdded(class));
         id
     }
 
     /// The pod class of a revision's pods, after `customise` has made them one pod's own.
-    pub(super) fn class_from(
+    pub fn class_of_revision(
         &mut self,
         revision: RevisionId,
         own_claims: Vec<Text>,
@@ -85,13 +88,13 @@ impl ControlPlane {
     }
 
     /// Creates `count` equal pods, unless the API server refuses them.
-    pub(super) fn create_replicas(&mut self, revision: RevisionId, count: u32) -> Vec<PodId> {
-        let class = self.class_from(revision, Vec::new(), &|_, _| {});
+    pub fn create_replicas(&mut self, revision: RevisionId, count: u32) -> Vec<PodId> {
+        let class = self.class_of_revision(revision, Vec::new(), &|_, _| {});
         (0..count).map_while(|_| self.create_replica(revision, class, None)).collect()
     }
 
     /// A StatefulSet gives the `ordinal`; other pods get a generated name.
-    pub(super) fn create_replica(
+    pub fn create_replica(
         &mut self,
         id: RevisionId,
         class: PodClassId,
@@ -124,23 +127,26 @@ impl ControlPlane {
             deletion_cost: template.deletion_cost,
             restarts: 0,
             recorded_message: None,
-            origin: if self.stage == Stage::Commands { PodOrigin::Later } else { PodOrigin::Start },
+            origin: if self.phase == RunPhase::Commands {
+                PodOrigin::Later
+            } else {
+                PodOrigin::Start
+            },
         };
         let mut status = Status::new(class);
         status.node = template.node.as_ref().map(|name| self.node_or_absent(name));
         let pod =
             self.create_pod(facts, self.pinned(|| replica_pin_name(&workload, number), status))?;
         if let Some(node) = self.cluster.pods[pod].status.node {
-            self.begin_starting(pod);
-            self.review_toleration_of_newcomer(pod, node);
+            self.notify(Notification::PodBound(pod, node));
         }
         Some(pod)
     }
 
     /// A pinned pod starts out running on its node.
-    pub(super) fn pinned(&self, pin_name: impl FnOnce() -> String, status: Status) -> Status {
+    pub fn pinned(&self, pin_name: impl FnOnce() -> String, status: Status) -> Status {
         let applies =
-            self.stage == Stage::Installing && !self.pins.is_empty() && status.is_active();
+            self.phase == RunPhase::Installing && !self.pins.is_empty() && status.is_active();
         match applies.then(pin_name).and_then(|name| self.cluster.node_named(self.pins.get(&name)?))
         {
             Some(node) => Status {
@@ -155,14 +161,14 @@ impl ControlPlane {
         }
     }
 
-    pub(super) fn create_pod(&mut self, facts: PodFacts, status: Status) -> Option<PodId> {
-        if self.factory.present >= limits::PODS + limits::PODS / 2
+    pub fn create_pod(&mut self, facts: PodFacts, status: Status) -> Option<PodId> {
+        if self.registry.present >= limits::PODS + limits::PODS / 2
             || self.cluster.pods.len() >= limits::STEPS
         {
             self.diagnostics.add(Diagnostic::past_limit("pods", limits::PODS));
             return None;
         }
-        self.factory.present += 1;
+        self.registry.present += 1;
         let pod = self.cluster.pods.next_id();
         self.dirty.insert(facts.workload);
         self.emit(Event::PodCreated(Rc::new(facts), status));
@@ -174,10 +180,42 @@ impl ControlPlane {
         Some(pod)
     }
 
+    fn enqueue(&mut self, pod: PodId) {
+        let class = self.cluster.class_of(pod);
+        if class.spec.gates.is_empty() {
+            let place = if self.phase == RunPhase::Installing {
+                self.cluster.pods[pod].facts.lines.spec.start
+            } else {
+                u32::MAX
+            };
+            self.queue.push(pod, class.priority, place);
+        }
+    }
+
+    pub fn provision_claims(&mut self, pod: PodId, node: NodeId) {
+        for claim in unprovisioned_claims(&self.cluster, self.cluster.class_of(pod)) {
+            if let Some(zone) = self.cluster.nodes[node].node.labels.get(keys::ZONE) {
+                self.emit(Event::ClaimProvisioned(Box::new((claim, zone.clone()))));
+            }
+        }
+    }
+
+    /// Of all pods so far, or 0 if that is lower.
+    pub fn lowest_priority(&self) -> i32 {
+        self.registry.lowest_priority
+    }
+
+    /// Whether a pin says where this replica starts.
+    pub fn is_pinned(&self, workload: &Workload, number: u32) -> bool {
+        self.phase == RunPhase::Installing
+            && !self.pins.is_empty()
+            && self.pins.contains_key(&replica_pin_name(workload, number))
+    }
+
     /// A pod can name a node that does not exist. It then counts for nothing.
-    pub(super) fn node_or_absent(&mut self, name: &Text) -> NodeId {
+    pub fn node_or_absent(&mut self, name: &Text) -> NodeId {
         if let Some(id) =
-            self.cluster.node_named(name).or_else(|| self.factory.absent_nodes.get(name).copied())
+            self.cluster.node_named(name).or_else(|| self.registry.absent_nodes.get(name).copied())
         {
             return id;
         }
@@ -197,11 +235,11 @@ impl ControlPlane {
             }),
         ));
         self.emit(Event::NodeDeleted(id));
-        self.factory.absent_nodes.insert(name.clone(), id);
+        self.registry.absent_nodes.insert(name.clone(), id);
         id
     }
 
-    pub(super) fn change_pod(&mut self, pod: PodId, change: impl FnOnce(&mut Status)) {
+    pub fn change_pod(&mut self, pod: PodId, change: impl FnOnce(&mut Status)) {
         let mut status = self.cluster.pods[pod].status;
         change(&mut status);
         self.dirty.insert(self.cluster.pods[pod].facts.workload);
@@ -215,25 +253,15 @@ impl ControlPlane {
             self.remove_pod(pod);
         } else if !status.terminating {
             self.change_pod(pod, |status| status.terminating = true);
-            self.begin_stopping(pod);
+            self.notify(Notification::PodTerminating(pod));
         }
     }
 
     pub fn remove_pod(&mut self, pod: PodId) {
         if !self.cluster.pods[pod].status.gone {
-            self.factory.present -= 1;
+            self.registry.present -= 1;
             self.change_pod(pod, |status| status.gone = true);
         }
-    }
-
-    /// Whether the pod's controller would no longer select it with these labels.
-    pub fn would_disown(&self, pod: PodId, labels: &Labels) -> bool {
-        let revision =
-            self.cluster.pods[pod].facts.revision.map(|id| &self.cluster.revisions[id].revision);
-        revision.is_some_and(|own| {
-            own.selector.matches(&self.cluster.class_of(pod).labels)
-                && !own.selector.matches(labels)
-        })
     }
 
     pub fn relabel_pod(&mut self, pod: PodId, labels: Labels) {
@@ -245,14 +273,9 @@ impl ControlPlane {
         }
     }
 
-    /// Tells of pods that a controller made because too few were left.
-    pub(super) fn tell_of_creation(
-        &mut self,
-        workload: WorkloadId,
-        pods: Vec<PodId>,
-        summary: String,
-    ) {
-        if !pods.is_empty() && self.stage != Stage::Installing {
+    /// Makes a step of pods that a controller made because too few were left.
+    pub fn record_creation(&mut self, workload: WorkloadId, pods: Vec<PodId>, summary: String) {
+        if !pods.is_empty() && self.phase != RunPhase::Installing {
             let title = format!(
                 "{} {} created",
                 self.cluster.pods_heading(&pods),
@@ -264,12 +287,7 @@ impl ControlPlane {
         }
     }
 
-    pub(super) fn delete_and_tell(
-        &mut self,
-        workload: WorkloadId,
-        pods: Vec<PodId>,
-        summary: &str,
-    ) {
+    pub fn delete_and_record(&mut self, workload: WorkloadId, pods: Vec<PodId>, summary: &str) {
         if !pods.is_empty() {
             pods.iter().for_each(|pod| self.delete_pod(*pod));
             let title = format!(

@@ -1,0 +1,65 @@
+//! Why a drain or a rollout is stuck, as a chain of causes, each following from the next.
+
+use super::Context;
+use crate::cluster::{BudgetStatus, PodId};
+use crate::model::{Budget, words};
+use crate::scheduler::PendingCause;
+
+/// The links of a chain that ends at a Pending pod among `pods`, if there is one.
+pub(super) fn pending_chain(context: &mut Context, pods: &[PodId]) -> Option<Vec<String>> {
+    let pod = pods.iter().copied().find(|pod| context.cluster.pods[*pod].status.awaits_node())?;
+    let class = context.cluster.pods[pod].status.class;
+    let mut chain = vec![format!("{} is Pending.", context.cluster.pods_heading(&[pod]))];
+    let explanation = context.scheduler.explain(&context.cluster, class);
+    if explanation.failure.is_some() {
+        let cause = PendingCause::new(
+            &context.cluster,
+            context.scheduler.plan(&context.cluster, class),
+            &explanation,
+        );
+        chain.push(cause.summary);
+        chain.extend(cause.blockers.into_iter().take(1).map(|blocker| blocker.text));
+    }
+    Some(chain)
+}
+
+/// The last link of a chain that ends at a pod among `pods` that neither serves nor leaves.
+pub(super) fn unready_chain(context: &Context, pods: &[PodId]) -> Option<Vec<String>> {
+    let is_stalled = |pod: &PodId| {
+        context.cluster.pods[*pod]
+            .status
+            .presence()
+            .is_some_and(|at| at.terminating || !context.cluster.pods[*pod].status.is_ready())
+    };
+    let pod = pods.iter().copied().find(is_stalled)?;
+    let status = context.cluster.pods[pod].status;
+    let node = &context.cluster.nodes[status.node?];
+    let state = if status.terminating { "stuck Terminating" } else { "not Ready" };
+    let mut chain = vec![format!("{} is {state}.", context.cluster.pods_heading(&[pod]))];
+    chain.extend(
+        (!node.is_running()).then(|| {
+            format!("Its node, {}, is down, so no kubelet reports on it.", node.node.name)
+        }),
+    );
+    Some(chain)
+}
+
+/// Why a budget has no disruption to give.
+pub(super) fn budget_chain(
+    context: &mut Context,
+    budget: &Budget,
+    status: BudgetStatus,
+) -> Vec<String> {
+    let covered = context
+        .cluster
+        .classes
+        .iter()
+        .filter(|(_, live)| budget.covers(&live.class.namespace, &live.class.labels));
+    let pods: Vec<_> = covered.flat_map(|(_, live)| live.members.iter().copied()).collect();
+    pending_chain(context, &pods).or_else(|| unready_chain(context, &pods)).unwrap_or_else(|| {
+            vec![match status.expected {
+                0 => "The budget expects no pods, since theirs have no controller with a replica count, so it allows no disruption.".into(),
+                _ => format!("With {}, it allows no disruption even when all of {} are healthy.", budget.constraint(), words::count(status.healthy, "pod")),
+            }]
+        })
+}
