@@ -32,78 +32,107 @@ pub enum FitStrategy {
     RequestedToCapacityRatio(Vec<(i64, i64)>),
 }
 
-/// The plugins that can bear on a simulated decision, under upstream's names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Plugin {
-    NodeUnschedulable,
-    TaintToleration,
-    NodeAffinity,
-    NodePorts,
-    NodeResourcesFit,
-    VolumeBinding,
-    VolumeZone,
-    PodTopologySpread,
-    InterPodAffinity,
-    DynamicResources,
-    DefaultPreemption,
-    NodeResourcesBalancedAllocation,
-    ImageLocality,
+/// The one list of the plugins that can bear on a simulated decision, in upstream's default order.
+///
+/// A row has upstream's name, the plugin's file and type in `scheduler/plugins`, and its extension
+/// points. `score` takes the default weight, a column heading, and what a high score stands for.
+/// The rows go to the macro `$declare`, so that this module makes `Plugin` from them and the
+/// scheduler makes its dispatch.
+macro_rules! plugin_list {
+    ($declare:ident) => {
+        $declare! {
+            NodeUnschedulable in node_unschedulable::NodeUnschedulable: filter;
+            TaintToleration in taint_toleration::TaintToleration:
+                filter, score(3, "Taints", "having fewer PreferNoSchedule taints");
+            NodeAffinity in node_affinity::NodeAffinityPlugin:
+                filter, score(2, "Node affinity", "the pod's preferred node affinity");
+            NodePorts in node_ports::NodePorts: filter;
+            NodeResourcesFit in node_resources_fit::NodeResourcesFit:
+                filter, score(1, "Fit", "the score for how full a node is");
+            VolumeBinding in volume_binding::VolumeBinding: filter;
+            VolumeZone in volume_zone::VolumeZone: filter;
+            PodTopologySpread in spread::PodTopologySpread:
+                filter, score(2, "Spread", "having fewer of these pods nearby");
+            InterPodAffinity in inter_pod_affinity::InterPodAffinity:
+                filter, score(2, "Pod affinity", "pod affinity and anti-affinity");
+            DynamicResources in dynamic_resources::DynamicResources: post_filter;
+            DefaultPreemption in default_preemption::DefaultPreemption: post_filter;
+            NodeResourcesBalancedAllocation in balanced_allocation::BalancedAllocation:
+                score(1, "Balance", "a more even use of CPU and memory");
+            ImageLocality in image_locality::ImageLocality:
+                score(1, "Image", "already holding the image");
+        }
+    };
+}
+pub(crate) use plugin_list;
+
+macro_rules! declare_plugin {
+    ($($name:ident in $file:ident :: $state:ident: $($point:ident $(($($argument:expr),*))?),+;)*) => {
+        /// A scheduler plugin, under upstream's name.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Plugin {
+            $($name,)*
+        }
+
+        impl Plugin {
+            pub const ALL: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$name => stringify!($name),)*
+                }
+            }
+
+            fn extension_points(self) -> ExtensionPoints {
+                match self {
+                    $(Self::$name => ExtensionPoints::default()$(.$point($($($argument),*)?))+,)*
+                }
+            }
+        }
+    };
+}
+
+plugin_list!(declare_plugin);
+
+#[derive(Default)]
+struct ExtensionPoints {
+    filter: bool,
+    post_filter: bool,
+    default_weight: Option<i64>,
+    score_words: (&'static str, &'static str),
+}
+
+impl ExtensionPoints {
+    fn filter(self) -> Self {
+        Self { filter: true, ..self }
+    }
+
+    fn post_filter(self) -> Self {
+        Self { post_filter: true, ..self }
+    }
+
+    fn score(self, weight: i64, heading: &'static str, meaning: &'static str) -> Self {
+        Self { default_weight: Some(weight), score_words: (heading, meaning), ..self }
+    }
 }
 
 impl Plugin {
-    /// In upstream's default order.
-    pub const ALL: [Self; 13] = [
-        Self::NodeUnschedulable,
-        Self::TaintToleration,
-        Self::NodeAffinity,
-        Self::NodePorts,
-        Self::NodeResourcesFit,
-        Self::VolumeBinding,
-        Self::VolumeZone,
-        Self::PodTopologySpread,
-        Self::InterPodAffinity,
-        Self::DynamicResources,
-        Self::DefaultPreemption,
-        Self::NodeResourcesBalancedAllocation,
-        Self::ImageLocality,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NodeUnschedulable => "NodeUnschedulable",
-            Self::TaintToleration => "TaintToleration",
-            Self::NodeAffinity => "NodeAffinity",
-            Self::NodePorts => "NodePorts",
-            Self::NodeResourcesFit => "NodeResourcesFit",
-            Self::VolumeBinding => "VolumeBinding",
-            Self::VolumeZone => "VolumeZone",
-            Self::PodTopologySpread => "PodTopologySpread",
-            Self::InterPodAffinity => "InterPodAffinity",
-            Self::DynamicResources => "DynamicResources",
-            Self::DefaultPreemption => "DefaultPreemption",
-            Self::NodeResourcesBalancedAllocation => "NodeResourcesBalancedAllocation",
-            Self::ImageLocality => "ImageLocality",
-        }
-    }
-
     pub fn filters(self) -> bool {
-        self <= Self::InterPodAffinity
+        self.extension_points().filter
     }
 
     pub fn post_filters(self) -> bool {
-        matches!(self, Self::DynamicResources | Self::DefaultPreemption)
+        self.extension_points().post_filter
     }
 
     /// `None` for a plugin that does not score.
     pub fn default_weight(self) -> Option<i64> {
-        match self {
-            Self::TaintToleration => Some(3),
-            Self::NodeAffinity | Self::PodTopologySpread | Self::InterPodAffinity => Some(2),
-            Self::NodeResourcesFit
-            | Self::NodeResourcesBalancedAllocation
-            | Self::ImageLocality => Some(1),
-            _ => None,
-        }
+        self.extension_points().default_weight
+    }
+
+    /// A column heading, and what a high score stands for. Empty for a plugin that does not score.
+    pub fn score_words(self) -> (&'static str, &'static str) {
+        self.extension_points().score_words
     }
 }
 

@@ -1,23 +1,23 @@
 //! A decision with all its working.
 
-use super::cycle::{Cycle, Scores};
-use super::message::{self, Failure};
+use super::cycle::{Cycle, ScoreColumn};
+use super::fit_error::FitError;
 use super::{Plan, Rejection};
 use crate::cluster::{Cluster, NodeId};
 use crate::model::Plugin;
 
 pub struct Explanation {
     /// Every node, in name order.
-    pub verdicts: Vec<(NodeId, Verdict)>,
+    pub verdicts: Vec<(NodeId, NodeResult)>,
     /// The plugins that scored, with their weights.
     pub scorers: Vec<(Plugin, i64)>,
     /// The nodes with the highest total.
     pub best: Vec<NodeId>,
     /// Present when no node is feasible.
-    pub failure: Option<Failure>,
+    pub failure: Option<FitError>,
 }
 
-pub enum Verdict {
+pub enum NodeResult {
     /// Weighted scores in the order of `scorers`.
     Feasible(Vec<i64>),
     Rejected(Rejection),
@@ -28,11 +28,11 @@ pub enum Verdict {
 impl Explanation {
     pub(super) fn new(cluster: &Cluster, plan: &mut Plan, cycle: &mut Cycle) -> Self {
         let (mut scorers, mut columns) = (Vec::new(), Vec::new());
-        cycle.weigh_all(plan, &mut |plugin, weight, scores| {
+        cycle.weigh_all(cluster, plan, &mut |plugin, weight, scores| {
             scorers.push((plugin, weight));
             columns.push(match scores {
-                Scores::Same(score) => vec![score; cluster.node_order.len()],
-                Scores::Each(column) => column.to_vec(),
+                ScoreColumn::Same(score) => vec![score; cluster.node_order.len()],
+                ScoreColumn::Each(column) => column.to_vec(),
             });
         });
         let mut feasible = cycle.feasible.iter().enumerate().peekable();
@@ -45,40 +45,40 @@ impl Explanation {
                             .iter()
                             .zip(&scorers)
                             .map(|(column, (_, weight))| weight * i64::from(column[row]));
-                        Verdict::Feasible(weighted.collect())
+                        NodeResult::Feasible(weighted.collect())
                     }
                     None => match plan
                         .rejections(id, &live.node, &live.load)
                         .next()
                         .filter(|_| plan.refusal.is_none())
                     {
-                        Some(rejection) => Verdict::Rejected(rejection),
-                        None => Verdict::Untried(plan.refusal.clone().unwrap_or_default()),
+                        Some(rejection) => NodeResult::Rejected(rejection),
+                        None => NodeResult::Untried(plan.refusal.clone().unwrap_or_default()),
                     },
                 };
                 (id, verdict)
             })
             .collect();
-        let failure = cycle.feasible.is_empty().then(|| message::failure(cluster, plan, &verdicts));
+        let failure = cycle.feasible.is_empty().then(|| FitError::new(cluster, plan, &verdicts));
         Self { verdicts, scorers, best: cycle.best().collect(), failure }
     }
 
     pub fn feasible(&self) -> impl Iterator<Item = (NodeId, &[i64])> + Clone {
         self.verdicts.iter().filter_map(|(node, verdict)| match verdict {
-            Verdict::Feasible(scores) => Some((*node, &scores[..])),
+            NodeResult::Feasible(scores) => Some((*node, &scores[..])),
             _ => None,
         })
     }
 
     pub fn rejected(&self) -> impl Iterator<Item = (NodeId, &Rejection)> + Clone {
         self.verdicts.iter().filter_map(|(node, verdict)| match verdict {
-            Verdict::Rejected(rejection) => Some((*node, rejection)),
+            NodeResult::Rejected(rejection) => Some((*node, rejection)),
             _ => None,
         })
     }
 }
 
-impl Verdict {
+impl NodeResult {
     /// In the scheduler's words.
     pub fn reasons(&self) -> Vec<String> {
         match self {

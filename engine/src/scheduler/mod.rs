@@ -1,21 +1,26 @@
 //! One pod against a cluster, as kube-scheduler 1.34 decides it.
 
 mod cause;
+#[cfg(test)]
+mod class_tests;
 mod cycle;
+mod domain_counts;
 mod explanation;
-mod message;
+mod fit_error;
+mod framework;
 mod node_classes;
 mod plan;
 mod plugins;
 mod rejection;
-mod tally;
+#[cfg(test)]
+mod test_cluster;
 mod topology;
 
 pub use cause::{PendingCause, grouped};
 pub use cycle::tie_hash;
-pub use explanation::{Explanation, Verdict};
+pub use explanation::{Explanation, NodeResult, NodeResult as Verdict};
 pub use plan::Plan;
-pub use plugins::pod_topology_spread::{Exclusion, SpreadConstraint};
+pub use plugins::spread::{Exclusion, SpreadConstraint};
 pub use plugins::volume_binding::unprovisioned_claims;
 pub use rejection::Rejection;
 
@@ -25,13 +30,13 @@ use rustc_hash::FxHashMap;
 
 use crate::cluster::{Change, Cluster, NodeId, PodClassId, PodId, WorkloadId};
 use cycle::Cycle;
-use plugins::inter_pod_affinity::TermIndex;
+use framework::SharedIndexes;
 use topology::Topologies;
 
-/// Plans are dropped once their rows, one a node, add up to this.
+/// Plans are dropped once tsibling rows, one a node, add up to this.
 const MOST_PLAN_ROWS: usize = 2_600_000;
 
-/// Keeps a plan for each pod class of pod, and brings it up to date when it is next used.
+/// Keeps a plan for each pod class, and brings it up to date when it is next used.
 #[derive(Default)]
 pub struct Scheduler {
     plans: FxHashMap<PodClassId, Plan>,
@@ -39,8 +44,7 @@ pub struct Scheduler {
     latest: FxHashMap<WorkloadId, PodClassId>,
     /// The changes since the plans were last dropped.
     journal: Vec<Change>,
-    topologies: Topologies,
-    terms: TermIndex,
+    indexes: SharedIndexes,
     cycle: Cycle,
 }
 
@@ -50,7 +54,7 @@ impl Scheduler {
         match change {
             Change::Topology => {
                 self.drop_plans();
-                self.topologies = Topologies::default();
+                self.indexes.topologies = Topologies::default();
             }
             _ if self.plans.is_empty() => {}
             _ => self.journal.push(change),
@@ -60,7 +64,7 @@ impl Scheduler {
     /// The node for a pod, or `None` if it fits nowhere.
     pub fn decide(&mut self, cluster: &Cluster, pod: PodId, seed: u64) -> Option<NodeId> {
         let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.class);
-        cycle.decide(plan, tie_hash(cluster, pod, seed))
+        cycle.decide(cluster, plan, tie_hash(cluster, pod, seed))
     }
 
     /// The same decision, with all its working.
@@ -71,10 +75,10 @@ impl Scheduler {
 
     /// For a single question, where nothing is gained by keeping counts.
     pub fn explain_once(cluster: &Cluster, class: PodClassId) -> (Plan, Explanation) {
-        let Self { mut topologies, mut terms, mut cycle, .. } = Self::default();
-        terms.catch_up(cluster);
-        let mut plan = Plan::new(cluster, class, &terms, &mut topologies, 0);
-        plan.pre_filter(cluster, &terms, &mut topologies);
+        let Self { mut indexes, mut cycle, .. } = Self::default();
+        indexes.terms.catch_up(cluster);
+        let mut plan = Plan::new(cluster, class, &mut indexes, 0);
+        plan.pre_filter(cluster, &mut indexes);
         let explanation = Explanation::new(cluster, &mut plan, &mut cycle);
         (plan, explanation)
     }
@@ -84,7 +88,7 @@ impl Scheduler {
     }
 
     fn prepare(&mut self, cluster: &Cluster, class: PodClassId) -> (&mut Plan, &mut Cycle) {
-        self.terms.catch_up(cluster);
+        self.indexes.terms.catch_up(cluster);
         if !self.plans.contains_key(&class) {
             self.inherit_plan(cluster, class);
         }
@@ -97,22 +101,20 @@ impl Scheduler {
                 self.drop_plans();
             }
         }
-        let (terms, topologies, seen) = (&self.terms, &mut self.topologies, self.journal.len());
-        let plan = self
-            .plans
-            .entry(class)
-            .or_insert_with(|| Plan::new(cluster, class, terms, topologies, seen));
-        plan.pre_filter(cluster, terms, topologies);
+        let (indexes, seen) = (&mut self.indexes, self.journal.len());
+        let plan =
+            self.plans.entry(class).or_insert_with(|| Plan::new(cluster, class, indexes, seen));
+        plan.pre_filter(cluster, indexes);
         (plan, &mut self.cycle)
     }
 
-    fn inherit_plan(&mut self, cluster: &Cluster, heir: PodClassId) {
-        let sibling = self.latest.insert(cluster.classes[heir].class.workload, heir);
-        if let Some(Entry::Occupied(mut held)) = sibling.map(|class| self.plans.entry(class))
-            && held.get_mut().pass_to(cluster, heir, &self.terms)
+    fn inherit_plan(&mut self, cluster: &Cluster, sibling: PodClassId) {
+        let previous = self.latest.insert(cluster.classes[sibling].class.workload, sibling);
+        if let Some(Entry::Occupied(mut held)) = previous.map(|class| self.plans.entry(class))
+            && held.get_mut().pass_to(cluster, sibling, &mut self.indexes)
         {
             let plan = held.remove();
-            self.plans.insert(heir, plan);
+            self.plans.insert(sibling, plan);
         }
     }
 

@@ -1,125 +1,123 @@
-//! A pod class of pod compiled against the cluster, so that placing each replica is only arithmetic.
+//! A pod class compiled against the cluster, so that placing each replica is only arithmetic.
 
+use std::ops::Deref;
 use std::rc::Rc;
 
 use super::Rejection;
+use super::domain_counts::DomainCounts;
+use super::framework::{NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::node_classes::NodeClasses;
-use super::plugins::inter_pod_affinity::{InterPodAffinity, TermIndex};
-use super::plugins::pod_topology_spread::PodTopologySpread;
-use super::plugins::volume_binding::Volumes;
-use super::plugins::{
-    balanced_allocation, image_locality, node_affinity, node_ports, node_resources_fit,
-    node_unschedulable, taint_toleration, volume_zone,
-};
-use super::tally::DomainCounts;
-use super::topology::Topologies;
+use super::plugins::PluginStates;
 use crate::cluster::{Change, Cluster, Load, NodeId, PodClass, PodClassId, Table};
-use crate::model::{Node, Plugin, PodSpec, Profile, Selector};
+use crate::model::{Node, Plugin, PodSpec, Profile};
 
 pub struct Plan {
     pub class: Rc<PodClass>,
-    pub profile: Profile,
-    pub spread: PodTopologySpread,
-    pub(super) affinity: InterPodAffinity,
+    pub profile: Rc<Profile>,
+    pub(super) plugins: PluginStates,
     /// A reason that rules out every node before any is filtered.
     pub(super) refusal: Option<String>,
-    /// In name order. Fewer than all if the pod's affinity names its nodes.
+    /// In name order. Fewer than all if a plugin names the nodes to try.
     pub(super) candidates: Vec<NodeId>,
     /// Each candidate's place in that order.
     ranks: Table<NodeId, Option<u32>>,
+    /// Of the candidates that pass `own_node_filters`.
     pub(super) node_classes: NodeClasses,
-    /// Room to describe a node in.
-    traits: Vec<i32>,
-    /// What depends on one node alone, redone when that node changes.
-    pub(super) passes: Table<NodeId, bool>,
-    pub(super) fit_scores: Table<NodeId, i32>,
-    pub(super) balance_scores: Table<NodeId, i32>,
-    /// These three are `None` while every node has 0.
-    pub(super) disliked_taints: Option<Table<NodeId, i32>>,
-    pub(super) preferences: Option<Table<NodeId, i32>>,
-    pub(super) image_scores: Option<Table<NodeId, i32>>,
-    volumes: Volumes,
+    own_node_filters: Vec<Plugin>,
+    pub(super) count_filters: Vec<Plugin>,
+    pub(super) scorers: Vec<Scorer>,
+    /// How many `DomainCounts` the classes were made with, or `None` before they are made.
+    counts_classified: Option<usize>,
     /// How much of the journal it has taken in.
     seen: usize,
 }
 
+pub(super) struct Scorer {
+    pub plugin: Plugin,
+    pub weight: i64,
+    pub raw: RawScores,
+}
+
+/// A plugin's scores before they are normalised.
+pub(super) enum RawScores {
+    /// They depend on counts, so they are worked out for each pod.
+    NotKept,
+    AllZero,
+    Kept(Table<NodeId, i32>),
+}
+
+/// Lets other modules read a plugin's state, as in `plan.spread`.
+impl Deref for Plan {
+    type Target = PluginStates;
+
+    fn deref(&self) -> &PluginStates {
+        &self.plugins
+    }
+}
+
 impl Plan {
+    /// The plan is ready after `pre_filter`.
     pub(super) fn new(
         cluster: &Cluster,
         class: PodClassId,
-        terms: &TermIndex,
-        topologies: &mut Topologies,
+        indexes: &mut SharedIndexes,
         seen: usize,
     ) -> Self {
         let class = cluster.classes[class].class.clone();
-        let profile = cluster.referenced.profile_for(&class.spec);
-        let runs = |plugin| profile.filters.contains(&plugin);
-        let named = node_affinity::named_nodes(&class.spec).filter(|_| runs(Plugin::NodeAffinity));
-        let volumes = Volumes::new(cluster, &class);
-        let conflict = named
-            .as_ref()
-            .filter(|names| names.is_empty())
-            .map(|_| node_affinity::CONFLICT.to_owned());
-        let size = cluster.nodes.len();
-        let candidates: Vec<_> = match named {
+        let profile = Rc::new(cluster.referenced.profile_for(&class.spec));
+        let mut plugins = PluginStates::new(&mut PlanInput {
+            cluster,
+            class: &class,
+            profile: &profile,
+            indexes,
+        });
+        let reads_own_node = plugins.all().map(|state| matches!(state.reads(), Reads::OwnNode));
+        let (own_node_filters, count_filters) =
+            profile.filters.iter().partition(|plugin| reads_own_node[**plugin as usize]);
+        let scorers = profile.scorers.iter().map(|&(plugin, weight)| {
+            let is_kept = reads_own_node[plugin as usize];
+            let raw = if is_kept { RawScores::AllZero } else { RawScores::NotKept };
+            Scorer { plugin, weight, raw }
+        });
+        let enabled = Plugin::ALL.iter().filter(|plugin| profile.filters.contains(plugin));
+        let filters = enabled.map(|plugin| plugins.filter(*plugin));
+        let named = filters.clone().filter_map(|filter| filter.node_names().cloned());
+        let candidates: Vec<_> = match named.reduce(|all, next| &all & &next) {
             Some(names) => names.iter().filter_map(|name| cluster.node_named(name)).collect(),
             None => cluster.node_order.clone(),
         };
-        let mut plan = Self {
-            spread: PodTopologySpread::new(cluster, &class, &profile, topologies),
-            affinity: InterPodAffinity::new(cluster, &class, &profile, topologies),
-            refusal: conflict
-                .or_else(|| volumes.refusal.clone().filter(|_| runs(Plugin::VolumeBinding))),
-            ranks: Table::filled(size, None),
+        let mut ranks = Table::filled(cluster.nodes.len(), None);
+        (0..).zip(&candidates).for_each(|(rank, node)| ranks[*node] = Some(rank));
+        Self {
+            refusal: filters.clone().find_map(|filter| filter.refusal()),
             node_classes: NodeClasses::among(candidates.len()),
-            traits: Vec::new(),
-            passes: Table::filled(size, false),
-            fit_scores: Table::filled(size, 0),
-            balance_scores: Table::filled(size, 0),
-            disliked_taints: None,
-            preferences: None,
-            image_scores: image_locality::scores(cluster, &class.spec, &candidates),
+            scorers: scorers.collect(),
+            counts_classified: None,
             candidates,
-            volumes,
+            ranks,
+            own_node_filters,
+            count_filters,
+            plugins,
             class,
             profile,
             seen,
-        };
-        plan.affinity.add_terms_of_others(cluster, &plan.class, terms, topologies);
-        (0..).zip(&plan.candidates).for_each(|(rank, node)| plan.ranks[*node] = Some(rank));
-        plan.refresh_all(cluster);
-        plan
+        }
     }
 
-    /// Takes on a pod that differs only in its claims and in labels that no constraint reads, as those
-    /// of a StatefulSet do. Returns false for any other.
+    /// Takes on a pod that differs only in labels and claims that make no difference to any
+    /// plugin. Returns false for any other.
     pub(super) fn pass_to(
         &mut self,
         cluster: &Cluster,
-        heir: PodClassId,
-        terms: &TermIndex,
+        sibling: PodClassId,
+        indexes: &mut SharedIndexes,
     ) -> bool {
-        let (old, new) = (&*self.class, &cluster.classes[heir].class);
-        let reads_alike =
-            |selector: &Selector| selector.matches(&old.labels) == selector.matches(&new.labels);
-        let services = |labels| cluster.referenced.services_of(&new.namespace, labels);
+        let (old, new) = (&*self.class, &cluster.classes[sibling].class);
+        let input = PlanInput { cluster, class: old, profile: &self.profile, indexes };
         let is_alike = old.owner_selector == new.owner_selector
             && (old.spec == new.spec
                 || *old.spec == PodSpec { claims: old.spec.claims.clone(), ..(*new.spec).clone() })
-            && old
-                .spec
-                .spread
-                .iter()
-                .flat_map(|constraint| &constraint.match_label_keys)
-                .all(|key| old.labels.get(key) == new.labels.get(key))
-            && self
-                .spread
-                .constraints()
-                .filter_map(|constraint| constraint.spec.selector.as_ref())
-                .all(reads_alike)
-            && terms.selectors().all(reads_alike)
-            && services(&old.labels).eq(services(&new.labels))
-            && self.volumes == Volumes::new(cluster, new);
+            && self.plugins.all().iter().all(|state| state.suits(new, &input));
         if is_alike {
             self.class = new.clone();
         }
@@ -137,97 +135,91 @@ impl Plan {
             return false;
         }
         let changes = &journal[std::mem::replace(&mut self.seen, journal.len())..];
-        let mut touched = Vec::new();
+        let mut changed = Vec::new();
+        for state in self.plugins.all() {
+            if !changes.iter().all(|change| state.survives(*change, cluster, &self.class)) {
+                return false;
+            }
+        }
+        let mut counts = self.plugins.domain_counts();
         for change in changes {
             match *change {
                 Change::Pod(presence, sign) => {
-                    self.tallies().for_each(|tally| tally.adjust(cluster, presence, sign));
-                    touched.push(presence.node);
+                    counts.iter_mut().for_each(|counts| counts.adjust(cluster, presence, sign));
+                    changed.push(presence.node);
                 }
-                Change::Node(node)
-                    if self.spread.counts_the_same(cluster, &self.class.spec, node) =>
-                {
-                    touched.push(node)
-                }
+                Change::Node(node) => changed.push(node),
                 Change::Claim => {}
-                _ => return false,
+                Change::Topology => return false,
             }
         }
-        touched.dedup();
-        touched.into_iter().for_each(|node| self.refresh(cluster, node));
-        self.class.claims().next().is_none() || self.volumes == Volumes::new(cluster, &self.class)
+        changed.dedup();
+        changed.retain(|node| self.ranks[*node].is_some());
+        self.classify(cluster, &changed);
+        true
     }
 
     /// The work that upstream does once a pod, before it looks at any node.
-    pub(super) fn pre_filter(
-        &mut self,
-        cluster: &Cluster,
-        terms: &TermIndex,
-        topologies: &mut Topologies,
-    ) {
-        let tallies = self.tallies().count();
-        self.affinity.add_terms_of_others(cluster, &self.class, terms, topologies);
-        if self.tallies().count() > tallies {
-            self.refresh_all(cluster);
+    pub(super) fn pre_filter(&mut self, cluster: &Cluster, indexes: &mut SharedIndexes) {
+        let mut input = PlanInput { cluster, class: &self.class, profile: &self.profile, indexes };
+        for state in self.plugins.all() {
+            state.pre_filter(&mut input);
+            state.counts_changed();
         }
-        self.spread.find_minimums();
+        let counts = Some(self.plugins.domain_counts().len());
+        if std::mem::replace(&mut self.counts_classified, counts) != counts {
+            self.classify(cluster, &self.candidates.clone());
+        }
     }
 
-    pub(super) fn node_classes_of(&self, node: NodeId) -> &[u32] {
+    /// The ranks of the nodes in this node's class. Empty if it is ruled out.
+    pub(super) fn class_of(&self, node: NodeId) -> &[u32] {
         self.ranks[node].map_or(&[], |rank| self.node_classes.of(rank))
     }
 
-    pub(super) fn tallies(&mut self) -> impl Iterator<Item = &mut DomainCounts> {
-        self.spread.tallies().chain(self.affinity.tallies())
-    }
-
-    fn refresh_all(&mut self, cluster: &Cluster) {
-        (0..self.candidates.len()).for_each(|rank| self.refresh(cluster, self.candidates[rank]));
-    }
-
-    fn refresh(&mut self, cluster: &Cluster, id: NodeId) {
-        let Some(rank) = self.ranks[id] else { return };
-        let (node, load, spec) =
-            (&*cluster.nodes[id].node, &cluster.nodes[id].load, &self.class.spec);
-        self.passes[id] = self
-            .profile
-            .filters
-            .iter()
-            .all(|plugin| self.filter_alone(*plugin, node, load).is_none());
-        self.fit_scores[id] = node_resources_fit::score(spec, &self.profile, node, load);
-        self.balance_scores[id] = balanced_allocation::score(spec, &self.profile, node, load);
-        let sparse = [
-            (&mut self.disliked_taints, taint_toleration::disliked(spec, node)),
-            (&mut self.preferences, node_affinity::preference(spec, &self.profile, node)),
-        ];
-        for (column, raw) in sparse {
-            if raw != 0 || column.is_some() {
-                column.get_or_insert_with(|| Table::filled(cluster.nodes.len(), 0))[id] = raw;
+    /// Puts these candidates in classes, by all that the plugins declare that they read.
+    fn classify(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
+        let mut passing = nodes.to_vec();
+        for plugin in &self.own_node_filters {
+            self.plugins.filter(*plugin).retain_passing(cluster, &mut passing);
+        }
+        if self.candidates.len() > 1 {
+            self.keep_scores(&NodeBatch { cluster, ids: &passing, class_size: &|_| 1 });
+        }
+        let counts = self.plugins.domain_counts();
+        let mut passing = passing.iter().peekable();
+        let mut key = Vec::with_capacity(self.scorers.len() + 2 * counts.len());
+        for &node in nodes {
+            let Some(rank) = self.ranks[node] else { continue };
+            if passing.next_if_eq(&&node).is_none() {
+                self.node_classes.assign(rank, None);
+                continue;
             }
+            key.clear();
+            key.extend(self.scorers.iter().map(|scorer| match &scorer.raw {
+                RawScores::Kept(scores) => scores[node],
+                RawScores::AllZero | RawScores::NotKept => 0,
+            }));
+            counts.iter().for_each(|counts| key.extend(counts.class_key(node)));
+            self.node_classes.assign(rank, Some(&key));
         }
-        let mut traits = std::mem::take(&mut self.traits);
-        traits.clear();
-        traits.extend([self.fit_scores[id], self.balance_scores[id]]);
-        for column in [&self.disliked_taints, &self.preferences, &self.image_scores] {
-            traits.push(column.as_ref().map_or(0, |column| column[id]));
-        }
-        self.tallies().for_each(|tally| traits.extend(tally.traits(id)));
-        self.node_classes.describe(rank, self.passes[id].then_some(&traits));
-        self.traits = traits;
     }
 
-    /// The filters that need no other node.
-    fn filter_alone(&self, plugin: Plugin, node: &Node, load: &Load) -> Option<Rejection> {
-        let spec = &self.class.spec;
-        match plugin {
-            Plugin::NodeUnschedulable => node_unschedulable::filter(spec, node),
-            Plugin::TaintToleration => taint_toleration::filter(spec, node),
-            Plugin::NodeAffinity => node_affinity::filter(spec, &self.profile, node),
-            Plugin::NodePorts => node_ports::filter(spec, load),
-            Plugin::NodeResourcesFit => node_resources_fit::filter(spec, &self.profile, node, load),
-            Plugin::VolumeBinding => self.volumes.filter(node),
-            Plugin::VolumeZone => volume_zone::filter(&self.volumes, node),
-            _ => None,
+    fn keep_scores(&mut self, nodes: &NodeBatch) {
+        let mut scores = Vec::with_capacity(nodes.ids.len());
+        for Scorer { plugin, raw, .. } in &mut self.scorers {
+            let plugin = self.plugins.scorer(*plugin);
+            if matches!(raw, RawScores::NotKept) || plugin.skips_score() {
+                continue;
+            }
+            scores.clear();
+            plugin.score(nodes, &mut scores);
+            if matches!(raw, RawScores::AllZero) && scores.iter().any(|score| *score != 0) {
+                *raw = RawScores::Kept(Table::filled(nodes.cluster.nodes.len(), 0));
+            }
+            if let RawScores::Kept(kept) = raw {
+                nodes.ids.iter().zip(&scores).for_each(|(node, score)| kept[*node] = *score);
+            }
         }
     }
 
@@ -238,11 +230,25 @@ impl Plan {
         node: &'a Node,
         load: &'a Load,
     ) -> impl Iterator<Item = Rejection> + 'a {
-        let filtered = self.profile.filters.iter().filter_map(move |plugin| match plugin {
-            Plugin::PodTopologySpread => self.spread.filter(id),
-            Plugin::InterPodAffinity => self.affinity.filter(id),
-            _ => self.filter_alone(*plugin, node, load),
-        });
+        let filters = self.profile.filters.iter().map(|plugin| self.plugins.filter(*plugin));
+        let filtered = filters
+            .filter(|filter| !filter.skips_filter())
+            .filter_map(move |filter| filter.filter(NodeInfo { id, node, load }));
         self.ranks[id].is_none().then_some(Rejection::NotNamed).into_iter().chain(filtered)
+    }
+}
+
+impl PluginStates {
+    /// All the counts that the plugins declare.
+    pub(super) fn domain_counts(&mut self) -> Vec<&mut DomainCounts> {
+        let mut all = Vec::new();
+        for state in self.all() {
+            match state.reads() {
+                Reads::OwnNode => {}
+                Reads::Counts(counts) if all.is_empty() => all = counts,
+                Reads::Counts(counts) => all.extend(counts),
+            }
+        }
+        all
     }
 }

@@ -1,7 +1,15 @@
 //! Why a filter turns a node down.
 
-use crate::model::{Plugin, Text, keys};
+use super::Plan;
+use super::framework::NodeInfo;
+use super::plugins::{
+    inter_pod_affinity, node_affinity, node_ports, node_resources_fit, node_unschedulable, spread,
+    taint_toleration, volume_binding, volume_zone,
+};
+use crate::cluster::{Cluster, NodeId};
+use crate::model::{Plugin, Text};
 
+/// A rejection has a variant of its own only if it holds data or another module matches on it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rejection {
     /// The pod names other nodes in its affinity, so this one is not even filtered.
@@ -22,70 +30,65 @@ pub enum Rejection {
     /// These two hold the index of the hard constraint.
     Skew(usize),
     MissingLabel(usize),
-    Affinity,
     AntiAffinity,
-    OthersAntiAffinity,
+    Other(&'static Reason),
+}
+
+/// One of upstream's `ErrReason` constants. Each is declared in its plugin's file.
+#[derive(Debug, PartialEq)]
+pub struct Reason {
+    pub(super) plugin: Plugin,
+    pub(super) message: &'static str,
+    /// Upstream's Unschedulable, as against UnschedulableAndUnresolvable.
+    pub(super) preemption_might_help: bool,
 }
 
 impl Rejection {
-    pub fn plugin(&self) -> Plugin {
+    fn reason(&self) -> &'static Reason {
         match self {
-            Self::Cordoned => Plugin::NodeUnschedulable,
-            Self::Tainted => Plugin::TaintToleration,
-            Self::NotNamed | Self::Unselected | Self::UnselectedByProfile => Plugin::NodeAffinity,
-            Self::PortTaken => Plugin::NodePorts,
-            Self::Insufficient { .. } => Plugin::NodeResourcesFit,
-            Self::VolumeElsewhere | Self::VolumeCannotBeMade => Plugin::VolumeBinding,
-            Self::VolumeZone => Plugin::VolumeZone,
-            Self::Skew(_) | Self::MissingLabel(_) => Plugin::PodTopologySpread,
-            Self::Affinity | Self::AntiAffinity | Self::OthersAntiAffinity => {
-                Plugin::InterPodAffinity
-            }
+            Self::NotNamed => &node_affinity::NOT_NAMED,
+            Self::Cordoned => &node_unschedulable::CORDONED,
+            Self::Tainted => &taint_toleration::TAINTED,
+            Self::Unselected => &node_affinity::UNSELECTED,
+            Self::UnselectedByProfile => &node_affinity::UNSELECTED_BY_PROFILE,
+            Self::PortTaken => &node_ports::PORT_TAKEN,
+            Self::Insufficient { beyond_capacity: false, .. } => &node_resources_fit::INSUFFICIENT,
+            Self::Insufficient { .. } => &node_resources_fit::BEYOND_CAPACITY,
+            Self::VolumeElsewhere => &volume_binding::ELSEWHERE,
+            Self::VolumeCannotBeMade => &volume_binding::CANNOT_BE_MADE,
+            Self::VolumeZone => &volume_zone::OTHER_ZONE,
+            Self::Skew(_) => &spread::SKEW,
+            Self::MissingLabel(_) => &spread::MISSING_LABEL,
+            Self::AntiAffinity => &inter_pod_affinity::ANTI_AFFINITY,
+            Self::Other(reason) => reason,
         }
     }
 
-    /// Upstream's Unschedulable, as against UnschedulableAndUnresolvable.
-    pub fn preemption_might_help(&self) -> bool {
-        matches!(
-            self,
-            Self::PortTaken
-                | Self::Insufficient { beyond_capacity: false, .. }
-                | Self::Skew(_)
-                | Self::AntiAffinity
-                | Self::OthersAntiAffinity
-        )
+    pub fn plugin(&self) -> Plugin {
+        self.reason().plugin
+    }
+
+    pub(super) fn preemption_might_help(&self) -> bool {
+        self.reason().preemption_might_help
     }
 
     /// In the scheduler's words.
     pub fn reasons(&self) -> Vec<String> {
-        let reason = match self {
+        match self {
             Self::Insufficient { resources, .. } => {
-                let lacking = |name: &Text| {
-                    if name == keys::PODS {
-                        "Too many pods".into()
-                    } else {
-                        format!("Insufficient {name}")
-                    }
-                };
-                return resources.iter().map(lacking).collect();
+                resources.iter().map(node_resources_fit::message).collect()
             }
-            Self::NotNamed => "didn't satisfy plugin(s) [NodeAffinity]",
-            Self::Cordoned => "were unschedulable",
-            Self::Tainted => "had untolerated taint(s)",
-            Self::Unselected => "didn't match Pod's node affinity/selector",
-            Self::UnselectedByProfile => "didn't match scheduler-enforced node affinity",
-            Self::PortTaken => "didn't have free ports for the requested pod ports",
-            Self::VolumeElsewhere => "didn't match PersistentVolume's node affinity",
-            Self::VolumeCannotBeMade => "didn't find available persistent volumes to bind",
-            Self::VolumeZone => "had no available volume zone",
-            Self::Skew(_) => "didn't match pod topology spread constraints",
-            Self::MissingLabel(_) => {
-                "didn't match pod topology spread constraints (missing required label)"
-            }
-            Self::Affinity => "didn't match pod affinity rules",
-            Self::AntiAffinity => "didn't match pod anti-affinity rules",
-            Self::OthersAntiAffinity => "didn't satisfy existing pods anti-affinity rules",
-        };
-        vec![format!("node(s) {reason}")]
+            _ => vec![self.reason().message.into()],
+        }
+    }
+
+    /// A few words: "zone skew".
+    pub fn short(&self, plan: &Plan) -> String {
+        plan.plugins.filter(self.plugin()).short(self)
+    }
+
+    /// What follows the node's name in a sentence: "is cordoned".
+    pub fn predicate(&self, cluster: &Cluster, plan: &Plan, id: NodeId) -> String {
+        plan.plugins.filter(self.plugin()).predicate(self, NodeInfo::new(cluster, id))
     }
 }

@@ -14,7 +14,7 @@ const INERT: [&str; 6] = [
 ];
 
 /// Plugins in order, each with its weight if it scores.
-type Lineup = Vec<(Plugin, i64)>;
+type WeightedPlugins = Vec<(Plugin, i64)>;
 
 pub fn profiles(config: At) -> Vec<Profile> {
     if config.get("extenders").items().next().is_some() {
@@ -42,8 +42,9 @@ fn profile(written: At) -> Profile {
     let everywhere = multi_point(plugins.get("multiPoint"));
     let point =
         |name, serves: fn(Plugin) -> bool| extension_point(plugins.get(name), &everywhere, serves);
-    let unweighted =
-        |lineup: Lineup| lineup.into_iter().map(|(plugin, _)| plugin).collect::<Vec<_>>();
+    let unweighted = |plugins: WeightedPlugins| {
+        plugins.into_iter().map(|(plugin, _)| plugin).collect::<Vec<_>>()
+    };
     let mut profile = Profile {
         filters: unweighted(point("filter", Plugin::filters)),
         post_filters: unweighted(point("postFilter", Plugin::post_filters)),
@@ -95,44 +96,49 @@ fn weight(entry: At) -> i64 {
     entry.get("weight").integer().filter(|weight| *weight != 0).unwrap_or(1)
 }
 
-fn enabled(set: At) -> Lineup {
+fn enabled(set: At) -> WeightedPlugins {
     set.get("enabled").items().filter_map(|entry| Some((plugin(entry)?, weight(entry)))).collect()
 }
 
-fn without_disabled(set: At, mut lineup: Lineup) -> Lineup {
+fn without_disabled(set: At, mut plugins: WeightedPlugins) -> WeightedPlugins {
     for entry in set.get("disabled").items() {
         let named = plugin(entry);
-        lineup.retain(|(held, _)| entry.get("name").str() != "*" && Some(*held) != named);
+        plugins.retain(|(held, _)| entry.get("name").str() != "*" && Some(*held) != named);
     }
-    lineup
+    plugins
 }
 
 /// A default plugin that is enabled again keeps its place; others come last.
-fn multi_point(set: At) -> Lineup {
+fn multi_point(set: At) -> WeightedPlugins {
     let defaults = Plugin::ALL.map(|plugin| (plugin, plugin.default_weight().unwrap_or(1)));
-    let mut lineup = without_disabled(set, defaults.into());
+    let mut plugins = without_disabled(set, defaults.into());
     for (plugin, weight) in enabled(set) {
-        match lineup.iter_mut().find(|(held, _)| *held == plugin) {
+        match plugins.iter_mut().find(|(held, _)| *held == plugin) {
             Some(held) => held.1 = weight,
-            None => lineup.push((plugin, weight)),
+            None => plugins.push((plugin, weight)),
         }
     }
-    lineup
+    plugins
 }
 
 /// Plugins named at both levels come first, then multiPoint's others, then this point's others.
-fn extension_point(set: At, everywhere: &Lineup, serves: fn(Plugin) -> bool) -> Lineup {
+fn extension_point(
+    set: At,
+    everywhere: &WeightedPlugins,
+    serves: fn(Plugin) -> bool,
+) -> WeightedPlugins {
     let inherited = without_disabled(set, everywhere.clone());
-    let is_in = |lineup: &Lineup, plugin: Plugin| lineup.iter().any(|(held, _)| *held == plugin);
-    let (overriding, added): (Lineup, Lineup) =
+    let is_in =
+        |plugins: &WeightedPlugins, plugin: Plugin| plugins.iter().any(|(held, _)| *held == plugin);
+    let (overriding, added): (WeightedPlugins, WeightedPlugins) =
         enabled(set).into_iter().partition(|(plugin, _)| is_in(&inherited, *plugin));
-    let mut lineup = Lineup::new();
+    let mut plugins = WeightedPlugins::new();
     for (plugin, weight) in overriding.into_iter().chain(inherited).chain(added) {
-        if serves(plugin) && !is_in(&lineup, plugin) {
-            lineup.push((plugin, weight));
+        if serves(plugin) && !is_in(&plugins, plugin) {
+            plugins.push((plugin, weight));
         }
     }
-    lineup
+    plugins
 }
 
 fn configure(profile: &mut Profile, entry: At) {

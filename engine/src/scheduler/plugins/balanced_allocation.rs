@@ -1,15 +1,39 @@
-//! NodeResourcesBalancedAllocation.
+//! Prefers nodes whose resources would be used evenly.
+
+use std::rc::Rc;
 
 use super::node_resources_fit::usage;
-use crate::cluster::Load;
-use crate::model::{Node, PodSpec, Profile};
+use crate::model::{PodSpec, Profile};
+use crate::scheduler::framework::{NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score};
 
-pub fn applies(spec: &PodSpec, profile: &Profile) -> bool {
-    profile.balanced_resources.iter().any(|name| spec.requests.real.get(name) > 0)
+/// Mirrors `noderesources.BalancedAllocation.PreScore` and `Score`.
+pub struct BalancedAllocation {
+    spec: Rc<PodSpec>,
+    profile: Rc<Profile>,
+}
+
+impl PluginState for BalancedAllocation {
+    fn new(input: &mut PlanInput) -> Self {
+        Self { spec: input.class.spec.clone(), profile: input.profile.clone() }
+    }
+
+    fn reads(&mut self) -> Reads<'_> {
+        Reads::OwnNode
+    }
+}
+
+impl Score for BalancedAllocation {
+    fn skips_score(&self) -> bool {
+        !self.profile.balanced_resources.iter().any(|name| self.spec.requests.real.get(name) > 0)
+    }
+
+    fn score(&self, nodes: &NodeBatch, scores: &mut Vec<i32>) {
+        scores.extend(nodes.iter().map(|node| balance(&self.spec, &self.profile, node)));
+    }
 }
 
 /// 100 × (1 − the standard deviation of the fractions in use)
-pub fn score(spec: &PodSpec, profile: &Profile, node: &Node, load: &Load) -> i32 {
+fn balance(spec: &PodSpec, profile: &Profile, NodeInfo { node, load, .. }: NodeInfo) -> i32 {
     let usages = profile
         .balanced_resources
         .iter()
@@ -29,4 +53,31 @@ pub fn score(spec: &PodSpec, profile: &Profile, node: &Node, load: &Load) -> i32
         _ => 0.0,
     };
     ((1.0 - deviation) * 100.0) as i32
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::Plugin;
+    use crate::scheduler::test_cluster::{TestCluster, requests};
+
+    #[test]
+    fn even_use_scores_higher() {
+        let mut cluster = TestCluster::new().node("a", "", "").node("b", "", "").pod(
+            "b",
+            "db",
+            &requests("cpu: 2"),
+        );
+        let cases = [
+            (requests("cpu: 1, memory: 1Gi"), Some(vec![100, 75])),
+            (requests("memory: 2Gi"), Some(vec![75, 100])),
+            (String::new(), None),
+        ];
+        for (spec, expected) in cases {
+            assert_eq!(
+                cluster.scores(Plugin::NodeResourcesBalancedAllocation, &spec),
+                expected,
+                "{spec}"
+            );
+        }
+    }
 }

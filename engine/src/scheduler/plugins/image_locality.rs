@@ -1,18 +1,41 @@
+//! Prefers nodes that already hold the pod's images.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use crate::cluster::{Cluster, NodeId, Table};
 use crate::model::{Node, PodSpec};
+use crate::scheduler::framework::{NodeBatch, PlanInput, PluginState, Reads, Score};
 
 const SMALLEST: i64 = 23 << 20;
 const LARGEST_PER_CONTAINER: i64 = 1000 << 20;
 
-/// `None` when no node holds any of the pod's images, or there is nothing to choose between.
-pub fn scores(
-    cluster: &Cluster,
-    spec: &PodSpec,
-    candidates: &[NodeId],
-) -> Option<Table<NodeId, i32>> {
-    if candidates.len() < 2 {
-        return None;
+/// Mirrors `imagelocality.ImageLocality.Score`.
+pub struct ImageLocality {
+    spec: Rc<PodSpec>,
+    /// Worked out on first use, since a pod that names its one node is never scored.
+    scores: OnceCell<Option<Table<NodeId, i32>>>,
+}
+
+impl PluginState for ImageLocality {
+    fn new(input: &mut PlanInput) -> Self {
+        Self { spec: input.class.spec.clone(), scores: OnceCell::new() }
     }
+
+    fn reads(&mut self) -> Reads<'_> {
+        Reads::OwnNode
+    }
+}
+
+impl Score for ImageLocality {
+    fn score(&self, nodes: &NodeBatch, scores: &mut Vec<i32>) {
+        let all = self.scores.get_or_init(|| score_all(nodes.cluster, &self.spec));
+        scores.extend(nodes.ids.iter().map(|node| all.as_ref().map_or(0, |all| all[*node])));
+    }
+}
+
+/// `None` when no node holds any of the pod's images.
+fn score_all(cluster: &Cluster, spec: &PodSpec) -> Option<Table<NodeId, i32>> {
     let mut held: Option<Table<NodeId, i64>> = None;
     for container in &spec.containers {
         let is_tagged = container.image.rfind(':') > container.image.rfind('/');
@@ -43,4 +66,23 @@ pub fn scores(
         );
     }
     Some(scores)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::Plugin;
+    use crate::scheduler::test_cluster::TestCluster;
+
+    #[test]
+    fn an_image_counts_by_its_size_and_the_share_of_nodes_that_hold_it() {
+        let status = "status: {allocatable: {pods: '9'}, images: [\
+            {names: ['big:latest'], sizeBytes: 3000000000}, \
+            {names: ['mid:1'], sizeBytes: 1073741824}, {names: ['small:1'], sizeBytes: 1000}]}";
+        let mut cluster = TestCluster::new().node("a", "", status).node("b", "", "");
+        let cases = [("big", [100, 0]), ("mid:1", [50, 0]), ("mid", [0, 0]), ("small:1", [0, 0])];
+        for (image, expected) in cases {
+            let spec = format!("containers: [{{name: c, image: '{image}'}}]");
+            assert_eq!(cluster.scores(Plugin::ImageLocality, &spec).unwrap(), expected, "{image}");
+        }
+    }
 }

@@ -1,11 +1,33 @@
+//! Keeps a pod near some pods and away from others.
+
 use rustc_hash::FxHashSet;
 
 use crate::cluster::{Cluster, NodeId, PodClass};
-use crate::model::{PodTerm, Profile, Selector, TermRole};
-use crate::scheduler::Rejection;
-use crate::scheduler::cycle::Scratch;
-use crate::scheduler::tally::{DomainCounts, PodSet, incoming_term_matches, term_matches};
+use crate::model::{Plugin, PodTerm, Selector, TermRole};
+use crate::scheduler::domain_counts::{DomainCounts, PodSet, incoming_term_matches, term_matches};
+use crate::scheduler::framework::{
+    Filter, NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score,
+};
+use crate::scheduler::rejection::{Reason, Rejection};
 use crate::scheduler::topology::Topologies;
+
+const AFFINITY: Reason = Reason {
+    plugin: Plugin::InterPodAffinity,
+    message: "node(s) didn't match pod affinity rules",
+    preemption_might_help: false,
+};
+
+pub const ANTI_AFFINITY: Reason = Reason {
+    plugin: Plugin::InterPodAffinity,
+    message: "node(s) didn't match pod anti-affinity rules",
+    preemption_might_help: true,
+};
+
+const OTHERS_ANTI_AFFINITY: Reason = Reason {
+    plugin: Plugin::InterPodAffinity,
+    message: "node(s) didn't satisfy existing pods anti-affinity rules",
+    preemption_might_help: true,
+};
 
 /// The distinct terms of all pods, since a placed pod's terms bear on later ones.
 #[derive(Default)]
@@ -16,7 +38,7 @@ pub struct TermIndex {
 }
 
 impl TermIndex {
-    pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
+    fn selectors(&self) -> impl Iterator<Item = &Selector> {
         self.terms.iter().filter_map(|term| term.selector.as_ref())
     }
 
@@ -37,6 +59,7 @@ impl TermIndex {
     }
 }
 
+/// Mirrors `interpodaffinity.InterPodAffinity.PreFilter`, `Filter`, `PreScore` and `Score`.
 #[derive(Default)]
 pub struct InterPodAffinity {
     /// One for each required term, each counting the pods that match all of them.
@@ -51,7 +74,7 @@ pub struct InterPodAffinity {
     terms_seen: usize,
 }
 
-fn tally(
+fn count_pods(
     cluster: &Cluster,
     set: PodSet,
     term: &PodTerm,
@@ -64,17 +87,14 @@ fn tally(
 
 /// A node without the key is near no pod.
 #[inline(always)]
-fn near(tally: &DomainCounts, node: NodeId) -> i32 {
-    if tally.counted[node] { tally.at(node) } else { 0 }
+fn near(counts: &DomainCounts, node: NodeId) -> i32 {
+    if counts.counted[node] { counts.at(node) } else { 0 }
 }
 
-impl InterPodAffinity {
-    pub fn new(
-        cluster: &Cluster,
-        class: &PodClass,
-        profile: &Profile,
-        topologies: &mut Topologies,
-    ) -> Self {
+impl PluginState for InterPodAffinity {
+    fn new(input: &mut PlanInput) -> Self {
+        let (cluster, class, profile) = (input.cluster, input.class, input.profile);
+        let topologies = &mut input.indexes.topologies;
         let terms = &class.spec.pod_terms;
         let required: Vec<_> =
             terms.iter().filter(|term| term.role == TermRole::RequiredAffinity).cloned().collect();
@@ -88,11 +108,11 @@ impl InterPodAffinity {
             } else {
                 vec![term.clone()]
             };
-            let tally = tally(cluster, PodSet::Matching(matched), term, topologies);
+            let counts = count_pods(cluster, PodSet::Matching(matched), term, topologies);
             match term.role {
-                TermRole::RequiredAffinity => plugin.wanted.push(tally),
-                TermRole::RequiredAntiAffinity => plugin.avoided.push(tally),
-                TermRole::Preferred(weight) => plugin.credits.push((tally, weight)),
+                TermRole::RequiredAffinity => plugin.wanted.push(counts),
+                TermRole::RequiredAntiAffinity => plugin.avoided.push(counts),
+                TermRole::Preferred(weight) => plugin.credits.push((counts, weight)),
             }
         }
         let skips_scoring =
@@ -101,17 +121,20 @@ impl InterPodAffinity {
         plugin
     }
 
+    fn reads(&mut self) -> Reads<'_> {
+        let credits = self.credits.iter_mut().map(|(counts, _)| counts);
+        let required = self.wanted.iter_mut().chain(&mut self.avoided).chain(&mut self.avoiding);
+        Reads::Counts(required.chain(credits).collect())
+    }
+
     /// Starts counting the pods whose terms, new to the index, match this one.
-    pub fn add_terms_of_others(
-        &mut self,
-        cluster: &Cluster,
-        class: &PodClass,
-        index: &TermIndex,
-        topologies: &mut Topologies,
-    ) {
+    fn pre_filter(&mut self, input: &mut PlanInput) {
+        let (cluster, class) = (input.cluster, input.class);
+        let (index, topologies) = (&input.indexes.terms, &mut input.indexes.topologies);
         let new = &index.terms[std::mem::replace(&mut self.terms_seen, index.terms.len())..];
         for term in new.iter().filter(|term| term_matches(cluster, term, class)) {
-            let mut carriers = || tally(cluster, PodSet::Carrying(term.clone()), term, topologies);
+            let mut carriers =
+                || count_pods(cluster, PodSet::Carrying(term.clone()), term, topologies);
             match (term.role, self.hard_weight) {
                 (TermRole::RequiredAntiAffinity, _) => self.avoiding.push(carriers()),
                 (TermRole::RequiredAffinity, Some(weight @ 1..))
@@ -123,57 +146,148 @@ impl InterPodAffinity {
         }
     }
 
-    pub fn tallies(&mut self) -> impl Iterator<Item = &mut DomainCounts> {
-        let credits = self.credits.iter_mut().map(|(tally, _)| tally);
-        self.wanted.iter_mut().chain(&mut self.avoided).chain(&mut self.avoiding).chain(credits)
+    fn suits(&self, sibling: &PodClass, input: &PlanInput) -> bool {
+        let (own, other) = (&input.class.labels, &sibling.labels);
+        input
+            .indexes
+            .terms
+            .selectors()
+            .all(|selector| selector.matches(own) == selector.matches(other))
     }
+}
 
-    pub fn can_reject(&self) -> bool {
-        !(self.wanted.is_empty() && self.avoided.is_empty() && self.avoiding.is_empty())
+impl Filter for InterPodAffinity {
+    fn skips_filter(&self) -> bool {
+        self.wanted.is_empty() && self.avoided.is_empty() && self.avoiding.is_empty()
     }
 
     #[inline]
-    pub fn filter(&self, node: NodeId) -> Option<Rejection> {
+    fn filter(&self, NodeInfo { id: node, .. }: NodeInfo) -> Option<Rejection> {
         // The first pod of a group that wants its own kind may go wherever the keys are.
-        let is_first = || self.matches_itself && self.wanted.iter().all(|tally| tally.total == 0);
+        let is_first = || self.matches_itself && self.wanted.iter().all(|counts| counts.total == 0);
         if !self
             .wanted
             .iter()
-            .all(|tally| tally.counted[node] && (tally.at(node) > 0 || is_first()))
+            .all(|counts| counts.counted[node] && (counts.at(node) > 0 || is_first()))
         {
-            return Some(Rejection::Affinity);
+            return Some(Rejection::Other(&AFFINITY));
         }
-        if self.avoided.iter().any(|tally| near(tally, node) > 0) {
+        if self.avoided.iter().any(|counts| near(counts, node) > 0) {
             return Some(Rejection::AntiAffinity);
         }
         self.avoiding
             .iter()
-            .any(|tally| near(tally, node) > 0)
-            .then_some(Rejection::OthersAntiAffinity)
+            .any(|counts| near(counts, node) > 0)
+            .then_some(Rejection::Other(&OTHERS_ANTI_AFFINITY))
     }
 
-    pub fn has_credits(&self) -> bool {
-        self.credits.iter().any(|(tally, _)| tally.total > 0)
+    fn short(&self, why: &Rejection) -> String {
+        let text =
+            if *why == Rejection::Other(&AFFINITY) { "pod affinity" } else { "anti-affinity" };
+        text.into()
+    }
+
+    fn predicate(&self, why: &Rejection, _: NodeInfo) -> String {
+        let text = match why {
+            Rejection::Other(reason) if **reason == AFFINITY => {
+                "is not near the pods that this pod must join"
+            }
+            Rejection::AntiAffinity => "is too near a pod that this pod must avoid",
+            _ => "is too near a pod whose anti-affinity keeps this one away",
+        };
+        text.into()
+    }
+}
+
+impl Score for InterPodAffinity {
+    fn skips_score(&self) -> bool {
+        !self.credits.iter().any(|(counts, _)| counts.total > 0)
     }
 
     /// 100 × (raw − lowest) ÷ (highest − lowest)
-    pub fn score(
-        &self,
-        nodes: &[NodeId],
-        column: &mut Vec<i32>,
-        Scratch { sums, .. }: &mut Scratch,
-    ) {
-        sums.clear();
-        sums.resize(nodes.len(), 0.0);
-        for (tally, weight) in &self.credits {
-            for (sum, node) in sums.iter_mut().zip(nodes) {
-                *sum += *weight as f64 * f64::from(near(tally, *node));
+    fn score(&self, nodes: &NodeBatch, scores: &mut Vec<i32>) {
+        let mut sums = vec![0.0; nodes.ids.len()];
+        for (counts, weight) in &self.credits {
+            for (sum, node) in sums.iter_mut().zip(nodes.ids) {
+                *sum += *weight as f64 * f64::from(near(counts, *node));
             }
         }
         let (lowest, highest) = sums
             .iter()
             .fold((f64::MAX, f64::MIN), |(low, high), sum| (low.min(*sum), high.max(*sum)));
         let range = (highest - lowest).max(1.0);
-        column.extend(sums.iter().map(|sum| (100.0 * ((sum - lowest) / range)) as i32));
+        scores.extend(sums.iter().map(|sum| (100.0 * ((sum - lowest) / range)) as i32));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::Plugin;
+    use crate::scheduler::test_cluster::{OK, TestCluster};
+
+    fn term(app: &str) -> String {
+        format!("{{topologyKey: zone, labelSelector: {{matchLabels: {{app: {app}}}}}}}")
+    }
+
+    fn affinity(side: &str, when: &str, term: &str) -> String {
+        format!("affinity: {{{side}: {{{when}DuringSchedulingIgnoredDuringExecution: [{term}]}}}}")
+    }
+
+    fn required(side: &str, app: &str) -> String {
+        affinity(side, "required", &term(app))
+    }
+
+    fn preferred(side: &str, app: &str) -> String {
+        affinity(side, "preferred", &format!("{{weight: 5, podAffinityTerm: {}}}", term(app)))
+    }
+
+    #[test]
+    fn required_terms_hold_for_whole_domains() {
+        let mut cluster = TestCluster::new()
+            .node("a1", "zone: a", "")
+            .node("a2", "zone: a", "")
+            .node("b1", "zone: b", "")
+            .node("none", "", "")
+            .pod("a1", "db", "");
+        let cases = [
+            (required("podAffinity", "db"), [OK, OK, "pod affinity", "pod affinity"]),
+            (required("podAffinity", "web"), [OK, OK, OK, "pod affinity"]),
+            (required("podAffinity", "other"), ["pod affinity"; 4]),
+            (required("podAntiAffinity", "db"), ["anti-affinity", "anti-affinity", OK, OK]),
+        ];
+        for (spec, expected) in cases {
+            assert_eq!(cluster.verdicts(Plugin::InterPodAffinity, &spec), expected, "{spec}");
+        }
+    }
+
+    #[test]
+    fn a_placed_pods_anti_affinity_keeps_later_pods_away() {
+        let mut cluster = TestCluster::new()
+            .node("a1", "zone: a", "")
+            .node("a2", "zone: a", "")
+            .node("b1", "zone: b", "")
+            .node("none", "", "")
+            .pod("b1", "db", &required("podAntiAffinity", "web"));
+        assert_eq!(cluster.verdicts(Plugin::InterPodAffinity, ""), [OK, OK, "anti-affinity", OK]);
+    }
+
+    #[test]
+    fn preferred_terms_score_by_the_pods_nearby() {
+        let mut cluster = TestCluster::new()
+            .node("a1", "zone: a", "")
+            .node("a2", "zone: a", "")
+            .node("b1", "zone: b", "")
+            .node("none", "", "")
+            .pod("a1", "db", "")
+            .pod("a2", "db", "")
+            .pod("b1", "db", "");
+        let cases = [
+            (preferred("podAffinity", "db"), Some(vec![100, 100, 50, 0])),
+            (preferred("podAntiAffinity", "db"), Some(vec![0, 0, 50, 100])),
+            (preferred("podAffinity", "other"), None),
+        ];
+        for (spec, expected) in cases {
+            assert_eq!(cluster.scores(Plugin::InterPodAffinity, &spec), expected, "{spec}");
+        }
     }
 }

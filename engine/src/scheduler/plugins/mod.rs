@@ -1,14 +1,77 @@
-//! One file a plugin, named as upstream names it.
+//! One file a plugin. The modules are declared from the list in `model/profile.rs`.
 
-pub mod balanced_allocation;
-pub mod default_preemption;
-pub mod image_locality;
-pub mod inter_pod_affinity;
-pub mod node_affinity;
-pub mod node_ports;
-pub mod node_resources_fit;
-pub mod node_unschedulable;
-pub mod pod_topology_spread;
-pub mod taint_toleration;
-pub mod volume_binding;
-pub mod volume_zone;
+use super::Plan;
+use super::framework::{
+    Filter, NodeResults, PlanInput, PluginState, PostFilter, PostFilterResult, Score,
+};
+use crate::cluster::Cluster;
+use crate::model::{Plugin, plugin_list};
+
+macro_rules! declare_states {
+    ($($name:ident in $file:ident :: $state:ident: $($point:ident $(($($argument:expr),*))?),+;)*) => {
+        $(pub mod $file;)*
+
+        /// Every plugin's state for one pod class, whether or not the profile enables it.
+        pub struct PluginStates {
+            $(pub $file: $file::$state,)*
+        }
+
+        impl PluginStates {
+            pub(super) fn new(input: &mut PlanInput) -> Self {
+                Self { $($file: PluginState::new(input),)* }
+            }
+
+            /// In the order of `Plugin::ALL`.
+            pub(super) fn all(&mut self) -> [&mut dyn PluginState; Plugin::ALL.len()] {
+                [$(&mut self.$file,)*]
+            }
+
+            #[inline]
+            fn extensions(&self, plugin: Plugin) -> Extensions<'_> {
+                match plugin {
+                    $(Plugin::$name => Extensions::default()$(.$point(&self.$file))+,)*
+                }
+            }
+        }
+    };
+}
+
+plugin_list!(declare_states);
+
+impl PluginStates {
+    pub(super) fn filter(&self, plugin: Plugin) -> &dyn Filter {
+        self.extensions(plugin).filter.expect("the list has this plugin as a filter")
+    }
+
+    pub(super) fn scorer(&self, plugin: Plugin) -> &dyn Score {
+        self.extensions(plugin).score.expect("the list has this plugin as a scorer")
+    }
+
+    pub(super) fn post_filter(&self, plugin: Plugin) -> PostFilterFn {
+        self.extensions(plugin).post_filter.expect("the list has this plugin as a post-filter")
+    }
+}
+
+type PostFilterFn = fn(&Cluster, &mut Plan, &NodeResults) -> PostFilterResult;
+
+/// A plugin at each extension point that the list gives it. Each point needs its trait.
+#[derive(Default)]
+struct Extensions<'a> {
+    filter: Option<&'a dyn Filter>,
+    score: Option<&'a dyn Score>,
+    post_filter: Option<PostFilterFn>,
+}
+
+impl<'a> Extensions<'a> {
+    fn filter(self, plugin: &'a dyn Filter) -> Self {
+        Self { filter: Some(plugin), ..self }
+    }
+
+    fn score(self, plugin: &'a dyn Score) -> Self {
+        Self { score: Some(plugin), ..self }
+    }
+
+    fn post_filter<P: PostFilter>(self, _: &P) -> Self {
+        Self { post_filter: Some(P::post_filter), ..self }
+    }
+}

@@ -1,21 +1,112 @@
-use crate::cluster::Load;
-use crate::model::{FitStrategy, Node, PodSpec, Profile, Resources, is_extended, keys};
-use crate::scheduler::Rejection;
+//! Keeps pods off nodes that lack room, and scores nodes by how full they are.
 
-/// Unlike other filters, it lists every shortage.
-pub fn filter(spec: &PodSpec, profile: &Profile, node: &Node, load: &Load) -> Option<Rejection> {
-    let (mut resources, mut beyond_capacity) = (Vec::new(), false);
-    if load.pods >= node.allocatable.get(keys::PODS) {
-        resources.push(keys::PODS.into());
+use std::rc::Rc;
+
+use crate::model::{
+    FitStrategy, Node, Plugin, PodSpec, Profile, Resources, Text, amount_text, is_extended, keys,
+    words,
+};
+use crate::scheduler::framework::{
+    Filter, NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score,
+};
+use crate::scheduler::rejection::{Reason, Rejection};
+
+pub const INSUFFICIENT: Reason = Reason {
+    plugin: Plugin::NodeResourcesFit,
+    message: "Insufficient",
+    preemption_might_help: true,
+};
+
+pub const BEYOND_CAPACITY: Reason = Reason { preemption_might_help: false, ..INSUFFICIENT };
+
+/// Mirrors `noderesources.Fit.Filter` and `Score`.
+pub struct NodeResourcesFit {
+    spec: Rc<PodSpec>,
+    profile: Rc<Profile>,
+}
+
+impl PluginState for NodeResourcesFit {
+    fn new(input: &mut PlanInput) -> Self {
+        Self { spec: input.class.spec.clone(), profile: input.profile.clone() }
     }
-    for (name, request) in spec.requests.real.iter() {
-        let capacity = node.allocatable.get(name);
-        if request > capacity.wrapping_sub(load.requested.get(name)) && !is_ignored(profile, name) {
-            resources.push(name.into());
-            beyond_capacity |= request > capacity;
+
+    fn reads(&mut self) -> Reads<'_> {
+        Reads::OwnNode
+    }
+}
+
+impl Filter for NodeResourcesFit {
+    /// Unlike other filters, it lists every shortage.
+    fn filter(&self, NodeInfo { node, load, .. }: NodeInfo) -> Option<Rejection> {
+        let Self { spec, profile } = self;
+        let (mut resources, mut beyond_capacity) = (Vec::new(), false);
+        if load.pods >= node.allocatable.get(keys::PODS) {
+            resources.push(keys::PODS.into());
         }
+        for (name, request) in spec.requests.real.iter() {
+            let capacity = node.allocatable.get(name);
+            if request > capacity.wrapping_sub(load.requested.get(name))
+                && !is_ignored(profile, name)
+            {
+                resources.push(name.into());
+                beyond_capacity |= request > capacity;
+            }
+        }
+        (!resources.is_empty()).then_some(Rejection::Insufficient { resources, beyond_capacity })
     }
-    (!resources.is_empty()).then_some(Rejection::Insufficient { resources, beyond_capacity })
+
+    fn short(&self, why: &Rejection) -> String {
+        let names = lacking(why).iter().map(|name| resource_word(name));
+        format!("short of {}", words::list(names))
+    }
+
+    fn predicate(&self, why: &Rejection, node: NodeInfo) -> String {
+        let shortage = |name: &Text| {
+            let total = node.node.allocatable.get(name);
+            let free = total.saturating_sub(node.load.requested.get(name)).max(0);
+            match name.as_str() {
+                keys::PODS => format!("is at its limit of {}", words::count(total, "pod")),
+                _ if total == 0 => format!("has no {}", resource_word(name)),
+                _ => format!(
+                    "is short of {} ({} free, {} asked for)",
+                    resource_word(name),
+                    amount_text(name, free),
+                    amount_text(name, self.spec.requests.real.get(name)),
+                ),
+            }
+        };
+        words::list(lacking(why).iter().map(shortage))
+    }
+}
+
+impl Score for NodeResourcesFit {
+    fn score(&self, nodes: &NodeBatch, scores: &mut Vec<i32>) {
+        scores.extend(nodes.iter().map(|node| mean_score(&self.spec, &self.profile, node)));
+    }
+}
+
+/// A shortage in the scheduler's words.
+pub fn message(resource: &Text) -> String {
+    match resource.as_str() {
+        keys::PODS => "Too many pods".into(),
+        _ => format!("{} {resource}", INSUFFICIENT.message),
+    }
+}
+
+fn lacking(why: &Rejection) -> &[Text] {
+    match why {
+        Rejection::Insufficient { resources, .. } => resources,
+        _ => &[],
+    }
+}
+
+fn resource_word(name: &str) -> &str {
+    match name {
+        keys::GPU => "GPUs",
+        keys::CPU => "CPU",
+        keys::PODS => "pod slots",
+        _ => name,
+    }
 }
 
 fn is_ignored(profile: &Profile, name: &str) -> bool {
@@ -38,7 +129,7 @@ fn percent(part: i64, whole: i64) -> i64 {
 }
 
 /// The weighted mean of each resource's score.
-pub fn score(spec: &PodSpec, profile: &Profile, node: &Node, load: &Load) -> i32 {
+fn mean_score(spec: &PodSpec, profile: &Profile, NodeInfo { node, load, .. }: NodeInfo) -> i32 {
     let (mut sum, mut weights) = (0, 0);
     for (name, weight) in &profile.fit_resources {
         let Some((requested, capacity)) =
@@ -77,5 +168,47 @@ fn along(shape: &[(i64, i64)], utilisation: i64) -> i64 {
             s0 + (s1 - s0) * (utilisation - u0) / (u1 - u0)
         }
         None => shape.last().map_or(0, |(_, score)| *score),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::Plugin;
+    use crate::scheduler::test_cluster::{OK, TestCluster, requests};
+
+    #[test]
+    fn every_shortage_is_listed() {
+        let mut cluster = TestCluster::new()
+            .node("a", "", "")
+            .node("b", "", "")
+            .node("c", "", "status: {allocatable: {cpu: '8', memory: 8Gi, pods: '0'}}")
+            .pod("b", "db", &requests("cpu: 3"));
+        let cases = [
+            (requests("cpu: 1"), [OK, OK, "short of pod slots"]),
+            (requests("cpu: 1001m"), [OK, "short of CPU", "short of pod slots"]),
+            (
+                requests("cpu: 2, memory: 5Gi"),
+                ["short of memory", "short of CPU and memory", "short of pod slots"],
+            ),
+        ];
+        for (spec, expected) in cases {
+            assert_eq!(cluster.verdicts(Plugin::NodeResourcesFit, &spec), expected, "{spec}");
+        }
+    }
+
+    #[test]
+    fn emptier_nodes_score_higher() {
+        let mut cluster = TestCluster::new().node("a", "", "").node("b", "", "").pod(
+            "b",
+            "db",
+            &requests("cpu: 2, memory: 2Gi"),
+        );
+        let cases = [
+            (requests("cpu: 1, memory: 1Gi"), Some(vec![75, 25])),
+            (requests("cpu: 2, memory: 1Gi"), Some(vec![62, 12])),
+        ];
+        for (spec, expected) in cases {
+            assert_eq!(cluster.scores(Plugin::NodeResourcesFit, &spec), expected, "{spec}");
+        }
     }
 }

@@ -14,15 +14,7 @@ const MOST_ROWS: usize = 12;
 
 /// A column head, and what a high score stands for.
 pub fn plugin_words(plugin: Plugin) -> (&'static str, &'static str) {
-    match plugin {
-        Plugin::PodTopologySpread => ("Spread", "having fewer of these pods nearby"),
-        Plugin::NodeResourcesFit => ("Fit", "the score for how full a node is"),
-        Plugin::NodeResourcesBalancedAllocation => ("Balance", "a more even use of CPU and memory"),
-        Plugin::TaintToleration => ("Taints", "having fewer PreferNoSchedule taints"),
-        Plugin::NodeAffinity => ("Node affinity", "the pod's preferred node affinity"),
-        Plugin::InterPodAffinity => ("Pod affinity", "pod affinity and anti-affinity"),
-        _ => ("Image", "already holding the image"),
-    }
+    plugin.score_words()
 }
 
 pub fn filter(run: &Run, decision: &Decision, all_rows: bool) -> Filter {

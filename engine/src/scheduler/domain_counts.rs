@@ -6,7 +6,7 @@ use super::topology::Topology;
 use crate::cluster::{Cluster, NodeId, PodClass, PodClassId, Presence, Table};
 use crate::model::{Labels, PodTerm, Selector, Text};
 
-/// The pods that a tally counts.
+/// The pods that are counted.
 #[derive(Clone, Debug)]
 pub enum PodSet {
     /// For a spread constraint: live pods of one namespace. No selector, or an empty one, counts none.
@@ -78,18 +78,18 @@ impl DomainCounts {
         topology: Rc<Topology>,
         counted: Table<NodeId, bool>,
     ) -> Self {
-        let mut tally =
+        let mut counts =
             Self { counts: vec![0; topology.names.len()], topology, counted, total: 0, set };
         for (id, live) in cluster.classes.iter() {
-            if live.counts.present > 0 && tally.weight(cluster, id) > 0 {
+            if live.counts.present > 0 && counts.weight(cluster, id) > 0 {
                 let presences =
                     live.members.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
                 presences
                     .filter(|presence| presence.class == id)
-                    .for_each(|presence| tally.adjust(cluster, presence, 1));
+                    .for_each(|presence| counts.adjust(cluster, presence, 1));
             }
         }
-        tally
+        counts
     }
 
     #[inline(always)]
@@ -97,8 +97,8 @@ impl DomainCounts {
         self.counts[self.topology.domain_of[node] as usize]
     }
 
-    /// Two nodes with equal traits have equal counts, and keep them until a pod comes to or leaves one.
-    pub fn traits(&self, node: NodeId) -> [i32; 2] {
+    /// Two nodes with equal keys have equal counts, and keep them until a pod comes to or leaves one.
+    pub fn class_key(&self, node: NodeId) -> [i32; 2] {
         let flags = i32::from(self.counted[node]) + 2 * i32::from(self.topology.has_key[node]);
         match self.topology.is_alone(node) {
             true => [flags + 4, self.at(node)],

@@ -3,11 +3,15 @@
 mod filtering;
 mod scoring;
 
-use crate::cluster::{Cluster, NodeId, PodClass, Table};
+pub use filtering::{MISSING_LABEL, SKEW};
+
+use crate::cluster::{Change, Cluster, NodeId, PodClass, Table};
 use crate::model::{Node, PodSpec, Profile, Selector, Text, TopologySpreadConstraint, keys};
-use crate::scheduler::tally::{DomainCounts, PodSet};
+use crate::scheduler::domain_counts::{DomainCounts, PodSet};
+use crate::scheduler::framework::{PlanInput, PluginState, Reads};
 use crate::scheduler::topology::Topologies;
 
+/// Mirrors `podtopologyspread.PodTopologySpread.PreFilter`, `Filter`, `PreScore` and `Score`.
 pub struct PodTopologySpread {
     pub hard: Vec<SpreadConstraint>,
     pub soft: Vec<SpreadConstraint>,
@@ -70,13 +74,10 @@ fn default_constraints(
         .collect()
 }
 
-impl PodTopologySpread {
-    pub fn new(
-        cluster: &Cluster,
-        class: &PodClass,
-        profile: &Profile,
-        topologies: &mut Topologies,
-    ) -> Self {
+impl PluginState for PodTopologySpread {
+    fn new(input: &mut PlanInput) -> Self {
+        let (cluster, class, profile) = (input.cluster, input.class, input.profile);
+        let topologies = &mut input.indexes.topologies;
         let is_own = !class.spec.spread.is_empty();
         let constraints = if is_own {
             class.spec.spread.clone()
@@ -103,21 +104,43 @@ impl PodTopologySpread {
         plugin
     }
 
+    fn reads(&mut self) -> Reads<'_> {
+        let constraints = self.hard.iter_mut().chain(&mut self.soft);
+        Reads::Counts(constraints.map(|constraint| &mut constraint.tally).collect())
+    }
+
+    fn counts_changed(&mut self) {
+        for constraint in &mut self.hard {
+            constraint.minimum = constraint.minimum_of(constraint.counts());
+        }
+    }
+
+    /// A node whose taints changed must be as eligible as it was.
+    fn survives(&self, change: Change, cluster: &Cluster, class: &PodClass) -> bool {
+        let Change::Node(node) = change else { return true };
+        self.constraints().all(|constraint| {
+            constraint.tally.counted[node]
+                == constraint.exclusion(&class.spec, &cluster.nodes[node].node).is_none()
+        })
+    }
+
+    fn suits(&self, sibling: &PodClass, input: &PlanInput) -> bool {
+        let (own, other) = (&input.class.labels, &sibling.labels);
+        let services = |labels| input.cluster.referenced.services_of(&sibling.namespace, labels);
+        let mut keys =
+            sibling.spec.spread.iter().flat_map(|constraint| &constraint.match_label_keys);
+        let mut selectors =
+            self.constraints().filter_map(|constraint| constraint.spec.selector.as_ref());
+        keys.all(|key| own.get(key) == other.get(key))
+            && selectors.all(|selector| selector.matches(own) == selector.matches(other))
+            && services(own).eq(services(other))
+    }
+}
+
+impl PodTopologySpread {
     /// Hard constraints first.
     pub fn constraints(&self) -> impl Iterator<Item = &SpreadConstraint> + Clone {
         self.hard.iter().chain(&self.soft)
-    }
-
-    pub fn tallies(&mut self) -> impl Iterator<Item = &mut DomainCounts> {
-        self.hard.iter_mut().chain(&mut self.soft).map(|constraint| &mut constraint.tally)
-    }
-
-    /// Whether a node whose taints changed is as eligible as it was.
-    pub fn counts_the_same(&self, cluster: &Cluster, spec: &PodSpec, node: NodeId) -> bool {
-        self.constraints().all(|constraint| {
-            constraint.tally.counted[node]
-                == constraint.exclusion(spec, &cluster.nodes[node].node).is_none()
-        })
     }
 }
 

@@ -1,0 +1,148 @@
+//! A plugin that reads more than it declares makes these two ways of deciding disagree: a kept
+//! plan that weighs one node of each class, and a new plan that weighs every node.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::Scheduler;
+use super::cycle::ScoreColumn;
+use super::test_cluster::{TestCluster, claim, container, requests};
+use crate::cluster::{Event, NodeId, PodClassId, PodId, Status};
+use crate::model::Plugin;
+
+const NODES: u32 = 12;
+
+fn pick<T: Clone>(rng: &mut Rng, options: &[T]) -> T {
+    options[rng.usize(..options.len())].clone()
+}
+
+/// Most nodes are ordinary, so that classes have several members.
+fn node_fields(rng: &mut Rng) -> &'static str {
+    let unusual = [
+        "spec: {unschedulable: true}",
+        "spec: {taints: [{key: k, effect: NoSchedule}]}",
+        "spec: {taints: [{key: k, effect: PreferNoSchedule}]}",
+        "status: {allocatable: {cpu: '2', memory: 8Gi, pods: '2'}}",
+        "status: {allocatable: {cpu: '4', memory: 4Gi, pods: '110'}, \
+         images: [{names: ['c:latest'], sizeBytes: 4000000000}]}",
+    ];
+    if rng.u8(..3) == 0 { pick(rng, &unusual) } else { "" }
+}
+
+fn pod_spec(rng: &mut Rng) -> String {
+    let term = |rng: &mut Rng| {
+        let (key, app) =
+            (pick(rng, &["zone", "kubernetes.io/hostname"]), pick(rng, &["web", "db"]));
+        format!("topologyKey: {key}, labelSelector: {{matchLabels: {{app: {app}}}}}")
+    };
+    let action = pick(rng, &["DoNotSchedule", "ScheduleAnyway"]);
+    let policy = pick(rng, &["Honor", "Ignore"]);
+    let spread = format!(
+        "topologySpreadConstraints: [{{maxSkew: 1, whenUnsatisfiable: {action}, \
+         nodeTaintsPolicy: {policy}, {}}}]",
+        term(rng)
+    );
+    let side = pick(rng, &["podAffinity", "podAntiAffinity"]);
+    let (required, preferred) = (
+        "requiredDuringSchedulingIgnoredDuringExecution",
+        "preferredDuringSchedulingIgnoredDuringExecution",
+    );
+    let fast = "{weight: 5, preference: {matchExpressions: [{key: disk, operator: Exists}]}}";
+    let affinities = [
+        format!("{side}: {{{required}: [{{{}}}]}}", term(rng)),
+        format!("{side}: {{{preferred}: [{{weight: 5, podAffinityTerm: {{{}}}}}]}}", term(rng)),
+        format!("nodeAffinity: {{{preferred}: [{fast}]}}"),
+    ];
+    let affinity = format!("affinity: {{{}}}", pick(rng, &affinities));
+    let port = container("ports: [{containerPort: 80, hostPort: 80}]");
+    let containers = pick(rng, &[requests("cpu: 1"), requests("memory: 1Gi"), port]);
+    let rare =
+        pick(rng, &["nodeSelector: {disk: ssd}".into(), claim("data"), "priority: 1".into()]);
+    let fields = [spread, affinity, containers, rare].into_iter().filter(|_| rng.bool());
+    fields.collect::<Vec<_>>().join(", ")
+}
+
+/// Each feasible node with each plugin's score.
+type ScoresByNode = BTreeMap<NodeId, Vec<(Plugin, i32)>>;
+
+fn by_class(test: &mut TestCluster, class: PodClassId) -> ScoresByNode {
+    let (plan, cycle) = test.scheduler.prepare(&test.cluster, class);
+    let mut columns = Vec::new();
+    cycle.weigh_classes(&test.cluster, plan, &mut |plugin, _, scores| {
+        columns.push(match scores {
+            ScoreColumn::Same(score) => (plugin, vec![score; NODES as usize]),
+            ScoreColumn::Each(scores) => (plugin, scores.to_vec()),
+        });
+    });
+    let mut all = ScoresByNode::new();
+    for (row, first) in cycle.feasible.iter().enumerate() {
+        let scores: Vec<_> =
+            columns.iter().map(|(plugin, scores)| (*plugin, scores[row])).collect();
+        let members = plan.class_of(*first).iter().map(|rank| plan.candidates[*rank as usize]);
+        all.extend(members.map(|node| (node, scores.clone())));
+    }
+    all
+}
+
+fn node_by_node(test: &TestCluster, class: PodClassId) -> ScoresByNode {
+    let (plan, explanation) = Scheduler::explain_once(&test.cluster, class);
+    let passing = test
+        .cluster
+        .live_nodes()
+        .filter(|(id, live)| plan.rejections(*id, &live.node, &live.load).next().is_none());
+    assert!(passing.map(|(id, _)| id).eq(explanation.feasible().map(|(id, _)| id)));
+    let unweighted = |scores: &[i64]| {
+        let pairs = explanation.scorers.iter().zip(scores);
+        pairs.map(|((plugin, weight), score)| (*plugin, (score / weight) as i32)).collect()
+    };
+    explanation.feasible().map(|(node, scores)| (node, unweighted(scores))).collect()
+}
+
+#[test]
+fn classes_get_the_verdicts_and_scores_of_their_nodes() {
+    let mut scorers = Vec::new();
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut test = TestCluster::new()
+            .object("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {volumeName: v}}")
+            .object("{apiVersion: v1, kind: PersistentVolume, metadata: {name: v, labels: {topology.kubernetes.io/zone: a}}, spec: {}}");
+        let choices = [
+            "",
+            "zone: a",
+            "zone: a, disk: ssd",
+            "zone: b",
+            "zone: b, topology.kubernetes.io/zone: b",
+        ];
+        let labels: Vec<_> = (0..NODES).map(|_| pick(rng, &choices)).collect();
+        for (index, labels) in labels.iter().enumerate() {
+            test = test.node(&format!("n{index}"), labels, node_fields(rng));
+        }
+        let classes = ["web", "web", "db"].map(|app| test.class(app, &pod_spec(rng)));
+        for _ in 0..20 {
+            let (class, node) = (pick(rng, &classes), rng.u32(..NODES));
+            let (kept, expected) = (by_class(&mut test, class), node_by_node(&test, class));
+            assert!(kept.keys().eq(expected.keys()), "verdicts differ with seed {seed}");
+            if kept.values().any(Vec::is_empty) {
+                // One class is not scored, which is right only if its nodes tie.
+                let first = expected.values().next();
+                assert!(expected.values().all(|scores| Some(scores) == first), "seed {seed}");
+            } else {
+                assert_eq!(kept, expected, "scores differ with seed {seed}");
+                scorers.extend(kept.into_values().take(1).flatten().map(|(plugin, _)| plugin));
+            }
+            match rng.u8(..6) {
+                0 => test = test.node(&format!("n{node}"), labels[node as usize], node_fields(rng)),
+                1 if test.cluster.pods.len() > 0 => {
+                    let pod = PodId(rng.u32(..test.cluster.pods.len() as u32));
+                    let status = Status { gone: true, ..test.cluster.pods[pod].status };
+                    test.apply(Event::PodChanged(pod, status));
+                }
+                _ => test.place(class, NodeId(node)),
+            }
+        }
+    }
+    for plugin in Plugin::ALL.into_iter().filter(|plugin| plugin.default_weight().is_some()) {
+        assert!(scorers.contains(&plugin), "no random pod is scored by {plugin:?}");
+    }
+}
