@@ -45,6 +45,14 @@ pub fn claim(name: &str) -> String {
     format!("volumes: [{{name: v, persistentVolumeClaim: {{claimName: {name}}}}}]")
 }
 
+/// A constraint over the label `zone` that counts the pods of an app.
+pub fn zone_spread(action: &str, app: &str, fields: &str) -> String {
+    format!(
+        "topologySpreadConstraints: [{{topologyKey: zone, whenUnsatisfiable: {action}, \
+         labelSelector: {{matchLabels: {{app: {app}}}}}, {fields}}}]"
+    )
+}
+
 impl TestCluster {
     pub fn new() -> Self {
         let mut new = Self { cluster: Cluster::default(), scheduler: Scheduler::default() };
@@ -54,6 +62,15 @@ impl TestCluster {
         let owner = read(owner.into()).workloads.remove(0);
         new.apply(Event::WorkloadSet(WorkloadId(0), owner.into()));
         new
+    }
+
+    /// The nodes a1 and a2 in one zone, b1 in another, and one that has no zone.
+    pub fn two_zones() -> Self {
+        Self::new()
+            .node("a1", "zone: a", "")
+            .node("a2", "zone: a", "")
+            .node("b1", "zone: b", "")
+            .node("none", "", "")
     }
 
     pub fn apply(&mut self, event: Event) {

@@ -243,12 +243,7 @@ mod tests {
 
     #[test]
     fn required_terms_hold_for_whole_domains() {
-        let mut cluster = TestCluster::new()
-            .node("a1", "zone: a", "")
-            .node("a2", "zone: a", "")
-            .node("b1", "zone: b", "")
-            .node("none", "", "")
-            .pod("a1", "db", "");
+        let mut cluster = TestCluster::two_zones().pod("a1", "db", "");
         let cases = [
             (required("podAffinity", "db"), [OK, OK, "pod affinity", "pod affinity"]),
             (required("podAffinity", "web"), [OK, OK, OK, "pod affinity"]),
@@ -262,25 +257,15 @@ mod tests {
 
     #[test]
     fn a_placed_pods_anti_affinity_keeps_later_pods_away() {
-        let mut cluster = TestCluster::new()
-            .node("a1", "zone: a", "")
-            .node("a2", "zone: a", "")
-            .node("b1", "zone: b", "")
-            .node("none", "", "")
-            .pod("b1", "db", &required("podAntiAffinity", "web"));
+        let mut cluster =
+            TestCluster::two_zones().pod("b1", "db", &required("podAntiAffinity", "web"));
         assert_eq!(cluster.verdicts(Plugin::InterPodAffinity, ""), [OK, OK, "anti-affinity", OK]);
     }
 
     #[test]
     fn preferred_terms_score_by_the_pods_nearby() {
-        let mut cluster = TestCluster::new()
-            .node("a1", "zone: a", "")
-            .node("a2", "zone: a", "")
-            .node("b1", "zone: b", "")
-            .node("none", "", "")
-            .pod("a1", "db", "")
-            .pod("a2", "db", "")
-            .pod("b1", "db", "");
+        let mut cluster =
+            TestCluster::two_zones().pod("a1", "db", "").pod("a2", "db", "").pod("b1", "db", "");
         let cases = [
             (preferred("podAffinity", "db"), Some(vec![100, 100, 50, 0])),
             (preferred("podAntiAffinity", "db"), Some(vec![0, 0, 50, 100])),

@@ -104,25 +104,13 @@ impl SpreadConstraint {
 #[cfg(test)]
 mod tests {
     use crate::model::Plugin;
-    use crate::scheduler::test_cluster::{OK, TestCluster};
-
-    fn constraint(app: &str, fields: &str) -> String {
-        format!(
-            "topologySpreadConstraints: [{{topologyKey: zone, whenUnsatisfiable: DoNotSchedule, \
-             labelSelector: {{matchLabels: {{app: {app}}}}}, {fields}}}]"
-        )
-    }
+    use crate::scheduler::test_cluster::{OK, TestCluster, zone_spread};
 
     #[test]
     fn a_pod_may_not_take_the_skew_above_max_skew() {
-        let mut cluster = TestCluster::new()
-            .node("a1", "zone: a", "")
-            .node("a2", "zone: a", "")
-            .node("b1", "zone: b", "")
-            .node("none", "", "")
-            .pod("a1", "web", "")
-            .pod("a1", "web", "")
-            .pod("b1", "web", "");
+        let mut cluster =
+            TestCluster::two_zones().pod("a1", "web", "").pod("a1", "web", "").pod("b1", "web", "");
+        let constraint = |app, fields| zone_spread("DoNotSchedule", app, fields);
         let cases = [
             (constraint("web", "maxSkew: 1"), ["zone skew", "zone skew", OK, "no zone label"]),
             (constraint("web", "maxSkew: 2"), [OK, OK, OK, "no zone label"]),

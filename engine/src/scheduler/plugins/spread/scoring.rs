@@ -70,25 +70,13 @@ impl SpreadConstraint {
 #[cfg(test)]
 mod tests {
     use crate::model::Plugin;
-    use crate::scheduler::test_cluster::TestCluster;
-
-    fn constraint(app: &str, fields: &str) -> String {
-        format!(
-            "topologySpreadConstraints: [{{topologyKey: zone, whenUnsatisfiable: ScheduleAnyway, \
-             labelSelector: {{matchLabels: {{app: {app}}}}}, {fields}}}]"
-        )
-    }
+    use crate::scheduler::test_cluster::{TestCluster, zone_spread};
 
     #[test]
     fn emptier_domains_score_higher() {
-        let mut cluster = TestCluster::new()
-            .node("a1", "zone: a", "")
-            .node("a2", "zone: a", "")
-            .node("b1", "zone: b", "")
-            .node("none", "", "")
-            .pod("a1", "web", "")
-            .pod("a1", "web", "")
-            .pod("b1", "web", "");
+        let mut cluster =
+            TestCluster::two_zones().pod("a1", "web", "").pod("a1", "web", "").pod("b1", "web", "");
+        let constraint = |app, fields| zone_spread("ScheduleAnyway", app, fields);
         let cases = [
             (constraint("web", "maxSkew: 1"), Some(vec![33, 33, 100, 0])),
             (constraint("web", "maxSkew: 5"), Some(vec![71, 71, 100, 0])),
