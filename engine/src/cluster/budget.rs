@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Cluster, PodId};
-use crate::model::{Budget, IntOrPercent, Kind};
+use crate::model::{Budget, IntOrPercent};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BudgetStatus {
@@ -25,10 +25,10 @@ impl Cluster {
         }
         let scale_of = |owner| {
             let workload = &self.workloads[owner].spec;
-            match workload.kind {
-                Kind::Pod if workload.stored.owner.is_none() => Some(0),
-                Kind::DaemonSet | Kind::Job | Kind::CronJob => None,
-                _ => Some(workload.replicas),
+            match workload.controller_kind() {
+                None => Some(0),
+                Some(_) => (workload.kind.can_scale() || workload.kind.is_bare())
+                    .then(|| workload.total_replicas()),
             }
         };
         // An owner without a scale fails the controller's sync, which leaves nothing allowed.

@@ -1,7 +1,7 @@
 //! What pods are called in sentences and in pins.
 
 use super::{Cluster, NodeId, PodId, PodOrigin};
-use crate::model::{Kind, words};
+use crate::model::words;
 
 impl Cluster {
     /// "pod 5", or "cart pod 5" among several workloads. A name that someone chose is kept.
@@ -9,7 +9,7 @@ impl Cluster {
         let facts = &self.pods[pod].facts;
         let workload = &self.workloads[facts.workload].spec;
         match () {
-            _ if facts.origin == PodOrigin::Input || workload.kind == Kind::StatefulSet => {
+            _ if facts.origin == PodOrigin::Input || workload.kind.has_ordinals() => {
                 facts.name.to_string()
             }
             _ if self.workloads.len() == 1 => format!("pod {}", facts.number),
@@ -35,7 +35,7 @@ impl Cluster {
         let facts = &self.pods[pod].facts;
         let workload = &self.workloads[facts.workload].spec;
         match facts.origin {
-            _ if workload.kind == Kind::DaemonSet => None,
+            _ if workload.kind.is_one_per_node() => None,
             PodOrigin::Input => Some(self.pod_key(pod)),
             PodOrigin::Start => Some(replica_pin_name(workload, facts.number)),
             PodOrigin::Later => None,

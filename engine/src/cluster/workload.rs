@@ -1,14 +1,14 @@
 use std::rc::Rc;
 
 use super::{Counts, PodId, RevisionId, WorkloadId};
-use crate::model::{Kind, Labels, Selector, Template, Text, Workload};
+use crate::model::{Labels, Selector, Template, Text, Workload};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LiveWorkload {
     pub spec: Rc<Workload>,
     /// Oldest first.
     pub revisions: Vec<RevisionId>,
-    /// The revision of its latest rollout.
+    /// The revision of its main template's latest rollout.
     pub current: Option<RevisionId>,
     /// Every pod that it ever had.
     pub pods: Vec<PodId>,
@@ -41,10 +41,10 @@ impl super::Cluster {
     /// A DaemonSet, or a group of bare pods, wants as many as it has.
     pub fn wanted_pods(&self, workload: WorkloadId) -> u32 {
         let live = &self.workloads[workload];
-        if matches!(live.spec.kind, Kind::DaemonSet | Kind::Pod) {
+        if live.spec.kind.is_one_per_node() || live.spec.kind.is_bare() {
             live.counts.active + live.counts.terminating
         } else {
-            live.spec.replicas
+            live.spec.total_replicas()
         }
     }
 
@@ -56,9 +56,25 @@ impl super::Cluster {
         })
     }
 
-    /// Active pods of the current revision.
+    /// The revision of one of the workload's templates, if it has one yet.
+    pub fn revision_of(&self, workload: WorkloadId, template: &Template) -> Option<RevisionId> {
+        let (live, identity) = (&self.workloads[workload], template.identity());
+        let is_same = |id: &RevisionId| {
+            let own = &self.revisions[*id].revision.template;
+            own.name == template.name && own.identity() == identity
+        };
+        live.current.filter(is_same).or_else(|| live.revisions.iter().copied().rfind(is_same))
+    }
+
+    /// Active pods of the current revision of each template.
     pub fn updated(&self, workload: WorkloadId) -> u32 {
-        self.workloads[workload].current.map_or(0, |current| self.revisions[current].counts.active)
+        let live = &self.workloads[workload];
+        let others = live
+            .spec
+            .other_templates
+            .iter()
+            .filter_map(|set| self.revision_of(workload, &set.template));
+        live.current.into_iter().chain(others).map(|id| self.revisions[id].counts.active).sum()
     }
 
     /// Whether pods of an older revision are still to be replaced.
@@ -72,8 +88,7 @@ impl super::Cluster {
         let live = &self.workloads[workload];
         let (spec, counts, updated) = (&live.spec, live.counts, self.updated(workload));
         let wanted = self.wanted_pods(workload);
-        let held_back =
-            if spec.kind == Kind::StatefulSet { spec.update.partition.min(wanted) } else { 0 };
+        let held_back = spec.partition().min(wanted);
         match () {
             _ if updated < wanted - held_back => Some(format!(
                 "{updated} out of {} new replicas have been updated",

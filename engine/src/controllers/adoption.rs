@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Context, RunPhase};
 use crate::cluster::{Event, PodClassId, PodFacts, PodOrigin, RevisionId, Status, WorkloadId};
-use crate::model::{Kind, Labels, Owner, Pod, PodSpec, StableHash, Template, Text, Workload, keys};
+use crate::model::{
+    Kind, KindSpec, Labels, Owner, Pod, PodSpec, StableHash, Template, Text, Workload,
+};
 
 /// How old a pod without timestamps is at the start, and how long after the last timestamp that is.
 const UNDATED_AGE_MS: i64 = 3_600_000;
@@ -146,7 +148,7 @@ fn owner_of(
     };
     let key = (pod.namespace.clone(), owner.clone());
     match index.owners.get(&key).copied() {
-        Some((id, None)) if context.cluster.workloads[id].spec.kind != Kind::Pod => {
+        Some((id, None)) if !context.cluster.workloads[id].spec.kind.is_bare() => {
             (id, Some(revision_by_label(context, id, pod)))
         }
         Some(pod_owner) => pod_owner,
@@ -168,11 +170,7 @@ fn owner_of(
 /// Without a record of which hash is current, that of the newest pod is.
 fn revision_by_label(context: &mut Context, id: WorkloadId, pod: &Pod) -> RevisionId {
     let spec = context.cluster.workloads[id].spec.clone();
-    let label = pod.labels.get(if spec.kind == Kind::Deployment {
-        spec.revision_key
-    } else {
-        keys::REVISION_HASH
-    });
+    let label = pod.labels.get(spec.revision_key);
     let hash_of =
         |label: &Text| Text::from(label.strip_prefix(&format!("{}-", spec.name)).unwrap_or(label));
     let Some(hash) = label.map(hash_of) else { return context.roll_to_template(id) };
@@ -186,7 +184,9 @@ fn revision_by_label(context: &mut Context, id: WorkloadId, pod: &Pod) -> Revisi
         .stored
         .update_revision
         .as_ref()
-        .map_or(context.revision_of_template(id).is_none(), |update| hash_of(update) == hash);
+        .map_or(context.cluster.revision_of(id, &spec.template).is_none(), |update| {
+            hash_of(update) == hash
+        });
     let template = match is_current {
         true => spec.template.clone(),
         false => {
@@ -205,7 +205,7 @@ fn add_group(context: &mut Context, pod: &Pod) -> WorkloadId {
         lines: pod.lines.clone(),
         ..Template::default()
     };
-    let mut group = Workload::new(Kind::Pod, pod.namespace.clone(), name, Rc::new(template));
+    let mut group = Workload::new(KindSpec::Pod, pod.namespace.clone(), name, Rc::new(template));
     group.stored.owner = pod.owner.as_deref().cloned();
     group.span = pod.lines.spec;
     context.add_workload(group)
@@ -276,7 +276,7 @@ fn size_by_pods(context: &mut Context, first_new: WorkloadId, index: &OwnerIndex
     }
     for id in (first_new.0..context.cluster.workloads.next_id().0).map(WorkloadId) {
         let live = &context.cluster.workloads[id];
-        if live.spec.kind == Kind::Pod {
+        if live.spec.kind.is_bare() {
             context.set_workload(
                 id,
                 Workload { replicas: live.counts.active, ..(*live.spec).clone() },
@@ -287,5 +287,5 @@ fn size_by_pods(context: &mut Context, first_new: WorkloadId, index: &OwnerIndex
 
 fn ordinal_of(pod: &Pod, owner: &Workload) -> Option<u32> {
     let suffix = pod.name.strip_prefix(owner.name.as_str())?.strip_prefix('-')?;
-    suffix.parse().ok().filter(|_| owner.kind == Kind::StatefulSet)
+    suffix.parse().ok().filter(|_| owner.kind.has_ordinals())
 }

@@ -77,7 +77,8 @@ impl Controller for DaemonSetController {
         let vacant = wanted.into_iter().filter(|node| occupant[*node].is_none());
         let names: Vec<_> = vacant.map(|node| cluster.node_name(node).clone()).collect();
         let created = names.into_iter().map_while(|name| {
-            let class = context.class_of_revision(revision, Vec::new(), &|_, pod| {
+            let class = context.class_of_revision(revision, Vec::new(), &|labels, pod| {
+                labels.set(keys::TEMPLATE_GENERATION, "1");
                 add_tolerations(pod);
                 let name =
                     Selector(vec![Requirement::new("metadata.name", Operator::In, name.clone())]);

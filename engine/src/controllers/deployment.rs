@@ -150,7 +150,7 @@ fn scale(context: &mut Context, id: WorkloadId, spec: &Workload, ceiling: u32, o
         .filter(|revision| size_of_set(context, *revision) > 0)
         .collect();
     let why = format!("The Deployment now wants {}.", words::count(spec.replicas, "pod"));
-    let newest = context.revision_of_template(id);
+    let newest = context.cluster.revision_of(id, &spec.template);
     if active.len() <= 1 {
         if let Some(only) = active.pop().or(newest).or(context.cluster.workloads[id].current) {
             resize(context, only, spec.replicas, &why);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{ActionKind, Context, Controller, StepDescription, StepTable};
 use crate::cluster::{NodeId, PodClass, PodClassId, PodId};
-use crate::model::{Kind, Node, Text, TopologySpreadConstraint, keys, words};
+use crate::model::{Node, Text, TopologySpreadConstraint, keys, words};
 use crate::scheduler::Rejection;
 
 const SYSTEM_CRITICAL: i32 = 2_000_000_000;
@@ -125,14 +125,7 @@ impl Descheduler {
 fn is_evictable(context: &Context, pod: PodId) -> bool {
     let (live, class) = (&context.cluster.pods[pod], context.cluster.class_of(pod));
     let workload = &context.cluster.workloads[live.facts.workload].spec;
-    let is_replaceable = match workload.kind {
-        Kind::Pod => workload
-            .stored
-            .owner
-            .as_ref()
-            .is_some_and(|owner| owner.kind != "DaemonSet" && owner.kind != "Node"),
-        kind => kind != Kind::DaemonSet,
-    };
+    let is_replaceable = !matches!(workload.controller_kind(), None | Some("DaemonSet" | "Node"));
     let is_seen = live.status.node.is_some_and(|node| {
         context.cluster.nodes[node].exists && context.cluster.nodes[node].node.ready
     });

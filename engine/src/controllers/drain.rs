@@ -7,7 +7,7 @@ use super::{
     Timer, causes,
 };
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Kind, words};
+use crate::model::words;
 
 const RETRY_MS: i64 = 5000;
 const RETRY: Timer = Timer(0);
@@ -158,10 +158,7 @@ impl DrainController {
         let cluster = &context.cluster;
         let owner_is = |pod: PodId, kind: &str| {
             let workload = &cluster.workloads[cluster.pods[pod].facts.workload].spec;
-            match workload.kind {
-                Kind::Pod => workload.stored.owner.as_ref().map_or("", |owner| &owner.kind) == kind,
-                own => own.name() == kind,
-            }
+            workload.controller_kind().unwrap_or("") == kind
         };
         let unmirrored =
             cluster.nodes[node].pods.iter().copied().filter(|pod| !owner_is(*pod, "Node"));

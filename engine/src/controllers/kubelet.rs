@@ -6,7 +6,7 @@ use super::{
     ActionKind, Context, Controller, DueTimer, Notification, RunPhase, StepDescription, Timer,
 };
 use crate::cluster::{NodeId, PodId, Status};
-use crate::model::{Kind, Phase, words};
+use crate::model::{Phase, words};
 
 const POD_STOPS: Timer = Timer(0);
 const POD_STARTS: Timer = Timer(1);
@@ -159,11 +159,11 @@ fn record_readiness(context: &mut Context, pods: Vec<PodId>, state: &str) {
         words::agree(pods.len(), "is", "are")
     );
     let wanted = if live.spec.kind.can_scale() {
-        format!(", and wants {}", live.spec.replicas)
+        format!(", and wants {}", live.spec.total_replicas())
     } else {
         String::new()
     };
-    let subject = if live.spec.kind == Kind::Pod { "The group" } else { &live.spec.name };
+    let subject = if live.spec.kind.is_bare() { "The group" } else { &live.spec.name };
     let summary = format!(
         "{subject} now has {} available{wanted}.",
         words::count(live.counts.available, "pod")

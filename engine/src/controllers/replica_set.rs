@@ -86,7 +86,12 @@ pub(super) fn reconcile(
     let live = &context.cluster.revisions[revision];
     let (size, active) = (live.size, live.counts.active);
     match size.cmp(&active) {
-        Ordering::Greater => (context.create_replicas(revision, size - active), None),
+        Ordering::Greater => {
+            let class = context.class_of_revision(revision, Vec::new(), &|_, _| {});
+            let created =
+                (active..size).map_while(|_| context.create_replica(revision, class, None));
+            (created.collect(), None)
+        }
         Ordering::Less if context.may_delete() => {
             let (workload, pods) = (live.revision.workload, live.pods.clone());
             let (victims, working) = remove_surplus(context, workload, &pods, active - size);
@@ -132,7 +137,7 @@ fn deletion_ranks(
 ) -> BinaryHeap<DeletionRank> {
     let (cluster, owner) = (&context.cluster, &context.cluster.workloads[workload]);
     let mut neighbours = Table::filled(cluster.nodes.len(), 0);
-    if owner.spec.kind == Kind::Deployment {
+    if owner.spec.kind.facts().revision_kind.is_some() {
         cluster
             .active(&owner.pods)
             .filter_map(|pod| cluster.pods[pod].status.node)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{ActionKind, Context, Controller, Notification, RunPhase, StepDescription, causes};
 use crate::cluster::{Event, RevisionId, WorkloadId};
-use crate::model::{Kind, Strategy, words};
+use crate::model::{Strategy, words};
 
 /// Mirrors `DeploymentController.syncRolloutStatus`, and `kubectl rollout status` for other kinds.
 #[derive(Clone, Default)]
@@ -41,11 +41,12 @@ impl Controller for RolloutProgress {
                 format!("The rollout of {} is stuck", live.spec.name),
                 "It cannot go on, and nothing rolls it back.",
             );
-            if live.spec.kind == Kind::Deployment && !live.past_deadline {
-                context
-                    .set_clock(quiet_since + i64::from(live.spec.update.deadline_seconds) * 1000);
+            if let Some(seconds) = live.spec.progress_deadline_seconds()
+                && !live.past_deadline
+            {
+                context.set_clock(quiet_since + i64::from(seconds) * 1000);
                 context.emit(Event::PastDeadline(id, true));
-                let deadline = words::duration(u64::from(live.spec.update.deadline_seconds) * 1000);
+                let deadline = words::duration(u64::from(seconds) * 1000);
                 description.summary = format!(
                     "After {deadline} without progress the Deployment reports ProgressDeadlineExceeded. Nothing rolls it back."
                 );

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Context, Controller, RunPhase};
 use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId};
-use crate::model::{Kind, Strategy, Workload, keys};
+use crate::model::{Kind, KindSpec, StatefulSetSpec, Strategy, Workload, keys};
 
 /// Mirrors `defaultStatefulSetControl.updateStatefulSet`.
 #[derive(Clone, Default)]
@@ -22,6 +22,7 @@ impl Controller for StatefulSetController {
         let update = context.roll_to_template(id);
         let live = &context.cluster.workloads[id];
         let spec = live.spec.clone();
+        let KindSpec::StatefulSet(set) = spec.kind_spec else { return };
         let pods = Ordinals::of(&context.cluster, &live.pods);
         let mut revisions =
             pods.0.iter().filter_map(|(_, pod)| context.cluster.pods[*pod].facts.revision);
@@ -31,11 +32,11 @@ impl Controller for StatefulSetController {
             *settled = update;
         }
         let settled = *settled;
-        if fill_ordinals(context, id, &spec, &pods, [settled, update])
+        if fill_ordinals(context, id, &spec, set, &pods, [settled, update])
             && context.may_delete()
-            && drop_surplus(context, id, &spec, &pods)
+            && drop_surplus(context, id, &spec, set, &pods)
         {
-            replace_outdated(context, id, &spec, &pods, update);
+            replace_outdated(context, id, &spec, set, &pods, update);
         }
     }
 }
@@ -83,11 +84,12 @@ fn fill_ordinals(
     context: &mut Context,
     id: WorkloadId,
     spec: &Workload,
+    set: StatefulSetSpec,
     pods: &Ordinals,
     [settled, update]: [RevisionId; 2],
 ) -> bool {
     let (mut created, mut blocked) = (Vec::new(), false);
-    for ordinal in (spec.first_ordinal..).take(spec.replicas as usize) {
+    for ordinal in (set.first_ordinal..).take(spec.replicas as usize) {
         let is_pinned = context.is_pinned(spec, ordinal);
         let pod = match pods.get(ordinal) {
             Some(pod) if status(context, pod).phase.is_finished() && context.may_delete() => {
@@ -97,7 +99,7 @@ fn fill_ordinals(
             Some(pod) => Some(pod),
             None if blocked && !is_pinned => None,
             None => {
-                let is_held = ordinal - spec.first_ordinal < spec.update.partition
+                let is_held = ordinal - set.first_ordinal < set.partition
                     && spec.update.strategy == Strategy::RollingUpdate;
                 let pod =
                     create_ordinal(context, spec, if is_held { settled } else { update }, ordinal);
@@ -108,13 +110,13 @@ fn fill_ordinals(
                 pod
             }
         };
-        blocked |= !spec.parallel && pod.is_none_or(|pod| !is_serving(context, pod));
+        blocked |= !set.parallel && pod.is_none_or(|pod| !is_serving(context, pod));
         if blocked && context.phase != RunPhase::Installing {
             break;
         }
     }
     let may_go_on = !blocked && created.is_empty();
-    let summary = match spec.parallel {
+    let summary = match set.parallel {
         true => {
             "With podManagementPolicy Parallel, the StatefulSet makes every missing pod at once."
         }
@@ -135,7 +137,10 @@ fn create_ordinal(
     let name = format!("{}-{ordinal}", spec.name);
     let claim = |template| format!("{template}-{name}").into();
     let claims: Vec<_> = spec.claim_templates.iter().map(claim).collect();
+    let revision_name = context.cluster.revisions[revision].revision.name.clone();
     let class = context.class_of_revision(revision, claims, &|labels, _| {
+        // Here the label holds the whole name of the revision, not only its hash.
+        labels.set(keys::REVISION_HASH, revision_name.clone());
         labels.set(keys::POD_NAME, &name);
         labels.set(keys::POD_INDEX, ordinal.to_string());
     });
@@ -143,34 +148,41 @@ fn create_ordinal(
 }
 
 /// Returns whether the controller may go on to updates.
-fn drop_surplus(context: &mut Context, id: WorkloadId, spec: &Workload, pods: &Ordinals) -> bool {
+fn drop_surplus(
+    context: &mut Context,
+    id: WorkloadId,
+    spec: &Workload,
+    set: StatefulSetSpec,
+    pods: &Ordinals,
+) -> bool {
     let is_wanted = |ordinal: u32| {
-        ordinal.checked_sub(spec.first_ordinal).is_some_and(|index| index < spec.replicas)
+        ordinal.checked_sub(set.first_ordinal).is_some_and(|index| index < spec.replicas)
     };
     let surplus: Vec<_> =
         pods.0.iter().filter(|(ordinal, _)| !is_wanted(*ordinal)).map(|(_, pod)| *pod).collect();
-    let next = surplus.iter().rev().take(if spec.parallel { usize::MAX } else { 1 });
+    let next = surplus.iter().rev().take(if set.parallel { usize::MAX } else { 1 });
     let victims: Vec<_> = next.copied().filter(|pod| !status(context, *pod).terminating).collect();
     context.delete_and_record(
         id,
         victims,
         "A StatefulSet shrinks from its highest ordinal down, wherever those pods are.",
     );
-    spec.parallel || surplus.is_empty()
+    set.parallel || surplus.is_empty()
 }
 
 fn replace_outdated(
     context: &mut Context,
     id: WorkloadId,
     spec: &Workload,
+    set: StatefulSetSpec,
     pods: &Ordinals,
     update: RevisionId,
 ) {
     if spec.update.strategy != Strategy::RollingUpdate {
         return;
     }
-    for index in (spec.update.partition..spec.replicas).rev() {
-        let Some(pod) = pods.get(spec.first_ordinal + index) else { return };
+    for index in (set.partition..spec.replicas).rev() {
+        let Some(pod) = pods.get(set.first_ordinal + index) else { return };
         if context.cluster.pods[pod].facts.revision != Some(update)
             && !status(context, pod).terminating
         {

@@ -9,7 +9,7 @@ use super::{
     StepDescription, Timer,
 };
 use crate::cluster::{NodeId, PodId, WorkloadId};
-use crate::model::{Code, Diagnostic, Effect, Kind, words};
+use crate::model::{Code, Diagnostic, Effect, words};
 
 const TOLERATION_ENDS: Timer = Timer(0);
 /// A longer toleration is taken as for ever.
@@ -117,8 +117,10 @@ impl TaintEvictionController {
         if !context.cluster.nodes[first].is_running() {
             summary += " With no kubelet to confirm, they stay Terminating";
             let is_stateful = |pod: &PodId| {
-                context.cluster.workloads[context.cluster.pods[*pod].facts.workload].spec.kind
-                    == Kind::StatefulSet
+                context.cluster.workloads[context.cluster.pods[*pod].facts.workload]
+                    .spec
+                    .kind
+                    .has_ordinals()
             };
             summary += if pods.iter().any(is_stateful) {
                 ", and a StatefulSet makes no replacement while the name is taken."

@@ -13,19 +13,6 @@ pub enum ResourceType {
     Events,
 }
 
-/// Each resource's singular and short name.
-const RESOURCES: [(ResourceType, &str, &str); 10] = [
-    (ResourceType::Pods, "pod", "po"),
-    (ResourceType::Nodes, "node", "no"),
-    (ResourceType::Workloads(Kind::Deployment), "deployment", "deploy"),
-    (ResourceType::Workloads(Kind::StatefulSet), "statefulset", "sts"),
-    (ResourceType::Workloads(Kind::ReplicaSet), "replicaset", "rs"),
-    (ResourceType::Workloads(Kind::DaemonSet), "daemonset", "ds"),
-    (ResourceType::Workloads(Kind::Job), "job", "job"),
-    (ResourceType::Workloads(Kind::CronJob), "cronjob", "cj"),
-    (ResourceType::Budgets, "poddisruptionbudget", "pdb"),
-    (ResourceType::Events, "event", "ev"),
-];
 const MOST_OFFERED: usize = 8;
 
 /// The objects of one resource that a command is about.
@@ -44,14 +31,29 @@ struct NamedObject<'a, Id> {
     labels: &'a Labels,
 }
 
+/// Each resource with its singular and short name.
+fn resources() -> impl Iterator<Item = (ResourceType, &'static str, &'static str)> + Clone {
+    let workloads = Kind::all().filter_map(|kind| {
+        let (singular, short) = kind.facts().kubectl_names?;
+        Some((ResourceType::Workloads(kind), singular, short))
+    });
+    [(ResourceType::Pods, "pod", "po"), (ResourceType::Nodes, "node", "no")]
+        .into_iter()
+        .chain(workloads)
+        .chain([
+            (ResourceType::Budgets, "poddisruptionbudget", "pdb"),
+            (ResourceType::Events, "event", "ev"),
+        ])
+}
+
 fn resource_named(word: &str, line: &CommandLine) -> Result<ResourceType, CommandError> {
     let lower = word.to_ascii_lowercase();
     let bare = lower.split('.').next().unwrap_or_default();
-    let found = RESOURCES.iter().find(|(_, singular, short)| {
+    let found = resources().find(|(_, singular, short)| {
         bare == *short || bare.strip_suffix('s').unwrap_or(bare) == *singular
     });
-    let names = RESOURCES.iter().flat_map(|(_, singular, short)| [*singular, *short]);
-    found.map(|(resource, ..)| *resource).ok_or_else(|| {
+    let names = resources().flat_map(|(_, singular, short)| [singular, short]);
+    found.map(|(resource, ..)| resource).ok_or_else(|| {
         line.unknown(format!("The resource type {word:?} is not simulated."), word, names)
     })
 }
@@ -149,7 +151,7 @@ impl<'a> Targets<'a> {
                 name: &revision.name,
                 labels: &revision.template.labels,
             };
-            matches!(owner.kind, Kind::Deployment | Kind::ReplicaSet).then_some(object)
+            (owner.kind.pod_owner() == "ReplicaSet").then_some(object)
         });
         self.choose("replicasets", all.collect())
     }

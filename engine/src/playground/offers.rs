@@ -224,8 +224,8 @@ impl<'a> Nodes<'a> {
         let resists_drain = |pod: &PodId| {
             let class = self.cluster.class_of(*pod);
             let owner = &self.cluster.workloads[class.workload].spec;
-            owner.kind == Kind::Pod && owner.stored.owner.is_none()
-                || owner.kind != Kind::DaemonSet && class.spec.has_empty_dir
+            owner.controller_kind().is_none()
+                || !owner.kind.is_one_per_node() && class.spec.has_empty_dir
         };
         let exist = !self.members.is_empty();
         let taint = format!("taint node {target} {TAINT}");

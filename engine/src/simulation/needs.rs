@@ -21,8 +21,10 @@ pub fn unmet(objects: &Objects) -> Vec<(Need, Span)> {
     let templates = objects
         .workloads
         .iter()
-        .filter(|workload| workload.replicas > 0 && workload.kind != crate::model::Kind::DaemonSet);
-    let templates = templates.map(|workload| (&workload.template.spec, &workload.template.lines));
+        .filter(|workload| !workload.kind.is_one_per_node())
+        .flat_map(|workload| workload.templates())
+        .filter(|(_, count)| *count > 0)
+        .map(|(template, _)| (&template.spec, &template.lines));
     let pods =
         objects.pods.iter().filter(|pod| pod.node.is_none()).map(|pod| (&pod.spec, &pod.lines));
     let (mut seen, mut found) = (BTreeSet::default(), Vec::<(Need, Span)>::new());

@@ -12,8 +12,8 @@ use crate::cluster::{
 use crate::controllers::{ActionKind, StepDescription};
 use crate::manifest::limits;
 use crate::model::{
-    Diagnostic, Kind, Labels, Node, Phase, PodSpec, Pool, Selector, StableHash, Text, Workload,
-    keys, words,
+    Diagnostic, Labels, Node, Phase, PodSpec, Pool, Selector, StableHash, Text, Workload, keys,
+    words,
 };
 use crate::scheduler::unprovisioned_claims;
 
@@ -82,15 +82,11 @@ impl Context {
             (revision.template.labels.clone(), (*revision.template.spec).clone());
         let workload = &self.cluster.workloads[revision.workload].spec;
         let selector = workload.kind.can_scale().then(|| revision.selector.clone());
-        super::revisions::add_controller_labels(workload, &revision, &mut labels);
+        if workload.kind.can_roll() {
+            labels.set(workload.revision_key, revision.hash.clone());
+        }
         customise(&mut labels, &mut spec);
         self.admit(revision.workload, labels, spec, own_claims, selector)
-    }
-
-    /// Creates `count` equal pods, unless the API server refuses them.
-    pub fn create_replicas(&mut self, revision: RevisionId, count: u32) -> Vec<PodId> {
-        let class = self.class_of_revision(revision, Vec::new(), &|_, _| {});
-        (0..count).map_while(|_| self.create_replica(revision, class, None)).collect()
     }
 
     /// A StatefulSet gives the `ordinal`; other pods get a generated name.
@@ -110,7 +106,7 @@ impl Context {
             Some(ordinal) => format!("{}-{ordinal}", workload.name),
             None => {
                 let owner =
-                    if workload.kind == Kind::DaemonSet { &workload.name } else { &revision.name };
+                    if workload.kind.is_one_per_node() { &workload.name } else { &revision.name };
                 let prefix: String = owner.chars().chain(['-']).take(LONGEST_PREFIX).collect();
                 prefix + &StableHash::of(owner).nth_suffix(serial)
             }

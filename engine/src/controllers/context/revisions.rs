@@ -5,28 +5,7 @@ use std::rc::Rc;
 use super::{Context, Notification};
 use crate::cluster::{Event, Revision, RevisionId, WorkloadId};
 use crate::manifest::limits;
-use crate::model::{
-    Code, Diagnostic, Kind, Labels, Operator, Requirement, Span, StableHash, Template, Text,
-    Workload, keys,
-};
-
-pub(super) fn add_controller_labels(workload: &Workload, revision: &Revision, labels: &mut Labels) {
-    match workload.kind {
-        Kind::Deployment => labels.set(workload.revision_key, revision.hash.clone()),
-        Kind::StatefulSet => labels.set(keys::REVISION_HASH, revision.name.clone()),
-        Kind::DaemonSet => {
-            labels.set(keys::REVISION_HASH, revision.hash.clone());
-            labels.set(keys::TEMPLATE_GENERATION, "1");
-        }
-        Kind::Job | Kind::CronJob => {
-            keys::JOB_NAMES.iter().for_each(|key| labels.set(*key, revision.name.clone()));
-            keys::JOB_UIDS
-                .iter()
-                .for_each(|key| labels.set(*key, StableHash::of(&revision.name).letters(12)));
-        }
-        Kind::ReplicaSet | Kind::Pod => {}
-    }
-}
+use crate::model::{Code, Diagnostic, Operator, Requirement, Span, Template, Text, Workload};
 
 impl Context {
     pub fn add_workload(&mut self, workload: Workload) -> WorkloadId {
@@ -49,10 +28,11 @@ impl Context {
 
     /// Refuses the run before any pod is made if the workloads want too many.
     pub fn check_pod_limit(&mut self) {
-        let wanted = self.cluster.workloads.iter().map(|(_, live)| match live.spec.kind {
-            Kind::DaemonSet => self.cluster.node_order.len() as u64,
-            _ => live.spec.replicas.into(),
-        });
+        let wanted =
+            self.cluster.workloads.iter().map(|(_, live)| match live.spec.kind.is_one_per_node() {
+                true => self.cluster.node_order.len() as u64,
+                false => live.spec.total_replicas().into(),
+            });
         if wanted.sum::<u64>() > limits::PODS as u64 {
             self.diagnostics.add(Diagnostic::past_limit("pods", limits::PODS));
         }
@@ -68,13 +48,18 @@ impl Context {
     ) -> RevisionId {
         let workload = &self.cluster.workloads[id].spec;
         let hash = hash.unwrap_or_else(|| template.identity().letters(10).into());
-        let name = match workload.kind {
-            Kind::ReplicaSet | Kind::Job => workload.name.clone(),
-            Kind::CronJob => format!("{}-1", workload.name).into(),
-            _ => format!("{}-{hash}", workload.name).into(),
+        let stem = match template.name.as_str() {
+            "" => workload.name.clone(),
+            own => format!("{}-{own}", workload.name).into(),
+        };
+        let is_own_object = workload.kind.facts().revision_kind.is_some();
+        let name = match (workload.kind.can_roll(), is_own_object) {
+            (true, _) => format!("{stem}-{hash}").into(),
+            (false, true) => format!("{stem}-1").into(),
+            (false, false) => stem,
         };
         let mut selector = workload.selector.clone();
-        if workload.kind == Kind::Deployment {
+        if is_own_object && workload.kind.can_roll() {
             selector.require(Requirement::new(
                 workload.revision_key,
                 Operator::Equals,
@@ -100,21 +85,17 @@ impl Context {
         numbers.max().unwrap_or(0).saturating_add(1)
     }
 
-    /// The revision of the workload's template, if it has one yet.
-    pub fn revision_of_template(&self, workload: WorkloadId) -> Option<RevisionId> {
-        let live = &self.cluster.workloads[workload];
-        let identity = live.spec.template.identity();
-        let is_same =
-            |id: &RevisionId| self.cluster.revisions[*id].revision.template.identity() == identity;
-        live.current.filter(is_same).or_else(|| live.revisions.iter().copied().rfind(is_same))
+    /// The revision of one of the workload's templates, which is made if there is none yet.
+    pub fn ensure_revision(&mut self, workload: WorkloadId, template: Rc<Template>) -> RevisionId {
+        self.cluster
+            .revision_of(workload, &template)
+            .unwrap_or_else(|| self.add_revision(workload, template, None, None))
     }
 
-    /// Makes the revision of the workload's template its current one. An old template reuses its revision.
+    /// Makes the revision of the workload's main template its current one. An old template reuses its revision.
     pub fn roll_to_template(&mut self, workload: WorkloadId) -> RevisionId {
         let template = self.cluster.workloads[workload].spec.template.clone();
-        let revision = self
-            .revision_of_template(workload)
-            .unwrap_or_else(|| self.add_revision(workload, template, None, None));
+        let revision = self.ensure_revision(workload, template);
         if self.cluster.workloads[workload].current != Some(revision) {
             let (own, next) =
                 (self.cluster.revisions[revision].number, self.next_revision_number(workload));

@@ -7,7 +7,7 @@ use crate::cluster::{Cluster, Event, WorkloadId};
 use crate::controllers::{ActionKind, ControlPlane, StepDescription, install};
 use crate::kubectl::{CommandError, CommandLine};
 use crate::manifest::{self, limits};
-use crate::model::{Diagnostics, Kind, Node, Objects, Template, Workload};
+use crate::model::{Diagnostics, Node, Objects, Template, Workload};
 use crate::simulation::{CommandContext, Update};
 
 pub fn apply(_: &[&str], line: &CommandLine, _: &Cluster) -> Checked<Update> {
@@ -37,18 +37,18 @@ fn existing(cluster: &Cluster, new: &Workload) -> Option<WorkloadId> {
 
 fn check(objects: &Objects, cluster: &Cluster) -> Result<(), CommandError> {
     let mut pods: u64 =
-        cluster.workloads.iter().map(|(_, live)| u64::from(live.spec.replicas)).sum();
+        cluster.workloads.iter().map(|(_, live)| u64::from(live.spec.total_replicas())).sum();
     for new in &objects.workloads {
-        pods += u64::from(new.replicas);
+        pods += u64::from(new.total_replicas());
         let Some(old) = existing(cluster, new).map(|id| &cluster.workloads[id].spec) else {
             continue;
         };
-        pods -= u64::from(old.replicas);
-        let is_job = new.kind == Kind::Job;
+        pods -= u64::from(old.total_replicas());
+        let is_fixed = new.kind.facts().has_immutable_template;
         if old.selector != new.selector
-            || is_job && old.template.identity() != new.template.identity()
+            || is_fixed && old.template.identity() != new.template.identity()
         {
-            let field = if is_job { "spec.template" } else { "spec.selector" };
+            let field = if is_fixed { "spec.template" } else { "spec.selector" };
             return Err(CommandError::new(format!(
                 "The {} {:?} is invalid: {field}: field is immutable",
                 new.kind.name(),
@@ -159,9 +159,12 @@ fn update_workload(plane: &mut ControlPlane, id: WorkloadId, mut new: Workload) 
     if !new.has_replicas && !old.has_replicas && new.kind.can_scale() {
         new.replicas = old.replicas;
     }
-    let is_same = new.template.identity() == old.template.identity()
-        && new.replicas == old.replicas
-        && new.update == old.update;
+    let pods_of = |own: &Workload| -> Vec<_> {
+        own.templates().map(|(template, count)| (template.identity(), count)).collect()
+    };
+    let rollout_of =
+        |own: &Workload| (own.update, own.partition(), own.progress_deadline_seconds());
+    let is_same = pods_of(&new) == pods_of(&old) && rollout_of(&new) == rollout_of(&old);
     plane.change(|context| context.set_workload(id, new));
     if is_same { "unchanged" } else { "configured" }
 }

@@ -57,7 +57,7 @@ pub fn complete(words: &[&str], cluster: &Cluster) -> Vec<String> {
 }
 
 fn set_paused(paused: bool, targets: Targets, cluster: &Cluster) -> Checked<Update> {
-    let workloads = workloads_that(|kind| kind == Kind::Deployment, "paused", targets, cluster)?;
+    let workloads = workloads_that(Kind::can_pause, "paused", targets, cluster)?;
     let wording = if paused {
         ("paused", "Changes to the template now wait.")
     } else {

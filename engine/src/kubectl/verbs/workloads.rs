@@ -55,10 +55,9 @@ pub fn scale(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
     let count: u64 = line.value("replicas").and_then(|count| count.parse().ok()).ok_or_else(|| {
         CommandError::new("The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0.")
     })?;
-    let wanted = cluster
-        .workloads
-        .iter()
-        .map(|(id, live)| if workloads.contains(&id) { count } else { live.spec.replicas.into() });
+    let wanted = cluster.workloads.iter().map(|(id, live)| {
+        if workloads.contains(&id) { count } else { live.spec.total_replicas().into() }
+    });
     if wanted.fold(0, u64::saturating_add) > limits::PODS as u64 {
         return Err(CommandError::new(format!(
             "The limit is {} pods, and this goes past it.",

@@ -6,19 +6,89 @@ use super::at::invalid;
 use super::{At, metadata, pod_spec, selector, spread};
 use crate::manifest::{Scalar, Tree, Value, limits, schema, syntax};
 use crate::model::{
-    ClusterMetadata, Code, Diagnostic, IntOrPercent, Kind, Labels, StableHash, Strategy, Template,
-    Update, Workload, keys,
+    ClusterMetadata, Code, DeploymentSpec, Diagnostic, IntOrPercent, JobSpec, Kind, KindSpec,
+    Labels, StableHash, StatefulSetSpec, Strategy, Template, UpdatePolicy, Workload, keys,
 };
 
+const PROGRESS_DEADLINE_SECONDS: u32 = 600;
+
 pub fn workload(object: At, kind: Kind) -> Workload {
-    let (namespace, name) = metadata::namespaced_name(object);
-    let spec = if kind == Kind::CronJob {
-        object.dig(&["spec", "jobTemplate", "spec"])
-    } else {
-        object.get("spec")
+    let spec = object.get("spec");
+    match kind {
+        Kind::Deployment => deployment(object, spec),
+        Kind::StatefulSet => stateful_set(object, spec),
+        Kind::ReplicaSet => replicated(object, spec, KindSpec::ReplicaSet),
+        Kind::DaemonSet => daemon_set(object, spec),
+        Kind::Job => job(object, spec, KindSpec::Job),
+        Kind::CronJob => job(object, spec.dig(&["jobTemplate", "spec"]), KindSpec::CronJob),
+        Kind::Pod => unreachable!("a Pod is read as a pod, and joins a group when it is installed"),
+    }
+}
+
+fn deployment(object: At, spec: At) -> Workload {
+    let (strategy, deadline) = (spec.get("strategy"), spec.get("progressDeadlineSeconds"));
+    let seconds = deadline.count_or(PROGRESS_DEADLINE_SECONDS);
+    let own = DeploymentSpec { progress_deadline_seconds: seconds };
+    let mut workload = replicated(object, spec, KindSpec::Deployment(own));
+    workload.update =
+        update_policy(strategy, workload.update.max_surge, workload.update.max_unavailable);
+    workload.update.paused = spec.get("paused").is_true();
+    check_progress_is_possible(strategy, workload.update);
+    if seconds <= workload.min_ready_seconds {
+        deadline.invalid(seconds, "must be greater than minReadySeconds");
+    }
+    workload
+}
+
+fn stateful_set(object: At, spec: At) -> Workload {
+    let strategy = spec.get("updateStrategy");
+    let own = StatefulSetSpec {
+        parallel: spec.get("podManagementPolicy").str() == "Parallel",
+        first_ordinal: spec.dig(&["ordinals", "start"]).count_or(0),
+        partition: strategy.dig(&["rollingUpdate", "partition"]).count_or(0),
     };
-    let mut workload =
-        Workload::new(kind, namespace, name, Rc::new(template(spec.get("template"), kind)));
+    let mut workload = replicated(object, spec, KindSpec::StatefulSet(own));
+    let claims = spec.get("volumeClaimTemplates").items();
+    workload.claim_templates =
+        claims.map(|claim| claim.dig(&["metadata", "name"]).text()).collect();
+    workload.update = update_policy(strategy, IntOrPercent::Count(0), IntOrPercent::Count(1));
+    workload
+}
+
+fn daemon_set(object: At, spec: At) -> Workload {
+    let strategy = spec.get("updateStrategy");
+    let mut workload = replicated(object, spec, KindSpec::DaemonSet);
+    workload.update = update_policy(strategy, IntOrPercent::Count(0), IntOrPercent::Count(1));
+    check_progress_is_possible(strategy, workload.update);
+    if !workload.update.max_surge.is_zero() {
+        strategy.dig(&["rollingUpdate", "maxSurge"]).report(Diagnostic::not_simulated(
+            "A DaemonSet's maxSurge",
+            "each old pod goes before its successor comes",
+        ));
+    }
+    workload
+}
+
+fn job(object: At, spec: At, kind_spec: fn(JobSpec) -> KindSpec) -> Workload {
+    let own = JobSpec { indexed: spec.get("completionMode").str() == "Indexed" };
+    let workload = common_fields(object, spec, kind_spec(own), &["OnFailure", "Never"]);
+    Workload { replicas: job_pods(object, spec), ..workload }
+}
+
+/// A workload that keeps the pods of its selector running.
+fn replicated(object: At, spec: At, kind_spec: KindSpec) -> Workload {
+    let mut workload = common_fields(object, spec, kind_spec, &["Always"]);
+    workload.replicas = pod_count(spec.get("replicas"));
+    workload.has_replicas = spec.get("replicas").exists();
+    workload.selector = selector::label_selector(spec.get("selector")).unwrap_or_default();
+    check_selector(spec, &workload);
+    workload
+}
+
+fn common_fields(object: At, spec: At, kind_spec: KindSpec, restart_policies: &[&str]) -> Workload {
+    let (namespace, name) = metadata::namespaced_name(object);
+    let template = template(spec.get("template"), kind_spec.into());
+    let mut workload = Workload::new(kind_spec, namespace, name, Rc::new(template));
     workload.span = object.span();
     workload.min_ready_seconds = spec.get("minReadySeconds").count_or(0);
     workload.stored = ClusterMetadata {
@@ -28,24 +98,7 @@ pub fn workload(object: At, kind: Kind) -> Workload {
             .find_map(|key| metadata::annotation(object, key).parse().ok()),
         update_revision: object.dig(&["status", "updateRevision"]).non_empty(),
     };
-    check_restart_policy(spec.dig(&["template", "spec", "restartPolicy"]), kind);
-    if matches!(kind, Kind::Job | Kind::CronJob) {
-        workload.replicas = job_pods(object, spec);
-        workload.indexed = spec.get("completionMode").str() == "Indexed";
-        return workload;
-    }
-    workload.replicas = pod_count(spec.get("replicas"));
-    workload.has_replicas = spec.get("replicas").exists();
-    workload.selector = selector::label_selector(spec.get("selector")).unwrap_or_default();
-    check_selector(spec, &workload);
-    workload.parallel = spec.get("podManagementPolicy").str() == "Parallel";
-    workload.first_ordinal = spec.dig(&["ordinals", "start"]).count_or(0);
-    workload.claim_templates = spec
-        .get("volumeClaimTemplates")
-        .items()
-        .map(|claim| claim.dig(&["metadata", "name"]).text())
-        .collect();
-    workload.update = update(spec, &workload);
+    check_restart_policy(spec.dig(&["template", "spec", "restartPolicy"]), restart_policies);
     workload
 }
 
@@ -78,11 +131,7 @@ fn template(at: At, kind: Kind) -> Template {
     let (spec, lines) = pod_spec::read(at);
     let constraints = at.dig(&["spec", "topologySpreadConstraints"]);
     let in_template = spread::clashes(constraints, &spec.spread, &Labels::default());
-    let added: &[&str] = match kind {
-        Kind::Deployment => &[keys::TEMPLATE_HASH],
-        Kind::StatefulSet | Kind::DaemonSet => &[keys::REVISION_HASH],
-        _ => &[],
-    };
+    let added = kind.can_roll().then_some(kind.facts().revision_key);
     let of_pods = added.iter().fold(labels.clone(), |labels, key| labels.with(*key, ""));
     let refusal = spread::clashes(constraints, &spec.spread, &of_pods)
         .into_iter()
@@ -103,6 +152,7 @@ fn template(at: At, kind: Kind) -> Template {
     });
     in_template.into_iter().for_each(|(place, clash)| place.report(clash));
     Template {
+        name: Default::default(),
         labels,
         spec: Rc::new(spec),
         lines: Rc::new(lines),
@@ -139,12 +189,7 @@ fn fingerprint(tree: &Tree) -> StableHash {
     }
 }
 
-fn check_restart_policy(policy: At, kind: Kind) {
-    let allowed: &[&str] = if matches!(kind, Kind::Job | Kind::CronJob) {
-        &["OnFailure", "Never"]
-    } else {
-        &["Always"]
-    };
+fn check_restart_policy(policy: At, allowed: &[&str]) {
     if policy.exists() && !allowed.contains(&policy.str()) {
         let diagnostic = Diagnostic::error(
             Code::UnsupportedValue,
@@ -174,15 +219,10 @@ fn check_selector(spec: At, workload: &Workload) {
     }
 }
 
-fn update(spec: At, workload: &Workload) -> Update {
-    let is_deployment = workload.kind == Kind::Deployment;
-    let strategy = spec.get(if is_deployment { "strategy" } else { "updateStrategy" });
-    let (rolling, deadline) = (strategy.get("rollingUpdate"), spec.get("progressDeadlineSeconds"));
-    let (surge, unavailable) = match is_deployment {
-        true => (workload.update.max_surge, workload.update.max_unavailable),
-        false => (IntOrPercent::Count(0), IntOrPercent::Count(1)),
-    };
-    let update = Update {
+/// `surge` and `unavailable` are the kind's defaults.
+fn update_policy(strategy: At, surge: IntOrPercent, unavailable: IntOrPercent) -> UpdatePolicy {
+    let rolling = strategy.get("rollingUpdate");
+    let update = UpdatePolicy {
         strategy: match strategy.get("type").str() {
             "Recreate" => Strategy::Recreate,
             "OnDelete" => Strategy::OnDelete,
@@ -190,28 +230,22 @@ fn update(spec: At, workload: &Workload) -> Update {
         },
         max_surge: int_or_percent(rolling.get("maxSurge")).unwrap_or(surge),
         max_unavailable: share(rolling.get("maxUnavailable")).unwrap_or(unavailable),
-        partition: rolling.get("partition").count_or(0),
-        paused: spec.get("paused").is_true(),
-        deadline_seconds: deadline.count_or(workload.update.deadline_seconds),
+        paused: false,
     };
     if update.strategy == Strategy::Recreate && rolling.exists() {
         rolling.forbidden("may not be specified when strategy `type` is 'Recreate'");
-    } else if workload.kind != Kind::StatefulSet
+    }
+    update
+}
+
+fn check_progress_is_possible(strategy: At, update: UpdatePolicy) {
+    if update.strategy != Strategy::Recreate
         && update.max_surge.is_zero()
         && update.max_unavailable.is_zero()
     {
-        invalid_int_or_percent(rolling.get("maxUnavailable"), "may not be 0 when `maxSurge` is 0");
+        let field = strategy.dig(&["rollingUpdate", "maxUnavailable"]);
+        invalid_int_or_percent(field, "may not be 0 when `maxSurge` is 0");
     }
-    if is_deployment && update.deadline_seconds <= workload.min_ready_seconds {
-        deadline.invalid(update.deadline_seconds, "must be greater than minReadySeconds");
-    }
-    if workload.kind == Kind::DaemonSet && !update.max_surge.is_zero() {
-        rolling.get("maxSurge").report(Diagnostic::not_simulated(
-            "A DaemonSet's maxSurge",
-            "each old pod goes before its successor comes",
-        ));
-    }
-    update
 }
 
 fn invalid_int_or_percent(field: At, detail: &str) {
@@ -237,7 +271,7 @@ fn int_or_percent(field: At) -> Option<IntOrPercent> {
     percent.map(IntOrPercent::Percent)
 }
 
-/// A portion that cannot be more than the whole.
+/// A count or percentage that cannot be more than the whole.
 pub fn share(field: At) -> Option<IntOrPercent> {
     let int_or_percent = int_or_percent(field)?;
     if matches!(int_or_percent, IntOrPercent::Percent(101..)) {

@@ -7,7 +7,6 @@ use super::picture::Picture;
 use super::{status, why};
 use crate::cluster::{Cluster, PodClassId, PodId, WorkloadId};
 use crate::controllers::{StepDescription, StepKind};
-use crate::model::Kind;
 use crate::simulation::{Replay, Run};
 use crate::view::{Frame, FrameRequest, Why};
 
@@ -99,7 +98,7 @@ fn why_placed_earlier(
 fn sample_pod(run: &Run, cluster: &Cluster, step: u32) -> Option<PodId> {
     let of_pod = |pod: &PodId| cluster.pods[*pod].facts.workload;
     let is_telling =
-        |workload: &WorkloadId| cluster.workloads[*workload].spec.kind != Kind::DaemonSet;
+        |workload: &WorkloadId| !cluster.workloads[*workload].spec.kind.is_one_per_node();
     let description = description_of(run, step).and_then(|description| {
         description.workload.or_else(|| description.pods.iter().map(of_pod).find(is_telling))
     });

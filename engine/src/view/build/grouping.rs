@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::picture::Picture;
 use crate::cluster::NodeId;
-use crate::model::{Kind, keys};
+use crate::model::keys;
 use crate::simulation::{Place, PlaceLabel, Run};
 use crate::view::{FrameRequest, Group, Page};
 
@@ -37,7 +37,7 @@ pub fn default_keys(run: &Run) -> Vec<String> {
         .classes
         .iter()
         .map(|(_, live)| &live.class)
-        .filter(|class| cluster.workloads[class.workload].spec.kind != Kind::DaemonSet);
+        .filter(|class| !cluster.workloads[class.workload].spec.kind.is_one_per_node());
     let spread: BTreeSet<&str> = classes
         .flat_map(|class| &class.spec.spread)
         .map(|constraint| constraint.key.as_str())

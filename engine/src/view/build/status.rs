@@ -1,7 +1,6 @@
 //! How workloads and budgets stand.
 
 use crate::cluster::{Cluster, WorkloadId};
-use crate::model::Kind;
 use crate::view::{BudgetView, WorkloadView};
 
 pub fn workloads(
@@ -28,7 +27,7 @@ pub fn workloads(
                     .filter(|pod| cluster.pods[*pod].status.node.is_some())
                     .count() as u32
             }),
-            target: (spec.kind != Kind::Pod).then(|| spec.target()),
+            target: (!spec.kind.is_bare()).then(|| spec.target()),
             can_scale: spec.kind.can_scale(),
             can_roll: spec.kind.can_roll(),
             images: spec
@@ -41,7 +40,7 @@ pub fn workloads(
             rollout: cluster
                 .is_rolling(id)
                 .then(|| format!("{state}: {} of {replicas} updated", cluster.updated(id))),
-            majority_up: (spec.kind == Kind::StatefulSet && replicas > 0)
+            majority_up: (spec.kind.has_ordinals() && replicas > 0)
                 .then_some(2 * counts.ready > replicas),
             folded: is_folded(id),
         }

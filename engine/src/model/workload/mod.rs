@@ -1,30 +1,46 @@
+//! Workloads, and the pod templates that they hold.
+
+mod kind;
+
+pub use kind::*;
+
 use std::rc::Rc;
 
 use super::{Labels, Owner, PodSpec, Selector, Span, SpecLines, StableHash, Text, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
+    /// Follows from `kind_spec`.
     pub kind: Kind,
+    pub kind_spec: KindSpec,
     pub namespace: Text,
     pub name: Text,
+    /// How many pods it wants of `template`.
     pub replicas: u32,
     /// Without a written count, applying it leaves the live one alone.
     pub has_replicas: bool,
     pub selector: Selector,
+    /// Its main template, which commands change.
     pub template: Rc<Template>,
-    pub update: Update,
+    /// Any further templates, such as a leader's beside its workers'. Each has a name.
+    pub other_templates: Vec<PodSet>,
+    pub update: UpdatePolicy,
     pub min_ready_seconds: u32,
-    /// A StatefulSet's `podManagementPolicy: Parallel`.
-    pub parallel: bool,
-    pub first_ordinal: u32,
-    /// The names of a StatefulSet's `volumeClaimTemplates`.
+
+    /// The names of its `volumeClaimTemplates`.
     pub claim_templates: Vec<Text>,
-    /// A Job whose pods carry their completion index.
-    pub indexed: bool,
+
     /// The label that tells its revisions apart.
     pub revision_key: &'static str,
     pub stored: ClusterMetadata,
     pub span: Span,
+}
+
+/// A template, and how many pods of it a workload wants.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PodSet {
+    pub count: u32,
+    pub template: Rc<Template>,
 }
 
 /// What only an object read back from a cluster has.
@@ -37,20 +53,10 @@ pub struct ClusterMetadata {
     pub update_revision: Option<Text>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Deployment,
-    ReplicaSet,
-    StatefulSet,
-    DaemonSet,
-    Job,
-    CronJob,
-    /// Pods with equal labels whose controller, if any, is not in the input.
-    Pod,
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Template {
+    /// Empty unless the workload has several.
+    pub name: Text,
     pub labels: Labels,
     pub spec: Rc<PodSpec>,
     pub lines: Rc<SpecLines>,
@@ -65,14 +71,14 @@ pub struct Template {
     pub refusal: Option<Text>,
 }
 
+/// How a changed template reaches the pods.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Update {
+pub struct UpdatePolicy {
     pub strategy: Strategy,
     pub max_surge: IntOrPercent,
     pub max_unavailable: IntOrPercent,
-    pub partition: u32,
+
     pub paused: bool,
-    pub deadline_seconds: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,57 +94,66 @@ pub enum IntOrPercent {
     Percent(u32),
 }
 
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Deployment => "Deployment",
-            Self::ReplicaSet => "ReplicaSet",
-            Self::StatefulSet => "StatefulSet",
-            Self::DaemonSet => "DaemonSet",
-            Self::Job => "Job",
-            Self::CronJob => "CronJob",
-            Self::Pod => "Pod",
-        }
-    }
-
-    pub fn can_scale(self) -> bool {
-        matches!(self, Self::Deployment | Self::ReplicaSet | Self::StatefulSet)
-    }
-
-    pub fn can_roll(self) -> bool {
-        matches!(self, Self::Deployment | Self::StatefulSet | Self::DaemonSet)
-    }
-}
-
 impl Workload {
     /// With every field at a Deployment's default.
-    pub fn new(kind: Kind, namespace: Text, name: Text, template: Rc<Template>) -> Self {
-        let update = Update {
+    pub fn new(kind_spec: KindSpec, namespace: Text, name: Text, template: Rc<Template>) -> Self {
+        let kind = Kind::from(kind_spec);
+        let update = UpdatePolicy {
             strategy: Strategy::RollingUpdate,
             max_surge: IntOrPercent::Percent(25),
             max_unavailable: IntOrPercent::Percent(25),
-            partition: 0,
+
             paused: false,
-            deadline_seconds: 600,
         };
         Self {
             kind,
+            kind_spec,
             namespace,
             name,
             replicas: 1,
             has_replicas: false,
             selector: Selector::default(),
             template,
+            other_templates: Vec::new(),
             update,
             min_ready_seconds: 0,
-            parallel: false,
-            first_ordinal: 0,
+
             claim_templates: Vec::new(),
-            indexed: false,
-            revision_key: super::keys::TEMPLATE_HASH,
+
+            revision_key: kind.facts().revision_key,
             stored: ClusterMetadata::default(),
             span: Span::default(),
         }
+    }
+
+    /// Every template, the main one first, with how many pods it wants of each.
+    pub fn templates(&self) -> impl Iterator<Item = (&Rc<Template>, u32)> {
+        let others = self.other_templates.iter().map(|set| (&set.template, set.count));
+        std::iter::once((&self.template, self.replicas)).chain(others)
+    }
+
+    /// Of all its templates.
+    pub fn total_replicas(&self) -> u32 {
+        self.templates().map(|(_, count)| count).sum()
+    }
+
+    /// The kind that controls its pods. For bare pods it is the one that they declare, if any.
+    pub fn controller_kind(&self) -> Option<&str> {
+        match self.kind.is_bare() {
+            true => self.stored.owner.as_ref().map(|owner| owner.kind.as_str()),
+            false => Some(self.kind.name()),
+        }
+    }
+
+    /// How many pods a rollout leaves at the old revision.
+    pub fn partition(&self) -> u32 {
+        if let KindSpec::StatefulSet(set) = self.kind_spec { set.partition } else { 0 }
+    }
+
+    /// After how long a stuck rollout reports ProgressDeadlineExceeded, if it ever does.
+    pub fn progress_deadline_seconds(&self) -> Option<u32> {
+        let KindSpec::Deployment(deployment) = self.kind_spec else { return None };
+        Some(deployment.progress_deadline_seconds)
     }
 
     /// As a command names it: `deployment/web -n shop`.
@@ -151,7 +166,7 @@ impl Workload {
 
     /// As kubectl prints it: `deployment.apps/web`.
     pub fn resource_name(&self) -> String {
-        let group = if matches!(self.kind, Kind::Job | Kind::CronJob) { "batch" } else { "apps" };
+        let group = self.kind.facts().group;
         format!("{}.{group}/{}", self.kind.name().to_ascii_lowercase(), self.name)
     }
 }
