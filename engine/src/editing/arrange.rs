@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::layout::{Layout, is_in, items_name, place_name, whereabouts};
 use super::naming::Names;
 use super::node_manifests::{NodeManifests, NodeText};
-use super::{Item, Outcome, Piece, too_many_nodes};
+use super::{EditResult, Item, Piece, too_many_nodes};
 use crate::manifest::limits;
 use crate::model::{Labels, keys, names, words};
 use crate::simulation::{Place, presets};
@@ -53,7 +53,7 @@ impl Layout {
         self.members().find(|labels| is_in(place, labels)).unwrap_or_default()
     }
 
-    pub fn add(&mut self, piece: Piece, into: &Place, count: u32) -> Outcome {
+    pub fn add(&mut self, piece: Piece, into: &Place, count: u32) -> EditResult {
         let (neighbour, mut names) = (self.first_in(into), Names::of(self));
         let added = match piece {
             Piece::Zone | Piece::Rack if count > MOST_PLACES_AT_ONCE => {
@@ -92,7 +92,7 @@ impl Layout {
     }
 
     /// An H100 node takes the product label that the cluster's own H100s have.
-    fn new_node(&self, has_gpus: bool, into: &Place, neighbour: &Labels) -> Outcome<NodeText> {
+    fn new_node(&self, has_gpus: bool, into: &Place, neighbour: &Labels) -> EditResult<NodeText> {
         let mut node =
             NodeManifests::read(&presets::h100_node("new", "new", "new"))?.nodes.remove(0);
         let mut labels = node.labels();
@@ -113,7 +113,7 @@ impl Layout {
         Ok(node)
     }
 
-    pub fn move_items(&mut self, items: &[Item], into: &Place) -> Outcome {
+    pub fn move_items(&mut self, items: &[Item], into: &Place) -> EditResult {
         let neighbour = self.first_in(into);
         for item in items {
             let left = self.places_around(item)?;
@@ -125,7 +125,7 @@ impl Layout {
         Ok(format!("Moved {} to {}.", items_name(items), place_name(into)))
     }
 
-    pub fn delete(&mut self, items: &[Item]) -> Outcome {
+    pub fn delete(&mut self, items: &[Item]) -> EditResult {
         let (mut doomed, mut left) = (vec![false; self.node_manifests.nodes.len()], Vec::new());
         for item in items {
             self.nodes_of(item)?.into_iter().for_each(|index| doomed[index] = true);
@@ -140,10 +140,10 @@ impl Layout {
         Ok(format!("Deleted {}.", items_name(items)))
     }
 
-    pub fn duplicate(&mut self, items: &[Item]) -> Outcome {
+    pub fn duplicate(&mut self, items: &[Item]) -> EditResult {
         let mut names = Names::of(self);
         for item in items {
-            let mut new_values = BTreeMap::default();
+            let mut new_values = BTreeMap::new();
             // A copied zone gets racks of its own, since a rack name that is shared is one domain.
             let mut renew = |mut labels: Labels, names: &mut Names| {
                 let own_key = if let Item::Group(place) = item {
@@ -155,10 +155,10 @@ impl Layout {
                     own_key.into_iter().chain((own_key == Some(keys::ZONE)).then_some(keys::RACK))
                 {
                     if let Some(old) = labels.get(key).cloned() {
-                        let place = (key, old);
-                        let known = new_values.get(&place).cloned();
-                        let new: String = known.unwrap_or_else(|| names.place(key, &labels));
-                        new_values.insert(place, new.clone());
+                        let new = new_values
+                            .entry((key, old))
+                            .or_insert_with(|| names.place(key, &labels))
+                            .clone();
                         labels.set(key, new);
                     }
                 }
@@ -184,7 +184,7 @@ impl Layout {
         Ok(format!("Duplicated {}.", items_name(items)))
     }
 
-    pub fn rename(&mut self, item: &Item, name: &str) -> Outcome {
+    pub fn rename(&mut self, item: &Item, name: &str) -> EditResult {
         let refuse = |why: String| format!("{name:?} is not valid: {why}.");
         match item {
             _ if name.is_empty() => return Err("A name cannot be empty.".into()),
@@ -229,7 +229,7 @@ impl Layout {
         Ok(format!("Renamed {} to {name}.", items_name(std::slice::from_ref(item))))
     }
 
-    pub fn set_region(&mut self, zone: &Place, region: &str) -> Outcome {
+    pub fn set_region(&mut self, zone: &Place, region: &str) -> EditResult {
         names::label_value(region).map_err(|why| format!("{region:?} is not valid: {why}."))?;
         let item = Item::Group(zone.clone());
         self.relabel(&item, |labels| {

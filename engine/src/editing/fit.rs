@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Outcome;
+use super::EditResult;
 use super::layout::Layout;
 use crate::model::{Labels, Text, amount_text, is_extended, keys, names, words};
 use crate::simulation::needs::Need;
@@ -26,7 +26,7 @@ fn standard_twin(key: &str) -> Option<&'static str> {
 }
 
 impl Layout {
-    pub fn fit(&mut self, needs: &[Need]) -> Outcome {
+    pub fn fit(&mut self, needs: &[Need]) -> EditResult {
         if needs.is_empty() {
             return Err("The nodes already have all that the manifests need.".into());
         }

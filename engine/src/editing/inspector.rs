@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, whereabouts};
 use super::node_manifests::NodeText;
-use super::{NodeChange, NodeDetails, Outcome};
+use super::{EditResult, NodeChange, NodeDetails};
 use crate::manifest::Tree;
 use crate::model::{Effect, Quantity, Taint, amount_text, keys, names, words};
 use crate::simulation::{Replay, Run};
@@ -28,7 +28,7 @@ pub fn inspect(run: &Run, names: &[String]) -> Vec<NodeDetails> {
 }
 
 impl Layout {
-    pub fn change_nodes(&mut self, names: &[String], change: &NodeChange) -> Outcome {
+    pub fn change_nodes(&mut self, names: &[String], change: &NodeChange) -> EditResult {
         let mut done = String::new();
         for name in names {
             let index = self.node_manifests.position(name)?;
@@ -40,7 +40,7 @@ impl Layout {
 }
 
 /// Returns the start of a sentence that ends in the node's name.
-fn change_node(node: &mut NodeText, change: &NodeChange) -> Outcome {
+fn change_node(node: &mut NodeText, change: &NodeChange) -> EditResult {
     Ok(match change {
         NodeChange::SetLabel { key, value } => {
             let (key, value) = (key.trim(), value.trim());
@@ -112,7 +112,7 @@ fn set_taint(node: &mut NodeText, taint: &Taint, is_present: bool) {
     }
 }
 
-fn set_amount(node: &mut NodeText, resource: &str, text: &str, expected: &str) -> Outcome {
+fn set_amount(node: &mut NodeText, resource: &str, text: &str, expected: &str) -> EditResult {
     let may_be_fraction = resource == keys::CPU;
     let amount = Quantity::parse(text)
         .ok()

@@ -1,7 +1,7 @@
 //! The nodes and the vacant places of a cluster, both of which are only sets of labels.
 
 use super::node_manifests::NodeManifests;
-use super::{Item, Outcome};
+use super::{EditResult, Item};
 use crate::model::{Labels, keys, words};
 use crate::simulation::{ClusterSource, Pin, Place, Scenario};
 
@@ -105,7 +105,7 @@ impl Layout {
     }
 
     /// Changes the labels of all that an item is or holds.
-    pub fn relabel(&mut self, item: &Item, change: impl Fn(&mut Labels)) -> Outcome<()> {
+    pub fn relabel(&mut self, item: &Item, change: impl Fn(&mut Labels)) -> EditResult<()> {
         for index in self.nodes_of(item)? {
             let mut labels = self.node_manifests.nodes[index].labels();
             change(&mut labels);
@@ -118,7 +118,7 @@ impl Layout {
     }
 
     /// Positions in the sheet.
-    pub fn nodes_of(&self, item: &Item) -> Outcome<Vec<usize>> {
+    pub fn nodes_of(&self, item: &Item) -> EditResult<Vec<usize>> {
         match item {
             Item::Node(name) => Ok(vec![self.node_manifests.position(name)?]),
             Item::Group(place) => Ok((0..self.node_manifests.nodes.len())
@@ -128,7 +128,7 @@ impl Layout {
     }
 
     /// What stays behind, empty, when an item leaves.
-    pub fn places_around(&self, item: &Item) -> Outcome<Vec<Labels>> {
+    pub fn places_around(&self, item: &Item) -> EditResult<Vec<Labels>> {
         Ok(match item {
             Item::Node(name) => {
                 vec![whereabouts(

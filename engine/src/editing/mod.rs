@@ -18,9 +18,9 @@ use layout::Layout;
 use node_manifests::NodeManifests;
 
 /// A refusal gives the reason, for the user.
-type Outcome<T = String> = Result<T, String>;
+type EditResult<T = String> = Result<T, String>;
 
-pub fn apply(mut scenario: Scenario, edit: &Edit) -> Outcome<Edited> {
+pub fn apply(mut scenario: Scenario, edit: &Edit) -> EditResult<Edited> {
     let announcement = match edit {
         Edit::Complete => complete(&mut scenario)?,
         Edit::AdoptNodes | Edit::JoinNodes => {
@@ -39,17 +39,17 @@ pub fn apply(mut scenario: Scenario, edit: &Edit) -> Outcome<Edited> {
     Ok(Edited { scenario, announcement })
 }
 
-fn complete(scenario: &mut Scenario) -> Outcome {
+fn complete(scenario: &mut Scenario) -> EditResult {
     let input = Input::read(scenario);
     if input.diagnostics.is_fatal() {
-        return Err("Mend the errors first: the text cannot be completed as it stands.".into());
+        return Err("Fix the errors first: the text cannot be completed as it stands.".into());
     }
     scenario.manifests = input.reading.completed(input.locator.text(Source::Manifests)).into();
     scenario.assume = Assume::default();
     Ok("Wrote out the full manifests.".into())
 }
 
-fn rearrange(scenario: &mut Scenario, edit: &Edit) -> Outcome {
+fn rearrange(scenario: &mut Scenario, edit: &Edit) -> EditResult {
     if scenario.cluster == ClusterSource::Unchosen {
         node_manifests::adopt(scenario, false)?;
     }

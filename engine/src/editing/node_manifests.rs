@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Outcome;
+use super::EditResult;
 use crate::manifest::Tree;
 use crate::manifest::rewrite::{comments_of, dedented, join_documents};
-use crate::manifest::syntax::{self, Piece};
+use crate::manifest::syntax::{self, ParsedObject};
 use crate::model::{Diagnostics, Labels, Source, Span, Text};
 use crate::simulation::{ClusterSource, Scenario};
 
@@ -25,10 +25,10 @@ pub struct NodeText {
 }
 
 /// A document, with the places of its objects and whether each is a Node.
-type Outlined = (Span, Vec<(Span, bool)>);
+type DocumentOutline = (Span, Vec<(Span, bool)>);
 
 impl NodeText {
-    fn new(text: &str, Piece { mut tree, document, in_list }: Piece) -> Self {
+    fn new(text: &str, ParsedObject { mut tree, document, in_list }: ParsedObject) -> Self {
         let written = Some(&text[document.range()])
             .filter(|_| !in_list && !text[tree.span.start as usize..].starts_with('{'))
             .map(dedented);
@@ -112,41 +112,43 @@ impl NodeText {
     }
 }
 
-fn is_node(piece: &Piece) -> bool {
-    piece.tree.str_at(&["kind"]) == Some("Node")
+fn is_node(object: &ParsedObject) -> bool {
+    object.tree.str_at(&["kind"]) == Some("Node")
 }
 
 impl NodeManifests {
-    pub fn read(text: &str) -> Outcome<Self> {
+    pub fn read(text: &str) -> EditResult<Self> {
         let (mut node_manifests, mut diagnostics) = (Self::default(), Diagnostics::default());
         let text = &syntax::tidy(text.into(), Source::Nodes, &mut diagnostics);
         syntax::read(
             text,
             Source::Nodes,
             &mut diagnostics,
-            &mut |piece, _| match is_node(&piece) {
-                true => node_manifests.nodes.push(NodeText::new(text, piece)),
-                false if piece.in_list => node_manifests.others.push(syntax::to_yaml(&piece.tree)),
-                false => node_manifests.others.push(text[piece.document.range()].into()),
+            &mut |object, _| match is_node(&object) {
+                true => node_manifests.nodes.push(NodeText::new(text, object)),
+                false if object.in_list => {
+                    node_manifests.others.push(syntax::to_yaml(&object.tree))
+                }
+                false => node_manifests.others.push(text[object.document.range()].into()),
             },
         );
         if diagnostics.is_fatal() {
-            Err("Mend the error in the Nodes tab first.".into())
+            Err("Fix the error in the Nodes tab first.".into())
         } else {
             Ok(node_manifests)
         }
     }
 
     /// The Nodes among tidy manifests, and the documents that they were in.
-    pub fn of_pasted(text: &str) -> (Self, Vec<Outlined>) {
-        let (mut node_manifests, mut documents) = (Self::default(), Vec::<Outlined>::new());
-        syntax::read(text, Source::Manifests, &mut Diagnostics::default(), &mut |piece, _| {
-            let object = (piece.tree.span, is_node(&piece));
-            match documents.last_mut().filter(|(document, _)| *document == piece.document) {
+    pub fn of_pasted(text: &str) -> (Self, Vec<DocumentOutline>) {
+        let (mut node_manifests, mut documents) = (Self::default(), Vec::<DocumentOutline>::new());
+        syntax::read(text, Source::Manifests, &mut Diagnostics::default(), &mut |parsed, _| {
+            let object = (parsed.tree.span, is_node(&parsed));
+            match documents.last_mut().filter(|(document, _)| *document == parsed.document) {
                 Some((_, objects)) => objects.push(object),
-                None => documents.push((piece.document, vec![object])),
+                None => documents.push((parsed.document, vec![object])),
             }
-            node_manifests.nodes.extend(object.1.then(|| NodeText::new(text, piece)));
+            node_manifests.nodes.extend(object.1.then(|| NodeText::new(text, parsed)));
         });
         documents.retain(|(_, objects)| objects.iter().any(|(_, is_node)| *is_node));
         (node_manifests, documents)
@@ -164,7 +166,7 @@ impl NodeManifests {
         join_documents(self.nodes.iter().map(NodeText::write).chain(self.others.iter().cloned()))
     }
 
-    pub fn position(&self, name: &str) -> Outcome<usize> {
+    pub fn position(&self, name: &str) -> EditResult<usize> {
         self.nodes.iter().position(|node| node.name() == name).ok_or_else(|| {
             format!("{name} is not in the starting cluster. A node that a command adds is changed in that command.")
         })
@@ -173,7 +175,7 @@ impl NodeManifests {
 
 /// Makes the Nodes among the manifests the cluster, and returns how many they are. When `joining`,
 /// Nodes of the user's own stay.
-pub fn adopt(scenario: &mut Scenario, joining: bool) -> Outcome<usize> {
+pub fn adopt(scenario: &mut Scenario, joining: bool) -> EditResult<usize> {
     if !scenario.manifests.contains("Node") {
         return Ok(0);
     }
@@ -208,7 +210,7 @@ pub fn adopt(scenario: &mut Scenario, joining: bool) -> Outcome<usize> {
 }
 
 /// Cutting from one item's start to the next's leaves a valid list, in JSON and in YAML.
-fn cuts(text: &str, (document, objects): &Outlined) -> Vec<std::ops::Range<usize>> {
+fn cuts(text: &str, (document, objects): &DocumentOutline) -> Vec<std::ops::Range<usize>> {
     let Some(last_kept) = objects.iter().rposition(|(_, is_node)| !is_node) else {
         let after = &text[document.end as usize..];
         let separator = after

@@ -1,7 +1,7 @@
 //! Judges an attempt at a challenge.
 
 use super::view::Fact;
-use super::{Page, measure, trial};
+use super::{LessonPage, measure, trial};
 use crate::cluster::Cluster;
 use crate::kubectl;
 use crate::simulation::{Replay, Run, Scenario};
@@ -9,20 +9,23 @@ use crate::simulation::{Replay, Run, Scenario};
 /// A goal must be met on the seeds from 1 to this, so that luck cannot pass it.
 const SEEDS: u32 = 20;
 
-/// The parts of the goal, and after them the constraint of the game that the attempt breaks, if any.
-pub fn judge(page: &Page, attempt: &Scenario) -> Result<Vec<Fact>, String> {
+/// The parts of the goal, and after them the rule of the challenge that the attempt breaks, if any.
+pub fn judge(page: &LessonPage, attempt: &Scenario) -> Result<Vec<Fact>, String> {
     let given = &page.view.scenario;
     let run = trial::run(attempt, attempt.seed)?;
-    let mut facts: Vec<_> = page.claims.iter().map(|it| it.check(&run, run.last_step())).collect();
-    if let Some(found) = foul(&trial::run(given, given.seed)?, &run) {
+    let mut facts: Vec<_> =
+        page.expectations.iter().map(|it| it.check(&run, run.last_step())).collect();
+    if let Some(found) = forbidden_change(&trial::run(given, given.seed)?, &run) {
         let (label, wanted) = ("fair play".into(), String::new());
         facts.push(Fact { label, wanted, found, holds: false, before: None, seed: None });
         return Ok(facts);
     }
     for seed in trial::seeds(attempt, SEEDS).skip(1) {
         let run = trial::run(attempt, seed)?;
-        for (fact, claim) in facts.iter_mut().zip(&page.claims).filter(|(fact, _)| fact.holds) {
-            let other = claim.check(&run, run.last_step());
+        for (fact, expectation) in
+            facts.iter_mut().zip(&page.expectations).filter(|(fact, _)| fact.holds)
+        {
+            let other = expectation.check(&run, run.last_step());
             if !other.holds {
                 *fact = Fact { seed: Some(seed), ..other };
             }
@@ -32,10 +35,10 @@ pub fn judge(page: &Page, attempt: &Scenario) -> Result<Vec<Fact>, String> {
 }
 
 /// A learner may change how pods are placed and replaced, but not what is run, on what, or what
-/// befalls it.
-fn foul(given: &Run, attempt: &Run) -> Option<String> {
+/// happens to it.
+fn forbidden_change(given: &Run, attempt: &Run) -> Option<String> {
     if measure::first_error(attempt).is_some() {
-        return Some("Mend the error first: Kubernetes would refuse this.".into());
+        return Some("Fix the error first: Kubernetes would refuse this.".into());
     }
     let (one, other) = (&given.scenario, &attempt.scenario);
     let start = |run| Replay::at_step(run, 0).cluster;

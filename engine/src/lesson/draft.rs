@@ -1,12 +1,10 @@
 //! A lesson file for a teacher to start from.
 
-use super::claim::Claim;
-use super::read::FORMAT;
+use super::expectation::Expectation;
+use super::file::{FORMAT, LessonFile, StoredExpectations, StoredPage};
 use super::{Lesson, trial};
-use crate::manifest::Tree;
-use crate::model::Span;
 use crate::simulation::Scenario;
-use crate::stored;
+use crate::stored::{self, StoredScenario, WholeNumber};
 
 const SEEDS: u32 = 20;
 
@@ -16,32 +14,29 @@ pub fn draft(scenario: &Scenario) -> Result<String, String> {
     for seed in trial::seeds(scenario, SEEDS) {
         runs.push(trial::run(scenario, seed)?);
     }
-    let (mut certain, mut lucky) = (String::new(), String::new());
+    let (mut certain, mut lucky) = (StoredExpectations::new(), StoredExpectations::new());
     for label in ["pods per zone", "running", "pending"] {
-        let claim = Claim::new(label, "?", true)?;
+        let expectation = Expectation::new(label, "?", true)?;
         let found: Vec<_> =
-            runs.iter().map(|run| claim.check(run, run.last_step()).found).collect();
+            runs.iter().map(|run| expectation.check(run, run.last_step()).found).collect();
         let list = if found.iter().all(|it| *it == found[0]) { &mut certain } else { &mut lucky };
-        *list += &format!("    {label}: {}\n", found[0]);
+        list.insert(label.into(), Some(found[0].clone()));
     }
-    let section = |key, list: String| match list.is_empty() {
-        true => list,
-        false => format!("  {key}:\n{list}"),
+    let page = StoredPage {
+        title: Some("The first page".into()),
+        text: Some("Say what to look at.".into()),
+        result: Some("Say what happened, and why.".into()),
+        expect: (!certain.is_empty()).then_some(certain),
+        expect_this_seed: (!lucky.is_empty()).then_some(lucky),
+        ..StoredPage::default()
     };
-    let scenario = Tree::map([("scenario", stored::scenario_tree(scenario))], Span::default());
-    let text = format!(
-        "lesson: {FORMAT}
-title: My lesson
-{}pages:
-- title: The first page
-  text: Say what to look at.
-  result: Say what happened, and why.
-{}{}try: Give the learner something to change.
-",
-        stored::write(&scenario),
-        section("expect", certain),
-        section("expectThisSeed", lucky),
-    );
+    let text = stored::write(&LessonFile {
+        lesson: WholeNumber(FORMAT),
+        title: Some("My lesson".into()),
+        scenario: Some(StoredScenario::new(scenario)),
+        pages: Some(vec![page]),
+        to_try: Some("Give the learner something to change.".into()),
+    });
     Lesson::read(&text).map_err(|diagnostic| diagnostic.message)?;
     Ok(text)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// What to do wherever an excerpt is found.
 #[derive(Clone, Copy)]
-pub enum Change<'a> {
+pub enum ExcerptEdit<'a> {
     Replace(&'a str),
     Above(&'a str),
     Below(&'a str),
@@ -13,7 +13,7 @@ pub enum Change<'a> {
 
 /// The text changed at each place that has the excerpt. `None` if there is no such place, or if the
 /// text grows past `most_bytes`.
-pub fn change(text: &str, excerpt: &str, change: Change, most_bytes: usize) -> Option<String> {
+pub fn change(text: &str, excerpt: &str, change: ExcerptEdit, most_bytes: usize) -> Option<String> {
     let (mut changed, mut done) = (String::new(), 0);
     while let Some(found) = find(text, excerpt, done) {
         let (start, end) = (line_start(text, found.start), block_end(text, &found));
@@ -23,10 +23,10 @@ pub fn change(text: &str, excerpt: &str, change: Change, most_bytes: usize) -> O
             fits.then(|| new.trim_end().replace('\n', &break_line))
         };
         let (gone, new) = match change {
-            Change::Replace(new) => (found.clone(), indented(new)?),
-            Change::Above(new) => (found.clone(), indented(new)? + &break_line + &text[found]),
-            Change::Below(new) => (end..end, format!("{break_line}{}", indented(new)?)),
-            Change::Remove => (start.max(done)..text.len().min(end + 1), String::new()),
+            ExcerptEdit::Replace(new) => (found.clone(), indented(new)?),
+            ExcerptEdit::Above(new) => (found.clone(), indented(new)? + &break_line + &text[found]),
+            ExcerptEdit::Below(new) => (end..end, format!("{break_line}{}", indented(new)?)),
+            ExcerptEdit::Remove => (start.max(done)..text.len().min(end + 1), String::new()),
         };
         changed += &text[done..gone.start];
         changed += &new;
@@ -100,12 +100,16 @@ mod tests {
     #[test]
     fn new_lines_take_the_indentation_of_the_excerpt() {
         let cases = [
-            ("skew: 1", Change::Replace("skew: 2"), TEXT.replace('1', "2")),
-            ("b\nskew: 1", Change::Replace("c"), TEXT.replace("b\n    skew: 1", "c")),
-            ("skew", Change::Below("x:\n  y: 1\n"), TEXT.replace("1\n", "1\n    x:\n      y: 1\n")),
-            ("rules:", Change::Below("x: 1"), TEXT.replace("  end", "  x: 1\n  end")),
-            ("end", Change::Above("x: 1"), TEXT.replace("  end", "  x: 1\n  end")),
-            ("- key: a", Change::Remove, TEXT.replace("  - key: a\n    skew: 1\n", "")),
+            ("skew: 1", ExcerptEdit::Replace("skew: 2"), TEXT.replace('1', "2")),
+            ("b\nskew: 1", ExcerptEdit::Replace("c"), TEXT.replace("b\n    skew: 1", "c")),
+            (
+                "skew",
+                ExcerptEdit::Below("x:\n  y: 1\n"),
+                TEXT.replace("1\n", "1\n    x:\n      y: 1\n"),
+            ),
+            ("rules:", ExcerptEdit::Below("x: 1"), TEXT.replace("  end", "  x: 1\n  end")),
+            ("end", ExcerptEdit::Above("x: 1"), TEXT.replace("  end", "  x: 1\n  end")),
+            ("- key: a", ExcerptEdit::Remove, TEXT.replace("  - key: a\n    skew: 1\n", "")),
         ];
         for (excerpt, how, expected) in cases {
             assert_eq!(change(TEXT, excerpt, how, 1000), Some(expected), "{excerpt}");
@@ -114,6 +118,6 @@ mod tests {
 
     #[test]
     fn a_change_cannot_grow_without_end() {
-        assert_eq!(change(TEXT, "e", Change::Replace(&"e".repeat(500)), 1000), None);
+        assert_eq!(change(TEXT, "e", ExcerptEdit::Replace(&"e".repeat(500)), 1000), None);
     }
 }

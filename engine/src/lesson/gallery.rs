@@ -1,25 +1,50 @@
 //! The list of the lessons that come with the site.
 
-use super::read::{prose, required};
+use serde::Deserialize;
+
+use super::file::{prose, required};
 use super::view::{Listing, Section};
-use crate::stored::{self, Fields, Read};
+use crate::stored::{ParsedFile, Read};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with the key sections")]
+struct GalleryFile {
+    sections: Option<Vec<StoredSection>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with the keys title, about and lessons")]
+struct StoredSection {
+    title: Option<String>,
+    about: Option<String>,
+    lessons: Option<Vec<StoredListing>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with the keys name, title and summary")]
+struct StoredListing {
+    name: Option<String>,
+    title: Option<String>,
+    summary: Option<String>,
+}
 
 pub fn read_gallery(text: &str) -> Read<Vec<Section>> {
-    let tree = stored::parse(text)?;
+    let parsed = ParsedFile::parse(text)?;
+    let file: GalleryFile = parsed.decode()?;
     let mut sections = Vec::new();
-    for section in Fields::of(&tree, &["sections"])?.list("sections")?.unwrap_or_default() {
-        let section = Fields::of(section, &["title", "about", "lessons"])?;
+    for (index, section) in file.sections.into_iter().flatten().enumerate() {
+        let position = parsed.root().key("sections").item(index);
         let mut lessons = Vec::new();
-        for lesson in section.list("lessons")?.unwrap_or_default() {
-            let lesson = Fields::of(lesson, &["name", "title", "summary"])?;
+        for (index, lesson) in section.lessons.into_iter().flatten().enumerate() {
+            let position = position.key("lessons").item(index);
             lessons.push(Listing {
-                name: required(lesson, "name")?,
-                title: required(lesson, "title")?,
-                summary: prose(lesson, "summary")?,
+                name: required(lesson.name, "name", position)?,
+                title: required(lesson.title, "title", position)?,
+                summary: prose(lesson.summary),
             });
         }
-        let (title, about) = (required(section, "title")?, prose(section, "about")?);
-        sections.push(Section { title, about, lessons });
+        let title = required(section.title, "title", position)?;
+        sections.push(Section { title, about: prose(section.about), lessons });
     }
     Ok(sections)
 }

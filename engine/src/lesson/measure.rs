@@ -11,7 +11,7 @@ pub struct Measure {
     /// It ends in a space if a subject follows.
     pub name: &'static str,
     pub take: fn(&Scope) -> String,
-    /// A claim may quote a part of it.
+    /// An expectation may quote a part of it.
     pub is_message: bool,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Scope<'a> {
         active.filter(|pod| self.pods.matches(&self.cluster.class_of(*pod).labels)).count() as u32
     }
 
-    /// The fullest first, so that a claim does not depend on which domain won a tie.
+    /// The fullest first, so that an expectation does not depend on which domain won a tie.
     fn per_domain(&self) -> Vec<u32> {
         let mut domains = BTreeMap::<&str, u32>::default();
         for (_, live) in self.cluster.live_nodes() {

@@ -3,9 +3,10 @@
 //! `docs/lessons.md` describes the format. Every later release must read format 1.
 
 mod challenge;
-mod claim;
 mod draft;
 mod excerpt;
+mod expectation;
+mod file;
 mod gallery;
 mod measure;
 mod read;
@@ -17,22 +18,22 @@ pub use draft::draft;
 pub use gallery::read_gallery;
 pub use read::MOST_BYTES;
 
-use claim::Claim;
-use trial::Moment;
+use expectation::Expectation;
+use trial::PageStep;
 use view::PageView;
 
 pub struct Lesson {
     title: String,
-    pages: Vec<Page>,
+    pages: Vec<LessonPage>,
     to_try: String,
 }
 
-struct Page {
+struct LessonPage {
     view: PageView,
     /// Where watching it starts. `None` follows its commands.
-    from: Option<Moment>,
-    /// What it shows, and where its claims are measured.
-    step: Moment,
+    from: Option<PageStep>,
+    /// What it shows, and where its expectations are measured.
+    step: PageStep,
     /// For a challenge, its goal.
-    claims: Vec<Claim>,
+    expectations: Vec<Expectation>,
 }

@@ -1,171 +1,177 @@
-//! A lesson file, in format 1.
+//! Checks a lesson file and works out each page's scenario.
 
-use super::claim::Claim;
-use super::excerpt::{self, Change};
-use super::trial::Moment;
+use super::excerpt::{self, ExcerptEdit};
+use super::expectation::Expectation;
+use super::file::{FORMAT, LessonFile, LessonFormat, StoredEdit, StoredPage, prose, required};
+use super::trial::PageStep;
 use super::view::PageView;
-use super::{Lesson, Page};
-use crate::manifest::Tree;
+use super::{Lesson, LessonPage};
 use crate::model::{Diagnostic, Location, Source};
 use crate::simulation::Scenario;
-use crate::stored::{self, Fields, Read};
+use crate::stored::{self, ParsedFile, Position, Read};
 
-pub(super) const FORMAT: u32 = 1;
 pub const MOST_BYTES: usize = 256 << 10;
 const MOST_PAGES: usize = 20;
-/// Of a page's edits, claims, choices or lit names.
+/// Of a page's edits, expectations, choices or lit names.
 const MOST_ITEMS: usize = 20;
-
-const PAGE_KEYS: [&str; 17] = [
-    "title",
-    "text",
-    "scenario",
-    "edit",
-    "from",
-    "step",
-    "light",
-    "lines",
-    "choices",
-    "answer",
-    "result",
-    "expect",
-    "expectThisSeed",
-    "compare",
-    "goal",
-    "hint",
-    "solution",
-];
 
 impl Lesson {
     pub fn read(text: &str) -> Read<Self> {
         if text.len() > MOST_BYTES {
             return Err(Diagnostic::past_limit("kB in a lesson", MOST_BYTES >> 10).into());
         }
-        let tree = stored::parse(text)?;
-        match Fields(&tree).number("lesson")? {
+        let parsed = ParsedFile::parse(text)?;
+        let root = parsed.root();
+        match parsed.decode::<LessonFormat>()?.lesson.map(|format| format.0) {
             Some(FORMAT) => {}
             Some(newer) if newer > FORMAT => {
-                let what = "1. This lesson needs a newer release of Skewlab";
-                return Err(Fields(&tree).must_be("lesson", what));
+                return Err(
+                    root.must_be("lesson", "1. This lesson needs a newer release of Skewlab")
+                );
             }
-            _ => return Err(Fields(&tree).must_be("lesson", "1 in a lesson file")),
+            _ => return Err(root.must_be("lesson", "1 in a lesson file")),
         }
-        let fields = Fields::of(&tree, &["lesson", "title", "scenario", "pages", "try"])?;
-        let mut scenario = with_scenario(fields, stored::blank())?;
-        let trees = fields.list("pages")?.unwrap_or_default();
-        if !(1..=MOST_PAGES).contains(&trees.len()) {
-            return Err(fields.must_be("pages", &format!("a list of 1 to {MOST_PAGES} pages")));
+        let file: LessonFile = parsed.decode()?;
+        let mut scenario =
+            file.scenario.unwrap_or_default().apply_to(stored::blank(), root.key("scenario"))?;
+        let stored_pages = file.pages.unwrap_or_default();
+        if !(1..=MOST_PAGES).contains(&stored_pages.len()) {
+            return Err(root.must_be("pages", &format!("a list of 1 to {MOST_PAGES} pages")));
         }
         let mut pages = Vec::new();
-        for tree in trees {
-            let page = read_page(Fields::of(tree, &PAGE_KEYS)?, scenario, pages.is_empty())?;
+        for (index, page) in stored_pages.into_iter().enumerate() {
+            let position = root.key("pages").item(index);
+            check_lengths(&page, position)?;
+            check_combinations(&page, position)?;
+            let page = read_page(page, scenario, position)?;
+            if page.view.compare && index == 0 {
+                return Err(position.must_be("compare", "left out on the first page"));
+            }
             scenario = page.view.solution.as_ref().unwrap_or(&page.view.scenario).clone();
             pages.push(page);
         }
-        Ok(Self { title: required(fields, "title")?, pages, to_try: prose(fields, "try")? })
+        Ok(Self { title: required(file.title, "title", root)?, pages, to_try: prose(file.to_try) })
     }
 }
 
-fn read_page(fields: Fields, before: Scenario, is_first: bool) -> Read<Page> {
-    let tree = fields.0;
-    for key in ["edit", "solution", "expect", "expectThisSeed", "goal", "choices", "light"] {
-        if tree.get(key).is_some_and(|it| it.items().len() + it.entries().len() > MOST_ITEMS) {
-            return Err(fields.must_be(key, &format!("no longer than {MOST_ITEMS} items")));
-        }
-    }
-    let needs = [
-        ("goal", "solution"),
-        ("solution", "goal"),
-        ("hint", "goal"),
-        ("choices", "answer"),
-        ("answer", "choices"),
+fn check_lengths(page: &StoredPage, position: Position) -> Read<()> {
+    let lengths = [
+        ("edit", page.edit.iter().flatten().count()),
+        ("solution", page.solution.iter().flatten().count()),
+        ("expect", page.expect.iter().flatten().count()),
+        ("expectThisSeed", page.expect_this_seed.iter().flatten().count()),
+        ("goal", page.goal.iter().flatten().count()),
+        ("choices", page.choices.iter().flatten().count()),
+        ("light", page.light.iter().flatten().count()),
     ];
-    for (key, needed) in needs {
-        if tree.has(key) && tree.get(needed).is_none_or(Tree::is_blank) {
-            return Err(fields.must_be(key, &format!("given together with {needed}")));
-        }
+    match lengths.iter().find(|(_, length)| *length > MOST_ITEMS) {
+        Some((key, _)) => Err(position.must_be(key, &format!("no longer than {MOST_ITEMS} items"))),
+        None => Ok(()),
     }
-    for key in ["expect", "expectThisSeed", "choices", "step", "compare"] {
-        if tree.has(key) && tree.has("goal") {
-            return Err(fields.must_be(key, "left out beside goal"));
-        }
-    }
-    let compare = fields.flag("compare")?.unwrap_or(false);
-    if compare && is_first {
-        return Err(fields.must_be("compare", "left out on the first page"));
-    }
+}
 
-    let scenario = with_edits(fields, "edit", with_scenario(fields, before)?)?;
-    let solution = tree.has("solution").then(|| with_edits(fields, "solution", scenario.clone()));
-    let choices = fields.texts("choices")?.unwrap_or_default();
-    let answer = fields.number("answer")?.unwrap_or(1);
-    if answer == 0 || answer as usize > choices.len().max(1) {
-        return Err(fields.must_be("answer", "the number of a choice, counted from 1"));
+fn check_combinations(page: &StoredPage, position: Position) -> Read<()> {
+    let lacks_goal = page.goal.as_ref().is_none_or(|goal| goal.is_empty());
+    let lacks_solution = page.solution.as_ref().is_none_or(Vec::is_empty);
+    let lacks_choices = page.choices.as_ref().is_none_or(Vec::is_empty);
+    let incomplete = [
+        ("goal", "solution", page.goal.is_some() && lacks_solution),
+        ("solution", "goal", page.solution.is_some() && lacks_goal),
+        ("hint", "goal", page.hint.is_some() && lacks_goal),
+        ("choices", "answer", page.choices.is_some() && page.answer.is_none()),
+        ("answer", "choices", page.answer.is_some() && lacks_choices),
+    ];
+    if let Some((key, needed, _)) = incomplete.iter().find(|(.., is_incomplete)| *is_incomplete) {
+        return Err(position.must_be(key, &format!("given together with {needed}")));
     }
-    let mut claims = Claim::read_all(fields, "expect", true)?;
-    claims.extend(Claim::read_all(fields, "expectThisSeed", false)?);
-    claims.extend(Claim::read_all(fields, "goal", true)?);
+    let not_for_challenges = [
+        ("expect", page.expect.is_some()),
+        ("expectThisSeed", page.expect_this_seed.is_some()),
+        ("choices", page.choices.is_some()),
+        ("step", page.step.is_some()),
+        ("compare", page.compare.is_some()),
+    ];
+    match not_for_challenges.iter().find(|(_, is_given)| *is_given && page.goal.is_some()) {
+        Some((key, _)) => Err(position.must_be(key, "left out beside goal")),
+        None => Ok(()),
+    }
+}
+
+fn read_page(page: StoredPage, before: Scenario, position: Position) -> Read<LessonPage> {
+    let scenario = page.scenario.unwrap_or_default().apply_to(before, position.key("scenario"))?;
+    let scenario = with_edits(scenario, page.edit.unwrap_or_default(), position.key("edit"))?;
+    let solution =
+        page.solution.map(|edits| with_edits(scenario.clone(), edits, position.key("solution")));
+    let choices = page.choices.unwrap_or_default();
+    let answer = page.answer.map_or(1, |answer| answer.0);
+    if answer == 0 || answer as usize > choices.len().max(1) {
+        return Err(position.must_be("answer", "the number of a choice, counted from 1"));
+    }
+    let mut expectations = Vec::new();
+    for (key, stated, is_certain) in [
+        ("expect", page.expect, true),
+        ("expectThisSeed", page.expect_this_seed, false),
+        ("goal", page.goal, true),
+    ] {
+        for (label, wanted) in stated.into_iter().flatten() {
+            let expectation = Expectation::new(&label, &wanted.unwrap_or_default(), is_certain);
+            expectations
+                .push(expectation.map_err(|message| position.key(key).error(&label, message))?);
+        }
+    }
+    let lines = page.lines.map(|quoted| {
+        lit_lines(&scenario.manifests, &quoted)
+            .ok_or_else(|| position.must_be("lines", "found in the manifests"))
+    });
     let view = PageView {
-        title: required(fields, "title")?,
-        text: prose(fields, "text")?,
-        result: prose(fields, "result")?,
+        title: required(page.title, "title", position)?,
+        text: prose(page.text),
+        result: prose(page.result),
         from: 0,
         step: 0,
-        light: fields.texts("light")?.unwrap_or_default(),
-        lines: lit_lines(fields, &scenario.manifests)?,
+        light: page.light.unwrap_or_default(),
+        lines: lines.transpose()?,
         choices,
         answer: answer - 1,
-        compare,
-        hint: prose(fields, "hint")?,
+        compare: page.compare.is_some_and(|compare| compare.0),
+        hint: prose(page.hint),
         solution: solution.transpose()?,
         scenario,
     };
-    let step = Moment::read(fields, "step")?.unwrap_or(Moment::End);
-    Ok(Page { view, from: Moment::read(fields, "from")?, step, claims })
+    Ok(LessonPage { view, from: page.from, step: page.step.unwrap_or(PageStep::End), expectations })
 }
 
-fn with_scenario(fields: Fields, base: Scenario) -> Read<Scenario> {
-    match fields.0.get("scenario") {
-        Some(tree) => stored::read_scenario(tree, base),
-        None => Ok(base),
-    }
-}
-
-fn with_edits(fields: Fields, key: &str, mut scenario: Scenario) -> Read<Scenario> {
-    for tree in fields.list(key)?.unwrap_or_default() {
-        let edit = Fields::of(tree, &["replace", "with", "above", "below", "add", "remove"])?;
-        let (place, change) = match (edit.text("with")?, edit.text("add")?, tree.entries().len()) {
-            (Some(new), _, 2) if tree.has("replace") => ("replace", Change::Replace(new)),
-            (_, Some(new), 2) if tree.has("above") => ("above", Change::Above(new)),
-            (_, Some(new), 2) if tree.has("below") => ("below", Change::Below(new)),
-            (_, _, 1) if tree.has("remove") => ("remove", Change::Remove),
+fn with_edits(mut scenario: Scenario, edits: Vec<StoredEdit>, list: Position) -> Read<Scenario> {
+    for (index, edit) in edits.into_iter().enumerate() {
+        let position = list.item(index);
+        let StoredEdit { replace, with, above, below, add, remove } = edit;
+        let (key, quoted, change) = match (replace, above, below, remove, &with, &add) {
+            (Some(old), None, None, None, Some(new), None) => {
+                ("replace", old, ExcerptEdit::Replace(new))
+            }
+            (None, Some(old), None, None, None, Some(new)) => {
+                ("above", old, ExcerptEdit::Above(new))
+            }
+            (None, None, Some(old), None, None, Some(new)) => {
+                ("below", old, ExcerptEdit::Below(new))
+            }
+            (None, None, None, Some(old), None, None) => ("remove", old, ExcerptEdit::Remove),
             _ => {
                 let forms = "replace and with, above and add, below and add, or remove";
-                return Err(edit.must_be("Each edit", forms));
+                return Err(position.must_be("Each edit", forms));
             }
         };
-        let changed =
-            excerpt::change(&scenario.manifests, &required(edit, place)?, change, MOST_BYTES);
+        let quoted = required(Some(quoted), key, position)?;
+        let changed = excerpt::change(&scenario.manifests, &quoted, change, MOST_BYTES);
         let what = format!("found in the manifests, and leave them within {} kB", MOST_BYTES >> 10);
-        scenario.manifests = changed.ok_or_else(|| edit.must_be(place, &what))?.into();
+        scenario.manifests = changed.ok_or_else(|| position.must_be(key, &what))?.into();
     }
     Ok(scenario)
 }
 
-fn lit_lines(fields: Fields, manifests: &str) -> Read<Option<Location>> {
-    let Some(quoted) = fields.text("lines")? else { return Ok(None) };
-    let (line, last) = excerpt::lines(manifests, quoted)
-        .ok_or_else(|| fields.must_be("lines", "found in the manifests"))?;
+fn lit_lines(manifests: &str, quoted: &str) -> Option<Location> {
+    let (line, last) = excerpt::lines(manifests, quoted)?;
     let width = manifests.lines().nth(last as usize - 1).map_or(0, |it| it.encode_utf16().count());
     let end_column = width as u32 + 1;
-    Ok(Some(Location { source: Source::Manifests, line, column: 1, end_line: last, end_column }))
-}
-
-pub(super) fn prose(fields: Fields, key: &str) -> Read<String> {
-    Ok(fields.text(key)?.unwrap_or_default().trim().into())
-}
-
-pub(super) fn required(fields: Fields, key: &str) -> Read<String> {
-    let text = prose(fields, key)?;
-    if text.is_empty() { Err(fields.must_be(key, "given")) } else { Ok(text) }
+    Some(Location { source: Source::Manifests, line, column: 1, end_line: last, end_column })
 }

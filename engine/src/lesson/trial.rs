@@ -1,8 +1,10 @@
-//! Runs that are small enough to repeat over many seeds, and the moments in them.
+//! Runs that are small enough to repeat over many seeds, and the steps that a page names in them.
+
+use serde::{Deserialize, Deserializer};
 
 use crate::kubectl;
 use crate::simulation::{Run, Scenario};
-use crate::stored::{Fields, Read};
+use crate::stored::parse_scalar;
 
 const MOST_NODES: usize = 200;
 /// Node visits, as `Run::advance` counts them. It is enough for several hundred pods.
@@ -30,7 +32,7 @@ pub fn seeds(scenario: &Scenario, count: u32) -> impl Iterator<Item = u64> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Moment {
+pub enum PageStep {
     Step(u32),
     BeforeCommands,
     /// Just before it.
@@ -38,19 +40,20 @@ pub enum Moment {
     End,
 }
 
-impl Moment {
-    pub fn read(fields: Fields, key: &str) -> Read<Option<Self>> {
-        let what = "start, before commands, last command, end, or the number of a step";
-        let Some(word) = fields.text(key)? else { return Ok(None) };
-        Ok(Some(match word {
-            "start" => Self::Step(0),
-            "before commands" => Self::BeforeCommands,
-            "last command" => Self::LastCommand,
-            "end" => Self::End,
-            _ => Self::Step(word.parse().map_err(|_| fields.must_be(key, what))?),
-        }))
+impl<'de> Deserialize<'de> for PageStep {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let expected = "start, before commands, last command, end, or the number of a step";
+        parse_scalar(deserializer, expected, |word| match word {
+            "start" => Some(Self::Step(0)),
+            "before commands" => Some(Self::BeforeCommands),
+            "last command" => Some(Self::LastCommand),
+            "end" => Some(Self::End),
+            _ => word.parse().ok().map(Self::Step),
+        })
     }
+}
 
+impl PageStep {
     pub fn step_in(self, run: &Run) -> u32 {
         match self {
             Self::Step(step) => step.min(run.last_step()),

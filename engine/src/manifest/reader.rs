@@ -1,14 +1,14 @@
-//! Takes each piece of a text through the stages: classify, conform, complete, decode.
+//! Takes each object of a text through the stages: classify, conform, complete, decode.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
 use super::complete::{Filler, Fragment, Origin, fragments};
-use super::decode::{self, At, Document};
+use super::decode::{self, At, DecodeContext};
 use super::kinds::{Class, classify, impossible_kind};
 use super::schema::{self, Struct, conform};
-use super::syntax::Piece;
+use super::syntax::ParsedObject;
 use super::{Options, Reading, Rewrite, Tree, limits};
 use crate::model::{Code, Diagnostic, Diagnostics, Kind, Span, Text, keys, names, words};
 
@@ -25,7 +25,7 @@ const WORKLOAD_KINDS: [Kind; 6] = [
 pub struct Reader {
     pub reading: Reading,
     options: Options,
-    shared: decode::Shared,
+    shared: decode::PodPools,
     /// Where each object is in its list, by kind, namespace and name.
     positions: FxHashMap<(&'static str, Text, Text), usize>,
     skipped: BTreeSet<String>,
@@ -41,7 +41,7 @@ impl Reader {
 
     pub fn take(
         &mut self,
-        Piece { mut tree, document, in_list }: Piece,
+        ParsedObject { mut tree, document, in_list }: ParsedObject,
         diagnostics: &mut Diagnostics,
     ) {
         let objects = &self.reading.objects;
@@ -210,7 +210,7 @@ impl Reader {
         };
         let changed = filler.changed;
         for object in &whole {
-            self.decode(Document::new(object, diagnostics).root(), schema.name);
+            self.decode(DecodeContext::new(object, diagnostics).root(), schema.name);
         }
         if changed { whole } else { Vec::new() }
     }

@@ -49,13 +49,13 @@ impl ResourceFields {
         Requests {
             real: finish(plain, &self.pod_level),
             scored_on_node: finish(on_node, &self.pod_level),
-            scored_incoming: finish(padded, &ResourceList::default()),
+            scored_incoming: finish(padded, &ResourceList::new()),
         }
     }
 
     /// max(regular + sidecars, each init container + the sidecars before it)
     pub fn of_containers(&self, stand_ins: &[(&str, Quantity)]) -> ResourceList {
-        let [mut steady, mut sidecars, mut peak] = [(); 3].map(|()| ResourceList::default());
+        let [mut steady, mut sidecars, mut peak] = [(); 3].map(|()| ResourceList::new());
         for (role, listed) in &self.containers {
             let mut asked = listed.clone();
             for (name, amount) in stand_ins {
@@ -77,7 +77,7 @@ impl ResourceFields {
 }
 
 fn add(sum: &mut ResourceList, list: &ResourceList) {
-    for (name, amount) in list.iter() {
+    for (name, amount) in list {
         let held = sum.entry(name.clone()).or_default();
         *held = held.plus(*amount);
     }
@@ -85,7 +85,7 @@ fn add(sum: &mut ResourceList, list: &ResourceList) {
 
 /// Makes each amount at least what `list` has.
 pub fn raise(most: &mut ResourceList, list: &ResourceList) {
-    for (name, amount) in list.iter() {
+    for (name, amount) in list {
         let held = most.entry(name.clone()).or_default();
         *held = (*held).max(*amount);
     }

@@ -16,7 +16,7 @@ pub struct Resources {
 impl Resources {
     pub fn of(list: &ResourceList) -> Self {
         let mut resources = Self::default();
-        for (name, amount) in list.iter() {
+        for (name, amount) in list {
             *resources.slot(name) =
                 if name == keys::CPU { amount.millis() } else { amount.units() };
         }

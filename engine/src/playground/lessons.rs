@@ -13,7 +13,7 @@ use crate::stored;
 pub enum Question {
     /// The text of the index. Answered by `Gallery`.
     Gallery(String),
-    /// Checks certain claims on this many more seeds. Answered by `Lesson`.
+    /// Checks certain expectations on this many more seeds. Answered by `Lesson`.
     Open { text: String, seeds: u32 },
     /// Answered by `Facts`. A challenge is passed when all of them hold.
     Check { text: String, page: u32, scenario: Scenario },

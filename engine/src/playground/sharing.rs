@@ -6,7 +6,21 @@ use crate::model::words;
 use crate::simulation::Scenario;
 pub use crate::stored::privacy::Shared;
 use crate::stored::{self, Read, link, privacy};
-pub use crate::stored::{Document, Kind, View};
+pub use crate::stored::{Document, Kind, StoredTab, StoredView};
+use crate::view::FrameRequest;
+
+impl StoredView {
+    pub fn new(request: FrameRequest, tab: StoredTab, boxes: Option<String>) -> Self {
+        let FrameRequest { step, pod, group_by, unfolded, pages, all_workloads, all_rows: _ } =
+            request;
+        Self { step, pod, group_by, unfolded, pages, all_workloads, tab, boxes }
+    }
+
+    pub fn frame_request(&self) -> FrameRequest {
+        let Self { step, pod, group_by, unfolded, pages, all_workloads, .. } = self.clone();
+        FrameRequest { step, pod, group_by, unfolded, pages, all_workloads, all_rows: false }
+    }
+}
 
 /// What a link, a file or a save holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -30,9 +30,13 @@ pub fn unpack(link: &str) -> Read<String> {
     // Mail wraps long lines, and a sentence leaves its punctuation at the end.
     let fragment: String = fragment.replace("%20", "").split_whitespace().collect();
     let (format, packed) = fragment.split_once('.').unwrap_or((&fragment, ""));
-    match format.parse() {
-        Ok(FORMAT) => inflate(packed.trim_end_matches(['.', ',', ')', '>', '='])),
-        Ok(format) if format > FORMAT && !packed.is_empty() => Err(newer("link", format).into()),
+    match format.parse::<u64>() {
+        Ok(format) if format == u64::from(FORMAT) => {
+            inflate(packed.trim_end_matches(['.', ',', ')', '>', '=']))
+        }
+        Ok(format) if format > u64::from(FORMAT) && !packed.is_empty() => {
+            Err(newer("link", format).into())
+        }
         _ => Err(bad("This link holds no scenario: a Skewlab link has \"#1.\" in it.")),
     }
 }

@@ -4,35 +4,34 @@
 //! every later release must read them. `docs/sharing.md` describes them.
 
 mod document;
-mod fields;
+mod errors;
 pub mod link;
 pub mod privacy;
+mod scalars;
 mod scenario;
+mod scenario_file;
+mod view;
+mod yaml;
 
-pub use document::{Document, Kind, View};
-pub use fields::Fields;
-pub use scenario::{blank, read_scenario, scenario_tree};
+pub use document::{Document, Kind};
+pub use errors::Position;
+pub use scalars::{Boolean, WholeNumber, parse_scalar};
+pub use scenario::{StoredScenario, blank};
+pub use view::{StoredTab, StoredView};
+pub use yaml::{ParsedFile, write};
 
-pub use crate::manifest::syntax::to_indented_yaml as write;
-
-use crate::manifest::{Tree, syntax};
 use crate::model::Diagnostic;
 
 pub type Read<T> = Result<T, Box<Diagnostic>>;
 
-/// Reads one YAML or JSON document, leaving the texts in it exactly as they are.
-pub fn parse(text: &str) -> Read<Tree> {
-    syntax::document(text.trim_start_matches('\u{feff}'))
-}
-
-/// A finding about `text`, as one message.
+/// A diagnostic about `text`, as one message.
 pub fn describe(diagnostic: &Diagnostic, text: &str) -> String {
     let line = diagnostic.location.map(|span| format!("Line {}: ", line_at(text, span.start)));
     let hint = diagnostic.hint.as_ref().map(|hint| format!(" {hint}"));
     format!("{}{}{}", line.unwrap_or_default(), diagnostic.message, hint.unwrap_or_default())
 }
 
-/// The line of an offset that `parse` gave, counted from 1.
+/// The line of an offset that `ParsedFile` gave, counted from 1.
 fn line_at(text: &str, offset: u32) -> u32 {
     let before = text.trim_start_matches('\u{feff}').bytes().take(offset as usize);
     before.filter(|byte| *byte == b'\n').count() as u32 + 1

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Read, link, parse, values_of};
-use crate::manifest::{Scalar, Tree, Value, syntax};
+use super::scenario_file::ScenarioFile;
+use super::{Document, ParsedFile, Read, link, values_of, yaml};
+use crate::manifest::syntax;
 use crate::model::{Code, Diagnostic, Diagnostics, Source, words};
 
 /// A scenario or lesson as it leaves the user's hands.
@@ -21,32 +22,29 @@ pub struct Shared {
 }
 
 pub fn share_scenario(document: &Document) -> Read<Shared> {
-    share(document.tree(), None)
+    share(&ScenarioFile::new(document), None)
 }
 
 pub fn share_lesson(text: &str) -> Read<Shared> {
-    share(parse(text)?, Some(text))
+    share(ParsedFile::parse(text)?.tree(), Some(text))
 }
 
 /// `written` is kept for its comments, unless a Secret has to go.
-fn share(mut tree: Tree, written: Option<&str>) -> Read<Shared> {
-    let mut review = Review::default();
-    tree.each_mut(&mut |tree| {
-        if let Value::Scalar(Scalar::Text, text) = &mut tree.value {
-            *text = review.cleaned(text.replace("\r\n", "\n")).into();
-        }
-    });
-    if review.unreadable_secret {
+fn share(file: &impl Serialize, written: Option<&str>) -> Read<Shared> {
+    let mut scan = PrivacyScan::default();
+    let cleaned =
+        yaml::write_edited(file, &mut |text| *text = scan.cleaned(text.replace("\r\n", "\n")));
+    if scan.unreadable_secret {
         let message = "A Secret is in text with an error, so it cannot be left out.";
         return Err(Diagnostic::error(Code::Secret, message)
-            .hint("Remove it or mend the error.")
+            .hint("Remove it or fix the error.")
             .into());
     }
-    let file = match written.filter(|_| review.secrets == 0) {
+    let file = match written.filter(|_| scan.secrets == 0) {
         Some(text) => text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
-        None => super::write(&tree),
+        None => cleaned,
     };
-    let Review { secrets, private, .. } = review;
+    let PrivacyScan { secrets, private, .. } = scan;
     let were = words::agree(secrets, "was", "were");
     Ok(Shared {
         fragment: link::pack(&file),
@@ -61,13 +59,13 @@ fn share(mut tree: Tree, written: Option<&str>) -> Read<Shared> {
 }
 
 #[derive(Default)]
-struct Review {
+struct PrivacyScan {
     secrets: usize,
     unreadable_secret: bool,
     private: Vec<&'static str>,
 }
 
-impl Review {
+impl PrivacyScan {
     fn cleaned(&mut self, mut text: String) -> String {
         if text.contains("create secret") {
             text = self.without_literals(&text);
@@ -96,15 +94,15 @@ impl Review {
         let within = here_document(&tidy);
         let (body, base) = (&tidy[within.clone()], within.start);
         let mut cuts: Vec<(Range<usize>, &str)> = Vec::new();
-        syntax::read(body, Source::Manifests, diagnostics, &mut |piece, _| {
-            if piece.tree.str_at(&["kind"]) != Some("Secret") {
+        syntax::read(body, Source::Manifests, diagnostics, &mut |object, _| {
+            if object.tree.str_at(&["kind"]) != Some("Secret") {
                 return;
             }
             // Several JSON objects can share a document.
-            let is_json = body[piece.document.range()].trim_start().starts_with('{');
-            let span = if piece.in_list || is_json { piece.tree.span } else { piece.document };
+            let is_json = body[object.document.range()].trim_start().starts_with('{');
+            let span = if object.in_list || is_json { object.tree.span } else { object.document };
             let cut = base + span.start as usize..base + span.end as usize;
-            cuts.push((cut, if piece.in_list { "null" } else { "" }));
+            cuts.push((cut, if object.in_list { "null" } else { "" }));
         });
         self.secrets += cuts.len();
         let (mut kept, mut from) = (String::new(), 0);

@@ -1,15 +1,15 @@
-//! A scenario as a map, in format 1.
+//! A scenario's keys, in format 1. A null value counts as absent.
 
-use super::Read;
-use super::fields::{Fields, if_any, invalid, list, map, number, text, texts};
-use crate::manifest::{Entry, Tree, Value};
-use crate::model::Span;
+use indexmap::IndexMap;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::scalars::{Seed, WholeNumber, parse_scalar};
+use super::{Position, Read};
 use crate::simulation::{
     Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, Timing,
 };
-
-pub(super) const KEYS: [&str; 9] =
-    ["manifests", "cluster", "nodes", "commands", "seed", "pins", "vacant", "timing", "assume"];
 
 const SEED: u64 = 1;
 const TIMING: Timing = Timing { start_min_ms: 1000, start_max_ms: 3000, stop_ms: 1000 };
@@ -20,116 +20,193 @@ pub fn blank() -> Scenario {
     Scenario { seed: SEED, timing: TIMING, assume: ASSUME, ..Scenario::new("") }
 }
 
-/// Each key that `tree` has replaces that part of `base`.
-pub fn read_scenario(tree: &Tree, base: Scenario) -> Read<Scenario> {
-    lay_over(Fields::of(tree, &KEYS)?, base)
+#[skip_serializing_none]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map, with keys such as manifests and cluster")]
+pub struct StoredScenario {
+    pub(super) cluster: Option<String>,
+    pub(super) seed: Option<Seed>,
+    pub(super) timing: Option<StoredTiming>,
+    pub(super) assume: Option<StoredAssume>,
+    pub(super) manifests: Option<String>,
+    pub(super) commands: Option<Vec<String>>,
+    pub(super) pins: Option<Vec<StoredPin>>,
+    pub(super) vacant: Option<Vec<StoredPlace>>,
+    pub(super) nodes: Option<String>,
 }
 
-pub(super) fn lay_over(fields: Fields, base: Scenario) -> Read<Scenario> {
-    let cluster = match (fields.text("cluster")?, fields.text("nodes")?) {
-        (Some(_), Some(_)) => return Err(fields.must_be("cluster", "left out beside nodes")),
-        (Some(name), None) => ClusterSource::named(name),
-        (None, Some(nodes)) => ClusterSource::Nodes(nodes.into()),
-        (None, None) => base.cluster,
-    };
-    Ok(Scenario {
-        manifests: fields.text("manifests")?.map_or(base.manifests, Into::into),
-        cluster,
-        vacant: read_places(fields, "vacant")?.unwrap_or(base.vacant),
-        pins: match fields.list("pins")? {
-            Some(pins) => pins.iter().map(read_pin).collect::<Result<_, _>>()?,
-            None => base.pins,
-        },
-        commands: fields.texts("commands")?.unwrap_or(base.commands),
-        seed: fields.number_up_to("seed", u64::MAX)?.unwrap_or(base.seed),
-        timing: fields.0.get("timing").map_or(Ok(base.timing), read_timing)?,
-        assume: fields.0.get("assume").map_or(Ok(base.assume), read_assume)?,
-    })
-}
-
-fn read_pin(tree: &Tree) -> Read<Pin> {
-    let fields = Fields::of(tree, &["pod", "node"])?;
-    let given = |key| fields.text(key)?.ok_or_else(|| fields.must_be(key, "given"));
-    Ok(Pin { pod: given("pod")?.into(), node: given("node")?.into() })
-}
-
-fn read_timing(tree: &Tree) -> Read<Timing> {
-    let fields = Fields::of(tree, &["startMinMs", "startMaxMs", "stopMs"])?;
-    Ok(Timing {
-        start_min_ms: fields.number("startMinMs")?.unwrap_or(TIMING.start_min_ms),
-        start_max_ms: fields.number("startMaxMs")?.unwrap_or(TIMING.start_max_ms),
-        stop_ms: fields.number("stopMs")?.unwrap_or(TIMING.stop_ms),
-    })
-}
-
-fn read_assume(tree: &Tree) -> Read<Assume> {
-    let fields = Fields::of(tree, &["kind", "replicas"])?;
-    let kind = match fields.text("kind")? {
-        None | Some("Deployment") => AssumedKind::Deployment,
-        Some("StatefulSet") => AssumedKind::StatefulSet,
-        Some(_) => return Err(fields.must_be("kind", "Deployment or StatefulSet")),
-    };
-    Ok(Assume { kind, replicas: fields.number("replicas")? })
-}
-
-/// A place is a map of labels, outermost first. Null stands for the nodes that lack the key.
-pub(super) fn read_place(tree: &Tree) -> Read<Place> {
-    let label = |entry: &Entry| PlaceLabel {
-        key: entry.key.to_string(),
-        value: entry.tree.as_str().map(Into::into),
-    };
-    let is_label = |entry: &Entry| entry.tree.is_null() || entry.tree.as_str().is_some();
-    if !tree.is_map() || !tree.entries().iter().all(is_label) {
-        return Err(invalid("A group of nodes must be a map of labels.".into(), tree.span));
-    }
-    Ok(Place(tree.entries().iter().map(label).collect()))
-}
-
-pub(super) fn read_places(fields: Fields, key: &str) -> Read<Option<Vec<Place>>> {
-    fields.list(key)?.map(|places| places.iter().map(read_place).collect()).transpose()
-}
-
-pub(super) fn place_tree(place: &Place) -> Tree {
-    let null = || Tree { value: Value::Null, span: Span::default() };
-    let value = |label: &PlaceLabel| Some(label.value.as_deref().map_or_else(null, text));
-    map(place.0.iter().map(|label| (label.key.as_str(), value(label))).collect())
-}
-
-pub(super) fn places_tree(places: &[Place]) -> Option<Tree> {
-    if_any(list(places.iter().map(place_tree).collect()))
-}
-
-/// Leaves out all that is as in `blank`.
-pub fn scenario_tree(scenario: &Scenario) -> Tree {
-    let Scenario { manifests, cluster, vacant, pins, commands, seed, timing, assume } = scenario;
-    let (named, nodes) = match cluster {
-        ClusterSource::Unchosen => (None, None),
-        ClusterSource::Preset(name) => (Some(text(name)), None),
-        ClusterSource::Generated(Recipe { zones, racks_per_zone, nodes_per_rack }) => {
-            (Some(text(&format!("{zones}x{racks_per_zone}x{nodes_per_rack}"))), None)
+impl StoredScenario {
+    /// Leaves out all that is as in `blank`.
+    pub fn new(scenario: &Scenario) -> Self {
+        let Scenario { manifests, cluster, vacant, pins, commands, seed, timing, assume } =
+            scenario;
+        let (cluster, nodes) = match cluster {
+            ClusterSource::Unchosen => (None, None),
+            ClusterSource::Preset(name) => (Some(name.clone()), None),
+            ClusterSource::Generated(Recipe { zones, racks_per_zone, nodes_per_rack }) => {
+                (Some(format!("{zones}x{racks_per_zone}x{nodes_per_rack}")), None)
+            }
+            ClusterSource::Nodes(nodes) => (None, Some(nodes.to_string())),
+        };
+        Self {
+            cluster,
+            seed: (*seed != SEED).then_some(Seed(*seed)),
+            timing: (*timing != TIMING).then(|| timing.into()),
+            assume: (*assume != ASSUME).then(|| assume.into()),
+            manifests: Some(manifests.to_string()),
+            commands: stored_list(commands),
+            pins: stored_list(pins),
+            vacant: stored_list(vacant),
+            nodes,
         }
-        ClusterSource::Nodes(nodes) => (None, Some(text(nodes))),
-    };
-    let pin = |pin: &Pin| map(vec![("pod", Some(text(&pin.pod))), ("node", Some(text(&pin.node)))]);
-    let unusual = |ms: u32, usual| (ms != usual).then(|| number(ms.into()));
-    let timing = map(vec![
-        ("startMinMs", unusual(timing.start_min_ms, TIMING.start_min_ms)),
-        ("startMaxMs", unusual(timing.start_max_ms, TIMING.start_max_ms)),
-        ("stopMs", unusual(timing.stop_ms, TIMING.stop_ms)),
-    ]);
-    let assume = map(vec![
-        ("kind", (assume.kind == AssumedKind::StatefulSet).then(|| text("StatefulSet"))),
-        ("replicas", assume.replicas.map(|count| number(count.into()))),
-    ]);
-    map(vec![
-        ("cluster", named),
-        ("seed", (*seed != SEED).then(|| number(*seed))),
-        ("timing", if_any(timing)),
-        ("assume", if_any(assume)),
-        ("manifests", Some(text(manifests))),
-        ("commands", if_any(texts(commands))),
-        ("pins", if_any(list(pins.iter().map(pin).collect()))),
-        ("vacant", places_tree(vacant)),
-        ("nodes", nodes),
-    ])
+    }
+
+    /// Each key that is given replaces that part of `base`.
+    pub fn apply_to(self, base: Scenario, position: Position) -> Read<Scenario> {
+        let cluster = match (self.cluster, self.nodes) {
+            (Some(_), Some(_)) => return Err(position.must_be("cluster", "left out beside nodes")),
+            (Some(name), None) => ClusterSource::named(&name),
+            (None, Some(nodes)) => ClusterSource::Nodes(nodes.into()),
+            (None, None) => base.cluster,
+        };
+        Ok(Scenario {
+            manifests: self.manifests.map_or(base.manifests, Into::into),
+            cluster,
+            vacant: self.vacant.map_or(base.vacant, loaded_list),
+            pins: self.pins.map_or(base.pins, loaded_list),
+            commands: self.commands.unwrap_or(base.commands),
+            seed: self.seed.map_or(base.seed, |seed| seed.0),
+            timing: self.timing.map_or(base.timing, Into::into),
+            assume: self.assume.map_or(base.assume, Into::into),
+        })
+    }
+}
+
+/// An empty list is not written.
+pub(super) fn stored_list<'a, T, S: From<&'a T>>(items: &'a [T]) -> Option<Vec<S>> {
+    (!items.is_empty()).then(|| items.iter().map(S::from).collect())
+}
+
+pub(super) fn loaded_list<S, T: From<S>>(items: Vec<S>) -> Vec<T> {
+    items.into_iter().map(T::from).collect()
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with the keys pod and node")]
+pub(super) struct StoredPin {
+    pod: String,
+    node: String,
+}
+
+impl From<&Pin> for StoredPin {
+    fn from(pin: &Pin) -> Self {
+        Self { pod: pin.pod.clone(), node: pin.node.clone() }
+    }
+}
+
+impl From<StoredPin> for Pin {
+    fn from(StoredPin { pod, node }: StoredPin) -> Self {
+        Self { pod, node }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(expecting = "a map with the keys startMinMs, startMaxMs and stopMs")]
+pub(super) struct StoredTiming {
+    start_min_ms: Option<WholeNumber>,
+    start_max_ms: Option<WholeNumber>,
+    stop_ms: Option<WholeNumber>,
+}
+
+impl From<&Timing> for StoredTiming {
+    fn from(timing: &Timing) -> Self {
+        let unusual = |ms, usual| (ms != usual).then_some(WholeNumber(ms));
+        Self {
+            start_min_ms: unusual(timing.start_min_ms, TIMING.start_min_ms),
+            start_max_ms: unusual(timing.start_max_ms, TIMING.start_max_ms),
+            stop_ms: unusual(timing.stop_ms, TIMING.stop_ms),
+        }
+    }
+}
+
+impl From<StoredTiming> for Timing {
+    fn from(stored: StoredTiming) -> Self {
+        Self {
+            start_min_ms: stored.start_min_ms.map_or(TIMING.start_min_ms, |ms| ms.0),
+            start_max_ms: stored.start_max_ms.map_or(TIMING.start_max_ms, |ms| ms.0),
+            stop_ms: stored.stop_ms.map_or(TIMING.stop_ms, |ms| ms.0),
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with the keys kind and replicas")]
+pub(super) struct StoredAssume {
+    kind: Option<StoredKind>,
+    replicas: Option<WholeNumber>,
+}
+
+#[derive(Serialize)]
+enum StoredKind {
+    Deployment,
+    StatefulSet,
+}
+
+impl<'de> Deserialize<'de> for StoredKind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parse_scalar(deserializer, "Deployment or StatefulSet", |word| match word {
+            "Deployment" => Some(Self::Deployment),
+            "StatefulSet" => Some(Self::StatefulSet),
+            _ => None,
+        })
+    }
+}
+
+impl From<&Assume> for StoredAssume {
+    fn from(assume: &Assume) -> Self {
+        let kind = match assume.kind {
+            AssumedKind::Deployment => None,
+            AssumedKind::StatefulSet => Some(StoredKind::StatefulSet),
+        };
+        Self { kind, replicas: assume.replicas.map(WholeNumber) }
+    }
+}
+
+impl From<StoredAssume> for Assume {
+    fn from(stored: StoredAssume) -> Self {
+        let kind = match stored.kind {
+            None | Some(StoredKind::Deployment) => AssumedKind::Deployment,
+            Some(StoredKind::StatefulSet) => AssumedKind::StatefulSet,
+        };
+        Self { kind, replicas: stored.replicas.map(|count| count.0) }
+    }
+}
+
+/// Labels, outermost first. Null stands for the nodes that lack the key.
+#[derive(Default, Serialize)]
+pub(super) struct StoredPlace(IndexMap<String, Option<String>>);
+
+impl<'de> Deserialize<'de> for StoredPlace {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // serde_yaml would take null for an empty map.
+        let labels = Option::deserialize(deserializer).ok().flatten();
+        labels
+            .map(Self)
+            .ok_or_else(|| D::Error::custom("A group of nodes must be a map of labels."))
+    }
+}
+
+impl From<&Place> for StoredPlace {
+    fn from(place: &Place) -> Self {
+        Self(place.0.iter().map(|label| (label.key.clone(), label.value.clone())).collect())
+    }
+}
+
+impl From<StoredPlace> for Place {
+    fn from(stored: StoredPlace) -> Self {
+        Self(stored.0.into_iter().map(|(key, value)| PlaceLabel { key, value }).collect())
+    }
 }

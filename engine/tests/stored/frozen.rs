@@ -1,7 +1,7 @@
 //! Samples of format 1, as users hold them. They must open whole in every release: never change
 //! one, and change its run only to correct a wrong result.
 
-use skewlab::playground::sharing::{Document, View};
+use skewlab::playground::sharing::{Document, StoredTab, StoredView};
 use skewlab::playground::*;
 
 use crate::support::*;
@@ -54,17 +54,14 @@ fn every_key_opens_from_a_file_and_from_a_link() {
             }),
             ..Scenario::new("# Pinned\n\u{1b}")
         }),
-        view: View {
-            frame: FrameRequest {
-                step: 4,
-                pod: Some("default/web-1".into()),
-                group_by: Some(vec![ZONE.into()]),
-                unfolded: vec![east.clone()],
-                pages: vec![(east, 1)],
-                all_workloads: true,
-                all_rows: false,
-            },
-            tab: "compare".into(),
+        view: StoredView {
+            step: 4,
+            pod: Some("default/web-1".into()),
+            group_by: Some(vec![ZONE.into()]),
+            unfolded: vec![east.clone()],
+            pages: vec![(east, 1)],
+            all_workloads: true,
+            tab: StoredTab::Compare,
             boxes: Some("label=app".into()),
         },
     };
@@ -79,7 +76,7 @@ fn a_save_opens_with_the_defaults_of_format_1() {
     assert_eq!((scenario.seed, scenario.cluster), (1, ClusterSource::Unchosen));
     assert_eq!(scenario.timing, Timing { start_min_ms: 1000, start_max_ms: 3000, stop_ms: 1000 });
     assert_eq!(scenario.assume, Assume { kind: AssumedKind::Deployment, replicas: Some(4) });
-    assert_eq!((view.frame.step, view.tab.as_str()), (3, "cluster"));
+    assert_eq!((view.step, view.tab.name()), (3, "cluster"));
 }
 
 /// Links name presets and step numbers, so those are part of the promise too.

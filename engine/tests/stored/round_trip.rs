@@ -1,7 +1,9 @@
 //! Seeded properties: any scenario comes back as it was, and no fragment or file panics.
 
 use fastrand::Rng;
-use skewlab::playground::sharing::{Answer, Document, Kind, Question, View, answer};
+use skewlab::playground::sharing::{
+    Answer, Document, Kind, Question, StoredTab, StoredView, answer,
+};
 use skewlab::playground::*;
 
 use crate::support::*;
@@ -86,7 +88,8 @@ fn any_document(seed: u64) -> Document {
         all_workloads: random.bool(),
         all_rows: false,
     };
-    let view = View { frame, tab: text(random), boxes: maybe(random, text) };
+    let tab = random.choice([StoredTab::Cluster, StoredTab::Diagram, StoredTab::Compare]).unwrap();
+    let view = StoredView::new(frame, tab, maybe(random, text));
     Document { scenario: scenario(random), pinned: maybe(random, scenario), view }
 }
 

@@ -131,12 +131,16 @@ fn constraint_list(written: &Tree) -> Tree {
 }
 
 /// Each value from the document down to one within it, with the key that it stands under.
-type Trail<'a> = Vec<(&'a str, &'a Tree)>;
+type Ancestors<'a> = Vec<(&'a str, &'a Tree)>;
 
-fn search<'a>(trail: &mut Trail<'a>, is_holder: fn(&Tree) -> bool, found: &mut Vec<Fragment>) {
-    let (key, tree) = trail[trail.len() - 1];
+fn search<'a>(
+    ancestors: &mut Ancestors<'a>,
+    is_holder: fn(&Tree) -> bool,
+    found: &mut Vec<Fragment>,
+) {
+    let (key, tree) = ancestors[ancestors.len() - 1];
     if is_holder(tree) && found.len() < crate::manifest::limits::ENTRIES {
-        found.push(gather(trail));
+        found.push(gather(ancestors));
     }
     let entries = tree
         .entries()
@@ -144,17 +148,17 @@ fn search<'a>(trail: &mut Trail<'a>, is_holder: fn(&Tree) -> bool, found: &mut V
         .filter(|entry| !SCHEDULING.contains(&entry.key.as_str()) && entry.key != "status");
     let items = tree.items().iter().map(|item| (item.str_at(&["name"]).unwrap_or(key), item));
     for step in entries.map(|entry| (entry.key.as_str(), &entry.tree)).chain(items) {
-        trail.push(step);
-        search(trail, is_holder, found);
-        trail.pop();
+        ancestors.push(step);
+        search(ancestors, is_holder, found);
+        ancestors.pop();
     }
 }
 
-/// Builds a workload around the place at the end of the trail.
-fn gather(trail: &Trail) -> Fragment {
-    let (root, holder) = (trail[0].1, trail[trail.len() - 1].1);
+/// Builds a workload around the last of `ancestors`.
+fn gather(ancestors: &Ancestors) -> Fragment {
+    let (root, holder) = (ancestors[0].1, ancestors[ancestors.len() - 1].1);
     let nearest = |key: &str| {
-        trail
+        ancestors
             .iter()
             .rev()
             .find_map(|(_, tree)| tree.entry(key).filter(|entry| !entry.tree.is_blank()))
@@ -175,24 +179,26 @@ fn gather(trail: &Trail) -> Fragment {
         }
         _ => {}
     }
-    let counts =
-        trail.iter().rev().flat_map(|(_, tree)| REPLICAS.iter().filter_map(|key| tree.entry(key)));
+    let counts = ancestors
+        .iter()
+        .rev()
+        .flat_map(|(_, tree)| REPLICAS.iter().filter_map(|key| tree.entry(key)));
     if let Some(count) = counts.into_iter().find(|entry| entry.tree.as_text().is_some()) {
         object.reach(&["spec"]).put(Entry { key: "replicas".into(), ..count.clone() });
     }
-    let template_labels = trail
+    let template_labels = ancestors
         .iter()
         .rev()
         .nth(1)
         .and_then(|(_, parent)| parent.dig(&["metadata", "labels"]))
-        .filter(|_| trail.len() > 2);
+        .filter(|_| ancestors.len() > 2);
     if let Some(labels) = template_labels.filter(|_| root.has("kind")) {
         object.set(&["spec", "template", "metadata", "labels"], labels.clone());
     }
     if let Some(namespace) = root.dig(&["metadata", "namespace"]) {
         object.set(&["metadata", "namespace"], namespace.clone());
     }
-    let keys: Vec<_> = trail[1..].iter().map(|(key, _)| *key).collect();
+    let keys: Vec<_> = ancestors[1..].iter().map(|(key, _)| *key).collect();
     let plumbing =
         ["spec", "template", "podTemplate", "pod", "podSpec", "values", "deployment", "scheduling"];
     let name = keys

@@ -6,14 +6,14 @@ use std::fmt::Debug;
 use crate::manifest::{Tree, Value, limits};
 use crate::model::{Code, Diagnostic, Diagnostics, Span, Text};
 
-pub struct Document<'a> {
+pub struct DecodeContext<'a> {
     root: &'a Tree,
     diagnostics: RefCell<&'a mut Diagnostics>,
 }
 
 #[derive(Clone, Copy)]
 pub struct At<'a, 'd> {
-    document: &'d Document<'a>,
+    document: &'d DecodeContext<'a>,
     /// The value itself or, if it is missing, the deepest one above it.
     nearest: &'a Tree,
     key_span: Span,
@@ -21,7 +21,7 @@ pub struct At<'a, 'd> {
     missing: [Option<&'a str>; 4],
 }
 
-impl<'a> Document<'a> {
+impl<'a> DecodeContext<'a> {
     pub fn new(root: &'a Tree, diagnostics: &'a mut Diagnostics) -> Self {
         Self { root, diagnostics: RefCell::new(diagnostics) }
     }

@@ -63,9 +63,10 @@ fn pod_level(resources: At, asks: &ResourceFields) -> ResourceList {
             requests.entry(resource).or_insert(amount);
         }
     }
-    let is_pod_level =
-        |name: &str| name == keys::CPU || name == keys::MEMORY || name.starts_with("hugepages-");
-    requests.into_iter().filter(|(name, _)| is_pod_level(name)).collect()
+    requests.retain(|name, _| {
+        name == keys::CPU || name == keys::MEMORY || name.starts_with("hugepages-")
+    });
+    requests
 }
 
 pub fn resource_list(list: At) -> ResourceList {
@@ -91,7 +92,7 @@ fn requirements(resources: At) -> (ResourceList, ResourceList) {
         list.entries().for_each(|(name, value)| check_resource_name(name, value, list));
     }
     let (requests, limits) = (resource_list(asked), resource_list(capped));
-    for (name, request) in requests.iter() {
+    for (name, request) in &requests {
         let overcommits = !is_extended(name) && !name.starts_with("hugepages-");
         match limits.get(name) {
             Some(limit) if !overcommits && request != limit => {

@@ -13,9 +13,9 @@ mod selector;
 mod spread;
 mod workload;
 
-pub use at::{At, Document, invalid, required};
+pub use at::{At, DecodeContext, invalid, required};
 pub use node::node;
-pub use pod::{Shared, pod};
+pub use pod::{PodPools, pod};
 pub use profile::profiles;
 pub use referenced::*;
 pub use workload::workload;

@@ -5,13 +5,13 @@ use crate::model::{Diagnostic, Labels, Owner, Phase, Pod, PodSpec, Pool, Selecto
 
 /// The pods of a dump mostly repeat a few specs, label sets and owners, so each is kept once.
 #[derive(Default)]
-pub struct Shared {
+pub struct PodPools {
     specs: Pool<PodSpec>,
     labels: Pool<Labels>,
     owners: Pool<Owner>,
 }
 
-pub fn pod(object: At, shared: &mut Shared) -> Pod {
+pub fn pod(object: At, shared: &mut PodPools) -> Pod {
     let (namespace, name) = metadata::namespaced_name(object);
     let labels = metadata::own_labels(object);
     let (mut spec, lines) = pod_spec::read(object);

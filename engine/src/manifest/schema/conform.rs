@@ -10,8 +10,8 @@ use crate::model::{Code, Diagnostic, Diagnostics, words};
 /// Afterwards every field is known and has its type, or an error without a repair says why not.
 pub fn conform(object: &mut Tree, schema: &'static Struct, diagnostics: &mut Diagnostics) -> bool {
     let mut walk = Walk { path: String::new(), diagnostics, repaired: false };
-    for stray in walk.object(object, schema) {
-        walk.report(stray.diagnostic.repair("Simulated without it."));
+    for unknown_field in walk.object(object, schema) {
+        walk.report(unknown_field.diagnostic.repair("Simulated without it."));
     }
     walk.repaired
 }
@@ -23,7 +23,7 @@ struct Walk<'a> {
 }
 
 /// An unknown field on its way up the tree, looking for the place where it belongs.
-struct Stray {
+struct UnknownField {
     entry: Entry,
     diagnostic: Diagnostic,
 }
@@ -38,29 +38,29 @@ impl Walk<'_> {
         if self.path.is_empty() { key.into() } else { format!("{}.{key}", self.path) }
     }
 
-    fn object(&mut self, tree: &mut Tree, schema: &'static Struct) -> Vec<Stray> {
-        let mut strays = self.take_unknown(tree, schema);
+    fn object(&mut self, tree: &mut Tree, schema: &'static Struct) -> Vec<UnknownField> {
+        let mut unknown_fields = self.take_unknown(tree, schema);
         let plugin = tree.str_at(&["name"]).filter(|_| std::ptr::eq(schema, &PLUGIN_CONFIG));
         let arguments = plugin.and_then(arguments_of).map(Type::Object);
         for entry in tree.entries_mut() {
             if let Some(kind) =
                 schema.field(&entry.key).or(arguments.filter(|_| entry.key == "args"))
             {
-                strays.extend(self.field(entry, kind, schema));
+                unknown_fields.extend(self.field(entry, kind, schema));
             }
         }
         let mut homeless = Vec::new();
-        for stray in strays {
-            homeless.extend(self.house(stray, tree, schema));
+        for unknown_field in unknown_fields {
+            homeless.extend(self.house(unknown_field, tree, schema));
         }
         homeless
     }
 
     /// Renames slips of the pen, and removes and returns the other unknown fields.
-    fn take_unknown(&mut self, tree: &mut Tree, schema: &'static Struct) -> Vec<Stray> {
-        let mut strays = Vec::new();
+    fn take_unknown(&mut self, tree: &mut Tree, schema: &'static Struct) -> Vec<UnknownField> {
+        let mut unknown_fields = Vec::new();
         if tree.entries().iter().all(|entry| schema.knows(&entry.key)) {
-            return strays;
+            return unknown_fields;
         }
         let unknown: Vec<_> =
             tree.entries_mut().extract_if(.., |entry| !schema.knows(&entry.key)).collect();
@@ -88,48 +88,49 @@ impl Walk<'_> {
                     );
                     tree.reach(&["matchLabels"]).put(entry);
                 }
-                None => strays.push(Stray { entry, diagnostic }),
+                None => unknown_fields.push(UnknownField { entry, diagnostic }),
             }
         }
         // An object's first key stands for it in messages.
         tree.entries_mut().sort_by_key(|entry| entry.key_span.start);
-        strays
+        unknown_fields
     }
 
-    /// Puts a stray in this object or one within it, if one has such a field free.
+    /// Puts an unknown field in this object or one within it, if one has such a field free.
     fn house(
         &mut self,
-        Stray { mut entry, diagnostic }: Stray,
+        UnknownField { mut entry, diagnostic }: UnknownField,
         tree: &mut Tree,
         schema: &'static Struct,
-    ) -> Vec<Stray> {
-        let Some(Home { route, owner, name, kind }) = home_of(&entry, tree, schema) else {
-            return vec![Stray { entry, diagnostic }];
+    ) -> Vec<UnknownField> {
+        let Some(FieldLocation { route, owner, name, kind }) = home_of(&entry, tree, schema) else {
+            return vec![UnknownField { entry, diagnostic }];
         };
-        let home =
+        let location =
             if route.is_empty() { self.path.clone() } else { self.path_to(&route.join(".")) };
-        let place = if home.is_empty() { "at the top".into() } else { format!("under {home}") };
+        let place =
+            if location.is_empty() { "at the top".into() } else { format!("under {location}") };
         self.report(
             diagnostic.hint(format!("{name} belongs {place}.")).repair(format!("Moved {place}.")),
         );
         entry.key = name.into();
-        let outer = std::mem::replace(&mut self.path, home);
-        let strays = self.field(&mut entry, kind, owner);
+        let outer = std::mem::replace(&mut self.path, location);
+        let unknown_fields = self.field(&mut entry, kind, owner);
         self.path = outer;
         tree.reach(&route).put(entry);
-        strays
+        unknown_fields
     }
 
-    fn field(&mut self, entry: &mut Entry, kind: Type, owner: &Struct) -> Vec<Stray> {
+    fn field(&mut self, entry: &mut Entry, kind: Type, owner: &Struct) -> Vec<UnknownField> {
         let length = self.path.len();
         if length > 0 {
             self.path.push('.');
         }
         self.path.push_str(&entry.key);
         let key_span = entry.key_span;
-        let strays = self.value(&mut entry.tree, key_span, kind, owner);
+        let unknown_fields = self.value(&mut entry.tree, key_span, kind, owner);
         self.path.truncate(length);
-        strays
+        unknown_fields
     }
 
     fn value(
@@ -138,7 +139,7 @@ impl Walk<'_> {
         start: crate::model::Span,
         kind: Type,
         owner: &Struct,
-    ) -> Vec<Stray> {
+    ) -> Vec<UnknownField> {
         let span = if tree.as_text().is_some() { start.through(tree.span) } else { start };
         if let Some(diagnostic) = coerce::to_type(tree, kind, &self.path, owner.name) {
             self.report(diagnostic.path(&self.path).at(span));
@@ -151,14 +152,19 @@ impl Walk<'_> {
             );
             tree.value = Value::Null;
         }
-        let mut strays = Vec::new();
+        let mut unknown_fields = Vec::new();
         match (kind, &mut tree.value) {
-            (Type::Object(schema), Value::Map(_)) => strays = self.object(tree, schema),
+            (Type::Object(schema), Value::Map(_)) => unknown_fields = self.object(tree, schema),
             (Type::List(element), Value::List(items)) => {
                 for (index, item) in items.iter_mut().enumerate() {
                     let length = self.path.len();
                     let _ = write!(self.path, "[{index}]");
-                    strays.extend(self.value(item, item.nearest_span(&[]), *element, owner));
+                    unknown_fields.extend(self.value(
+                        item,
+                        item.nearest_span(&[]),
+                        *element,
+                        owner,
+                    ));
                     self.path.truncate(length);
                 }
             }
@@ -171,7 +177,7 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        strays
+        unknown_fields
     }
 }
 
@@ -181,17 +187,17 @@ fn is_label(entry: &Entry) -> bool {
         && !super::DEPLOYMENT_SPEC.knows(&entry.key)
 }
 
-struct Home {
+struct FieldLocation {
     route: Vec<&'static str>,
     owner: &'static Struct,
     name: &'static str,
     kind: Type,
 }
 
-/// The nearest free field that a stray was meant to be, looking through nested objects.
-fn home_of(stray: &Entry, tree: &Tree, schema: &'static Struct) -> Option<Home> {
+/// The nearest free field that an unknown field was meant to be, looking through nested objects.
+fn home_of(unknown_field: &Entry, tree: &Tree, schema: &'static Struct) -> Option<FieldLocation> {
     // Names this short, such as `name` and `key`, fit too many places to be sure of one.
-    if stray.key.len() < 6 || stray.tree.is_null() {
+    if unknown_field.key.len() < 6 || unknown_field.tree.is_null() {
         return None;
     }
     let mut places = VecDeque::from([(Vec::new(), schema)]);
@@ -199,10 +205,11 @@ fn home_of(stray: &Entry, tree: &Tree, schema: &'static Struct) -> Option<Home> 
         for (name, kind) in owner.fields.iter().copied() {
             let inner = [route.as_slice(), &[name]].concat();
             let is_slip = name.len() > 12
-                && words::nearest(&stray.key, [name]).is_some()
-                && name.len().abs_diff(stray.key.len()) < 3;
-            if (stray.key == name || is_slip) && tree.dig(&inner).is_none_or(Tree::is_blank) {
-                return Some(Home { route, owner, name, kind });
+                && words::nearest(&unknown_field.key, [name]).is_some()
+                && name.len().abs_diff(unknown_field.key.len()) < 3;
+            if (unknown_field.key == name || is_slip) && tree.dig(&inner).is_none_or(Tree::is_blank)
+            {
+                return Some(FieldLocation { route, owner, name, kind });
             }
             if let Type::Object(nested) = kind {
                 places.push_back((inner, nested));

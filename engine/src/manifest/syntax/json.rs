@@ -11,20 +11,20 @@ use crate::model::{Code, Diagnostic, Span};
 
 /// Reads the JSON values that follow one another in `text`.
 pub fn parse(text: &str, receiver: &mut Receiver) -> Parsed<()> {
-    let mut builder = Builder::new(text, receiver, limits::VALUES);
-    while let Some(next) = builder.lexer.ws_peek() {
-        builder.values = 0;
-        let tree = builder.object(next, 0, true).map_err(|stop| builder.diagnostic(stop))?;
-        builder.receiver.finish(tree);
+    let mut parser = JsonParser::new(text, receiver, limits::VALUES);
+    while let Some(next) = parser.lexer.ws_peek() {
+        parser.values = 0;
+        let tree = parser.object(next, 0, true).map_err(|stop| parser.diagnostic(stop))?;
+        parser.receiver.finish(tree);
     }
     Ok(())
 }
 
 /// Reads one value whole, however large.
 pub fn whole(text: &str, receiver: &mut Receiver) -> Option<Tree> {
-    let mut builder = Builder::new(text, receiver, usize::MAX);
-    let next = builder.lexer.ws_peek()?;
-    builder.object(next, 0, false).ok().filter(|_| builder.lexer.ws_peek().is_none())
+    let mut parser = JsonParser::new(text, receiver, usize::MAX);
+    let next = parser.lexer.ws_peek()?;
+    parser.object(next, 0, false).ok().filter(|_| parser.lexer.ws_peek().is_none())
 }
 
 enum Stop {
@@ -39,7 +39,7 @@ impl<E: Into<Error>> From<E> for Stop {
     }
 }
 
-struct Builder<'a, 'b> {
+struct JsonParser<'a, 'b> {
     text: &'a str,
     lexer: SliceLexer<'a>,
     receiver: &'a mut Receiver<'b>,
@@ -47,7 +47,7 @@ struct Builder<'a, 'b> {
     most_values: usize,
 }
 
-impl<'a, 'b> Builder<'a, 'b> {
+impl<'a, 'b> JsonParser<'a, 'b> {
     fn new(text: &'a str, receiver: &'a mut Receiver<'b>, most_values: usize) -> Self {
         Self { text, lexer: SliceLexer::new(text.as_bytes()), receiver, values: 0, most_values }
     }

@@ -9,7 +9,7 @@ mod yaml;
 
 pub use tidy::tidy;
 pub use write_json::{to_indented_json, to_json};
-pub use write_yaml::{to_indented_yaml, to_yaml};
+pub use write_yaml::to_yaml;
 
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,7 @@ use split::{Region, RegionKind};
 pub const RENDER_ADVICE: &str = "Render it with `helm template` and paste the output.";
 
 /// A whole document, or one item of a List.
-pub struct Piece {
+pub struct ParsedObject {
     pub tree: Tree,
     /// The document's text, comments included.
     pub document: Span,
@@ -32,7 +32,7 @@ struct Receiver<'a> {
     document: Span,
     diagnostics: &'a mut Diagnostics,
     aliased_values: &'a mut usize,
-    take: &'a mut dyn FnMut(Piece, &mut Diagnostics),
+    take: &'a mut dyn FnMut(ParsedObject, &mut Diagnostics),
     handed_items: bool,
     /// The kind and apiVersion of items that have none.
     item_type: Option<(Text, Text)>,
@@ -43,7 +43,7 @@ pub fn read(
     text: &str,
     source: Source,
     diagnostics: &mut Diagnostics,
-    take: &mut dyn FnMut(Piece, &mut Diagnostics),
+    take: &mut dyn FnMut(ParsedObject, &mut Diagnostics),
 ) {
     let mut aliased_values = 0;
     for Region { kind, range } in split::regions(text) {
@@ -66,8 +66,8 @@ pub fn read(
                     handed_items: false,
                     item_type: None,
                 };
-                if let Err(trouble) = parse(body, &mut receiver) {
-                    diagnostics.add(*trouble);
+                if let Err(error) = parse(body, &mut receiver) {
+                    diagnostics.add(*error);
                 }
             }
         }
@@ -76,13 +76,13 @@ pub fn read(
 
 /// Reads a text that is exactly one document, without looking for prompts or prose in it.
 pub fn document(text: &str) -> Parsed<Tree> {
-    let (mut diagnostics, mut pieces) = (Diagnostics::default(), Vec::new());
+    let (mut diagnostics, mut objects) = (Diagnostics::default(), Vec::new());
     let whole = Span::new(Source::Manifests, 0..text.len());
     let mut receiver = Receiver {
         document: whole,
         diagnostics: &mut diagnostics,
         aliased_values: &mut 0,
-        take: &mut |piece, _| pieces.push(piece),
+        take: &mut |object, _| objects.push(object),
         handed_items: false,
         item_type: None,
     };
@@ -91,11 +91,11 @@ pub fn document(text: &str) -> Parsed<Tree> {
         let diagnostic = Diagnostic::error(repeat.code, "This key is written twice.");
         return Err(diagnostic.at(repeat.location.unwrap_or(whole)).into());
     }
-    match pieces.pop() {
-        Some(piece) if pieces.is_empty() && !piece.in_list => Ok(piece.tree),
-        Some(piece) => Err(Diagnostic::error(Code::Syntax, "The file must be one YAML document.")
+    match objects.pop() {
+        Some(object) if objects.is_empty() && !object.in_list => Ok(object.tree),
+        Some(object) => Err(Diagnostic::error(Code::Syntax, "The file must be one YAML document.")
             .hint("Indent the manifests, with their --- lines, under \"manifests: |\".")
-            .at(piece.tree.span)
+            .at(object.tree.span)
             .into()),
         None => Err(Diagnostic::error(Code::Syntax, "The file is empty.").into()),
     }
@@ -103,11 +103,13 @@ pub fn document(text: &str) -> Parsed<Tree> {
 
 /// Reads a text that is exactly one JSON value, and leaves a List whole.
 pub fn from_json(text: &str) -> Option<Tree> {
-    unheard(Span::new(Source::Manifests, 0..text.len()), |receiver| json::whole(text, receiver))
+    parse_and_discard(Span::new(Source::Manifests, 0..text.len()), |receiver| {
+        json::whole(text, receiver)
+    })
 }
 
 /// Parses with a receiver that keeps nothing.
-fn unheard<T>(document: Span, parse: impl FnOnce(&mut Receiver) -> T) -> T {
+fn parse_and_discard<T>(document: Span, parse: impl FnOnce(&mut Receiver) -> T) -> T {
     parse(&mut Receiver {
         document,
         diagnostics: &mut Diagnostics::default(),
@@ -125,16 +127,16 @@ fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
     let opening = body.trim_start();
     if !opening.starts_with(['{', '[']) {
         return yaml::parse(body, receiver)
-            .map_err(|trouble| blame_template(body, receiver.document, trouble));
+            .map_err(|error| blame_template(body, receiver.document, error));
     }
     // Objects are handed over as they are read, so a text that could still be YAML is tried first.
     let could_be_yaml = body.len() <= limits::FLOW_YAML_BYTES;
     let tried = match could_be_yaml {
-        true => unheard(receiver.document, |trial| json::parse(body, trial)),
+        true => parse_and_discard(receiver.document, |trial| json::parse(body, trial)),
         false => json::parse(body, receiver),
     };
-    let json_trouble = match tried {
-        Err(trouble) if trouble.code == Code::Syntax => trouble,
+    let json_error = match tried {
+        Err(error) if error.code == Code::Syntax => error,
         _ if could_be_yaml => return json::parse(body, receiver),
         outcome => return outcome,
     };
@@ -146,12 +148,12 @@ fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
             .at(receiver.document)
             .into()),
     };
-    parsed.map_err(|trouble| {
-        if meant_as_json { json_trouble } else { blame_template(body, receiver.document, trouble) }
+    parsed.map_err(|error| {
+        if meant_as_json { json_error } else { blame_template(body, receiver.document, error) }
     })
 }
 
-fn blame_template(body: &str, document: Span, trouble: Box<Diagnostic>) -> Box<Diagnostic> {
+fn blame_template(body: &str, document: Span, error: Box<Diagnostic>) -> Box<Diagnostic> {
     let is_action = |index: &usize| {
         let inside = body[index + 2..].trim_start_matches(['-', ' ']);
         let starts_unquoted = body[..*index].ends_with([' ', '\n']) || *index == 0;
@@ -160,14 +162,14 @@ fn blame_template(body: &str, document: Span, trouble: Box<Diagnostic>) -> Box<D
             && !line.contains(['#', '"', '\''])
             && inside.starts_with(|c: char| c.is_alphabetic() || ".$/".contains(c))
     };
-    let is_before_trouble = |index: &usize| {
-        trouble.location.is_none_or(|span| *index <= (span.end - document.start) as usize + 2)
+    let is_before_error = |index: &usize| {
+        error.location.is_none_or(|span| *index <= (span.end - document.start) as usize + 2)
     };
     match body
         .match_indices("{{")
         .map(|(index, _)| index)
         .take(100)
-        .filter(is_before_trouble)
+        .filter(is_before_error)
         .find(is_action)
     {
         Some(index) => {
@@ -177,7 +179,7 @@ fn blame_template(body: &str, document: Span, trouble: Box<Diagnostic>) -> Box<D
                 .command("helm template RELEASE ./CHART");
             diagnostic.at(Span::new(document.source, start..start + 2)).into()
         }
-        None => trouble,
+        None => error,
     }
 }
 
@@ -262,7 +264,7 @@ impl Receiver<'_> {
     }
 
     fn hand_over(&mut self, tree: Tree, in_list: bool) {
-        (self.take)(Piece { tree, document: self.document, in_list }, self.diagnostics);
+        (self.take)(ParsedObject { tree, document: self.document, in_list }, self.diagnostics);
     }
 
     /// Keeps the last of entries with one key, as kubectl does.

@@ -1,23 +1,15 @@
 //! Trees to YAML whose texts are read back exactly, by YAML 1.1 and 1.2, and stay readable.
 
-use super::write_json::{is_printable, literal, quoted};
+use super::to_json;
 use crate::manifest::{Scalar, Tree, Value};
+use crate::model::Span;
 
 /// As kubectl lays it out, with a list's dashes under its key.
 pub fn to_yaml(tree: &Tree) -> String {
-    document(tree, 0)
-}
-
-/// With lists indented.
-pub fn to_indented_yaml(tree: &Tree) -> String {
-    document(tree, 2)
-}
-
-fn document(tree: &Tree, list_indent: usize) -> String {
     let mut out = String::new();
     match single_line(tree) {
         Some(line) => out = line + "\n",
-        None => members(tree, 0, list_indent, &mut out),
+        None => members(tree, 0, &mut out),
     }
     out
 }
@@ -28,12 +20,12 @@ fn single_line(tree: &Tree) -> Option<String> {
         Value::Scalar(Scalar::Text, text) => Some(word(text)),
         Value::List(items) => items.is_empty().then(|| "[]".into()),
         Value::Map(entries) => entries.is_empty().then(|| "{}".into()),
-        _ => Some(literal(tree)),
+        _ => Some(to_json(tree)),
     }
 }
 
 /// The line of the first member is already indented.
-fn members(tree: &Tree, indent: usize, list_indent: usize, out: &mut String) {
+fn members(tree: &Tree, indent: usize, out: &mut String) {
     for (index, (key, member)) in tree.members().enumerate() {
         *out += &" ".repeat(if index == 0 { 0 } else { indent });
         *out += &key.map_or("-".into(), |key| word(key) + ":");
@@ -42,9 +34,9 @@ fn members(tree: &Tree, indent: usize, list_indent: usize, out: &mut String) {
         } else if let Some(line) = single_line(member) {
             *out += &format!(" {line}\n");
         } else {
-            let inner = indent + if key.is_none() || member.is_map() { 2 } else { list_indent };
+            let inner = indent + if key.is_none() || member.is_map() { 2 } else { 0 };
             *out += &key.map_or(" ".into(), |_| format!("\n{}", " ".repeat(inner)));
-            members(member, inner, list_indent, out);
+            members(member, inner, out);
         }
     }
 }
@@ -86,14 +78,17 @@ fn word(text: &str) -> String {
         && !text.contains(": ")
         && text.chars().all(|c| c.is_alphanumeric() || " -_./=,:%@".contains(c))
         && matches!(Value::plain(text), Value::Scalar(Scalar::Text, _));
-    if is_plain { text.into() } else { quoted(text) }
+    if is_plain { text.into() } else { to_json(&Tree::text(text, Span::NOWHERE)) }
+}
+
+pub(super) fn is_printable(c: char) -> bool {
+    !c.is_control() && !"\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::manifest::syntax::{document, from_json, to_indented_json, to_json};
-    use crate::model::Span;
 
     const PIECES: [&str; 24] = [
         "a", "no", "1", "0x", "1e3", "~", "-", "/", ":", " ", "#", ",", "\n", "\t", "\"", "'",
@@ -124,10 +119,9 @@ mod tests {
             let (inner, value) = random_tree(&mut random, 3);
             let (tree, value) =
                 (Tree::map([("a", inner)], Span::NOWHERE), serde_json::json!({"a": value}));
-            for yaml in [to_yaml(&tree), to_indented_yaml(&tree)] {
-                assert_eq!(serde_yaml::from_str(&yaml).ok().as_ref(), Some(&value), "{yaml}");
-                assert_eq!(to_json(&document(&yaml).unwrap()), to_json(&tree), "{yaml}");
-            }
+            let yaml = to_yaml(&tree);
+            assert_eq!(serde_yaml::from_str(&yaml).ok().as_ref(), Some(&value), "{yaml}");
+            assert_eq!(to_json(&document(&yaml).unwrap()), to_json(&tree), "{yaml}");
             for json in [to_json(&tree), to_indented_json(&tree, "  ")] {
                 assert_eq!(serde_json::from_str(&json).ok().as_ref(), Some(&value), "{json}");
                 assert_eq!(to_json(&from_json(&json).unwrap()), to_json(&tree), "{json}");

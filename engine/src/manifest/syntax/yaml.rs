@@ -7,7 +7,7 @@ use super::{Parsed, Receiver, too_deep, too_large};
 use crate::manifest::{Entry, Scalar, Tree, Value, limits};
 use crate::model::{Code, Diagnostic, Span};
 
-struct Builder<'a, 'b> {
+struct YamlTreeBuilder<'a, 'b> {
     text: &'a str,
     parser: Parser<'a, StrInput<'a>>,
     receiver: &'a mut Receiver<'b>,
@@ -28,7 +28,7 @@ struct Anchored {
 pub fn parse(text: &str, receiver: &mut Receiver) -> Parsed<()> {
     let cursor = (!text.is_ascii()).then_some((0, 0));
     let parser = Parser::new_from_str(text);
-    let mut builder = Builder {
+    let mut builder = YamlTreeBuilder {
         text,
         parser,
         receiver,
@@ -49,7 +49,7 @@ pub fn parse(text: &str, receiver: &mut Receiver) -> Parsed<()> {
     }
 }
 
-impl<'a> Builder<'a, '_> {
+impl<'a> YamlTreeBuilder<'a, '_> {
     fn next(&mut self) -> Parsed<(Event<'a>, Span)> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => {

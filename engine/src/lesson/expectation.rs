@@ -3,12 +3,10 @@
 use super::measure::{MEASURES, Measure, Scope};
 use super::view::Fact;
 use crate::kubectl;
-use crate::manifest::Entry;
-use crate::model::{Code, Diagnostic, Selector};
+use crate::model::Selector;
 use crate::simulation::Run;
-use crate::stored::{Fields, Read};
 
-pub struct Claim {
+pub struct Expectation {
     label: String,
     measure: &'static Measure,
     /// The label key, or the place, that follows the measure's name.
@@ -16,25 +14,11 @@ pub struct Claim {
     pods: Selector,
     before_commands: bool,
     wanted: String,
-    /// It is claimed for every seed.
+    /// It is expected for every seed.
     pub is_certain: bool,
 }
 
-impl Claim {
-    pub fn read_all(fields: Fields, key: &str, is_certain: bool) -> Read<Vec<Self>> {
-        let Some(tree) = fields.0.get(key) else { return Ok(Vec::new()) };
-        if !tree.is_map() {
-            return Err(fields.must_be(key, "a map, such as pending: 0"));
-        }
-        let read = |entry: &Entry| {
-            let wanted = entry.tree.as_str().unwrap_or_default();
-            Self::new(&entry.key, wanted, is_certain).map_err(|message| {
-                Diagnostic::error(Code::InvalidValue, message).at(entry.key_span).into()
-            })
-        };
-        tree.entries().iter().map(read).collect()
-    }
-
+impl Expectation {
     pub fn new(label: &str, wanted: &str, is_certain: bool) -> Result<Self, String> {
         let early = label.strip_suffix(" before commands");
         let rest = early.unwrap_or(label);
