@@ -12,15 +12,6 @@ use super::syntax::ParsedObject;
 use super::{Options, Reading, Rewrite, Tree, limits};
 use crate::model::{Code, Diagnostic, Diagnostics, Kind, Span, Text, keys, names, words};
 
-const WORKLOAD_KINDS: [Kind; 6] = [
-    Kind::Deployment,
-    Kind::ReplicaSet,
-    Kind::StatefulSet,
-    Kind::DaemonSet,
-    Kind::Job,
-    Kind::CronJob,
-];
-
 #[derive(Default)]
 pub struct Reader {
     pub reading: Reading,
@@ -241,10 +232,8 @@ impl Reader {
             "StorageClass" => decode::storage_class(object, referenced),
             "KubeSchedulerConfiguration" => referenced.profiles = decode::profiles(object),
             _ => {
-                let kind = WORKLOAD_KINDS
-                    .into_iter()
-                    .find(|known| known.name() == kind)
-                    .unwrap_or(Kind::Deployment);
+                let kind =
+                    Kind::all().find(|known| known.name() == kind).unwrap_or(Kind::Deployment);
                 slots.keep(&mut objects.workloads, decode::workload(object, kind), |workload| {
                     (workload.namespace.clone(), workload.name.clone())
                 });

@@ -11,14 +11,16 @@ pub fn check_references(
     referenced: &ReferencedObjects,
     diagnostics: &mut Diagnostics,
 ) {
-    for workload in objects.workloads.iter().filter(|workload| workload.replicas > 0) {
-        check(
-            &workload.template.spec,
-            &workload.namespace,
-            workload.template.lines.spec,
-            referenced,
-            diagnostics,
-        );
+    for workload in &objects.workloads {
+        for (template, _) in workload.templates().filter(|(_, count)| *count > 0) {
+            check(
+                &template.spec,
+                &workload.namespace,
+                template.lines.spec,
+                referenced,
+                diagnostics,
+            );
+        }
     }
     for pod in objects.pods.iter().filter(|pod| pod.node.is_none()) {
         check(&pod.spec, &pod.namespace, pod.lines.spec, referenced, diagnostics);
