@@ -1,6 +1,6 @@
 //! One workload as advice sees it: its pods, its constraints and the nodes open to it.
 
-use super::resilience::outage::Domain;
+use super::resilience::outage::FailureDomain;
 use crate::cluster::{Cluster, NodeId, PodClass, PodId, WorkloadId};
 use crate::model::{Kind, Labels, Span, SpecLines, Text, Workload, keys, words};
 use crate::scheduler::{Explanation, Plan, Rejection, Scheduler, SpreadConstraint};
@@ -21,7 +21,7 @@ pub struct LintContext<'a> {
     pub open: Vec<NodeId>,
 }
 
-/// What another pod is to the workload's.
+/// What another pod is to the workload's pods.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relation {
     Own,
@@ -30,7 +30,7 @@ pub enum Relation {
 }
 
 /// The workload's own pods in each domain of a constraint that holds some or is open to them.
-pub struct Spread {
+pub struct OwnPodCounts {
     pub counts: Vec<(u32, i32)>,
 }
 
@@ -141,7 +141,7 @@ impl<'a> LintContext<'a> {
             .collect()
     }
 
-    /// The pod classes of one kin that a constraint counts.
+    /// The pod classes in one relation to the workload that a constraint counts.
     pub fn counted_by(&self, constraint: &SpreadConstraint, kin: Relation) -> Vec<&'a PodClass> {
         let classes = self.selected_by(constraint).into_iter().map(|live| &*live.class);
         classes
@@ -163,11 +163,11 @@ impl<'a> LintContext<'a> {
         selects(constraint, &self.class().labels)
     }
 
-    pub fn spread(&self, constraint: &SpreadConstraint) -> Spread {
+    pub fn spread(&self, constraint: &SpreadConstraint) -> OwnPodCounts {
         self.spread_of(constraint, &self.pods_under(constraint))
     }
 
-    pub fn spread_of(&self, constraint: &SpreadConstraint, pods: &[PodId]) -> Spread {
+    pub fn spread_of(&self, constraint: &SpreadConstraint, pods: &[PodId]) -> OwnPodCounts {
         let (tally, mut counts) = (&constraint.tally, vec![None; constraint.tally.counts.len()]);
         let seats = pods.iter().filter_map(|pod| Some((self.cluster.pods[*pod].status.node?, 1)));
         for (node, pods) in self.open.iter().map(|node| (*node, 0)).chain(seats) {
@@ -176,7 +176,7 @@ impl<'a> LintContext<'a> {
             }
         }
         let counts = (0..).zip(counts).filter_map(|(domain, count)| Some((domain, count?)));
-        Spread { counts: counts.collect() }
+        OwnPodCounts { counts: counts.collect() }
     }
 
     /// The nodes that a constraint counts in these domains.
@@ -197,7 +197,7 @@ impl<'a> LintContext<'a> {
     pub fn drain_of_fullest(&self) -> Vec<String> {
         let node = self.fullest(keys::HOSTNAME).and_then(|(name, _)| self.cluster.node_named(name));
         Vec::from_iter(
-            node.map(|node| Domain::of_node(self.cluster, node).drain_command(self.cluster)),
+            node.map(|node| FailureDomain::of_node(self.cluster, node).drain_command(self.cluster)),
         )
     }
 
@@ -216,7 +216,7 @@ impl<'a> LintContext<'a> {
     }
 }
 
-impl Spread {
+impl OwnPodCounts {
     pub fn most(&self) -> i32 {
         self.counts.iter().map(|(_, count)| *count).max().unwrap_or(0)
     }
@@ -235,7 +235,7 @@ impl Spread {
 }
 
 /// "2-1-0", or "0 to 3 each" over many domains.
-impl std::fmt::Display for Spread {
+impl std::fmt::Display for OwnPodCounts {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         if self.counts.len() > 8 {
             return write!(out, "{} to {} each", self.fewest(), self.most());

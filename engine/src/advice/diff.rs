@@ -1,6 +1,11 @@
 //! Two texts compared line by line.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
+use similar::{Algorithm, ChangeTag, DiffOp};
+
+use crate::model::words;
 
 /// More changed lines than this are shown as all removed and all added, since comparing costs their square.
 const MOST_COMPARED: usize = 4000;
@@ -24,96 +29,122 @@ pub enum LineChange {
     Gap,
 }
 
+/// The indexes of old lines, and the lines that stand in their place.
+pub type Hunk = (Range<usize>, Vec<String>);
+
 /// The changed lines, with `context` lines around each. Empty if the texts have the same lines.
 pub fn diff(old: &str, new: &str, context: usize) -> Vec<DiffLine> {
     let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
+    let (removed, added) = changed_middle(&old, &new);
+    let operations = if removed.len() + added.len() > MOST_COMPARED {
+        operations([(removed, added)], old.len())
+    } else {
+        similar::capture_diff_slices(Algorithm::Myers, &old, &new)
+    };
+    shown(&old, &new, operations, context)
+}
+
+/// The same for changes that are already known, in order. It compares nothing, so it is quick on any text.
+pub fn diff_of_hunks(old: &str, hunks: &[Hunk], context: usize) -> Vec<DiffLine> {
+    let old: Vec<_> = old.lines().collect();
+    let (mut new, mut changes, mut position) = (Vec::new(), Vec::new(), 0);
+    for (removed, added) in hunks {
+        new.extend(&old[position..removed.start]);
+        changes.push((removed.clone(), new.len()..new.len() + added.len()));
+        new.extend(added.iter().map(String::as_str));
+        position = removed.end;
+    }
+    new.extend(&old[position..]);
+    shown(&old, &new, operations(changes, old.len()), context)
+}
+
+/// What is left of each without the lines that both begin and end with.
+pub fn changed_middle(old: &[&str], new: &[&str]) -> (Range<usize>, Range<usize>) {
     let same = |pair: &(&&str, &&str)| pair.0 == pair.1;
-    let head = old.iter().zip(&new).take_while(same).count();
+    let head = old.iter().zip(new).take_while(same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
-    let (was, is) = (head..old.len() - tail, head..new.len() - tail);
-    let mut builder = DiffBuilder::new(&old, context);
-    if was.len() + is.len() > MOST_COMPARED {
-        builder.replace(was, is.start, &new[is]);
-        return builder.finish();
-    }
-    let (mut removed, mut added) = (head..head, head..head);
-    let steps = diff::slice(&old[was], &new[is]);
-    for step in steps.into_iter().chain([diff::Result::Both(&"", &"")]) {
-        match step {
-            diff::Result::Left(_) => removed.end += 1,
-            diff::Result::Right(_) => added.end += 1,
-            diff::Result::Both(..) => {
-                if !removed.is_empty() || !added.is_empty() {
-                    builder.replace(removed.clone(), added.start, &new[added.clone()]);
-                }
-                removed = removed.end + 1..removed.end + 1;
-                added = added.end + 1..added.end + 1;
-            }
-        }
-    }
-    builder.finish()
+    (head..old.len() - tail, head..new.len() - tail)
 }
 
-/// Lays out changes, given from first to last, among the old text's lines.
-pub struct DiffBuilder<'a> {
-    old: &'a [&'a str],
-    context: usize,
-    /// The index of the first old line that is still to be passed.
-    position: usize,
-    lines: Vec<DiffLine>,
-    unshown: usize,
+/// Each change is a range of old lines and the range of new lines that replaces it.
+fn operations(
+    changes: impl IntoIterator<Item = (Range<usize>, Range<usize>)>,
+    old_length: usize,
+) -> Vec<DiffOp> {
+    let (mut operations, mut old_index, mut new_index) = (Vec::new(), 0, 0);
+    for (removed, added) in changes {
+        operations.push(DiffOp::Equal { old_index, new_index, len: removed.start - old_index });
+        operations.push(DiffOp::Replace {
+            old_index: removed.start,
+            old_len: removed.len(),
+            new_index: added.start,
+            new_len: added.len(),
+        });
+        (old_index, new_index) = (removed.end, added.end);
+    }
+    operations.push(DiffOp::Equal { old_index, new_index, len: old_length - old_index });
+    operations
 }
 
-impl<'a> DiffBuilder<'a> {
-    pub fn new(old: &'a [&'a str], context: usize) -> Self {
-        Self { old, context, position: 0, lines: Vec::new(), unshown: 0 }
-    }
-
-    /// `first_new` is the index that the first added line has in the new text.
-    pub fn replace(&mut self, removed: std::ops::Range<usize>, first_new: usize, added: &[&str]) {
-        self.trail(removed.start);
-        let lead = removed.start.saturating_sub(self.context).max(self.position);
-        if lead > self.position && !self.lines.is_empty() {
-            self.push(LineChange::Gap, 0, "");
-        }
-        self.position = lead;
-        self.pass(LineChange::Same, removed.start);
-        self.pass(LineChange::Removed, removed.end);
-        (first_new..)
-            .zip(added)
-            .for_each(|(index, text)| self.push(LineChange::Added, index, text));
-    }
-
-    pub fn finish(mut self) -> Vec<DiffLine> {
-        self.trail(self.old.len());
-        if self.unshown > 0 {
-            let text = crate::model::words::count(self.unshown, "more changed line");
-            self.lines.push(DiffLine { change: LineChange::Gap, number: 0, text });
-        }
-        self.lines
-    }
-
-    /// The context after the last change.
-    fn trail(&mut self, limit: usize) {
-        if !self.lines.is_empty() {
-            self.pass(LineChange::Same, limit.min(self.position.saturating_add(self.context)));
-        }
-    }
-
-    fn pass(&mut self, change: LineChange, end: usize) {
-        (self.position..end).for_each(|index| self.push(change, index, self.old[index]));
-        self.position = self.position.max(end);
-    }
-
-    fn push(&mut self, change: LineChange, index: usize, text: &str) {
-        if self.lines.len() >= MOST_SHOWN {
-            self.unshown += usize::from(matches!(change, LineChange::Added | LineChange::Removed));
-            return;
-        }
+fn shown(old: &[&str], new: &[&str], operations: Vec<DiffOp>, context: usize) -> Vec<DiffLine> {
+    let groups = similar::group_diff_ops(operations, context);
+    let mut all = groups.iter().enumerate().flat_map(|(position, group)| {
+        let changes = group.iter().flat_map(|operation| operation.iter_changes(old, new));
+        let lines = changes.map(|line| {
+            let change = match line.tag() {
+                ChangeTag::Equal => LineChange::Same,
+                ChangeTag::Delete => LineChange::Removed,
+                ChangeTag::Insert => LineChange::Added,
+            };
+            (change, line.old_index().or(line.new_index()).unwrap_or(0), line.value())
+        });
+        (position > 0).then_some((LineChange::Gap, 0, "")).into_iter().chain(lines)
+    });
+    let line = |(change, index, text): (LineChange, usize, &str)| {
         let text = match text.char_indices().nth(LONGEST_LINE) {
             Some((end, _)) => format!("{}…", &text[..end]),
             None => text.into(),
         };
-        self.lines.push(DiffLine { change, number: index as u32 + 1, text });
+        DiffLine { change, number: index as u32 + 1, text }
+    };
+    let mut lines: Vec<_> = all.by_ref().take(MOST_SHOWN).map(line).collect();
+    let unshown = all
+        .filter(|(change, ..)| matches!(change, LineChange::Added | LineChange::Removed))
+        .count();
+    if unshown > 0 {
+        let text = words::count(unshown, "more changed line");
+        lines.push(DiffLine { change: LineChange::Gap, number: 0, text });
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn brief(lines: &[DiffLine]) -> String {
+        let word = |line: &DiffLine| match line.change {
+            LineChange::Same => line.text.clone(),
+            LineChange::Removed => format!("-{}@{}", line.text, line.number),
+            LineChange::Added => format!("+{}@{}", line.text, line.number),
+            LineChange::Gap => format!("[{}]", line.text),
+        };
+        lines.iter().map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn known_hunks_and_a_comparison_give_the_same_lines() {
+        let (old, new) = ("a\nb\nc\nd\ne\nf", "x\ny\nb\nc\nd\ne");
+        let hunks = [(0..1, vec!["x".into(), "y".into()]), (5..6, Vec::new())];
+        assert_eq!(brief(&diff(old, new, 1)), "-a@1 +x@1 +y@2 b [] e -f@6");
+        assert_eq!(diff_of_hunks(old, &hunks, 1), diff(old, new, 1));
+        assert_eq!(diff(old, old, 1), []);
+    }
+
+    #[test]
+    fn large_texts_with_nothing_in_common_are_cut_short() {
+        let text = |word| (0..100_000).map(|line| format!("{word}{line}\n")).collect::<String>();
+        let lines = diff(&text("a"), &text("b"), 2);
+        assert_eq!(brief(&lines[MOST_SHOWN - 1..]), "-a399@400 [199600 more changed lines]");
     }
 }

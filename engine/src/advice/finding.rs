@@ -3,18 +3,16 @@
 use super::context::LintContext;
 use super::fixes::CandidateFix;
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Code, Severity, Span};
+use crate::model::{Code, Diagnostic, Severity, Span};
 use crate::scheduler::SpreadConstraint;
 
 pub struct Finding {
-    pub code: Code,
-    pub severity: Severity,
-    /// What is wrong, in a few words and without a full stop.
-    pub title: String,
+    /// Its message is a title: what is wrong, in a few words and without a full stop. Its location
+    /// is the lines to change.
+    pub diagnostic: Diagnostic,
     pub reason: String,
-    pub hint: Option<String>,
-    /// The lines to change come first.
-    pub lines: Vec<Span>,
+    /// Other lines that have a part in it.
+    pub related: Vec<Span>,
     /// The position of the constraint that it is about.
     pub constraint: Option<usize>,
     pub nodes: Vec<NodeId>,
@@ -29,12 +27,10 @@ pub struct Finding {
 impl Finding {
     pub fn warning(code: Code, title: impl Into<String>, reason: String) -> Self {
         Self {
-            code,
-            severity: Severity::Warning,
-            title: title.into(),
+            // The title is kept whole, as other messages are built from it.
+            diagnostic: Diagnostic { message: title.into(), ..Diagnostic::warning(code, "") },
             reason,
-            hint: None,
-            lines: Vec::new(),
+            related: Vec::new(),
             constraint: None,
             nodes: Vec::new(),
             pending: Vec::new(),
@@ -49,8 +45,9 @@ impl Finding {
     }
 
     /// A warning if it does harm here, and otherwise a note.
-    pub fn harmful_if(self, is_harmful: bool) -> Self {
-        Self { severity: if is_harmful { Severity::Warning } else { Severity::Note }, ..self }
+    pub fn harmful_if(mut self, is_harmful: bool) -> Self {
+        self.diagnostic.severity = if is_harmful { Severity::Warning } else { Severity::Note };
+        self
     }
 
     pub fn on(mut self, context: &LintContext, constraint: &SpreadConstraint) -> Self {
@@ -58,9 +55,18 @@ impl Finding {
         self.at(Some(context.span_of(constraint)))
     }
 
+    /// The first span given is the one to change.
     pub fn at(mut self, span: Option<Span>) -> Self {
-        self.lines.extend(span);
+        match self.diagnostic.location {
+            None => self.diagnostic.location = span,
+            Some(_) => self.related.extend(span),
+        }
         self
+    }
+
+    /// Puts a clause in front of the title.
+    pub fn introduce(&mut self, clause: &str) {
+        self.diagnostic.message = format!("{clause}: {}", self.diagnostic.message);
     }
 
     pub fn nodes(self, nodes: Vec<NodeId>) -> Self {
@@ -68,7 +74,7 @@ impl Finding {
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self { diagnostic: self.diagnostic.hint(hint), ..self }
     }
 
     pub fn shown_by(self, commands: Vec<String>) -> Self {

@@ -1,16 +1,16 @@
 //! Advice, all made by running simulations.
 
-mod analysis;
-mod checks;
 mod context;
 mod diagnosis;
 pub mod diff;
+mod disruption_checks;
 mod finding;
 mod fixes;
 mod lints;
 pub mod resilience;
 mod review;
 pub mod view;
+mod workload_analysis;
 
 pub use context::LintContext;
 pub use review::Review;

@@ -1,14 +1,14 @@
-//! Studies each workload of a run and tries the fixes, in slices of bounded work.
+//! Analyses each workload of a run and tries the fixes, in slices of bounded work.
 
-use super::analysis::{Verdict, WorkloadAnalysis};
 use super::finding::Finding;
-use super::fixes::{Patch, Trial, Tried};
+use super::fixes::{Patch, Trial, TrialResult};
 use super::view::{Advice, AdviceList, Fix};
+use super::workload_analysis::{WorkloadAnalysis, WorkloadResult};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::model::{Severity, words};
 use crate::simulation::Run;
 
-/// In node visits. Past the first no drill is played, past the second no workload is studied, and
+/// In node visits. Past the first no disruption is checked, past the second no workload is analysed, and
 /// past the third, which counts fixes alone, none is tried.
 const MOST_WORK_WITH_CHECKS: usize = 100_000_000;
 const MOST_WORK_ON_ANALYSES: usize = 600_000_000;
@@ -24,8 +24,8 @@ pub struct Review {
     /// The next is last.
     unanalysed: Vec<WorkloadId>,
     analysis: Option<WorkloadAnalysis>,
-    cases: Vec<Case>,
-    /// How many cases have had all their candidate fixes tried.
+    reviewed: Vec<ReviewedWorkload>,
+    /// How many of `reviewed` have had all their candidate fixes tried.
     settled: usize,
     trial: Option<Trial>,
     analysis_work: usize,
@@ -38,11 +38,11 @@ pub struct Review {
 }
 
 /// A workload with findings, and the candidate fixes tried for it so far.
-struct Case {
+struct ReviewedWorkload {
     workload: WorkloadId,
-    verdict: Verdict,
+    result: WorkloadResult,
     /// Each with the id of its patch. `None` if it could not be written or run.
-    tried: Vec<Option<(Tried, u32)>>,
+    tried: Vec<Option<(TrialResult, u32)>>,
 }
 
 impl Review {
@@ -59,7 +59,7 @@ impl Review {
     /// Does about `work` node visits. Returns true once there is no more to do.
     pub fn advance(&mut self, run: &Run, mut work: usize) -> bool {
         while work > 0 {
-            let Some(cost) = self.analysis_next(run).or_else(|| self.try_next(run)) else {
+            let Some(cost) = self.analyse_next(run).or_else(|| self.try_next(run)) else {
                 return true;
             };
             work = work.saturating_sub(cost);
@@ -67,7 +67,7 @@ impl Review {
         false
     }
 
-    fn analysis_next(&mut self, run: &Run) -> Option<usize> {
+    fn analyse_next(&mut self, run: &Run) -> Option<usize> {
         let cost = match self.analysis.take() {
             Some(mut analysis) => match analysis.checks.tick(run) {
                 Some(cost) => {
@@ -75,7 +75,7 @@ impl Review {
                     cost
                 }
                 None => {
-                    self.file(run, analysis);
+                    self.keep_findings(run, analysis);
                     WorkloadAnalysis::cost(run)
                 }
             },
@@ -94,38 +94,45 @@ impl Review {
         Some(cost)
     }
 
-    fn file(&mut self, run: &Run, analysis: WorkloadAnalysis) {
+    fn keep_findings(&mut self, run: &Run, analysis: WorkloadAnalysis) {
         self.unchecked += usize::from(analysis.checks.are_cut);
         let workload = analysis.workload;
-        let Some(mut verdict) = analysis.conclude(run) else { return };
-        verdict.findings.retain(|new| {
-            let held = self.cases.iter().flat_map(|case| &case.verdict.findings);
+        let Some(mut result) = analysis.conclude(run) else { return };
+        result.findings.retain(|new| {
+            let held = self.reviewed.iter().flat_map(|reviewed| &reviewed.result.findings);
             let alike: Vec<_> = held
-                .filter(|held| held.code == new.code && held.severity == new.severity)
+                .filter(|held| {
+                    held.diagnostic.code == new.diagnostic.code
+                        && held.diagnostic.severity == new.diagnostic.severity
+                })
                 .collect();
-            let is_repeat =
-                alike.iter().any(|held| held.lines == new.lines && held.title == new.title);
+            let is_repeat = alike.iter().any(|held| {
+                held.diagnostic.location == new.diagnostic.location
+                    && held.related == new.related
+                    && held.diagnostic.message == new.diagnostic.message
+            });
             self.unlisted += usize::from(!is_repeat && alike.len() >= MOST_OF_A_CODE);
             !is_repeat && alike.len() < MOST_OF_A_CODE
         });
-        if !verdict.findings.is_empty() {
-            self.cases.push(Case { workload, verdict, tried: Vec::new() });
+        if !result.findings.is_empty() {
+            self.reviewed.push(ReviewedWorkload { workload, result, tried: Vec::new() });
         }
     }
 
     fn try_next(&mut self, run: &Run) -> Option<usize> {
-        let case = self.cases.get_mut(self.settled)?;
+        let reviewed = self.reviewed.get_mut(self.settled)?;
         let cost = match &mut self.trial {
-            Some(trial) => trial.tick(&case.verdict.figures).unwrap_or_else(|| {
+            Some(trial) => trial.tick(&reviewed.result.figures).unwrap_or_else(|| {
                 let tried = self.trial.take().and_then(Trial::conclude);
-                case.tried.push(tried.map(|(tried, patch)| {
+                reviewed.tried.push(tried.map(|(tried, patch)| {
                     self.patches.push(patch);
                     (tried, self.patches.len() as u32 - 1)
                 }));
                 WorkloadAnalysis::cost(run)
             }),
             None => {
-                let Some(candidate) = case.verdict.candidates().get(case.tried.len()).copied()
+                let Some(candidate) =
+                    reviewed.result.candidates().get(reviewed.tried.len()).copied()
                 else {
                     self.settled += 1;
                     return Some(1);
@@ -134,9 +141,9 @@ impl Review {
                     self.fix_work.saturating_add(Trial::cost(run)) <= MOST_WORK_ON_FIXES;
                 self.untried += usize::from(!is_affordable);
                 self.trial =
-                    is_affordable.then(|| Trial::new(run, case.workload, candidate)).flatten();
+                    is_affordable.then(|| Trial::new(run, reviewed.workload, candidate)).flatten();
                 if self.trial.is_none() {
-                    case.tried.push(None);
+                    reviewed.tried.push(None);
                 }
                 if is_affordable { Trial::cost_of_reading(run) } else { 1 }
             }
@@ -149,7 +156,7 @@ impl Review {
         self.patches.get(fix as usize)
     }
 
-    /// Whether every workload that will be studied has been, so that only fixes are still to come.
+    /// Whether every workload that will be analysed has been, so that only fixes are still to come.
     pub fn has_analysed(&self) -> bool {
         self.analysis.is_none()
             && (self.unanalysed.is_empty() || self.analysis_work > MOST_WORK_ON_ANALYSES)
@@ -158,14 +165,14 @@ impl Review {
     /// The advice so far: Pending pods, then other warnings, then notes.
     pub fn list(&self, run: &Run) -> AdviceList {
         let mut ranked = [Vec::new(), Vec::new(), Vec::new()];
-        for case in &self.cases {
+        for reviewed in &self.reviewed {
             let mut offered = Vec::new();
-            for finding in &case.verdict.findings {
-                let rank = match finding.severity {
+            for finding in &reviewed.result.findings {
+                let rank = match finding.diagnostic.severity {
                     Severity::Note => 2,
                     _ => finding.pending.is_empty().into(),
                 };
-                ranked[rank].push(case.advice(run, finding, &mut offered));
+                ranked[rank].push(reviewed.advice(run, finding, &mut offered));
             }
         }
         let omissions = [
@@ -174,19 +181,19 @@ impl Review {
             (self.untried, "possible change", "Not tried"),
             (self.unlisted, "further message", "Not shown"),
         ];
-        let description = omissions.iter().filter(|(count, ..)| *count > 0);
+        let omitted = omissions.iter().filter(|(count, ..)| *count > 0);
         let sentence = |(count, noun, what): &(usize, &str, &str)| {
             format!("{what}, as the input is large: {}.", words::count(count, noun))
         };
         AdviceList {
             items: ranked.into_iter().flatten().collect(),
-            left_out: description.map(sentence).collect(),
-            is_whole: self.has_analysed() && self.settled == self.cases.len(),
+            left_out: omitted.map(sentence).collect(),
+            is_whole: self.has_analysed() && self.settled == self.reviewed.len(),
         }
     }
 }
 
-impl Verdict {
+impl WorkloadResult {
     /// Those of all its findings, each once.
     fn candidates(&self) -> Vec<&super::fixes::CandidateFix> {
         let mut distinct = Vec::new();
@@ -199,7 +206,7 @@ impl Verdict {
     }
 }
 
-impl Case {
+impl ReviewedWorkload {
     fn advice(&self, run: &Run, finding: &Finding, offered: &mut Vec<u32>) -> Advice {
         let cluster = run.cluster();
         let nodes = finding.nodes.iter().map(|node| cluster.node_name(*node).to_string());
@@ -208,15 +215,13 @@ impl Case {
             cluster.workloads[self.workload].pods.iter().map(|pod| &cluster.pods[*pod].facts);
         let written = pods.filter(|pod| pod.origin == PodOrigin::Input).take(MOST_COPIES);
         let copies = written.filter_map(|pod| pod.lines.constraints.get(finding.constraint?));
+        let locate = |span| run.input.locator.locate(span);
         Advice {
-            copies: copies.map(|span| run.input.locator.locate(*span)).collect(),
-            severity: finding.severity,
-            code: finding.code,
-            title: finding.title.clone(),
+            copies: copies.copied().map(locate).collect(),
+            diagnostic: finding.diagnostic.clone().map_location(locate),
             reason: finding.reason.clone(),
-            hint: finding.hint.clone(),
             workload: self.workload.0,
-            lines: finding.lines.iter().map(|span| run.input.locator.locate(*span)).collect(),
+            related: finding.related.iter().copied().map(locate).collect(),
             nodes: nodes.take(MOST_NAMES).collect(),
             pending: pending.take(MOST_NAMES).collect(),
             step: finding.step,
@@ -227,13 +232,13 @@ impl Case {
 
     /// Those that help and are not `offered` under an earlier finding. A cure displaces half measures.
     fn fixes(&self, finding: &Finding, offered: &mut Vec<u32>) -> Vec<Fix> {
-        let candidates = self.verdict.candidates();
+        let candidates = self.result.candidates();
         let mut helpful = Vec::new();
         for candidate in &finding.candidates {
             let place = candidates.iter().position(|known| *known == candidate);
             if let Some(Some((tried, id))) = place.and_then(|place| self.tried.get(place))
                 && !offered.contains(id)
-                && let Some(fix) = tried.judge(&self.verdict, finding, candidate, *id)
+                && let Some(fix) = tried.judge(&self.result, finding, candidate, *id)
             {
                 helpful.push((tried.pending(), fix));
             }

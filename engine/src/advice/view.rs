@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::diff::DiffLine;
-use crate::model::{Code, Diagnostic, Location, Severity, Source};
+use crate::model::{Diagnostic, Location, Source};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AdviceList {
@@ -17,17 +17,15 @@ pub struct AdviceList {
 /// A diagnosis or a lint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Advice {
-    pub severity: Severity,
-    pub code: Code,
-    /// Without a capital or a full stop, as a compiler writes it.
-    pub title: String,
+    /// Its message is a title, without a capital or a full stop, as a compiler writes it. It always
+    /// has a location, which is the lines to change.
+    pub diagnostic: Diagnostic<Location>,
     pub reason: String,
-    pub hint: Option<String>,
     pub workload: u32,
-    /// Never empty. The lines to change come first.
-    pub lines: Vec<Location>,
+    /// Other lines that have a part in it.
+    pub related: Vec<Location>,
     /// The same constraint in the workload's other Pod objects.
-    pub copies: Vec<Location>,
+    pub(super) copies: Vec<Location>,
     pub nodes: Vec<String>,
     /// `namespace/name` of the pods that it keeps Pending.
     pub pending: Vec<String>,
@@ -49,13 +47,19 @@ pub struct Fix {
 }
 
 impl Advice {
+    /// The lines to change, then the related ones.
+    pub fn lines(&self) -> impl Iterator<Item = Location> {
+        self.diagnostic.location.iter().chain(&self.related).copied()
+    }
+
     /// Whether it says, with more knowledge, what the reader has said of the same lines.
     pub fn supersedes(&self, diagnostic: &Diagnostic<Location>) -> bool {
-        let overlaps = |own: &Location| {
+        let overlaps = |own: Location| {
             diagnostic.location.is_some_and(|other| {
                 other.source == own.source && (own.line..=own.end_line).contains(&other.line)
             })
         };
-        self.code == diagnostic.code && self.lines.iter().chain(&self.copies).any(overlaps)
+        self.diagnostic.code == diagnostic.code
+            && self.lines().chain(self.copies.iter().copied()).any(overlaps)
     }
 }

@@ -7,32 +7,33 @@ use std::path::Path;
 
 use crate::kubectl::{CommandLine, first_line, with_manifests};
 use crate::manifest::limits;
-use crate::model::{Code, Diagnostic};
+use crate::model::{Code, Diagnostic, Source};
 use crate::simulation::Scenario;
 use crate::stored::{self, Document, Kind, link};
 
 #[derive(Default)]
 pub struct Files {
-    starts: Vec<Start>,
-    pub troubles: Vec<Diagnostic>,
-    /// A lesson among the files. Only `link` has a use for one, so it is a trouble too.
+    starts: Vec<FileStart>,
+    pub errors: Vec<Diagnostic>,
+    /// A lesson among the files. Only `link` has a use for one, so it is an error too.
     pub lesson: Option<String>,
 }
 
 /// Where a file's manifests begin.
-struct Start {
-    path: String,
+struct FileStart {
+    /// `None` for standard input and links.
+    path: Option<String>,
     own_line: u32,
     joined_line: u32,
 }
 
-impl Start {
+impl FileStart {
     fn of(path: &str, own_line: u32) -> Self {
-        Self { path: path.into(), own_line, joined_line: 1 }
+        Self { path: (path != "-").then(|| path.into()), own_line, joined_line: 1 }
     }
 }
 
-enum Opened {
+enum OpenedFile {
     Manifests(String),
     /// With the line of the file at which its manifests begin.
     Scenario(Box<Document>, Option<u32>),
@@ -49,7 +50,7 @@ fn read_text(path: &str) -> io::Result<String> {
 impl Files {
     fn read(&mut self, path: &str) -> String {
         read_text(path).unwrap_or_else(|error| {
-            self.troubles
+            self.errors
                 .push(Diagnostic::error(Code::Unreadable, format!("Cannot read {path}: {error}.")));
             String::new()
         })
@@ -60,14 +61,17 @@ impl Files {
         let (mut joined, mut stored) = (String::new(), None);
         for path in paths {
             let (text, mut start) = match self.open(path) {
-                Opened::Manifests(text) => (text, Start::of(path, 1)),
-                Opened::Scenario(document, first_line) => {
+                OpenedFile::Manifests(text) => (text, FileStart::of(path, 1)),
+                OpenedFile::Scenario(document, first_line) => {
                     let text = document.scenario.manifests.to_string();
                     if stored.replace(*document).is_some() {
                         let message = "Give one link or scenario file at a time.";
-                        self.troubles.push(Diagnostic::error(Code::Unreadable, message));
+                        self.errors.push(Diagnostic::error(Code::Unreadable, message));
                     }
-                    (text, first_line.map_or(Start::of("-", 1), |line| Start::of(path, line)))
+                    (
+                        text,
+                        first_line.map_or(FileStart::of("-", 1), |line| FileStart::of(path, line)),
+                    )
                 }
             };
             if self.starts.is_empty() {
@@ -81,24 +85,24 @@ impl Files {
             }
             self.starts.push(start);
         }
-        if self.troubles.is_empty()
+        if self.errors.is_empty()
             && stored.is_none()
             && joined.lines().all(|line| line.trim().is_empty() || line == "---")
         {
-            self.troubles.push(Diagnostic::error(Code::NoPods, "The input is empty."));
+            self.errors.push(Diagnostic::error(Code::NoPods, "The input is empty."));
         }
         let mut document = stored.unwrap_or_else(|| Document::new(Scenario::new("")));
         document.scenario.manifests = joined.into();
         document
     }
 
-    fn open(&mut self, path: &str) -> Opened {
+    fn open(&mut self, path: &str) -> OpenedFile {
         let is_link = is_link(path);
         let text = if is_link { link::unpack(path) } else { Ok(self.read(path)) };
         let name = if is_link { "The link" } else { path };
-        let trouble = match text.map(|text| (Kind::of(&text), text)) {
+        let error = match text.map(|text| (Kind::of(&text), text)) {
             Err(diagnostic) => *diagnostic,
-            Ok((None, text)) if !is_link => return Opened::Manifests(text),
+            Ok((None, text)) if !is_link => return OpenedFile::Manifests(text),
             Ok((Some(Kind::Lesson), text)) => {
                 self.lesson = Some(text);
                 Diagnostic::error(Code::Unreadable, format!("{name} is a lesson, not a scenario."))
@@ -109,7 +113,7 @@ impl Files {
             Ok((_, text)) => match Document::read(&text) {
                 Ok(document) => {
                     let first_line = (!is_link).then(|| manifests_line(&text)).flatten();
-                    return Opened::Scenario(document.into(), first_line);
+                    return OpenedFile::Scenario(document.into(), first_line);
                 }
                 Err(diagnostic) => {
                     let reason = stored::describe(&diagnostic, &text);
@@ -117,8 +121,8 @@ impl Files {
                 }
             },
         };
-        self.troubles.push(trouble);
-        Opened::Manifests(String::new())
+        self.errors.push(error);
+        OpenedFile::Manifests(String::new())
     }
 
     /// Puts the files that `apply -f` names into the command, so that the scenario holds them.
@@ -135,10 +139,19 @@ impl Files {
 
     pub fn place_of(&self, line: u32) -> (Option<&str>, u32) {
         match self.starts.iter().rfind(|start| start.joined_line <= line) {
-            Some(Start { path, own_line, joined_line }) => {
-                ((path != "-").then_some(path), line - joined_line + own_line)
+            Some(FileStart { path, own_line, joined_line }) => {
+                (path.as_deref(), line - joined_line + own_line)
             }
             None => (None, line),
+        }
+    }
+
+    /// The name to show for the text that a line of a source is in, and its number there.
+    pub fn origin(&self, source: Source, line: u32) -> (String, u32) {
+        match (source, self.place_of(line)) {
+            (Source::Manifests, (file, line)) => (file.unwrap_or("input").into(), line),
+            (Source::Nodes, _) => ("cluster".into(), line),
+            (Source::Command(index), _) => (format!("command {}", index + 1), line),
         }
     }
 }

@@ -2,17 +2,18 @@
 
 use std::io::{self, Write};
 
+use super::diagnostics::write_diagnostics;
 use super::files::Files;
 use super::scenario::ScenarioArguments;
 use crate::kubectl;
 use crate::model::{Code, Diagnostic};
-use crate::report::text;
+use crate::report::text::printable;
 use crate::simulation::Run;
 use crate::stored::privacy::{self, Shared};
 use crate::stored::{self, link};
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct LinkArguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
     /// Where the playground is served
@@ -20,17 +21,14 @@ pub struct Arguments {
     base: String,
 }
 
-pub fn execute(arguments: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
+pub fn execute(arguments: &LinkArguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
     let mut files = Files::default();
     let (fragment, Shared { note, caution, .. }) = match share(&arguments.scenario, &mut files) {
         Ok(shared) => shared,
-        Err(run) => {
-            let file_of = &|line| files.place_of(line);
-            return (2, text::write_diagnostics(&run, file_of, &mut io::stderr()));
-        }
+        Err(run) => return (2, write_diagnostics(&run, &files, &mut anstream::stderr())),
     };
-    note.inspect(|note| eprintln!("note: {note}"));
-    caution.inspect(|caution| eprintln!("warning: {caution}"));
+    note.inspect(|note| eprintln!("note: {}", printable(note)));
+    caution.inspect(|caution| eprintln!("warning: {}", printable(caution)));
     let base = arguments.base.split('#').next().unwrap_or_default();
     (0, writeln!(out, "{base}#{fragment}"))
 }
@@ -43,8 +41,8 @@ fn share(arguments: &ScenarioArguments, files: &mut Files) -> Result<(String, Sh
         Some(lesson) => privacy::share_lesson(lesson).map_err(|diagnostic| {
             refuse(Diagnostic::error(diagnostic.code, stored::describe(&diagnostic, lesson)))
         })?,
-        None if !files.troubles.is_empty() => {
-            return Err(Run::refused(files.troubles.clone(), kubectl::INTERPRETER).into());
+        None if !files.errors.is_empty() => {
+            return Err(Run::refused(files.errors.clone(), kubectl::INTERPRETER).into());
         }
         None => {
             let started = kubectl::start_run(document.scenario.clone());

@@ -1,6 +1,8 @@
 //! The `skewlab` command: the only part of the crate that does I/O.
 
 mod check;
+mod diagnostics;
+mod excerpt;
 mod files;
 mod link;
 mod run;
@@ -22,11 +24,11 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Places the pods and explains each step. Exits 0 if it simulated, Pending pods or not, and 2 if it could not
-    Run(run::Arguments),
+    Run(run::RunArguments),
     /// Prints diagnoses, lints, tried fixes and the survival table. Exits 1 on an error or a warning
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Prints a URL that opens the scenario in the playground
-    Link(link::Arguments),
+    Link(link::LinkArguments),
 }
 
 pub fn main() -> ExitCode {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
 
+use super::diagnostics::write_diagnostics;
 use super::files::Files;
 use super::scenario::ScenarioArguments;
 use crate::report::{DiagramGrouping, ExportFormat, export};
@@ -12,18 +13,18 @@ use crate::simulation::{Replay, Run};
 use crate::view::FrameRequest;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct RunArguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: RunFormat,
     /// Leaves out the steps, and the work of explaining them
     #[arg(long)]
     no_steps: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum RunFormat {
     Text,
     Json,
     /// The last step as a Mermaid flowchart
@@ -32,17 +33,21 @@ enum Format {
     Svg,
 }
 
-pub fn execute(arguments: &Arguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
+pub fn execute(arguments: &RunArguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
     let mut files = Files::default();
     // Freeing a large run piece by piece would only delay the exit.
     let run = std::mem::ManuallyDrop::new(arguments.scenario.run(&mut files));
     (if run.is_whole() { 0 } else { 2 }, print(&run, arguments, &files, out))
 }
 
-fn print(run: &Run, arguments: &Arguments, files: &Files, out: &mut dyn Write) -> io::Result<()> {
-    let file_of = &|line| files.place_of(line);
+fn print(
+    run: &Run,
+    arguments: &RunArguments,
+    files: &Files,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut diagram = |format| {
-        text::write_diagnostics(run, file_of, &mut io::stderr())?;
+        write_diagnostics(run, files, &mut anstream::stderr())?;
         let last = FrameRequest { step: run.last_step(), ..FrameRequest::default() };
         let drawn = run.is_simulated().then(|| {
             export(run, &mut Replay::default(), &last, format, &DiagramGrouping::Topology)
@@ -50,11 +55,14 @@ fn print(run: &Run, arguments: &Arguments, files: &Files, out: &mut dyn Write) -
         out.write_all(drawn.unwrap_or_default().as_bytes())
     };
     match arguments.format {
-        Format::Mermaid => diagram(ExportFormat::Mermaid)?,
-        Format::Svg => diagram(ExportFormat::Svg { dark: false })?,
-        Format::Text => text::write(run, !arguments.no_steps, file_of, &mut *out)?,
-        Format::Json => {
-            json::write(run, !arguments.no_steps, file_of, &mut *out)?;
+        RunFormat::Mermaid => diagram(ExportFormat::Mermaid)?,
+        RunFormat::Svg => diagram(ExportFormat::Svg { dark: false })?,
+        RunFormat::Text => {
+            write_diagnostics(run, files, &mut anstream::stdout())?;
+            text::write_simulation(run, !arguments.no_steps, out)?;
+        }
+        RunFormat::Json => {
+            json::write(run, !arguments.no_steps, &|line| files.place_of(line), &mut *out)?;
             writeln!(out)?;
         }
     }

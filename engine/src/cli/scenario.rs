@@ -48,9 +48,9 @@ impl ScenarioArguments {
 
     pub fn run(&self, files: &mut Files) -> Run {
         let scenario = self.scenario(files);
-        match std::mem::take(&mut files.troubles) {
-            troubles if troubles.is_empty() => kubectl::run(scenario),
-            troubles => Run::refused(troubles, kubectl::INTERPRETER),
+        match std::mem::take(&mut files.errors) {
+            errors if errors.is_empty() => kubectl::run(scenario),
+            errors => Run::refused(errors, kubectl::INTERPRETER),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What the reader and the run have to say about the input.
+//! What the reader, the run and advice have to say about the input.
 
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +86,12 @@ impl<At> Diagnostic<At> {
     /// An error that leaves nothing sure to simulate.
     pub fn is_fatal(&self) -> bool {
         self.severity == Severity::Error && self.repair.is_none()
+    }
+
+    /// What text output shows under the message, each with its label.
+    pub fn details(&self) -> impl Iterator<Item = (&str, &str)> {
+        let all = [("hint", &self.hint), ("repair", &self.repair), ("run", &self.command)];
+        all.into_iter().filter_map(|(label, text)| Some((label, text.as_deref()?)))
     }
 
     pub fn map_location<To>(self, convert: impl FnOnce(At) -> To) -> Diagnostic<To> {

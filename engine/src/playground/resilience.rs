@@ -10,7 +10,7 @@ use crate::advice::resilience::odds::Odds;
 use crate::advice::resilience::skew_cost::SkewCost;
 use crate::advice::resilience::summary::summary;
 use crate::advice::resilience::survival::Survival;
-pub use crate::advice::resilience::view::{Cell, Replay, Row, Section};
+pub use crate::advice::resilience::view::{Cell, ResilienceRow, ResilienceSection, ScenarioChange};
 use crate::cluster::WorkloadId;
 use crate::simulation::Run;
 use crate::view::main_workload;
@@ -47,7 +47,7 @@ pub enum Answer {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ResilienceReport {
-    pub sections: Vec<Section>,
+    pub sections: Vec<ResilienceSection>,
     /// The simulations that are done, and all of them. Absent once the findings are whole.
     pub progress: Option<[u32; 2]>,
     /// The `WorkloadView::id` that they are about.

@@ -16,7 +16,7 @@ use crate::simulation::{Ending, Replay, Run};
 pub type FileOfLine<'a> = &'a dyn Fn(u32) -> (Option<&'a str>, u32);
 
 #[derive(Serialize)]
-struct Report<'a, S, P> {
+struct JsonReport<'a, S, P> {
     diagnostics: Vec<JsonDiagnostic<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<S>,
@@ -107,7 +107,7 @@ pub fn write(
             Ending::Stuck(why) => JsonCommand { command, outcome: "stuck", message: Some(why) },
             Ending::Failed(why) => JsonCommand { command, outcome: "failed", message: Some(why) },
         });
-    let report = Report {
+    let report = JsonReport {
         diagnostics: diagnostics
             .iter()
             .map(|diagnostic| json_diagnostic(diagnostic, file_of))

@@ -14,18 +14,33 @@ use crate::view::{frame, newest_pod};
 const MOST_STEPS: u32 = 500;
 const MOST_RESULTS: usize = 40;
 
-/// Control characters in the input must not reach the terminal.
-pub fn say(out: &mut dyn Write, indent: usize, text: &str) -> Result<()> {
-    let printable = |line: &str| {
-        line.chars().map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect::<String>()
-    };
-    text.split('\n').try_for_each(|line| {
-        writeln!(out, "{}", format!("{:indent$}{}", "", printable(line)).trim_end())
-    })
+/// Control characters in the input must not reach the terminal. Line breaks stay.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
 }
 
+pub fn say(out: &mut dyn Write, indent: usize, text: &str) -> Result<()> {
+    printable(text)
+        .split('\n')
+        .try_for_each(|line| writeln!(out, "{}", format!("{:indent$}{line}", "").trim_end()))
+}
+
+/// The whole run as plain text. The command shows diagnostics in its own way, with their source.
 pub fn write(run: &Run, with_steps: bool, file_of: FileOfLine, out: &mut dyn Write) -> Result<()> {
-    write_diagnostics(run, file_of, out)?;
+    for diagnostic in run.diagnostics() {
+        let Diagnostic { severity, code, message, location, .. } = &diagnostic;
+        say(out, 0, &format!("{}[{code}]: {message}", severity.name()))?;
+        location.map_or(Ok(()), |at| say(out, 2, &format!("at {}", place(at, file_of))))?;
+        for (label, text) in diagnostic.details() {
+            say(out, 2, &format!("{label}: {text}"))?;
+        }
+        writeln!(out)?;
+    }
+    write_simulation(run, with_steps, out)
+}
+
+/// The steps and the result, if there are any.
+pub fn write_simulation(run: &Run, with_steps: bool, out: &mut dyn Write) -> Result<()> {
     if !run.is_simulated() {
         return Ok(());
     }
@@ -35,25 +50,7 @@ pub fn write(run: &Run, with_steps: bool, file_of: FileOfLine, out: &mut dyn Wri
     write_result(run, out)
 }
 
-pub fn write_diagnostics(run: &Run, file_of: FileOfLine, out: &mut dyn Write) -> Result<()> {
-    run.diagnostics().into_iter().try_for_each(|each| write_diagnostic(each, file_of, out))
-}
-
-pub fn write_diagnostic(
-    diagnostic: Diagnostic<Location>,
-    file_of: FileOfLine,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let Diagnostic { severity, code, message, hint, repair, command, location, .. } = diagnostic;
-    say(out, 0, &format!("{}[{code}]: {message}", severity.name()))?;
-    let place = location.map(|at| place(at, file_of));
-    for (label, text) in [("at", place), ("hint:", hint), ("repair:", repair), ("run:", command)] {
-        text.map_or(Ok(()), |text| say(out, 2, &format!("{label} {text}")))?;
-    }
-    writeln!(out)
-}
-
-pub fn place(at: Location, file_of: FileOfLine) -> String {
+fn place(at: Location, file_of: FileOfLine) -> String {
     match (at.source, file_of(at.line)) {
         (Source::Manifests, (file, line)) => {
             format!("{}:{line}:{}", file.unwrap_or("input"), at.column)

@@ -17,7 +17,11 @@ fn assert_cured(
 ) {
     let mut advised = advise(input, commands);
     let first = advised.list.items[0].clone();
-    assert_eq!((first.code.name(), first.severity), (code, Severity::Warning), "{first:#?}");
+    assert_eq!(
+        (first.diagnostic.code.name(), first.diagnostic.severity),
+        (code, Severity::Warning),
+        "{first:#?}"
+    );
     assert!(first.reason.contains(words), "{first:#?}");
     assert_eq!(first.nodes.join(" "), nodes, "{code}");
     let before = placement(&advised.scenario, "");
@@ -230,7 +234,9 @@ fn pods_do_not_move_back_after_an_outage_or_a_new_zone() {
             .contains("c1 is down")
     );
     let added = format!("apply -f - <<EOF\n{}EOF", nodes("d1"));
-    assert!(advise(&input, &[&added]).item("never-rebalanced").title.contains("2-2-2-0"));
+    assert!(
+        advise(&input, &[&added]).item("never-rebalanced").diagnostic.message.contains("2-2-2-0")
+    );
 }
 
 #[test]

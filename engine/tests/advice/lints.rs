@@ -197,8 +197,8 @@ fn table() -> Vec<(&'static str, Severity, &'static str, String, String)> {
 fn each_fires_on_its_case_and_not_on_its_near_miss() {
     for (code, severity, line, fires, near_miss) in table() {
         let item = advise(&fires, &[]).item(code);
-        assert_eq!(item.severity, severity, "{item:#?}");
-        let text = fires.lines().nth(item.lines[0].line as usize - 1).unwrap();
+        assert_eq!(item.diagnostic.severity, severity, "{item:#?}");
+        let text = fires.lines().nth(item.diagnostic.location.unwrap().line as usize - 1).unwrap();
         assert!(text.contains(line), "{code} points at {text}");
         assert!(!advise(&near_miss, &[]).codes().contains(&code), "{code} fires on\n{near_miss}");
     }
@@ -225,11 +225,9 @@ fn a_fix_ends_the_lint_that_it_is_offered_for() {
         let mut advised = advise(&fires, &[]);
         for fix in advised.item(code).fixes {
             let after = Advised::new(advised.apply(&fix.title));
-            let remains = after
-                .list
-                .items
-                .iter()
-                .any(|item| item.code.name() == code && item.severity <= severity);
+            let remains = after.list.items.iter().any(|item| {
+                item.diagnostic.code.name() == code && item.diagnostic.severity <= severity
+            });
             assert!(!remains, "{code} outlives {}", fix.title);
             offered.push(code);
         }

@@ -1,5 +1,7 @@
 use serde_json::Value;
-use skewlab::playground::resilience::{Answer, Question, Replay, Row, Section, Topic};
+use skewlab::playground::resilience::{
+    Answer, Question, ResilienceRow, ResilienceSection, ScenarioChange, Topic,
+};
 use skewlab::playground::{Request, Response, Scenario};
 
 use crate::support::*;
@@ -11,7 +13,11 @@ fn ask(advised: &mut Advised, question: Question) -> Answer {
     }
 }
 
-fn inquire_about(scenario: &Scenario, topic: Topic, workload: Option<u32>) -> Vec<Section> {
+fn inquire_about(
+    scenario: &Scenario,
+    topic: Topic,
+    workload: Option<u32>,
+) -> Vec<ResilienceSection> {
     let mut advised = Advised::new(scenario.clone());
     loop {
         match ask(&mut advised, Question::Inquire(topic, workload)) {
@@ -22,19 +28,19 @@ fn inquire_about(scenario: &Scenario, topic: Topic, workload: Option<u32>) -> Ve
     }
 }
 
-fn inquire(scenario: &Scenario, topic: Topic) -> Vec<Section> {
+fn inquire(scenario: &Scenario, topic: Topic) -> Vec<ResilienceSection> {
     inquire_about(scenario, topic, None)
 }
 
-fn cells(row: &Row) -> Vec<&str> {
+fn cells(row: &ResilienceRow) -> Vec<&str> {
     row.cells.iter().map(|cell| cell.text.as_str()).collect()
 }
 
-fn replayed(scenario: &Scenario, replay: &Replay) -> Scenario {
+fn replayed(scenario: &Scenario, replay: &ScenarioChange) -> Scenario {
     let mut scenario = scenario.clone();
     match replay {
-        Replay::Command(line) => scenario.commands.push(line.clone()),
-        Replay::Seed(seed) => scenario.seed = *seed,
+        ScenarioChange::Command(line) => scenario.commands.push(line.clone()),
+        ScenarioChange::Seed(seed) => scenario.seed = *seed,
     }
     scenario
 }
@@ -49,7 +55,7 @@ fn story(name: &str) -> Scenario {
     Scenario { commands, ..Scenario::new(list.to_string()) }
 }
 
-fn runs_ending(odds: &Section, ending: &str) -> u32 {
+fn runs_ending(odds: &ResilienceSection, ending: &str) -> u32 {
     let row = odds.rows.iter().find(|row| row.name == ending);
     row.map_or(0, |row| row.cells[0].text.parse().unwrap())
 }

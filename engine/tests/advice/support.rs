@@ -151,11 +151,11 @@ impl Advised {
     }
 
     pub fn codes(&self) -> Vec<&str> {
-        self.list.items.iter().map(|item| item.code.name()).collect()
+        self.list.items.iter().map(|item| item.diagnostic.code.name()).collect()
     }
 
     pub fn item(&self, code: &str) -> Advice {
-        let found = self.list.items.iter().find(|item| item.code.name() == code);
+        let found = self.list.items.iter().find(|item| item.diagnostic.code.name() == code);
         found.unwrap_or_else(|| panic!("no {code} in {:#?}", self.list)).clone()
     }
 

@@ -44,7 +44,7 @@ fn pending_pods_exit_0_and_unusable_input_exits_2_with_json() {
 #[test]
 fn a_line_is_counted_within_its_own_file() {
     assert!(
-        skewlab(&["anchors.yaml", "tab-indented.txt"], b"").1.contains("at tab-indented.txt:6:")
+        skewlab(&["anchors.yaml", "tab-indented.txt"], b"").1.contains("--> tab-indented.txt:6:")
     );
 }
 

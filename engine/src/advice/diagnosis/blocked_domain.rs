@@ -2,7 +2,7 @@
 
 use crate::advice::context::{LintContext, Relation, domain_names, domain_of};
 use crate::advice::finding::Finding;
-use crate::advice::fixes::{CandidateFix, candidate, new_node};
+use crate::advice::fixes::{CandidateFix, candidates, new_node};
 use crate::cluster::NodeId;
 use crate::model::{Code, keys, words};
 use crate::scheduler::{Rejection, SpreadConstraint, grouped};
@@ -82,8 +82,8 @@ pub fn diagnose(
     let roots: Vec<_> = nodes.iter().filter_map(root).collect();
     let obstacle = roots.iter().map(|(obstacle, ..)| *obstacle).max().unwrap_or(Obstacle::Full);
     let meets = |wanted: &[Obstacle]| roots.iter().any(|(obstacle, ..)| wanted.contains(obstacle));
-    let telling = roots.iter().find(|(own, ..)| *own == obstacle);
-    let lack = telling.map_or(String::new(), |(.., why)| why.short(&context.plan));
+    let root = roots.iter().find(|(own, ..)| *own == obstacle);
+    let lack = root.map_or(String::new(), |(.., why)| why.short(&context.plan));
     let objections = roots.iter().map(|(_, node, why)| (*node, why.clone()));
     let (names, account) =
         (domain_names(constraint, &lowest), grouped(context.cluster, &context.plan, objections));
@@ -124,10 +124,10 @@ pub fn diagnose(
     };
     // Each takes one kind of useless node out of the count, and all kinds have to go.
     let exclusions = [
-        candidate::honor_taints(context)
+        candidates::honor_taints(context)
             .filter(|_| meets(&[Obstacle::Tainted, Obstacle::Dead, Obstacle::Cordoned])),
-        candidate::honor_affinity(constraint).filter(|_| meets(&[Obstacle::Unselected])),
-        candidate::select_open_nodes(context, constraint, &nodes)
+        candidates::honor_affinity(constraint).filter(|_| meets(&[Obstacle::Unselected])),
+        candidates::select_open_nodes(context, constraint, &nodes)
             .filter(|_| meets(&[Obstacle::Unequipped])),
     ];
     let finding = finding.propose(exclusions.into_iter().flatten().reduce(CandidateFix::and));
@@ -136,9 +136,9 @@ pub fn diagnose(
     let wants_nodes = constraint.spec.key != keys::HOSTNAME && obstacle > Obstacle::Unselected;
     let places = lowest.iter().take(new_node::MOST).filter_map(first_in).filter(|_| wants_nodes);
     finding
-        .propose(candidate::count_by_revision(context).filter(|_| counts_old_pods))
+        .propose(candidates::count_by_revision(context).filter(|_| counts_old_pods))
         .propose(new_node::beside(context, &constraint.spec.key, places.collect()))
-        .propose(candidate::soften(constraint))
-        .propose(candidate::raise_max_skew(context, constraint, usable))
+        .propose(candidates::soften(constraint))
+        .propose(candidates::raise_max_skew(context, constraint, usable))
         .nodes(nodes)
 }

@@ -3,7 +3,7 @@
 
 use crate::advice::context::{LintContext, Relation, domain_names, domain_of};
 use crate::advice::finding::Finding;
-use crate::advice::fixes::candidate;
+use crate::advice::fixes::candidates;
 use crate::cluster::{NodeId, PodId};
 use crate::model::{Code, Plugin, words};
 use crate::scheduler::{SpreadConstraint, grouped};
@@ -37,21 +37,16 @@ pub fn diagnose(
         replay.seek(run, step.begin as usize);
         decision(&LintContext::about(&replay.cluster, last), context, constraint, last)
     });
-    let finding = match decided {
+    let mut finding = match decided {
         Some(Some(finding)) => Finding { step: Some(status(&last).decided_at), ..finding },
         Some(None) => {
             drifted("Each pod went to a fit place, but pods have left or nodes have come since.")
         }
         None => drifted("The input has them placed so."),
     };
-    let title = format!(
-        "{} is spread {spread} by {}: {}",
-        context.name(),
-        constraint.level(),
-        finding.title
-    );
+    finding.introduce(&format!("{} is spread {spread} by {}", context.name(), constraint.level()));
     let nodes = context.nodes_in(constraint, &[fullest, emptiest].concat());
-    Some(Finding { title, ..finding }.on(context, constraint).nodes(nodes))
+    Some(finding.on(context, constraint).nodes(nodes))
 }
 
 fn drifted(history: &str) -> Finding {
@@ -90,7 +85,7 @@ fn decision(
             "The selector also matches the previous revision. Its pods made {names} look no emptier, so {title} went to {place}, and stays there when they leave."
         );
         let finding = Finding::warning(Code::OldRevisionCounted, "old pods were counted", reason);
-        return Some(finding.propose(candidate::count_by_revision(now)));
+        return Some(finding.propose(candidates::count_by_revision(now)));
     }
     let feasible = then.explanation.feasible();
     let rivals = feasible.clone().filter(|(node, _)| spare.contains(node));
@@ -114,7 +109,7 @@ fn decision(
     };
     let reason = format!("ScheduleAnyway is only one score among several. For {title} {contest}.");
     let finding = Finding::warning(Code::SoftRuleOutscored, "the soft rule was outscored", reason);
-    Some(finding.harmful_if(preference > 0).propose(candidate::harden(constraint_now)))
+    Some(finding.harmful_if(preference > 0).propose(candidates::harden(constraint_now)))
 }
 
 /// `None` if none of the nodes existed then.

@@ -17,7 +17,9 @@ pub fn diagnose(run: &Run, context: &LintContext) -> Vec<Finding> {
     for constraint in context.constraints().filter(|constraint| context.is_counted(constraint)) {
         if context.pending.is_empty() {
             let cause = broken_spread::diagnose(run, context, constraint);
-            let is_new = |new: &Finding| findings.iter().all(|held| held.code != new.code);
+            let is_new = |new: &Finding| {
+                findings.iter().all(|held| held.diagnostic.code != new.diagnostic.code)
+            };
             findings.extend(cause.filter(is_new));
         }
         findings.extend(other_namespace::diagnose(context, constraint));

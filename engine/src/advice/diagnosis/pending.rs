@@ -3,7 +3,7 @@
 use super::blocked_domain;
 use crate::advice::context::{LintContext, domain_names, domains_of};
 use crate::advice::finding::Finding;
-use crate::advice::fixes::{candidate, new_node};
+use crate::advice::fixes::{candidates, new_node};
 use crate::cluster::{NodeId, PodId};
 use crate::model::{Code, Plugin, keys, words};
 use crate::scheduler::{PendingCause, Rejection, SpreadConstraint, Verdict, grouped};
@@ -38,7 +38,7 @@ pub fn diagnose(context: &LintContext) -> Vec<Finding> {
     for finding in &mut findings {
         let count = finding.pending.len();
         let (pods, verb) = (words::count(count, "pod"), words::agree(count, "is", "are"));
-        finding.title = format!("{pods} of {} {verb} Pending: {}", context.name(), finding.title);
+        finding.introduce(&format!("{pods} of {} {verb} Pending", context.name()));
     }
     findings
 }
@@ -137,8 +137,8 @@ fn missing_label(context: &LintContext, usable: Vec<NodeId>) -> Finding {
     .on(context, constraint)
     .nodes(usable)
     .hint(format!("Label the nodes: kubectl label node NAME {}=VALUE", words::shell_word(key)))
-    .propose(candidate::similar_key(context, constraint))
-    .propose(candidate::soften(constraint))
+    .propose(candidates::similar_key(context, constraint))
+    .propose(candidates::soften(constraint))
 }
 
 fn too_few_domains(
@@ -157,9 +157,9 @@ fn too_few_domains(
     Finding::warning(Code::MinDomains, "minDomains is above the eligible domains", summary)
         .on(context, constraint)
         .nodes(usable.to_vec())
-        .propose(candidate::lower_min_domains(constraint))
+        .propose(candidates::lower_min_domains(constraint))
         .propose(new_node::in_new_domains(context, constraint))
-        .propose(candidate::soften(constraint))
+        .propose(candidates::soften(constraint))
 }
 
 fn conflict(context: &LintContext, usable: &[NodeId]) -> Finding {
@@ -181,9 +181,9 @@ fn conflict(context: &LintContext, usable: &[NodeId]) -> Finding {
     let widest = constraints.iter().min_by_key(|constraint| constraint.domains.len());
     if let Some((finest, widest)) = finest.zip(widest) {
         finding = finding
-            .propose(candidate::soften(finest))
-            .propose(candidate::honor_taints(context))
-            .propose(candidate::raise_max_skew(context, finest, &allowed(widest)))
+            .propose(candidates::soften(finest))
+            .propose(candidates::honor_taints(context))
+            .propose(candidates::raise_max_skew(context, finest, &allowed(widest)))
             .propose(new_node::beside(context, &widest.spec.key, allowed(widest)[..1].into()));
     }
     constraints

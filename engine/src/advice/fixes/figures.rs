@@ -1,7 +1,7 @@
 //! How a workload stands, in the figures that a fix's gains and costs are told in.
 
-use crate::advice::checks::{Disruption, DisruptionCheck};
-use crate::advice::context::{LintContext, Spread};
+use crate::advice::context::{LintContext, OwnPodCounts};
+use crate::advice::disruption_checks::{Disruption, DisruptionCheck};
 use crate::model::{Text, keys, words};
 
 pub struct Figures {
@@ -20,7 +20,7 @@ pub struct Figures {
 struct ConstraintFigures {
     position: Option<usize>,
     key: Text,
-    spread: Spread,
+    spread: OwnPodCounts,
     /// Whether it counts the workload's pods, over more than one domain.
     is_at_work: bool,
     counted: i32,
@@ -101,10 +101,10 @@ impl Figures {
             }
         }
         for check in &self.checks {
-            let old = was.checks.iter().find(|old| old.exercise == check.exercise);
+            let old = was.checks.iter().find(|old| old.disruption == check.disruption);
             let name = words::capitalised(&check.name);
-            match (old.and_then(DisruptionCheck::trouble), check.trouble()) {
-                (Some(old), None) if check.exercise == Disruption::Rollout => {
+            match (old.and_then(DisruptionCheck::problem), check.problem()) {
+                (Some(old), None) if check.disruption == Disruption::Rollout => {
                     let count = check.commands.len();
                     record_step(
                         true,
@@ -124,7 +124,7 @@ impl Figures {
 
 impl DisruptionCheck {
     /// What follows its name in a sentence, if it went badly.
-    pub fn trouble(&self) -> Option<String> {
+    pub fn problem(&self) -> Option<String> {
         match &self.skewed {
             _ if self.stuck.is_some() => Some("gets stuck".into()),
             _ if self.pending > 0 => {

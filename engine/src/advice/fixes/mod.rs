@@ -1,13 +1,13 @@
 //! Candidate changes, written into the text and judged by running it again.
 
-pub mod candidate;
+pub mod candidates;
 mod figures;
 pub mod new_node;
 mod patch;
 mod splice;
 mod trial;
 
-pub use candidate::CandidateFix;
+pub use candidates::CandidateFix;
 pub use figures::Figures;
 pub use patch::Patch;
-pub use trial::{Trial, Tried};
+pub use trial::{Trial, TrialResult};

@@ -1,11 +1,9 @@
 //! A candidate fix as changes to whole lines of one of a scenario's texts.
 
-use std::ops::Range;
-
 use super::CandidateFix;
-use super::candidate::Field;
+use super::candidates::FieldChange;
 use super::splice::{Splice, splice};
-use crate::advice::diff::{DiffBuilder, DiffLine};
+use crate::advice::diff::{DiffLine, Hunk, changed_middle, diff_of_hunks};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::kubectl::{first_line, with_manifests};
 use crate::manifest::{Tree, syntax};
@@ -16,8 +14,8 @@ const CONTEXT_LINES: usize = 2;
 
 pub struct Patch {
     pub source: Source,
-    /// In order: the indexes of old lines, and the lines that stand in their place.
-    hunks: Vec<(Range<usize>, Vec<String>)>,
+    /// In the order of the text.
+    hunks: Vec<Hunk>,
 }
 
 impl Patch {
@@ -32,14 +30,7 @@ impl Patch {
     }
 
     pub fn diff(&self, run: &Run) -> Vec<DiffLine> {
-        let old: Vec<_> = run.input.locator.text(self.source).lines().collect();
-        let (mut builder, mut shift) = (DiffBuilder::new(&old, CONTEXT_LINES), 0);
-        for (removed, added) in &self.hunks {
-            let added: Vec<_> = added.iter().map(String::as_str).collect();
-            builder.replace(removed.clone(), removed.start.saturating_add_signed(shift), &added);
-            shift += added.len() as isize - removed.len() as isize;
-        }
-        builder.finish()
+        diff_of_hunks(run.input.locator.text(self.source), &self.hunks, CONTEXT_LINES)
     }
 
     /// `scenario` is the one that `run` was made from. Its other lines stay as they were typed.
@@ -96,7 +87,7 @@ fn sites(run: &Run, workload: WorkloadId) -> Vec<&SpecLines> {
 fn field_splices(
     run: &Run,
     workload: WorkloadId,
-    fields: &[Field],
+    fields: &[FieldChange],
 ) -> Option<(Source, Vec<Splice>)> {
     let mut sites = sites(run, workload);
     let source = sites.first()?.spec.source;
@@ -156,7 +147,7 @@ fn node_splices(run: &Run, nodes: &[Tree]) -> (Source, Vec<Splice>) {
 }
 
 /// Widens splices to whole lines, joins those that share one, and drops the lines that stay the same.
-fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<(Range<usize>, Vec<String>)> {
+fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<Hunk> {
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     splices.dedup();
     let line_end = |offset: usize| text[offset..].find('\n').map_or(text.len(), |end| offset + end);
@@ -174,12 +165,10 @@ fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<(Range<usize>, Vec<String>
         line += text[counted..start].matches('\n').count();
         counted = start;
         let (old, new) = (lines_of(&text[start..line_end(end)]), lines_of(&new));
-        let same = |pair: &(&&str, &&str)| pair.0 == pair.1;
-        let head = old.iter().zip(&new).take_while(same).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
         if old != new {
-            let added = new[head..new.len() - tail].iter().map(|line| (*line).to_owned());
-            hunks.push((line + head..line + old.len() - tail, added.collect()));
+            let (removed, added) = changed_middle(&old, &new);
+            let added = new[added].iter().map(|line| (*line).to_owned());
+            hunks.push((line + removed.start..line + removed.end, added.collect()));
         }
     }
     hunks

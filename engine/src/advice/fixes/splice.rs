@@ -20,7 +20,7 @@ enum Style {
 }
 
 /// A map as it is written.
-struct Written<'a> {
+struct MapInText<'a> {
     text: &'a str,
     style: Style,
     /// Without those that a merge key or an alias brings.
@@ -30,7 +30,7 @@ struct Written<'a> {
 /// `None` if there is nothing to do, or no place to do it.
 pub fn splice(text: &str, map: &Tree, path: &[Text], value: Option<&Tree>) -> Option<Splice> {
     let (key, deeper) = path.split_first()?;
-    let written = Written::new(text, map)?;
+    let written = MapInText::new(text, map)?;
     let own = written.entries.iter().position(|entry| entry.key == *key);
     let inner =
         own.map(|index| &written.entries[index].tree).filter(|tree| !tree.entries().is_empty());
@@ -52,7 +52,7 @@ pub fn splice(text: &str, map: &Tree, path: &[Text], value: Option<&Tree>) -> Op
     })
 }
 
-impl<'a> Written<'a> {
+impl<'a> MapInText<'a> {
     fn new(text: &'a str, map: &'a Tree) -> Option<Self> {
         let first = map.entries().first()?.key_span.start as usize;
         let opens_with_brace = text[map.span.start as usize..].starts_with('{')

@@ -1,10 +1,10 @@
-//! Runs the scenario again with a candidate fix in its text, and studies the result.
+//! Runs the scenario again with a candidate fix in its text, and analyses the result.
 
 use super::{CandidateFix, Figures, Patch};
-use crate::advice::analysis::{Verdict, WorkloadAnalysis};
 use crate::advice::diff::DiffLine;
 use crate::advice::finding::Finding;
 use crate::advice::view::Fix;
+use crate::advice::workload_analysis::{WorkloadAnalysis, WorkloadResult};
 use crate::cluster::WorkloadId;
 use crate::kubectl;
 use crate::model::{Severity, Source};
@@ -23,10 +23,10 @@ pub struct Trial {
     analysis: Option<WorkloadAnalysis>,
 }
 
-pub struct Tried {
+pub struct TrialResult {
     source: Source,
     diff: Vec<DiffLine>,
-    verdict: Verdict,
+    result: WorkloadResult,
 }
 
 fn errors(run: &Run) -> usize {
@@ -71,46 +71,48 @@ impl Trial {
     }
 
     /// `None` if the changed text was refused.
-    pub fn conclude(self) -> Option<(Tried, Patch)> {
-        let verdict = self.analysis?.conclude(&self.rerun)?;
-        Some((Tried { source: self.patch.source, diff: self.diff, verdict }, self.patch))
+    pub fn conclude(self) -> Option<(TrialResult, Patch)> {
+        let result = self.analysis?.conclude(&self.rerun)?;
+        Some((TrialResult { source: self.patch.source, diff: self.diff, result }, self.patch))
     }
 }
 
-impl Tried {
+impl TrialResult {
     pub fn pending(&self) -> usize {
-        self.verdict.figures.pending
+        self.result.figures.pending
     }
 
     /// The fix, if it helps: it places Pending pods, or ends the finding with a gain that was measured.
     pub fn judge(
         &self,
-        before: &Verdict,
+        before: &WorkloadResult,
         finding: &Finding,
         candidate: &CandidateFix,
         id: u32,
     ) -> Option<Fix> {
-        let (was, is) = (&before.figures, &self.verdict.figures);
+        let (was, is) = (&before.figures, &self.result.figures);
         let (gains, mut costs) = is.compared_with(was);
         let remains = |after: &Finding| {
-            after.code == finding.code
+            after.diagnostic.code == finding.diagnostic.code
                 && after.constraint == finding.constraint
-                && after.severity <= finding.severity
+                && after.diagnostic.severity <= finding.diagnostic.severity
         };
         let helps = match finding.pending.is_empty() {
-            true => is.all_pending <= was.all_pending && !self.verdict.findings.iter().any(remains),
+            true => is.all_pending <= was.all_pending && !self.result.findings.iter().any(remains),
             false => is.placed > was.placed && is.all_placed > was.all_placed,
         };
         if !helps || gains.is_empty() {
             return None;
         }
         let is_new_warning = |after: &&Finding| {
-            after.severity == Severity::Warning
+            after.diagnostic.severity == Severity::Warning
                 && after.pending.is_empty()
-                && before.findings.iter().all(|held| held.code != after.code)
+                && before.findings.iter().all(|held| held.diagnostic.code != after.diagnostic.code)
         };
-        let warnings = self.verdict.findings.iter().filter(is_new_warning);
-        costs.extend(warnings.map(|after| format!("A warning follows: {}", after.title)));
+        let warnings = self.result.findings.iter().filter(is_new_warning);
+        costs.extend(
+            warnings.map(|after| format!("A warning follows: {}", after.diagnostic.message)),
+        );
         costs.extend((!candidate.caveat.is_empty()).then(|| candidate.caveat.into()));
         let (title, diff) = (candidate.title.clone(), self.diff.clone());
         Some(Fix { id, title, gains, costs, source: self.source, diff })

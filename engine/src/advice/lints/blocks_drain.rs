@@ -7,6 +7,6 @@ use crate::model::Code;
 pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
     let check = checks.of(Disruption::Drain)?;
     let finding =
-        check.blamed(context, Code::BlocksDrain, format!("{} {}", check.name, check.trouble()?))?;
-    Some(finding.harmful_if(check.stuck.is_some()).propose(candidate::honor_taints(context)))
+        check.blamed(context, Code::BlocksDrain, format!("{} {}", check.name, check.problem()?))?;
+    Some(finding.harmful_if(check.stuck.is_some()).propose(candidates::honor_taints(context)))
 }

@@ -10,6 +10,6 @@ pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding
     Some(
         finding
             .hint("With maxUnavailable of at least 1, an old pod leaves first.")
-            .propose(candidate::count_by_revision(context)),
+            .propose(candidates::count_by_revision(context)),
     )
 }

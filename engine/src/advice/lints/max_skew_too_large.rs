@@ -19,5 +19,5 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     );
     let finding = Finding::warning(Code::MaxSkewTooLarge, title, reason);
     let finding = finding.harmful_if(context.workload.has_replicas).on(context, constraint);
-    Some(finding.propose(candidate::set_max_skew(constraint, 1)))
+    Some(finding.propose(candidates::set_max_skew(constraint, 1)))
 }

@@ -17,5 +17,5 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     let title = format!("no node has the label {}", constraint.spec.key);
     let finding =
         Finding::warning(Code::MissingOnNodes, title, reason.into()).on(context, constraint);
-    Some(finding.propose(candidate::similar_key(context, constraint)))
+    Some(finding.propose(candidates::similar_key(context, constraint)))
 }

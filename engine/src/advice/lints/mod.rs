@@ -21,8 +21,8 @@ mod selector_misses_pods;
 mod selector_too_wide;
 mod unknown_label_key;
 
-use super::checks::DisruptionChecks;
 use super::context::LintContext;
+use super::disruption_checks::DisruptionChecks;
 use super::finding::Finding;
 use crate::scheduler::SpreadConstraint;
 
@@ -74,10 +74,10 @@ pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Vec<Finding> {
 
 /// What every lint's file takes.
 mod prelude {
-    pub use crate::advice::checks::{Disruption, DisruptionChecks};
     pub use crate::advice::context::{LintContext, Relation, domain_names, domain_of};
+    pub use crate::advice::disruption_checks::{Disruption, DisruptionChecks};
     pub use crate::advice::finding::Finding;
-    pub use crate::advice::fixes::candidate;
+    pub use crate::advice::fixes::candidates;
     pub use crate::model::{Kind, keys, words};
     pub use crate::scheduler::SpreadConstraint;
 }

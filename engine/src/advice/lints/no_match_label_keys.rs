@@ -10,7 +10,7 @@ pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding
     let is_exposed = |constraint: &&SpreadConstraint| {
         context.is_counted(constraint)
             && constraint.domains.len() > 1
-            && !candidate::names(constraint, key)
+            && !candidates::names(constraint, key)
     };
     let constraint =
         context.constraints().find(is_exposed).filter(|_| overlaps && context.size() > 1)?;
@@ -35,5 +35,5 @@ pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding
     )
     .hint(format!("With matchLabelKeys: [{key}], each revision is counted alone."))
     .shown_by(commands);
-    Some(finding.on(context, constraint).propose(candidate::count_by_revision(context)))
+    Some(finding.on(context, constraint).propose(candidates::count_by_revision(context)))
 }

@@ -27,9 +27,9 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         .on(context, constraint)
         .at(context.lines.node_choice.filter(|_| is_narrowed))
         .nodes(context.nodes_in(constraint, &constraint.domains))
-        .propose(candidate::unselect(context, &constraint.spec.key))
+        .propose(candidates::unselect(context, &constraint.spec.key))
         .propose(
-            candidate::spread_over(constraint, keys::HOSTNAME).filter(|_| !has_host_constraint),
+            candidates::spread_over(constraint, keys::HOSTNAME).filter(|_| !has_host_constraint),
         );
     Some(finding)
 }

@@ -9,11 +9,11 @@ pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding
     let finding = check.blamed(
         context,
         Code::PendingInOutage,
-        format!("{} {}", check.name, check.trouble()?),
+        format!("{} {}", check.name, check.problem()?),
     )?;
     let told_of_drain = checks.of(Disruption::Drain).and_then(|drain| drain.blame.as_ref());
     if told_of_drain.is_some_and(|(constraint, _)| *constraint == finding.constraint) {
         return None;
     }
-    Some(finding.harmful_if(false).propose(candidate::honor_taints(context)))
+    Some(finding.harmful_if(false).propose(candidates::honor_taints(context)))
 }

@@ -37,11 +37,11 @@ pub fn check(context: &LintContext, _: &DisruptionChecks) -> Option<Finding> {
         {
             finding = finding
                 .on(context, constraint)
-                .propose(candidate::harden(constraint))
-                .propose(candidate::set_max_skew(constraint, 1));
+                .propose(candidates::harden(constraint))
+                .propose(candidates::set_max_skew(constraint, 1));
         }
         let finding = finding.shown_by(vec![domain.loss_command()]).nodes(domain.nodes);
-        Some((is_avoidable, finding.propose(candidate::add_hard_constraint(context, key))))
+        Some((is_avoidable, finding.propose(candidates::add_hard_constraint(context, key))))
     };
     let found: Vec<_> =
         [keys::HOSTNAME, keys::RACK, keys::ZONE].into_iter().filter_map(at_level).collect();

@@ -1,4 +1,4 @@
-//! `redundant-constraint`: a hard constraint over the same domains and pods already decides all that this one could.
+//! `redundant-rule`: a hard constraint over the same domains and pods already decides all that this one could.
 
 use super::prelude::*;
 use crate::model::Code;

@@ -20,5 +20,5 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         context.spread(constraint),
     );
     let finding = Finding::warning(Code::SelectorMissesPods, title, reason).on(context, constraint);
-    Some(finding.propose(candidate::select_own_pods(context, constraint)))
+    Some(finding.propose(candidates::select_own_pods(context, constraint)))
 }

@@ -30,5 +30,5 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     let is_harmful = spread.skew() > constraint.spec.max_skew
         || constraint.spec.hard && !context.pending.is_empty();
     let finding = Finding::warning(Code::SelectorTooWide, title, reason).harmful_if(is_harmful);
-    Some(finding.on(context, constraint).propose(candidate::select_own_pods(context, constraint)))
+    Some(finding.on(context, constraint).propose(candidates::select_own_pods(context, constraint)))
 }

@@ -13,8 +13,9 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     let reason = format!(
         "A key that the pod does not have is ignored, so it narrows nothing. The pods have {labels}."
     );
-    let finding = Finding::warning(Code::UnknownLabelKey, title, reason)
+    let mut finding = Finding::warning(Code::UnknownLabelKey, title, reason)
         .on(context, constraint)
-        .propose(revision.and_then(|_| candidate::count_by_revision(context)));
-    Some(Finding { hint: meant.map(|meant| format!("Did you mean {meant}?")), ..finding })
+        .propose(revision.and_then(|_| candidates::count_by_revision(context)));
+    finding.diagnostic.hint = meant.map(|meant| format!("Did you mean {meant}?"));
+    Some(finding)
 }

@@ -1,7 +1,7 @@
 //! The most replicas that fit, found by scaling up until one does not.
 
 use super::Analysis;
-use super::view::{Replay, Section};
+use super::view::{ResilienceSection, ScenarioChange};
 use crate::advice::context::LintContext;
 use crate::advice::diagnosis::pending_cause;
 use crate::cluster::WorkloadId;
@@ -19,7 +19,7 @@ pub struct Capacity {
     /// Each count is tried from the run's end, as the offered command would be.
     trying: Option<Fork>,
     spent: usize,
-    found: Option<Section>,
+    found: Option<ResilienceSection>,
 }
 
 impl Capacity {
@@ -27,7 +27,7 @@ impl Capacity {
         let (name, kind) = (context.name(), context.workload.kind);
         let found = match () {
             _ if !context.pending.is_empty() => Some(full(context, None)),
-            _ if !kind.can_scale() => Some(Section::telling(
+            _ if !kind.can_scale() => Some(ResilienceSection::new(
                 format!("{name} has no replicas to raise"),
                 "Capacity is found by scaling a Deployment, a ReplicaSet or a StatefulSet.",
             )),
@@ -67,8 +67,10 @@ impl Capacity {
     fn give_up(&mut self, run: &Run, why: &str) {
         let name = &run.cluster().workloads[self.workload].spec.name;
         let replicas = words::count(self.fitting, "replica");
-        self.found =
-            Some(Section::telling(format!("There is room for at least {replicas} of {name}"), why));
+        self.found = Some(ResilienceSection::new(
+            format!("There is room for at least {replicas} of {name}"),
+            why,
+        ));
     }
 }
 
@@ -77,15 +79,16 @@ fn scale(target: &str, replicas: usize) -> String {
 }
 
 /// `context` has a Pending pod.
-fn full(context: &LintContext, one_more: Option<String>) -> Section {
+fn full(context: &LintContext, one_more: Option<String>) -> ResilienceSection {
     let (cause, placed) = (pending_cause(context), context.placed.len());
     let headline =
         format!("There is room for {} of {}", words::count(placed, "replica"), context.name());
-    Section {
-        offer: one_more.map(|line| (format!("Scale to {}", placed + 1), Replay::Command(line))),
-        ..Section::telling(
+    ResilienceSection {
+        offer: one_more
+            .map(|line| (format!("Scale to {}", placed + 1), ScenarioChange::Command(line))),
+        ..ResilienceSection::new(
             headline,
-            format!("The next is Pending: {}. {}", cause.title, cause.reason),
+            format!("The next is Pending: {}. {}", cause.diagnostic.message, cause.reason),
         )
     }
 }
@@ -113,7 +116,7 @@ impl Analysis for Capacity {
         [self.found.is_some().into(), 1]
     }
 
-    fn sections(&self, _: &Run) -> Vec<Section> {
+    fn sections(&self, _: &Run) -> Vec<ResilienceSection> {
         Vec::from_iter(self.found.clone())
     }
 }

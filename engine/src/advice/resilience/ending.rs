@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::advice::checks;
 use crate::advice::context::LintContext;
+use crate::advice::disruption_checks;
 use crate::model::{Text, keys};
 
 /// More domains than this are told as a range.
@@ -18,7 +18,7 @@ pub fn main_key(context: &LintContext) -> Text {
     let has_zones = Distribution::of(context, keys::ZONE).0.len() > 1;
     match context.constraints().any(|constraint| constraint.domains.len() > 1) {
         false if has_zones => keys::ZONE.into(),
-        _ => checks::outage_key(context),
+        _ => disruption_checks::outage_key(context),
     }
 }
 

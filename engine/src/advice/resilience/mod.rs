@@ -11,7 +11,7 @@ pub mod survival;
 pub mod view;
 
 use crate::simulation::Run;
-use view::Section;
+use view::ResilienceSection;
 
 /// A question that takes many simulations to answer. Every call takes the same finished run.
 pub trait Analysis {
@@ -22,7 +22,7 @@ pub trait Analysis {
     fn progress(&self) -> [u32; 2];
 
     /// What it has found so far.
-    fn sections(&self, run: &Run) -> Vec<Section>;
+    fn sections(&self, run: &Run) -> Vec<ResilienceSection>;
 }
 
 /// Gives `work` to a re-run. Returns true once that is over.

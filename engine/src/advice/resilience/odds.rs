@@ -1,11 +1,11 @@
 //! How often a scenario ends which way, over many seeds.
 
 use super::ending::{Distribution, main_key};
-use super::view::{Cell, Replay, Row, Section};
+use super::view::{Cell, ResilienceRow, ResilienceSection, ScenarioChange};
 use super::{Analysis, advance_rerun};
-use crate::advice::analysis::WorkloadAnalysis;
 use crate::advice::context::LintContext;
 use crate::advice::fixes::Trial;
+use crate::advice::workload_analysis::WorkloadAnalysis;
 use crate::cluster::WorkloadId;
 use crate::kubectl;
 use crate::model::{Text, keys, words};
@@ -26,19 +26,19 @@ pub struct Odds {
     done: u32,
     rerun: Option<Run>,
     /// The most frequent first.
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<OutcomeTally>,
 }
 
-struct Outcome {
+struct OutcomeTally {
     spread: String,
     pending: usize,
-    trouble: Option<Trouble>,
+    problem: Option<OutcomeProblem>,
     runs: u32,
     first_seed: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Trouble {
+enum OutcomeProblem {
     Stuck,
     Pending,
     Gap,
@@ -70,24 +70,24 @@ impl Odds {
         let context = is_known.then(|| LintContext::new(cluster, self.workload)).flatten();
         let spread = context.as_ref().map(|context| Distribution::of(context, &self.key));
         let pending = context.map_or(0, |context| context.pending.len());
-        let trouble = match &spread {
+        let problem = match &spread {
             _ if rerun.commands.iter().any(|it| matches!(it.ending, Ending::Stuck(_))) => {
-                Some(Trouble::Stuck)
+                Some(OutcomeProblem::Stuck)
             }
-            _ if pending > 0 => Some(Trouble::Pending),
-            Some(spread) if spread.has_gap() => Some(Trouble::Gap),
+            _ if pending > 0 => Some(OutcomeProblem::Pending),
+            Some(spread) if spread.has_gap() => Some(OutcomeProblem::Gap),
             Some(spread) if self.max_skew.is_some_and(|most| spread.skew() > most) => {
-                Some(Trouble::Skew)
+                Some(OutcomeProblem::Skew)
             }
             _ => None,
         };
         let spread = spread.map_or("none".into(), |spread| spread.to_string());
-        let is_same = |held: &Outcome| {
-            held.spread == spread && (held.pending, held.trouble) == (pending, trouble)
+        let is_same = |held: &OutcomeTally| {
+            held.spread == spread && (held.pending, held.problem) == (pending, problem)
         };
         let mut outcome = match self.outcomes.iter().position(is_same) {
             Some(place) => self.outcomes.remove(place),
-            None => Outcome { spread, pending, trouble, runs: 0, first_seed: self.done },
+            None => OutcomeTally { spread, pending, problem, runs: 0, first_seed: self.done },
         };
         outcome.runs += 1;
         let place = self.outcomes.partition_point(|held| held.runs >= outcome.runs);
@@ -95,49 +95,56 @@ impl Odds {
     }
 
     /// What one run does, and what many do.
-    fn wording(&self, trouble: Trouble) -> [String; 2] {
-        let (one, many, rest) = match trouble {
-            Trouble::Stuck => ("gets", "get", "stuck".into()),
-            Trouble::Pending => ("leaves", "leave", "pods Pending".into()),
-            Trouble::Gap => ("leaves", "leave", format!("a {} empty", keys::level(&self.key))),
-            Trouble::Skew => ("ends", "end", "above maxSkew".into()),
+    fn wording(&self, problem: OutcomeProblem) -> [String; 2] {
+        let (one, many, rest) = match problem {
+            OutcomeProblem::Stuck => ("gets", "get", "stuck".into()),
+            OutcomeProblem::Pending => ("leaves", "leave", "pods Pending".into()),
+            OutcomeProblem::Gap => {
+                ("leaves", "leave", format!("a {} empty", keys::level(&self.key)))
+            }
+            OutcomeProblem::Skew => ("ends", "end", "above maxSkew".into()),
         };
         [one, many].map(|verb| format!("{verb} {rest}"))
     }
 
     fn headline(&self, run: &Run) -> String {
         let noun = if ends_in_rollout(run) { "rollouts" } else { "runs" };
-        let troubles = [Trouble::Stuck, Trouble::Pending, Trouble::Gap, Trouble::Skew];
-        let mut description = Vec::new();
-        for trouble in troubles {
-            let alike = self.outcomes.iter().filter(|it| it.trouble == Some(trouble));
+        let troubles = [
+            OutcomeProblem::Stuck,
+            OutcomeProblem::Pending,
+            OutcomeProblem::Gap,
+            OutcomeProblem::Skew,
+        ];
+        let mut clauses = Vec::new();
+        for problem in troubles {
+            let alike = self.outcomes.iter().filter(|it| it.problem == Some(problem));
             let runs: u32 = alike.map(|it| it.runs).sum();
-            let whole = if description.is_empty() {
+            let whole = if clauses.is_empty() {
                 format!(" of {} {noun}", self.done)
             } else {
                 " more".into()
             };
-            let what = &self.wording(trouble)[usize::from(runs != 1)];
-            description.extend((runs > 0).then(|| format!("{runs}{whole} {what}")));
+            let what = &self.wording(problem)[usize::from(runs != 1)];
+            clauses.extend((runs > 0).then(|| format!("{runs}{whole} {what}")));
         }
         match &self.outcomes[..] {
-            _ if !description.is_empty() => description.join(", and "),
+            _ if !clauses.is_empty() => clauses.join(", and "),
             [only] => format!("All {} {noun} end {}", self.done, only.spread),
             all => format!("{} {noun} end in {} ways", self.done, all.len()),
         }
     }
 
-    fn row(&self, outcome: &Outcome) -> Row {
-        let [remark, _] = outcome.trouble.map(|it| self.wording(it)).unwrap_or_default();
-        Row {
+    fn row(&self, outcome: &OutcomeTally) -> ResilienceRow {
+        let [remark, _] = outcome.problem.map(|it| self.wording(it)).unwrap_or_default();
+        ResilienceRow {
             name: outcome.spread.clone(),
             remark: words::capitalised(&remark),
             share: Some(100 * outcome.runs / self.done),
             cells: vec![
-                Cell::new(outcome.runs, outcome.trouble.is_some()),
+                Cell::new(outcome.runs, outcome.problem.is_some()),
                 Cell::new(outcome.pending, outcome.pending > 0),
             ],
-            replay: Some(Replay::Seed(outcome.first_seed.into())),
+            replay: Some(ScenarioChange::Seed(outcome.first_seed.into())),
         }
     }
 }
@@ -164,10 +171,10 @@ impl Analysis for Odds {
         [self.done, self.seeds]
     }
 
-    fn sections(&self, run: &Run) -> Vec<Section> {
+    fn sections(&self, run: &Run) -> Vec<ResilienceSection> {
         if self.seeds == 0 {
             let why = format!("Even {FEWEST_SEEDS} runs of it would take too long here.");
-            return vec![Section::telling("This scenario is too large for odds", why)];
+            return vec![ResilienceSection::new("This scenario is too large for odds", why)];
         }
         if self.done == 0 {
             return Vec::new();
@@ -184,14 +191,15 @@ impl Analysis for Odds {
         let timing = format!(
             "Pods start in {fastest} to {slowest} s and stop in {stop} s. Other timings give other odds."
         );
-        let rollout = Replay::Command(format!("rollout restart {}", workload.target()));
+        let rollout = ScenarioChange::Command(format!("rollout restart {}", workload.target()));
         let by = format!("Pods by {}, fullest first", keys::level(&self.key));
-        vec![Section {
+        vec![ResilienceSection {
             rows: self.outcomes.iter().map(|outcome| self.row(outcome)).collect(),
             notes: vec![timing],
             offer: (workload.kind.can_roll() && !ends_in_rollout(run))
                 .then(|| ("Add a rollout".into(), rollout)),
-            ..Section::telling(self.headline(run), explanation).with_head(&[&by, "Runs", "Pending"])
+            ..ResilienceSection::new(self.headline(run), explanation)
+                .with_head(&[&by, "Runs", "Pending"])
         }]
     }
 }

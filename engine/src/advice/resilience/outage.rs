@@ -8,7 +8,7 @@ use crate::simulation::Fork;
 
 /// A node, or the nodes that share a label's value.
 #[derive(Clone)]
-pub struct Domain {
+pub struct FailureDomain {
     /// "node", "zone".
     pub level: String,
     pub name: String,
@@ -18,10 +18,10 @@ pub struct Domain {
 }
 
 /// The domains of a key that have a running node, in name order.
-pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
+pub fn domains(cluster: &Cluster, key: &str) -> Vec<FailureDomain> {
     let running = cluster.live_nodes().filter(|(_, live)| !live.down);
     if key == keys::HOSTNAME {
-        return running.map(|(id, _)| Domain::of_node(cluster, id)).collect();
+        return running.map(|(id, _)| FailureDomain::of_node(cluster, id)).collect();
     }
     let mut members = BTreeMap::<&str, Vec<NodeId>>::default();
     for (id, live) in running {
@@ -29,7 +29,7 @@ pub fn domains(cluster: &Cluster, key: &str) -> Vec<Domain> {
             members.entry(value).or_default().push(id);
         }
     }
-    let domain = |(name, nodes): (&str, Vec<NodeId>)| Domain {
+    let domain = |(name, nodes): (&str, Vec<NodeId>)| FailureDomain {
         level: keys::level(key).into(),
         name: name.into(),
         nodes,
@@ -54,7 +54,7 @@ pub fn levels(cluster: &Cluster) -> Vec<Text> {
     levels
 }
 
-impl Domain {
+impl FailureDomain {
     pub fn of_node(cluster: &Cluster, id: NodeId) -> Self {
         let name = cluster.node_name(id).to_string();
         Self { level: "node".into(), target: words::shell_word(&name), name, nodes: vec![id] }

@@ -1,6 +1,6 @@
 //! Plays one loss or drain, and watches how many pods stay Ready.
 
-use super::outage::{Domain, is_tied_to_node};
+use super::outage::{FailureDomain, is_tied_to_node};
 use super::survival::{SurvivalRow, SurvivalState};
 use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
 use crate::model::{Budget, Kind, words};
@@ -8,7 +8,7 @@ use crate::simulation::{Fork, Run};
 
 pub struct OutageSimulation {
     fork: Fork,
-    domain: Domain,
+    domain: FailureDomain,
     is_drain: bool,
     command: String,
     /// `None` for a workload that is tied to nodes.
@@ -34,7 +34,7 @@ impl Readiness {
 }
 
 impl OutageSimulation {
-    pub fn new(run: &Run, domain: Domain, is_drain: bool) -> Self {
+    pub fn new(run: &Run, domain: FailureDomain, is_drain: bool) -> Self {
         let (cluster, mut fork) = (run.cluster(), Fork::of(run));
         let command = if is_drain { domain.drain_command(cluster) } else { domain.loss_command() };
         let (mut watched, mut ready) = (Table::default(), 0);
@@ -103,8 +103,8 @@ impl OutageSimulation {
             ("The majority is lost in", minorities),
             ("Nothing replaces the lost pods of", unreplaced),
         ];
-        let description = facts.iter().filter(|(_, names)| !names.is_empty());
-        let sentences = description.map(|(fact, names)| format!("{fact} {}.", words::list(names)));
+        let true_facts = facts.iter().filter(|(_, names)| !names.is_empty());
+        let sentences = true_facts.map(|(fact, names)| format!("{fact} {}.", words::list(names)));
         row.remark = sentences.chain(self.fork.stuck.clone()).collect::<Vec<_>>().join(" ");
         SurvivalRow {
             level: self.domain.level,

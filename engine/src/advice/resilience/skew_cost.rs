@@ -1,10 +1,10 @@
 //! What another maxSkew would cost and save: nodes used against the worst loss.
 
 use super::ending::{Distribution, main_key};
-use super::view::{Cell, Row, Section};
+use super::view::{Cell, ResilienceRow, ResilienceSection};
 use super::{Analysis, advance_rerun};
 use crate::advice::context::LintContext;
-use crate::advice::fixes::{CandidateFix, Patch, Trial, candidate};
+use crate::advice::fixes::{CandidateFix, Patch, Trial, candidates};
 use crate::cluster::WorkloadId;
 use crate::kubectl;
 use crate::model::{Text, keys};
@@ -21,10 +21,10 @@ pub struct SkewCost {
     key: Text,
     /// The key whose fullest domain is the worst loss.
     loss_key: Text,
-    /// The next is last. The written value needs no candidate fix.
+    /// The next is last. The written value needs no change.
     waiting: Vec<(i32, Option<CandidateFix>)>,
     rerun: Option<Run>,
-    rows: Vec<Row>,
+    rows: Vec<ResilienceRow>,
     is_cut: bool,
 }
 
@@ -38,7 +38,7 @@ impl SkewCost {
         values.retain(|value| *value != written && !is_cut);
         values.insert(values.partition_point(|value| *value < written), written);
         let waiting =
-            values.iter().rev().map(|value| (*value, candidate::set_max_skew(constraint, *value)));
+            values.iter().rev().map(|value| (*value, candidates::set_max_skew(constraint, *value)));
         Self {
             workload: context.id,
             key: constraint.spec.key.clone(),
@@ -62,7 +62,7 @@ impl SkewCost {
         let context =
             LintContext::new(&run.filter(|it| it.is_simulated())?.plane.cluster, self.workload)?;
         let by = |key| Distribution::of(&context, key);
-        self.rows.push(Row {
+        self.rows.push(ResilienceRow {
             name: max_skew.to_string(),
             remark: if candidate.is_none() { "As written" } else { "" }.into(),
             cells: vec![
@@ -74,7 +74,7 @@ impl SkewCost {
                 ),
                 Cell::new(context.pending.len(), !context.pending.is_empty()),
             ],
-            ..Row::default()
+            ..ResilienceRow::default()
         });
         Some(())
     }
@@ -103,7 +103,7 @@ impl Analysis for SkewCost {
         [self.rows.len(), self.rows.len() + self.waiting.len()].map(|count| count as u32)
     }
 
-    fn sections(&self, _: &Run) -> Vec<Section> {
+    fn sections(&self, _: &Run) -> Vec<ResilienceSection> {
         let level = keys::level(&self.key);
         let [by, loss] =
             [format!("Pods by {level}"), format!("Worst {} loss", keys::level(&self.loss_key))];
@@ -116,11 +116,11 @@ impl Analysis for SkewCost {
             ),
             _ => None,
         };
-        let section = Section::telling(
+        let section = ResilienceSection::new(
             format!("The {level} rule with another maxSkew"),
             "Each row is the whole scenario, run again with that value.",
         );
-        vec![Section {
+        vec![ResilienceSection {
             rows: self.rows.clone(),
             notes: note.into_iter().map(String::from).collect(),
             ..section.with_head(&["maxSkew", &by, "Nodes used", &loss, "Pending"])

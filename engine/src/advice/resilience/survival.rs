@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
-use super::outage::{self, Domain};
+use super::outage::{self, FailureDomain};
 use super::outage_simulation::OutageSimulation;
-use super::view::{Cell, Replay, Row, Section};
+use super::view::{Cell, ResilienceRow, ResilienceSection, ScenarioChange};
 use crate::cluster::Cluster;
 use crate::model::{keys, words};
 use crate::simulation::{Fork, Run};
@@ -61,7 +61,7 @@ pub enum SurvivalState {
 /// Makes the table from the state that a finished run ends in. Every call takes that same run.
 pub struct Survival {
     /// Each with whether it is drained. The next is last.
-    waiting: Vec<(Domain, bool)>,
+    waiting: Vec<(FailureDomain, bool)>,
     playing: Option<OutageSimulation>,
     pub table: SurvivalTable,
 }
@@ -111,7 +111,7 @@ impl Analysis for Survival {
         [done, done + self.table.rows_to_come]
     }
 
-    fn sections(&self, _: &Run) -> Vec<Section> {
+    fn sections(&self, _: &Run) -> Vec<ResilienceSection> {
         let SurvivalTable { rows, left_out, rows_to_come } = &self.table;
         let headline = match rows.first() {
             Some(SurvivalRow { at_once, before, .. }) => {
@@ -127,16 +127,20 @@ impl Analysis for Survival {
         let explanation = "Each loss and each drain is played from the end of the run, and listed worst \
             first. At once is the fewest Ready pods at any moment. After is when the cluster is quiet again.";
         let head = ["Event", "At once", "After", "Pending", "Budget", "Quorum"];
-        vec![Section {
+        vec![ResilienceSection {
             rows: rows.iter().map(SurvivalRow::shown).collect(),
             notes: left_out.clone(),
-            ..Section::telling(headline, explanation).with_head(&head)
+            ..ResilienceSection::new(headline, explanation).with_head(&head)
         }]
     }
 }
 
 /// A level's fullest domain, and as many more as the limits allow, those with the most pods first.
-fn affordable(cluster: &Cluster, mut all: Vec<Domain>, left_out: &mut Vec<String>) -> Vec<Domain> {
+fn affordable(
+    cluster: &Cluster,
+    mut all: Vec<FailureDomain>,
+    left_out: &mut Vec<String>,
+) -> Vec<FailureDomain> {
     let Some(level) = all.first().map(|domain| domain.level.clone()) else { return all };
     let mut loads: Vec<_> = all.iter().map(|domain| domain.pods(cluster).count()).collect();
     let (mut chosen, mut work) = (Vec::new(), 0usize);
@@ -163,7 +167,7 @@ impl SurvivalTable {
 }
 
 impl SurvivalRow {
-    fn shown(&self) -> Row {
+    fn shown(&self) -> ResilienceRow {
         let standing = |standing, broken| match standing {
             SurvivalState::Absent => Cell::new("–", false),
             SurvivalState::Holds => Cell::new("holds", false),
@@ -175,7 +179,7 @@ impl SurvivalRow {
         } else {
             self.level.clone() + " "
         };
-        Row {
+        ResilienceRow {
             name: format!("{verb} {level}{}", self.name),
             remark: self.remark.clone(),
             share: None,
@@ -186,7 +190,7 @@ impl SurvivalRow {
                 standing(self.budget, if self.is_drain { "blocks" } else { "broken" }),
                 standing(self.quorum, "lost"),
             ],
-            replay: Some(Replay::Command(self.command.clone())),
+            replay: Some(ScenarioChange::Command(self.command.clone())),
         }
     }
 

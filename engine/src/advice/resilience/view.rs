@@ -1,29 +1,29 @@
-//! What an inquiry found, as tables for the page.
+//! What an analysis found, as tables for the page.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Section {
+pub struct ResilienceSection {
     /// The finding, as a sentence without its full stop.
     pub headline: String,
     pub explanation: String,
     pub head: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ResilienceRow>,
     /// What was assumed or left out.
     pub notes: Vec<String>,
     /// A button's label, and what it plays.
-    pub offer: Option<(String, Replay)>,
+    pub offer: Option<(String, ScenarioChange)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Row {
+pub struct ResilienceRow {
     pub name: String,
     /// What the cells do not tell. May be empty.
     pub remark: String,
     /// The length of its bar, in percent.
     pub share: Option<u32>,
     pub cells: Vec<Cell>,
-    pub replay: Option<Replay>,
+    pub replay: Option<ScenarioChange>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub struct Cell {
 
 /// The change to the scenario that shows a finding.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Replay {
+pub enum ScenarioChange {
     Command(String),
     Seed(u64),
 }
@@ -45,8 +45,8 @@ impl Cell {
     }
 }
 
-impl Section {
-    pub(super) fn telling(headline: impl Into<String>, explanation: impl Into<String>) -> Self {
+impl ResilienceSection {
+    pub(super) fn new(headline: impl Into<String>, explanation: impl Into<String>) -> Self {
         Self { headline: headline.into(), explanation: explanation.into(), ..Self::default() }
     }
 

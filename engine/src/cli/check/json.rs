@@ -14,7 +14,7 @@ use crate::report::json::json_diagnostic;
 pub fn write(report: &CheckReport, files: &Files, out: &mut dyn Write) -> io::Result<()> {
     let CheckReport { diagnostics, advice, survival } = report;
     let of_input = diagnostics.iter().map(|diagnostic| entry(diagnostic, None, files));
-    let of_advice = advice.items.iter().map(|item| entry(&as_diagnostic(item), Some(item), files));
+    let of_advice = advice.items.iter().map(|item| entry(&item.diagnostic, Some(item), files));
     let report = json!({
         "diagnostics": of_input.chain(of_advice).collect::<Vec<_>>(),
         "survival": survival.rows.iter().map(row).collect::<Vec<_>>(),
@@ -23,22 +23,12 @@ pub fn write(report: &CheckReport, files: &Files, out: &mut dyn Write) -> io::Re
     writeln!(out, "{report}")
 }
 
-fn as_diagnostic(advice: &Advice) -> Diagnostic<Location> {
-    Diagnostic {
-        severity: advice.severity,
-        code: advice.code,
-        message: format!("{}. {}", advice.title, advice.reason),
-        hint: advice.hint.clone(),
-        repair: None,
-        command: None,
-        path: None,
-        location: advice.lines.first().copied(),
-    }
-}
-
 /// A diagnostic as `run` prints it, and the fields that advice adds.
 fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: &Files) -> Value {
     let mut entry = json!(json_diagnostic(diagnostic, &|line| files.place_of(line)));
+    if let Some(advice) = advice {
+        entry["message"] = format!("{}. {}", diagnostic.message, advice.reason).into();
+    }
     let names = |pick: fn(&Advice) -> &Vec<String>| json!(advice.map_or(&Vec::new(), pick));
     entry["nodes"] = names(|advice| &advice.nodes);
     entry["pending"] = names(|advice| &advice.pending);

@@ -1,4 +1,4 @@
-//! Advice as a compiler prints it.
+//! The text of `skewlab check`.
 
 use std::io::{Result, Write};
 
@@ -6,22 +6,22 @@ use super::CheckReport;
 use crate::advice::diff::{DiffLine, LineChange};
 use crate::advice::resilience::survival::{SurvivalRow, SurvivalState, SurvivalTable};
 use crate::advice::view::{Advice, Fix};
+use crate::cli::diagnostics::DiagnosticPrinter;
 use crate::cli::files::Files;
 use crate::kubectl::output::table::aligned;
-use crate::model::{Location, Severity, Source, words};
-use crate::report::text::{place, say, write_diagnostic};
+use crate::model::{Severity, words};
+use crate::report::text::say;
 use crate::simulation::Run;
 
-const MOST_QUOTED_LINES: u32 = 8;
-const LONGEST_QUOTED_LINE: usize = 160;
 const MOST_ROWS: usize = 12;
 
 pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write) -> Result<()> {
-    for diagnostic in &report.diagnostics {
-        write_diagnostic(diagnostic.clone(), &|line| files.place_of(line), out)?;
-    }
+    let (printer, coloured) = (DiagnosticPrinter { run, files }, &mut anstream::stdout());
+    printer.write_all(&report.diagnostics, coloured)?;
     for advice in &report.advice.items {
-        write_advice(run, advice, files, out)?;
+        let details = details(advice, files);
+        let details = details.iter().map(|(label, text)| (*label, text.as_str()));
+        printer.write(&advice.diagnostic, &advice.related, details, coloured)?;
     }
     write_survival(&report.survival, out)?;
     report.advice.left_out.iter().try_for_each(|sentence| say(out, 0, sentence))?;
@@ -31,49 +31,26 @@ pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write
     say(out, 0, &[Severity::Error, Severity::Warning, Severity::Note].map(count).join(", "))
 }
 
-fn write_advice(run: &Run, advice: &Advice, files: &Files, out: &mut dyn Write) -> Result<()> {
-    say(out, 0, &format!("{}[{}]: {}", advice.severity.name(), advice.code, advice.title))?;
-    for at in &advice.lines {
-        say(out, 2, &format!("at {}", place(*at, &|line| files.place_of(line))))?;
-        quoted(run, *at, files).iter().try_for_each(|line| say(out, 2, line))?;
+/// What is shown under the quoted lines, each with its label.
+fn details<'a>(advice: &'a Advice, files: &Files) -> Vec<(&'a str, String)> {
+    let mut details = vec![("why", advice.reason.clone())];
+    if !advice.nodes.is_empty() {
+        details.push(("nodes", words::list(&advice.nodes)));
     }
-    say(out, 2, &format!("why: {}", advice.reason))?;
-    let options =
-        advice.commands.iter().map(|command| format!("--then {}", words::shell_word(command)));
-    let details = [
-        ("nodes:", words::list(&advice.nodes)),
-        ("hint:", advice.hint.clone().unwrap_or_default()),
-        ("see it: skewlab run FILE...", options.collect::<Vec<_>>().join(" ")),
-    ];
-    for (label, text) in details.iter().filter(|(_, text)| !text.is_empty()) {
-        say(out, 2, &format!("{label} {text}"))?;
+    details.extend(advice.diagnostic.details().map(|(label, text)| (label, text.into())));
+    if !advice.commands.is_empty() {
+        let options =
+            advice.commands.iter().map(|command| format!(" --then {}", words::shell_word(command)));
+        details.push(("see it", format!("skewlab run FILE...{}", options.collect::<String>())));
     }
     for fix in &advice.fixes {
-        say(out, 2, &format!("fix: {}", fix.title))?;
-        fix.gains.iter().try_for_each(|gain| say(out, 4, &format!("gain: {gain}")))?;
-        fix.costs.iter().try_for_each(|cost| say(out, 4, &format!("cost: {cost}")))?;
-        diff_lines(fix, files).iter().try_for_each(|line| say(out, 4, line))?;
+        let mut lines = vec![fix.title.clone()];
+        lines.extend(fix.gains.iter().map(|gain| format!("gain: {gain}")));
+        lines.extend(fix.costs.iter().map(|cost| format!("cost: {cost}")));
+        lines.extend(diff_lines(fix, files));
+        details.push(("fix", lines.join("\n")));
     }
-    writeln!(out)
-}
-
-/// The file that a line of a source is in, and its number there.
-fn origin(source: Source, line: u32, files: &Files) -> (String, u32) {
-    match (source, files.place_of(line)) {
-        (Source::Manifests, (file, line)) => (file.unwrap_or("input").into(), line),
-        (Source::Nodes, _) => ("cluster".into(), line),
-        (Source::Command(index), _) => (format!("command {}", index + 1), line),
-    }
-}
-
-fn quoted(run: &Run, at: Location, files: &Files) -> Vec<String> {
-    let lines = (1..).zip(run.input.locator.text(at.source).lines()).skip(at.line as usize - 1);
-    let shown = lines.take((at.end_line - at.line + 1).min(MOST_QUOTED_LINES) as usize);
-    let numbered = |(line, text): (u32, &str)| {
-        let text: String = text.chars().take(LONGEST_QUOTED_LINE).collect();
-        format!("{:>4} | {text}", origin(at.source, line, files).1)
-    };
-    shown.map(numbered).collect()
+    details
 }
 
 /// Each stretch under a line that says where it begins.
@@ -81,7 +58,7 @@ pub fn diff_lines(fix: &Fix, files: &Files) -> Vec<String> {
     let mut lines = Vec::new();
     for stretch in fix.diff.split(|line| line.change == LineChange::Gap) {
         let Some(first) = stretch.first() else { continue };
-        let (file, line) = origin(fix.source, first.number, files);
+        let (file, line) = files.origin(fix.source, first.number);
         lines.push(format!("@@ {file}:{line}"));
         lines.extend(stretch.iter().map(|DiffLine { change, text, .. }| match change {
             LineChange::Added => format!("+{text}"),

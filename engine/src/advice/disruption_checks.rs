@@ -10,7 +10,7 @@ use crate::simulation::{Fork, Run};
 
 /// Chance decides whether a rollout skews, so it is repeated until one does.
 pub const ROLLOUTS: usize = 6;
-/// The estimated node visits that one drill may take.
+/// The estimated node visits that one check may take.
 const MOST_WORK: usize = 20_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +22,7 @@ pub enum Disruption {
 
 #[derive(Clone)]
 pub struct DisruptionCheck {
-    pub exercise: Disruption,
+    pub disruption: Disruption,
     /// "a drain of gpu-a1".
     pub name: String,
     /// Once played: those that were needed.
@@ -106,12 +106,12 @@ impl DisruptionChecks {
         checks
     }
 
-    fn add(&mut self, exercise: Disruption, name: String, commands: Vec<String>, cost: usize) {
+    fn add(&mut self, disruption: Disruption, name: String, commands: Vec<String>, cost: usize) {
         self.are_cut |= cost > MOST_WORK;
         if cost <= MOST_WORK {
             let (pending, blame, stuck, skewed) = Default::default();
             self.waiting.push(DisruptionCheck {
-                exercise,
+                disruption,
                 name,
                 commands,
                 pending,
@@ -126,8 +126,8 @@ impl DisruptionChecks {
         self.are_cut |= !std::mem::take(&mut self.waiting).is_empty();
     }
 
-    pub fn of(&self, exercise: Disruption) -> Option<&DisruptionCheck> {
-        self.played.iter().find(|check| check.exercise == exercise)
+    pub fn of(&self, disruption: Disruption) -> Option<&DisruptionCheck> {
+        self.played.iter().find(|check| check.disruption == disruption)
     }
 
     /// Does the next thing and returns its cost in node visits, or `None` when all are played.
@@ -176,9 +176,10 @@ impl DisruptionCheck {
         self.pending = context.pending.len();
         if self.pending > 0 {
             let cause = pending_cause(context);
-            let is_by_constraint = cause.constraint.is_some() || cause.code == Code::PodAffinity;
+            let is_by_constraint =
+                cause.constraint.is_some() || cause.diagnostic.code == Code::PodAffinity;
             self.blame = is_by_constraint.then_some((cause.constraint, cause.reason));
-        } else if self.exercise == Disruption::Rollout {
+        } else if self.disruption == Disruption::Rollout {
             let mut constraints =
                 context.constraints().filter(|constraint| watched.contains(&constraint.position));
             self.skewed = constraints.find_map(|constraint| {

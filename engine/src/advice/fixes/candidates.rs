@@ -11,13 +11,13 @@ pub struct CandidateFix {
     pub title: String,
     /// A cost that no re-run shows. May be empty.
     pub caveat: &'static str,
-    pub fields: Vec<Field>,
+    pub fields: Vec<FieldChange>,
     pub nodes: Vec<Tree>,
 }
 
 /// A field to write, or with no value to remove.
 #[derive(PartialEq)]
-pub struct Field {
+pub struct FieldChange {
     /// The position of the constraint that `path` starts from, or `None` for the pod's spec.
     pub constraint: Option<usize>,
     pub path: Vec<Text>,
@@ -48,18 +48,26 @@ fn map(entries: Vec<(&str, Tree)>) -> Tree {
     Tree::map(entries, Span::default())
 }
 
-fn of_constraint(constraint: &SpreadConstraint, key: &str, value: Option<Tree>) -> Option<Field> {
-    Some(Field { constraint: Some(constraint.position?), path: vec![key.into()], value })
+fn of_constraint(
+    constraint: &SpreadConstraint,
+    key: &str,
+    value: Option<Tree>,
+) -> Option<FieldChange> {
+    Some(FieldChange { constraint: Some(constraint.position?), path: vec![key.into()], value })
 }
 
-fn of_spec(path: &[&str], value: Option<Tree>) -> Option<Field> {
-    Some(Field { constraint: None, path: path.iter().copied().map(Text::from).collect(), value })
+fn of_spec(path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
+    Some(FieldChange {
+        constraint: None,
+        path: path.iter().copied().map(Text::from).collect(),
+        value,
+    })
 }
 
-fn candidate(
+fn changing_fields(
     title: String,
     caveat: &'static str,
-    fields: Vec<Option<Field>>,
+    fields: Vec<Option<FieldChange>>,
 ) -> Option<CandidateFix> {
     let fields: Vec<_> = fields.into_iter().flatten().collect();
     (!fields.is_empty()).then_some(CandidateFix { title, caveat, fields, nodes: Vec::new() })
@@ -69,7 +77,7 @@ pub fn honor_taints(context: &LintContext) -> Option<CandidateFix> {
     let constraints = context
         .constraints()
         .filter(|constraint| constraint.spec.hard && !constraint.spec.honors_taints);
-    candidate(
+    changing_fields(
         "Set nodeTaintsPolicy: Honor".into(),
         "Pods placed while a domain is out do not move back to it",
         constraints
@@ -80,7 +88,7 @@ pub fn honor_taints(context: &LintContext) -> Option<CandidateFix> {
 
 pub fn honor_affinity(constraint: &SpreadConstraint) -> Option<CandidateFix> {
     let field = of_constraint(constraint, "nodeAffinityPolicy", Some(text("Honor")));
-    candidate(
+    changing_fields(
         "Set nodeAffinityPolicy: Honor".into(),
         "Only the domains that the pod selects are compared",
         vec![field.filter(|_| !constraint.spec.honors_affinity)],
@@ -88,7 +96,7 @@ pub fn honor_affinity(constraint: &SpreadConstraint) -> Option<CandidateFix> {
 }
 
 pub fn soften(constraint: &SpreadConstraint) -> Option<CandidateFix> {
-    candidate(
+    changing_fields(
         format!("Make the {} rule ScheduleAnyway", constraint.level()),
         "The rule becomes a preference that other scores can outweigh",
         vec![
@@ -100,7 +108,7 @@ pub fn soften(constraint: &SpreadConstraint) -> Option<CandidateFix> {
 
 pub fn harden(constraint: &SpreadConstraint) -> Option<CandidateFix> {
     let field = of_constraint(constraint, "whenUnsatisfiable", Some(text("DoNotSchedule")));
-    candidate(
+    changing_fields(
         format!("Make the {} rule DoNotSchedule", constraint.level()),
         "A pod stays Pending when the emptiest domain has no room",
         vec![field.filter(|_| !constraint.spec.hard)],
@@ -131,7 +139,7 @@ pub fn raise_max_skew(
 pub fn set_max_skew(constraint: &SpreadConstraint, max_skew: i32) -> Option<CandidateFix> {
     let is_raised = max_skew > constraint.spec.max_skew;
     let field = of_constraint(constraint, "maxSkew", Some(number(max_skew)));
-    candidate(
+    changing_fields(
         format!("Set the {} rule's maxSkew to {max_skew}", constraint.level()),
         if is_raised { "More replicas than these can be Pending again" } else { "" },
         vec![field.filter(|_| max_skew != constraint.spec.max_skew)],
@@ -140,7 +148,7 @@ pub fn set_max_skew(constraint: &SpreadConstraint, max_skew: i32) -> Option<Cand
 
 pub fn lower_min_domains(constraint: &SpreadConstraint) -> Option<CandidateFix> {
     let count = constraint.domains.len().max(1);
-    candidate(
+    changing_fields(
         format!("Lower minDomains to {count}"),
         "No Pending pod is left to make an autoscaler add a domain",
         vec![of_constraint(constraint, "minDomains", Some(number(count)))],
@@ -158,7 +166,7 @@ pub fn count_by_revision(context: &LintContext) -> Option<CandidateFix> {
     let lacking = context
         .constraints()
         .filter(|constraint| context.is_counted(constraint) && !names(constraint, revision));
-    candidate(
+    changing_fields(
         "Add matchLabelKeys".into(),
         "During a rollout each revision is even, but the two together may not be",
         lacking.map(field).collect(),
@@ -198,7 +206,7 @@ pub fn select_own_pods(
     let selector = map(vec![("matchLabels", Tree::of_labels(&chosen, Span::default()))]);
     let field =
         of_constraint(constraint, "labelSelector", Some(selector)).filter(|_| !chosen.is_empty());
-    candidate(format!("Select {chosen}"), "", vec![field])
+    changing_fields(format!("Select {chosen}"), "", vec![field])
 }
 
 /// A key that the nodes have, for one that looks like a slip for it.
@@ -211,7 +219,7 @@ pub fn similar_key(context: &LintContext, constraint: &SpreadConstraint) -> Opti
 pub fn spread_over(constraint: &SpreadConstraint, key: &str) -> Option<CandidateFix> {
     let field = of_constraint(constraint, "topologyKey", Some(text(key)))
         .filter(|_| constraint.spec.key != key);
-    candidate(format!("Spread over {key}"), "", vec![field])
+    changing_fields(format!("Spread over {key}"), "", vec![field])
 }
 
 /// Keeps the `useless` nodes out of a constraint's domains: by a label if one sets them apart, else by domain.
@@ -223,15 +231,18 @@ pub fn select_open_nodes(
     const CAVEAT: &str = "Nodes that are added later must match it too";
     let has =
         |node: &NodeId, key: &str, value: &Text| context.labels_of(*node).get(key) == Some(value);
-    let telling = context.labels_of(*context.open.first()?).iter().filter(|(key, value)| {
+    let new = context.labels_of(*context.open.first()?).iter().filter(|(key, value)| {
         context.open.iter().all(|node| has(node, key, value))
             && !useless.iter().any(|node| has(node, key, value))
     });
     let is_place = |key: &str| key == keys::HOSTNAME || key.starts_with("topology.");
-    if let Some((key, value)) = telling.min_by_key(|(key, _)| (!key.contains("gpu"), is_place(key)))
-    {
+    if let Some((key, value)) = new.min_by_key(|(key, _)| (!key.contains("gpu"), is_place(key))) {
         let field = of_spec(&["nodeSelector", key], Some(text(value)));
-        return candidate(format!("Add the node selector {key}={value}"), CAVEAT, vec![field]);
+        return changing_fields(
+            format!("Add the node selector {key}={value}"),
+            CAVEAT,
+            vec![field],
+        );
     }
     let keyed: Vec<_> =
         context.open.iter().copied().filter(|node| constraint.has_key(*node)).collect();
@@ -249,14 +260,14 @@ pub fn select_open_nodes(
     let terms = list(vec![map(vec![("matchExpressions", list(vec![requirement]))])]);
     let required = "requiredDuringSchedulingIgnoredDuringExecution";
     let field = of_spec(&["affinity", "nodeAffinity", required, "nodeSelectorTerms"], Some(terms));
-    candidate(format!("Add node affinity for {}", words::list(values)), CAVEAT, vec![field])
+    changing_fields(format!("Add node affinity for {}", words::list(values)), CAVEAT, vec![field])
 }
 
 pub fn unselect(context: &LintContext, key: &str) -> Option<CandidateFix> {
     let asked = &context.class().spec.node_selector.0;
     asked.iter().find(|asked| asked.key == key)?;
     let path = ["nodeSelector", key];
-    candidate(
+    changing_fields(
         format!("Take {key} out of the node selector"),
         "The pods may run on nodes that the selector kept them from",
         vec![of_spec(&path[..asked.len().min(2)], None)],
@@ -273,7 +284,7 @@ pub fn add_hard_constraint(context: &LintContext, key: &str) -> Option<Candidate
         ("labelSelector", map(vec![("matchLabels", Tree::of_labels(&labels, Span::default()))])),
     ]);
     let field = of_spec(&["topologySpreadConstraints"], Some(list(vec![constraint])));
-    candidate(
+    changing_fields(
         format!("Add a hard {} rule", keys::level(key)),
         "A pod stays Pending when the emptiest domain has no room",
         vec![field.filter(|_| context.constraints().next().is_none())],
