@@ -1,6 +1,7 @@
 //! Bindings to `glue/browser.ts`, and small questions to the DOM.
 
 use gloo_events::{EventListener, EventListenerOptions};
+use gloo_storage::{LocalStorage, Storage as _};
 use leptos::ev::EventDescriptor;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -37,9 +38,9 @@ pub fn on_window<E: EventDescriptor<EventType: JsCast>>(
     StoredValue::new_local(listener);
 }
 
-/// `None` if the user has blocked it. gloo-storage would throw then, and it stores only JSON.
+/// `None` if the user has blocked it. gloo-storage alone would throw then.
 pub fn local_storage() -> Option<Storage> {
-    window().local_storage().ok()?
+    window().local_storage().is_ok_and(|storage| storage.is_some()).then(LocalStorage::raw)
 }
 
 pub fn media_matches(query: &str) -> bool {

@@ -5,8 +5,8 @@ use std::time::Duration;
 use gloo_timers::future::sleep;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::advice::{AdviceList, Answer, Question};
-use skewlab::playground::{Request, Response, Severity};
+use skewlab::playground::Severity;
+use skewlab::playground::advice::{AdviceList, ApplyFix, GetAdvice};
 
 use crate::engine::{Engine, follow};
 use crate::state::{Change, PendingPlayback, RunState, Workspace};
@@ -49,9 +49,9 @@ impl AdviceState {
                     sleep(TYPING_PAUSE).await;
                 }
                 while is_current && !superseded.get() && untrack(|| advice_state.is_busy()) {
-                    match advice_state.ask(Question::Review).await {
-                        Some(Answer::Working) => {}
-                        Some(Answer::List(list)) if !superseded.get() => {
+                    match advice_state.engine.ask(GetAdvice).await {
+                        Ok(None) => {}
+                        Ok(Some(list)) if !superseded.get() => {
                             advice_state.list.set(list);
                             advice_state.is_outdated.set(false);
                         }
@@ -78,8 +78,8 @@ impl AdviceState {
         let before = self.workspace.scenario.get_untracked();
         let is_outdated = self.is_outdated.get_untracked();
         spawn_local(async move {
-            match self.ask(Question::Apply { scenario: before.clone(), fix }).await {
-                Some(Answer::Applied(fixed))
+            match self.engine.ask(ApplyFix { scenario: before.clone(), fix }).await {
+                Ok(fixed)
                     if !is_outdated && *self.workspace.scenario.read_untracked() == before =>
                 {
                     self.workspace.replace(Change::Alone, fixed);
@@ -88,12 +88,5 @@ impl AdviceState {
                 _ => self.toaster.warn("The scenario has changed, so the fix was not applied."),
             }
         });
-    }
-
-    async fn ask(self, question: Question) -> Option<Answer> {
-        match self.engine.ask(Request::Advice(question.into())).await {
-            Ok(Response::Advice(answer)) => Some(*answer),
-            _ => None,
-        }
     }
 }

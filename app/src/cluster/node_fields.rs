@@ -1,7 +1,7 @@
 //! The labels, taints and capacity of the selected nodes. Of several, it shows what they share.
 
 use leptos::prelude::*;
-use skewlab::playground::{Edit, NodeChange, NodeDetails, Request, Response};
+use skewlab::playground::{Edit, InspectNodes, NodeChange, NodeDetails};
 
 use super::edits::Edits;
 use super::field::Field;
@@ -46,11 +46,7 @@ fn inspect(nodes: Memo<Vec<String>>) -> RwSignal<Vec<NodeDetails>> {
         move || (!run.busy.get()).then(|| nodes.get()),
         move |nodes, _| async move {
             let Some(nodes) = nodes else { return };
-            let found = match engine.ask(Request::Inspect(nodes)).await {
-                Ok(Response::Nodes(found)) => found,
-                _ => Vec::new(),
-            };
-            details.set(found);
+            details.set(engine.ask(InspectNodes(nodes)).await.unwrap_or_default());
         },
     );
     details

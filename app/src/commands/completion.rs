@@ -1,7 +1,7 @@
 //! The ways to go on from what is typed at the prompt.
 
 use leptos::prelude::*;
-use skewlab::playground::{Request, Response};
+use skewlab::playground::Suggest;
 
 use super::Commands;
 use crate::engine::follow;
@@ -26,10 +26,7 @@ impl PromptCompletion {
                 let mut found = Vec::new();
                 if let Some(line) = line.filter(|line| !line.contains('\n')) {
                     let step = untrack(|| commands.view.step());
-                    let answer = commands.engine.ask(Request::Suggest { step, line }).await;
-                    if let Ok(Response::Suggestions(lines)) = answer {
-                        found = lines;
-                    }
+                    found = commands.engine.ask(Suggest { step, line }).await.unwrap_or_default();
                 }
                 if !superseded.get() {
                     lines.set(found);

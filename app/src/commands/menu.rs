@@ -4,8 +4,7 @@ use leptos::ev::{self, KeyboardEvent, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::offers::{Offer, Section, Subject};
-use skewlab::playground::{Request, Response};
+use skewlab::playground::offers::{GetOffers, Offer, Section, Subject};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -75,8 +74,8 @@ impl ActionMenuState {
         // Otherwise the anchor could leave the picture while the menu is open.
         self.commands.view.playing.set(false);
         spawn_local(async move {
-            match self.commands.engine.ask(Request::Offers(subject)).await {
-                Ok(Response::Offers(sections)) if !sections.is_empty() => {
+            match self.commands.engine.ask(GetOffers(subject)).await {
+                Ok(sections) if !sections.is_empty() => {
                     self.hide();
                     _ = anchor.set_attribute("data-open", "");
                     self.anchor.set_value(Some(anchor));

@@ -12,7 +12,7 @@ mod settings;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::{PromptReply, Request, Response};
+use skewlab::playground::{Prompt, PromptReply};
 
 pub use bar::CommandBar;
 pub use menu::{PodActions, actions_button};
@@ -74,13 +74,10 @@ impl Commands {
 
     async fn ask(self, line: String) -> PromptReply {
         let step = untrack(|| self.view.step());
-        match self.engine.ask(Request::Prompt { step, line }).await {
-            Ok(Response::Prompt(reply)) => reply,
-            answer => PromptReply::Refused {
-                message: answer.err().map(|failure| failure.message()).unwrap_or_default(),
-                suggestions: Vec::new(),
-            },
-        }
+        self.engine.ask(Prompt { step, line }).await.unwrap_or_else(|error| PromptReply::Refused {
+            message: error.message(),
+            suggestions: Vec::new(),
+        })
     }
 
     /// Adds a line that changes the cluster, and shows the answer to any other.

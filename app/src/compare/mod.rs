@@ -4,13 +4,12 @@ mod side;
 
 use leptos::prelude::*;
 use skewlab::playground::Scenario;
-use skewlab::playground::resilience::{Answer, Question};
 
 use crate::engine::{Engine, follow};
-use crate::resilience::ask;
 use crate::state::{Change, RunState, StageState, Workspace};
 use crate::widgets::{Icon, diff, table};
 use side::{Side, TEXTS};
+use skewlab::playground::resilience::DiffTexts;
 
 #[component]
 pub fn CompareTab(shown: Signal<bool>) -> impl IntoView {
@@ -113,8 +112,7 @@ fn differences(old: Side, new: Side, shown: Signal<bool>) -> impl IntoView {
             let mut found = Vec::new();
             for (title, (was, is)) in TEXTS.into_iter().zip(was.into_iter().zip(is)) {
                 if was != is
-                    && let Some(Answer::Diff(lines)) =
-                        ask(new.engine, Question::Diff(was, is)).await
+                    && let Ok(lines) = new.engine.ask(DiffTexts { old: was, new: is }).await
                 {
                     found.push((title, lines));
                 }

@@ -1,12 +1,11 @@
 //! One of the two scenarios that are compared.
 
 use leptos::prelude::*;
-use skewlab::playground::resilience::{Answer, Question};
+use skewlab::playground::resilience::GetFigures;
 use skewlab::playground::{ClusterSource, Scenario, seconds};
 
 use crate::diagram;
 use crate::engine::{Engine, follow};
-use crate::resilience::ask;
 use crate::state::{RunState, Viewpoint, Workspace};
 
 /// The titles of `Side::texts`.
@@ -27,9 +26,7 @@ impl Side {
         follow(
             move || shown.get() && run.is_current(),
             move |is_wanted, _| async move {
-                if is_wanted
-                    && let Some(Answer::Summary(all)) = ask(engine, Question::Summary).await
-                {
+                if is_wanted && let Ok(all) = engine.ask(GetFigures).await {
                     figures.set(all);
                 }
             },

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::ExportFormat;
+use skewlab::playground::{Export, ExportFormat};
 
-use super::{export_text, svg_url};
+use super::svg_url;
 use crate::browser::{draw_png, save};
 use crate::engine::Engine;
 use crate::state::{RunState, StageState, Theme, Viewpoint};
@@ -30,7 +30,8 @@ pub fn ExportMenu() -> impl IntoView {
         if run.is_stale() {
             return toaster.warn("Nothing was exported: mend the input first, or undo.");
         }
-        let text = export_text(engine, view.request.get(), format, grouping.get());
+        let text =
+            engine.ask(Export { frame: view.request.get(), format, grouping: grouping.get() });
         spawn_local(async move {
             match text.await {
                 Ok(text) => deliver(text, delivery, toaster).await,

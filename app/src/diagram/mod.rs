@@ -5,9 +5,7 @@ mod export;
 mod viewport;
 
 use leptos::prelude::*;
-use skewlab::playground::{
-    DiagramGrouping, ExportFormat, FrameRequest, Request, Response, Severity,
-};
+use skewlab::playground::{DiagramGrouping, Export, ExportFormat, FrameRequest, Severity};
 
 pub use export::ExportMenu;
 
@@ -45,7 +43,7 @@ pub fn drawing(
         move || Some((wanted.get()?, ExportFormat::Svg { dark: theme.is_dark() }, grouping.get())),
         move |wanted, _| async move {
             let Some((frame, format, grouping)) = wanted else { return };
-            let svg = export_text(engine, frame, format, grouping).await;
+            let svg = engine.ask(Export { frame, format, grouping }).await;
             if let Ok(svg) = &svg {
                 url.set(Some(svg_url(svg)));
             }
@@ -79,18 +77,6 @@ fn title(grouping: &DiagramGrouping) -> String {
         DiagramGrouping::Topology => "Topology".into(),
         DiagramGrouping::Revision => "Revision".into(),
         DiagramGrouping::PodLabel(key) => format!("Pod label {key}"),
-    }
-}
-
-async fn export_text(
-    engine: Engine,
-    frame: FrameRequest,
-    format: ExportFormat,
-    grouping: DiagramGrouping,
-) -> Result<String, EngineError> {
-    match engine.ask(Request::Export { frame, format, grouping }).await? {
-        Response::Text(text) => Ok(text),
-        _ => Err(EngineError::Stopped),
     }
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use futures_channel::oneshot;
 use js_sys::{Array, ArrayBuffer, ArrayBufferOptions, Uint8Array};
 use leptos::prelude::*;
-use skewlab::playground::{Request, Response};
+use skewlab::playground::{AnyRequest, Refusal, Request};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
@@ -44,18 +44,17 @@ impl Engine {
         Self { connection: StoredValue::new_local(None), deaths: RwSignal::new(0) }
     }
 
-    pub async fn ask(self, request: Request) -> Result<Response, EngineError> {
+    pub async fn ask<R: Request>(self, request: R) -> Result<R::Reply, EngineError> {
         let answer = self.connection.try_update_value(|connection| {
             if connection.as_ref().is_none_or(|connection| connection.dead.get()) {
                 *connection = Connection::open(self.deaths);
             }
-            connection.as_mut()?.send(request)
+            connection.as_mut()?.send(request.into())
         });
-        match answer.flatten().ok_or(EngineError::Stopped)?.await {
-            Ok(Response::Refused(reason)) => Err(EngineError::Refused(reason)),
-            Ok(response) => Ok(response),
-            Err(oneshot::Canceled) => Err(EngineError::Stopped),
-        }
+        let bytes =
+            answer.flatten().ok_or(EngineError::Stopped)?.await.or(Err(EngineError::Stopped))?;
+        let reply: Result<R::Reply, Refusal> = wire::decode(&bytes);
+        reply.map_err(|Refusal(reason)| EngineError::Refused(reason))
     }
 
     /// Ends the worker, however busy it is. Open requests fail with `EngineError::Stopped`.
@@ -65,7 +64,7 @@ impl Engine {
 }
 
 /// The worker answers in order, so the oldest sender gets the next response.
-type Waiting = Rc<RefCell<VecDeque<oneshot::Sender<Response>>>>;
+type Waiting = Rc<RefCell<VecDeque<oneshot::Sender<Uint8Array>>>>;
 
 struct Connection {
     worker: Worker,
@@ -106,7 +105,7 @@ impl Connection {
     }
 
     /// Posts the request and, apart from it, any large manifests.
-    fn send(&mut self, mut request: Request) -> Option<oneshot::Receiver<Response>> {
+    fn send(&mut self, mut request: AnyRequest) -> Option<oneshot::Receiver<Uint8Array>> {
         let large = request.manifests_mut().filter(|text| text.is_large()).map(std::mem::take);
         let bytes = wire::encode(&request);
         let (message, moved) = (Array::of1(&bytes), Array::of1(&bytes.buffer()));
@@ -132,6 +131,6 @@ impl Drop for Connection {
     }
 }
 
-fn response_in(event: &Event) -> Option<Response> {
-    Some(wire::decode(&event.dyn_ref::<MessageEvent>()?.data().into()))
+fn response_in(event: &Event) -> Option<Uint8Array> {
+    Some(event.dyn_ref::<MessageEvent>()?.data().into())
 }

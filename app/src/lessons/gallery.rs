@@ -5,11 +5,11 @@ use gloo_file::futures::read_as_text;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::lessons::{Answer, Listing, MOST_BYTES, Question, Section};
+use skewlab::playground::lessons::{DraftLesson, Listing, MOST_BYTES, Section};
 use skewlab::playground::sharing::Kind;
 
+use super::progress;
 use super::state::LessonState;
-use super::{library, progress};
 use crate::browser::save;
 use crate::sharing::LessonSource;
 use crate::widgets::{Dialog, Icon};
@@ -27,14 +27,14 @@ pub fn LessonsButton() -> impl IntoView {
         }
     });
     let draft = move |_| {
-        let question = Question::Draft(state.workspace.scenario.get_untracked());
+        let request = DraftLesson(state.workspace.scenario.get_untracked());
         spawn_local(async move {
-            match library::ask(state.engine, question).await {
-                Ok(Answer::Text(text)) => {
+            match state.engine.ask(request).await {
+                Ok(text) => {
                     save("my-lesson.yaml", &text.into());
                     status.set("Saved my-lesson.yaml. Write its pages, then open it here.".into());
                 }
-                other => status.set(other.err().unwrap_or_default()),
+                Err(error) => status.set(error.message()),
             }
         });
     };

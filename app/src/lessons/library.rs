@@ -1,8 +1,7 @@
 //! Fetches lesson files, and has the worker read them. Each error is for the user.
 
 use gloo_net::http;
-use skewlab::playground::lessons::{Answer, LessonView, Question, Section};
-use skewlab::playground::{Request, Response};
+use skewlab::playground::lessons::{LessonView, OpenLesson, ReadGallery, Section};
 
 use crate::browser::asset_url;
 use crate::engine::{Engine, EngineError};
@@ -18,18 +17,8 @@ pub struct LoadedLesson {
     pub view: LessonView,
 }
 
-pub async fn ask(engine: Engine, question: Question) -> Result<Answer, String> {
-    match engine.ask(Request::Lessons(question.into())).await.map_err(EngineError::message)? {
-        Response::Lessons(answer) => Ok(*answer),
-        _ => Err(EngineError::Stopped.message()),
-    }
-}
-
 pub async fn sections(engine: Engine) -> Result<Vec<Section>, String> {
-    match ask(engine, Question::Gallery(fetch("index").await?)).await? {
-        Answer::Gallery(sections) => Ok(sections),
-        _ => Err(EngineError::Stopped.message()),
-    }
+    engine.ask(ReadGallery(fetch("index").await?)).await.map_err(EngineError::message)
 }
 
 /// A name comes from the address, so only one that `sections` lists is fetched.
@@ -48,10 +37,9 @@ pub async fn lesson(
             (Some(name), text, 0)
         }
     };
-    match ask(engine, Question::Open { text: text.clone(), seeds }).await? {
-        Answer::Lesson(view) => Ok(LoadedLesson { name, text, view }),
-        _ => Err(EngineError::Stopped.message()),
-    }
+    let view =
+        engine.ask(OpenLesson { text: text.clone(), seeds }).await.map_err(EngineError::message)?;
+    Ok(LoadedLesson { name, text, view })
 }
 
 async fn fetch(name: &str) -> Result<String, String> {

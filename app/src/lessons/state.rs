@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use skewlab::playground::lessons::{Answer, Fact, PageView, Question, Section};
+use skewlab::playground::lessons::{CheckPage, Fact, PageView, Section};
 use skewlab::playground::{FrameRequest, Scenario};
 
 use super::library::{self, LoadedLesson};
 use super::progress;
-use crate::engine::{Engine, follow};
+use crate::engine::{Engine, EngineError, follow};
 use crate::sharing::{LessonSource, Navigation};
 use crate::state::{Change, Highlights, LessonHighlight, StageState, Viewpoint, Workspace};
 use crate::widgets::Toaster;
@@ -215,11 +215,11 @@ impl LessonState {
                     scenario = current.page().scenario.clone();
                 }
                 let (text, page) = (current.lesson.text.clone(), current.index as u32);
-                let answer = library::ask(self.engine, Question::Check { text, page, scenario });
-                let facts = answer.await.map(|answer| match answer {
-                    Answer::Facts(facts) => facts,
-                    _ => Vec::new(),
-                });
+                let facts = self
+                    .engine
+                    .ask(CheckPage { text, page, scenario })
+                    .await
+                    .map_err(EngineError::message);
                 if superseded.get() {
                     return;
                 }

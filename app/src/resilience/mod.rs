@@ -3,8 +3,7 @@
 mod section;
 
 use leptos::prelude::*;
-use skewlab::playground::resilience::{Answer, Question, ResilienceReport, Topic};
-use skewlab::playground::{Request, Response};
+use skewlab::playground::resilience::{Analyse, ResilienceReport, Topic};
 
 use crate::commands::Commands;
 use crate::engine::{Engine, follow};
@@ -14,13 +13,6 @@ use crate::widgets::{KeyedList, Menu, MenuItem};
 const TOPICS: [(Topic, &str); 3] =
     [(Topic::Survival, "Survival"), (Topic::Odds, "Odds"), (Topic::Capacity, "Capacity and cost")];
 const MOST_WORKLOADS: usize = 100;
-
-pub async fn ask(engine: Engine, question: Question) -> Option<Answer> {
-    match engine.ask(Request::Resilience(question.into())).await {
-        Ok(Response::Resilience(answer)) => Some(*answer),
-        _ => None,
-    }
-}
 
 #[component]
 pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
@@ -86,16 +78,16 @@ fn inquire(
     let report = RwSignal::<ResilienceReport>::default();
     follow(
         move || {
-            let question = Question::Inquire(topic.get(), chosen.get());
-            shown.get().then(|| (question, run.is_current(), run.busy.get()))
+            let request = Analyse { topic: topic.get(), workload: chosen.get() };
+            shown.get().then(|| (request, run.is_current(), run.busy.get()))
         },
         move |wanted, superseded| async move {
-            let Some((question, is_current, is_busy)) = wanted else { return };
+            let Some((request, is_current, is_busy)) = wanted else { return };
             let progress = (is_current || is_busy).then_some([0, 1]);
             report.set(ResilienceReport { progress, ..ResilienceReport::default() });
             while is_current
                 && report.read_untracked().progress.is_some()
-                && let Some(Answer::Report(found)) = ask(engine, question.clone()).await
+                && let Ok(found) = engine.ask(request.clone()).await
                 && !superseded.get()
             {
                 report.set(found);

@@ -3,10 +3,9 @@
 
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
-use skewlab::playground::sharing::{Answer, Document, Question};
+use skewlab::playground::sharing::{self, Document, Saved};
 use skewlab::playground::{ClusterSource, Scenario};
 
-use super::ask;
 use super::document_state::DocumentState;
 use super::saves::{self, Save};
 use crate::engine::{Engine, follow};
@@ -122,8 +121,7 @@ impl Autosave {
         {
             return self.trouble.set(Some(TOO_LARGE));
         }
-        let Ok(Answer::Saved { title, text }) = ask(engine, Question::Save(document.into())).await
-        else {
+        let Ok(Saved { title, text }) = engine.ask(sharing::Save(document)).await else {
             return;
         };
         let save = Save::now(id, title, text);

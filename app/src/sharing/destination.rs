@@ -1,11 +1,10 @@
 //! What the current entry of the browser's history asks the page to show.
 
 use leptos::prelude::*;
-use skewlab::playground::Scenario;
-use skewlab::playground::sharing::{Content, Document, Question};
+use skewlab::playground::sharing::{Content, Document, OpenFile, OpenLink};
+use skewlab::playground::{Request, Scenario};
 
 use super::autosave::UNTOUCHED;
-use super::open;
 use super::saves::{self, Save};
 use crate::engine::Engine;
 
@@ -61,7 +60,7 @@ impl Destination {
             }
             None if fragment == NEW => Self::Example,
             None if fragment.is_empty() => Self::of_last_save(engine).await,
-            None => Self::ask(engine, Question::OpenLink(fragment), "The link", None).await,
+            None => Self::ask(engine, OpenLink(fragment), "The link", None).await,
         }
     }
 
@@ -73,13 +72,18 @@ impl Destination {
     }
 
     pub async fn of_save(engine: Engine, save: Save, own: Option<u64>) -> Self {
-        Self::ask(engine, Question::OpenFile(save.text), "The saved scenario", own).await
+        Self::ask(engine, OpenFile(save.text), "The saved scenario", own).await
     }
 
-    pub async fn ask(engine: Engine, question: Question, what: &str, own: Option<u64>) -> Self {
-        match open(engine, question).await {
+    pub async fn ask(
+        engine: Engine,
+        request: impl Request<Reply = Content>,
+        what: &str,
+        own: Option<u64>,
+    ) -> Self {
+        match engine.ask(request).await {
             Ok(content) => Self::Opened(content, own),
-            Err(reason) => Self::Failed(format!("{what} was not opened. {reason}")),
+            Err(error) => Self::Failed(format!("{what} was not opened. {}", error.message())),
         }
     }
 

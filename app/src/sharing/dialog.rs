@@ -4,11 +4,11 @@ use leptos::context::Provider;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::Severity;
-use skewlab::playground::sharing::{Content, Shared};
+use skewlab::playground::sharing::{Content, Share, Shared};
 
-use super::{Navigation, share, site_url};
+use super::{Navigation, site_url};
 use crate::browser::{find_in_page, focus_first, save};
-use crate::engine::Engine;
+use crate::engine::{Engine, EngineError};
 use crate::widgets::{Dialog, Icon, Toast, Toaster, notice};
 
 const TOO_LONG: &str =
@@ -45,7 +45,7 @@ impl ShareState {
     fn offer(self, content: Content) {
         self.is_lesson.set_value(matches!(content, Content::Lesson(_)));
         spawn_local(async move {
-            match share(self.engine, content).await {
+            match self.engine.ask(Share(content)).await.map_err(EngineError::message) {
                 Ok(shared) => self.show(shared),
                 Err(reason) => self.toaster.warn(format!("Nothing was shared. {reason}")),
             }

@@ -3,7 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::sharing::{Content, Document, Question};
+use skewlab::playground::sharing::{Content, Document, OpenFile};
 use wasm_bindgen::JsValue;
 
 use super::autosave::{Autosave, bare_url};
@@ -82,7 +82,7 @@ impl Navigation {
     /// Opens a scenario or lesson file.
     pub fn open_file(self, text: String) {
         spawn_local(async move {
-            self.go(Destination::ask(self.engine, Question::OpenFile(text), "The file", None).await);
+            self.go(Destination::ask(self.engine, OpenFile(text), "The file", None).await);
         });
     }
 

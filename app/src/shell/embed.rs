@@ -1,7 +1,7 @@
 //! The figure that other pages put in an iframe. It never writes to the URL or to storage.
 
 use leptos::prelude::*;
-use skewlab::playground::sharing::{Content, Document, Question};
+use skewlab::playground::sharing::{Content, Document, OpenLink, Share};
 use skewlab::playground::{Diagnostic, Location, Severity};
 
 use super::Loading;
@@ -15,7 +15,7 @@ use crate::editor::Editors;
 use crate::engine::{Engine, follow};
 use crate::picture::{Picture, RunStatus};
 use crate::player::Player;
-use crate::sharing::{self, DocumentState, fragment, site_url};
+use crate::sharing::{DocumentState, fragment, site_url};
 use crate::state::{self, RunState, StageState, StageTab, Theme, Viewpoint};
 use crate::widgets::{Icon, Toast, Toaster, notice};
 
@@ -34,14 +34,14 @@ pub fn Embed() -> impl IntoView {
     provide_context(Toaster::default());
     // The host changed the iframe's src, which alone reloads nothing.
     on_window(leptos::ev::hashchange, |_| _ = window().location().reload());
-    let opened = LocalResource::new(move || sharing::open(engine, Question::OpenLink(fragment())));
+    let opened = LocalResource::new(move || engine.ask(OpenLink(fragment())));
     move || match opened.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Ok(Content::Scenario(document))) => {
             view! { <Figure engine document=*document options=options.clone() /> }.into_any()
         }
         Some(Ok(Content::Lesson(_))) => without_figure(IS_LESSON.into()).into_any(),
-        Some(Err(reason)) => without_figure(reason).into_any(),
+        Some(Err(error)) => without_figure(error.message()).into_any(),
     }
 }
 
@@ -123,7 +123,7 @@ fn current_fragment(engine: Engine, document_state: DocumentState) -> RwSignal<S
     follow(
         move || document_state.document(),
         move |document, _| async move {
-            let shared = sharing::share(engine, Content::Scenario(document.into())).await;
+            let shared = engine.ask(Share(Content::Scenario(document.into()))).await;
             if let Some(fragment) = shared.ok().and_then(|shared| shared.fragment) {
                 current.set(fragment);
             }

@@ -1,7 +1,7 @@
 //! What the engine knows whatever the scenario: presets and help for fields.
 
 use leptos::prelude::*;
-use skewlab::playground::{Reference, Request, Response};
+use skewlab::playground::{GetReference, Reference};
 
 use crate::engine::{Engine, follow};
 
@@ -16,7 +16,7 @@ impl ReferenceData {
             move || run.outline.track(),
             move |(), _| async move {
                 if reference.read_untracked().presets.is_empty()
-                    && let Ok(Response::Reference(answer)) = engine.ask(Request::Reference).await
+                    && let Ok(answer) = engine.ask(GetReference).await
                 {
                     reference.set(answer);
                 }

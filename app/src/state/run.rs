@@ -1,7 +1,7 @@
 //! The engine's run of the current scenario.
 
 use leptos::prelude::*;
-use skewlab::playground::{Outline, Request, Response, Scenario, Timeline};
+use skewlab::playground::{Advance, Load, Outline, RunProgress, Scenario, Timeline};
 
 use super::Workspace;
 use crate::engine::{Engine, EngineError, Superseded, follow};
@@ -92,13 +92,13 @@ impl RunState {
         self.busy.set(true);
         self.progress.set(None);
         self.cancelled.set_value(false);
-        let mut answer = engine.ask(Request::Load(scenario.clone())).await;
-        while let Ok(Response::Running { steps, pods_left }) = answer {
+        let mut answer = engine.ask(Load(scenario.clone())).await;
+        while let Ok(RunProgress::Running { steps, pods_left }) = answer {
             if superseded.get() {
                 return;
             }
             self.progress.set(Some(Progress { steps, pods_left }));
-            answer = engine.ask(Request::Advance).await;
+            answer = engine.ask(Advance).await;
         }
         if superseded.get() {
             return;
@@ -106,7 +106,7 @@ impl RunState {
         if !self.cancelled.get_value() {
             self.failure.set(answer.as_ref().err().cloned());
         }
-        if let Ok(Response::Loaded(outline)) = answer {
+        if let Ok(RunProgress::Finished(outline)) = answer {
             if outline.timeline.is_some() {
                 self.timeline.set(outline.timeline.clone());
             }

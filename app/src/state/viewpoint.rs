@@ -1,7 +1,7 @@
 //! Which step of the run is on show, and its frame.
 
 use leptos::prelude::*;
-use skewlab::playground::{Frame, FrameRequest, Request, Response};
+use skewlab::playground::{Frame, FrameRequest, GetFrame};
 
 use super::RunState;
 use crate::engine::{Engine, follow};
@@ -37,8 +37,8 @@ impl Viewpoint {
                 let Some(request) = request else { return view.busy.set(false) };
                 view.busy.set(true);
                 // Even a superseded frame is shown, so that the picture moves while scrubbing.
-                if let Ok(Response::Frame(frame)) = engine.ask(Request::Frame(request)).await {
-                    view.frame.set(*frame);
+                if let Ok(frame) = engine.ask(GetFrame(request)).await {
+                    view.frame.set(frame);
                 }
                 view.busy.set(superseded.get());
             },

@@ -1,7 +1,7 @@
 //! The scenario being worked on. Every change to it goes through here, and so can be undone.
 
 use leptos::prelude::*;
-use skewlab::playground::{Change, Edit, History, Request, Response, Scenario};
+use skewlab::playground::{Change, Edit, EditScenario, History, Scenario};
 
 use crate::engine::{Engine, EngineError};
 
@@ -62,10 +62,7 @@ impl Workspace {
             let mut scenario = before.clone();
             let withheld =
                 (!edit.needs_manifests(&scenario)).then(|| std::mem::take(&mut scenario.manifests));
-            let request = Request::Edit { scenario, edit: edit.clone() };
-            let Response::Edited(mut edited) = self.engine.ask(request).await? else {
-                return Err(EngineError::Stopped);
-            };
+            let mut edited = self.engine.ask(EditScenario { scenario, edit: edit.clone() }).await?;
             if let Some(manifests) = withheld {
                 edited.scenario.manifests = manifests;
             }

@@ -2,19 +2,20 @@
 //! is saved without loss, and can be shared.
 #![no_main]
 
-use skewlab::playground::sharing::{Answer, Content, Question, answer};
+use skewlab::playground::Session;
+use skewlab::playground::sharing::{Content, OpenFile, OpenLink, Save, Share};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    answer(Question::OpenLink(text.into()));
-    answer(Question::OpenLink(format!("1.{text}")));
+    let mut session = Session::default();
+    _ = session.ask(OpenLink(text.into()));
+    _ = session.ask(OpenLink(format!("1.{text}")));
     // Random bytes seldom pass a link's checksum, so what lies behind it is reached as a file.
     for file in [text.into(), format!("skewlab: 1\n{text}")] {
-        let Answer::Opened(content) = answer(Question::OpenFile(file)) else { continue };
-        if let Content::Scenario(document) = &content
-            && let Answer::Saved { text, .. } = answer(Question::Save(document.clone()))
-        {
-            assert_eq!(answer(Question::OpenFile(text)), Answer::Opened(content.clone()));
+        let Ok(content) = session.ask(OpenFile(file)) else { continue };
+        if let Content::Scenario(document) = &content {
+            let saved = session.ask(Save(*document.clone())).unwrap();
+            assert_eq!(session.ask(OpenFile(saved.text)).as_ref(), Ok(&content));
         }
-        answer(Question::Share(content));
+        _ = session.ask(Share(content));
     }
 });

@@ -2,60 +2,60 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::session::ShownRun;
+use super::{Refusal, Request, Session};
 use crate::advice::Review;
 pub use crate::advice::diff::{DiffLine, LineChange};
 pub use crate::advice::view::{Advice, AdviceList, Fix};
 use crate::manifest::syntax;
 use crate::model::{Diagnostics, Source};
-use crate::simulation::{Run, Scenario};
+use crate::simulation::{Run, Scenario, SharedText};
 
 /// Node visits in one slice: half of a run's, so that an edit waits less for advice than for a picture.
 const SLICE: usize = 1_000_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Question {
-    /// Does a bounded slice of the work. Ask again until the list is whole.
-    Review,
-    /// Answered by `Applied` or `Stale`. It does not load the result.
-    Apply { scenario: Scenario, fix: u32 },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    Working,
-    /// Comes once when only the fixes are lacking, and again when it is whole.
-    List(AdviceList),
-    Applied(Scenario),
-    /// The scenario is not the one that the advice was made for.
-    Stale,
-}
-
 #[derive(Default)]
-pub(super) struct Handler {
-    review: Option<Review>,
+pub(super) struct AdviceHandler(Option<Review>);
+
+/// Does a bounded slice of the work. A list comes once when only the fixes are lacking, and again
+/// when it is whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetAdvice;
+
+impl Request for GetAdvice {
+    type Reply = Option<AdviceList>;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        let ShownRun { run, advice, .. } = session.shown()?;
+        let review = advice.0.get_or_insert_with(|| Review::new(run));
+        let had_analysed = review.has_analysed();
+        let has_news = review.advance(run, SLICE) || review.has_analysed() != had_analysed;
+        Ok(has_news.then(|| review.list(run)))
+    }
 }
 
-impl Handler {
-    /// `shown` is the last run that could be simulated.
-    pub(super) fn answer(&mut self, shown: Option<&Run>, question: Question) -> Answer {
-        let Some(run) = shown else { return Answer::Stale };
-        let review = self.review.get_or_insert_with(|| Review::new(run));
-        match question {
-            Question::Review => {
-                let had_analysed = review.has_analysed();
-                match review.advance(run, SLICE) || review.has_analysed() != had_analysed {
-                    true => Answer::List(review.list(run)),
-                    false => Answer::Working,
-                }
-            }
-            Question::Apply { mut scenario, fix } => match review.patch(fix) {
-                Some(patch) if is_source_of(&scenario, run) => {
-                    patch.apply(run, &mut scenario);
-                    Answer::Applied(scenario)
-                }
-                _ => Answer::Stale,
-            },
-        }
+/// It does not load the result, and refuses a scenario that the advice was not made for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ApplyFix {
+    pub scenario: Scenario,
+    pub fix: u32,
+}
+
+impl Request for ApplyFix {
+    type Reply = Scenario;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        let (ShownRun { run, advice, .. }, mut scenario) = (session.shown()?, self.scenario);
+        let patch = advice.0.as_ref().and_then(|review| review.patch(self.fix));
+        let Some(patch) = patch.filter(|_| is_source_of(&scenario, run)) else {
+            return Err(Refusal("The scenario has changed, so the fix was not applied.".into()));
+        };
+        patch.apply(run, &mut scenario);
+        Ok(scenario)
+    }
+
+    fn manifests_mut(&mut self) -> Option<&mut SharedText> {
+        Some(&mut self.scenario.manifests)
     }
 }
 

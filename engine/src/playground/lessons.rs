@@ -1,45 +1,70 @@
-//! Lessons, their checks and their challenges. Each question brings its text, so that a restarted
+//! Lessons, their checks and their challenges. Each request brings its text, so that a restarted
 //! worker can answer it.
 
 use serde::{Deserialize, Serialize};
 
+use super::{Refusal, Request, Session};
 pub use crate::lesson::MOST_BYTES;
 pub use crate::lesson::view::*;
 use crate::lesson::{Lesson, draft, read_gallery};
 use crate::simulation::Scenario;
 use crate::stored;
 
+/// Takes the text of the index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Question {
-    /// The text of the index. Answered by `Gallery`.
-    Gallery(String),
-    /// Checks certain expectations on this many more seeds. Answered by `Lesson`.
-    Open { text: String, seeds: u32 },
-    /// Answered by `Facts`. A challenge is passed when all of them hold.
-    Check { text: String, page: u32, scenario: Scenario },
-    /// Answered by `Text`.
-    Draft(Scenario),
+pub struct ReadGallery(pub String);
+
+impl Request for ReadGallery {
+    type Reply = Vec<Section>;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        read_gallery(&self.0).map_err(|error| Refusal(stored::describe(&error, &self.0)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    Gallery(Vec<Section>),
-    Lesson(LessonView),
-    Facts(Vec<Fact>),
-    Text(String),
+pub struct OpenLesson {
+    pub text: String,
+    /// On how many more seeds its results are checked.
+    pub seeds: u32,
 }
 
-/// The error is for the user.
-pub(super) fn answer(question: Question) -> Result<Answer, String> {
-    let read = |text| Lesson::read(text).map_err(|diagnostic| stored::describe(&diagnostic, text));
-    Ok(match &question {
-        Question::Gallery(text) => Answer::Gallery(
-            read_gallery(text).map_err(|diagnostic| stored::describe(&diagnostic, text))?,
-        ),
-        Question::Open { text, seeds } => Answer::Lesson(read(text)?.open(*seeds)?),
-        Question::Check { text, page, scenario } => {
-            Answer::Facts(read(text)?.check(*page as usize, scenario)?)
-        }
-        Question::Draft(scenario) => Answer::Text(draft(scenario)?),
-    })
+impl Request for OpenLesson {
+    type Reply = LessonView;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        read(&self.text)?.open(self.seeds).map_err(Refusal)
+    }
+}
+
+/// A challenge is passed when all the facts hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckPage {
+    pub text: String,
+    pub page: u32,
+    pub scenario: Scenario,
+}
+
+impl Request for CheckPage {
+    type Reply = Vec<Fact>;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        read(&self.text)?.check(self.page as usize, &self.scenario).map_err(Refusal)
+    }
+}
+
+/// Gives the text of a lesson file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DraftLesson(pub Scenario);
+
+impl Request for DraftLesson {
+    type Reply = String;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        draft(&self.0).map_err(Refusal)
+    }
+}
+
+fn read(text: &str) -> Result<Lesson, Refusal> {
+    Lesson::read(text).map_err(|error| Refusal(stored::describe(&error, text)))
 }

@@ -5,14 +5,19 @@ pub mod help;
 mod history;
 pub mod lessons;
 pub mod offers;
-mod protocol;
+mod prompt;
 mod reference;
+mod request;
 pub mod resilience;
+mod run;
 mod session;
 pub mod sharing;
 
 pub use history::{Change, History};
-pub use protocol::*;
+pub use prompt::{Prompt, PromptReply, Suggest};
+pub use reference::{FieldHelp, GetReference, LabelKeys, PresetView, Reference};
+pub use request::{AnyRequest, Refusal, Request};
+pub use run::{Advance, EditScenario, Export, GetFrame, InspectNodes, Load, RunProgress};
 pub use session::Session;
 
 pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece};

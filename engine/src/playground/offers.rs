@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Refusal, Request, Session};
 use crate::cluster::{Cluster, LiveNode, PodId, WorkloadId};
 use crate::model::words::{in_namespace, shell_word};
 use crate::model::{Effect, Kind, Workload, keys};
@@ -46,8 +47,19 @@ fn offer(label: &str, line: String) -> Offer {
     Offer { label: label.into(), line, unfinished: label.ends_with('…') }
 }
 
-/// No section is empty.
-pub(super) fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
+/// The commands for a menu.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetOffers(pub Subject);
+
+impl Request for GetOffers {
+    type Reply = Vec<Section>;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(offers(session.shown()?.run.cluster(), &self.0))
+    }
+}
+
+fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
     let section = |title: &str, offers| Section { title: title.into(), offers };
     let of_workloads = |can: fn(Kind) -> bool, offers: fn(&Cluster, WorkloadId) -> Vec<Offer>| {
         let able = cluster.workloads.iter().filter(|(_, live)| can(live.spec.kind));

@@ -1,10 +1,60 @@
 //! The presets, and help on the fields that decide spread.
 
-use super::{FieldHelp, LabelKeys, PresetView, Reference};
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Request, Session};
 use crate::manifest::DUMP_COMMAND;
 use crate::simulation::presets;
 
-pub fn reference() -> Reference {
+/// Facts that no scenario changes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    pub presets: Vec<PresetView>,
+    pub fields: Vec<FieldHelp>,
+    /// The kubectl line that dumps all that a placement depends on.
+    pub dump_command: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PresetView {
+    /// For `ClusterSource::Preset` and `--cluster`.
+    pub name: String,
+    pub title: String,
+    pub description: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FieldHelp {
+    pub name: String,
+    /// The keys that it can stand under.
+    pub parents: Vec<String>,
+    pub text: String,
+    /// "Kubernetes 1.27 or later".
+    pub since: String,
+    /// Each value with its meaning.
+    pub values: Vec<(String, String)>,
+    pub takes: Option<LabelKeys>,
+}
+
+/// Which of the outline's label keys a field takes as its value.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum LabelKeys {
+    Node,
+    Pod,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetReference;
+
+impl Request for GetReference {
+    type Reply = Reference;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(reference())
+    }
+}
+
+fn reference() -> Reference {
     let preset = |preset: &presets::Preset| {
         let [title, description] = preset.heading().map(String::from);
         PresetView { name: preset.name.into(), title, description }

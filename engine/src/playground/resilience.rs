@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::session::ShownRun;
+use super::{Refusal, Request, Session};
 use crate::advice::LintContext;
 use crate::advice::diff::{DiffLine, diff};
 use crate::advice::resilience::Analysis;
@@ -27,24 +29,6 @@ pub enum Topic {
     Capacity,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Question {
-    /// Does a bounded slice of the work. Ask again until the findings are whole. Without a
-    /// `WorkloadView::id` it is about the run's main workload.
-    Inquire(Topic, Option<u32>),
-    Summary,
-    /// An old text and a new one.
-    Diff(String, String),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    Report(ResilienceReport),
-    /// Labels and values.
-    Summary(Vec<(String, String)>),
-    Diff(Vec<DiffLine>),
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ResilienceReport {
     pub sections: Vec<ResilienceSection>,
@@ -54,48 +38,83 @@ pub struct ResilienceReport {
     pub workload: Option<u32>,
 }
 
-#[derive(Default)]
-pub(super) struct Handler {
-    asked: Option<(Topic, Option<u32>)>,
-    workload: Option<u32>,
-    inquiries: Vec<Box<dyn Analysis>>,
+/// Does a bounded slice of the work. Ask again until the report is whole.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Analyse {
+    pub topic: Topic,
+    /// A `WorkloadView::id`. Without one it is about the run's main workload.
+    pub workload: Option<u32>,
 }
 
-impl Handler {
-    pub(super) fn answer(&mut self, run: &Run, question: Question) -> Answer {
-        match question {
-            Question::Inquire(topic, workload) => {
-                if self.asked.replace((topic, workload)) != Some((topic, workload)) {
-                    self.begin(run, topic, subject(run, workload));
-                }
-                Answer::Report(self.advance(run))
-            }
-            Question::Summary => Answer::Summary(summary(run, subject(run, None).as_ref())),
-            Question::Diff(old, new) => Answer::Diff(diff(&old, &new, CONTEXT_LINES)),
-        }
-    }
+impl Request for Analyse {
+    type Reply = ResilienceReport;
 
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        let ShownRun { run, resilience, .. } = session.shown()?;
+        let asked = (self.topic, self.workload);
+        if resilience.asked.replace(asked) != Some(asked) {
+            resilience.begin(run, self.topic, subject(run, self.workload));
+        }
+        Ok(resilience.advance(run))
+    }
+}
+
+/// The labels and values that Compare sets side by side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetFigures;
+
+impl Request for GetFigures {
+    type Reply = Vec<(String, String)>;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        let run = &session.shown()?.run;
+        Ok(summary(run, subject(run, None).as_ref()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffTexts {
+    pub old: String,
+    pub new: String,
+}
+
+impl Request for DiffTexts {
+    type Reply = Vec<DiffLine>;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(diff(&self.old, &self.new, CONTEXT_LINES))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct ResilienceHandler {
+    asked: Option<(Topic, Option<u32>)>,
+    workload: Option<u32>,
+    analyses: Vec<Box<dyn Analysis>>,
+}
+
+impl ResilienceHandler {
     fn begin(&mut self, run: &Run, topic: Topic, subject: Option<LintContext>) {
-        self.inquiries.clear();
+        self.analyses.clear();
         self.workload = subject.as_ref().map(|subject| subject.id.0);
         let Some(subject) = subject else { return };
         match topic {
-            Topic::Survival => self.inquiries.push(Box::new(Survival::new(run))),
-            Topic::Odds => self.inquiries.push(Box::new(Odds::new(run, &subject))),
+            Topic::Survival => self.analyses.push(Box::new(Survival::new(run))),
+            Topic::Odds => self.analyses.push(Box::new(Odds::new(run, &subject))),
             Topic::Capacity => {
-                self.inquiries.push(Box::new(Capacity::new(&subject)));
+                self.analyses.push(Box::new(Capacity::new(&subject)));
                 for constraint in subject.constraints().take(MOST_CONSTRAINTS) {
-                    self.inquiries.push(Box::new(SkewCost::new(run, &subject, constraint)));
+                    self.analyses.push(Box::new(SkewCost::new(run, &subject, constraint)));
                 }
             }
         }
     }
 
     fn advance(&mut self, run: &Run) -> ResilienceReport {
-        let is_whole = self.inquiries.iter_mut().all(|inquiry| inquiry.advance(run, SLICE));
-        let sum = |part: usize| self.inquiries.iter().map(|it| it.progress()[part]).sum();
+        let is_whole = self.analyses.iter_mut().all(|analysis| analysis.advance(run, SLICE));
+        let sum = |part: usize| self.analyses.iter().map(|it| it.progress()[part]).sum();
         ResilienceReport {
-            sections: self.inquiries.iter().flat_map(|inquiry| inquiry.sections(run)).collect(),
+            sections: self.analyses.iter().flat_map(|analysis| analysis.sections(run)).collect(),
             progress: (!is_whole).then(|| [sum(0), sum(1)]),
             workload: self.workload,
         }

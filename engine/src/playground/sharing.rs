@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Refusal, Request, Session};
 use crate::model::words;
 use crate::simulation::Scenario;
 pub use crate::stored::privacy::Shared;
@@ -30,59 +31,72 @@ pub enum Content {
     Lesson(String),
 }
 
+/// Takes a URL or its fragment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Question {
-    /// A URL or its fragment. Answered by `Opened`.
-    OpenLink(String),
-    /// The text of a file or a save. Answered by `Opened`.
-    OpenFile(String),
-    /// Answered by `Saved`. Unlike `Share`, it leaves nothing out.
-    Save(Box<Document>),
-    /// Answered by `Shared`.
-    Share(Content),
+pub struct OpenLink(pub String);
+
+impl Request for OpenLink {
+    type Reply = Content;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        open(&about("", link::unpack(&self.0))?)
+    }
+}
+
+/// Takes the text of a file or a save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpenFile(pub String);
+
+impl Request for OpenFile {
+    type Reply = Content;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        open(&self.0)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
-    Opened(Content),
-    Saved {
-        title: String,
-        text: String,
-    },
-    Shared(Shared),
-    /// The reason, for the user.
-    Refused(String),
+pub struct Saved {
+    pub title: String,
+    pub text: String,
 }
 
-pub fn answer(question: Question) -> Answer {
-    match question {
-        Question::OpenLink(link) => match link::unpack(&link) {
-            Ok(text) => open(&text),
-            Err(diagnostic) => Answer::Refused(stored::describe(&diagnostic, "")),
-        },
-        Question::OpenFile(text) => open(&text),
-        Question::Save(document) => {
-            Answer::Saved { title: title(&document.scenario), text: document.write() }
-        }
-        Question::Share(Content::Scenario(document)) => {
-            about("", privacy::share_scenario(&document).map(Answer::Shared))
-        }
-        Question::Share(Content::Lesson(text)) => {
-            about(&text, privacy::share_lesson(&text).map(Answer::Shared))
+/// Unlike `Share`, it leaves nothing out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Save(pub Document);
+
+impl Request for Save {
+    type Reply = Saved;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(Saved { title: title(&self.0.scenario), text: self.0.write() })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Share(pub Content);
+
+impl Request for Share {
+    type Reply = Shared;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        match self.0 {
+            Content::Scenario(document) => about("", privacy::share_scenario(&document)),
+            Content::Lesson(text) => about(&text, privacy::share_lesson(&text)),
         }
     }
 }
 
-fn open(text: &str) -> Answer {
+fn open(text: &str) -> Result<Content, Refusal> {
     let content = match Kind::of(text) {
         Some(Kind::Lesson) => Ok(Content::Lesson(text.into())),
         _ => Document::read(text).map(|document| Content::Scenario(document.into())),
     };
-    about(text, content.map(Answer::Opened))
+    about(text, content)
 }
 
-fn about(text: &str, answer: Read<Answer>) -> Answer {
-    answer.unwrap_or_else(|diagnostic| Answer::Refused(stored::describe(&diagnostic, text)))
+fn about<T>(text: &str, result: Read<T>) -> Result<T, Refusal> {
+    result.map_err(|diagnostic| Refusal(stored::describe(&diagnostic, text)))
 }
 
 /// The first name in the manifests, which need not be valid, and how many commands follow.

@@ -1,7 +1,7 @@
 //! Applying a fix changes only its lines, whatever the style of the text.
 
-use skewlab::playground::advice::{Answer, LineChange, Question};
-use skewlab::playground::{ClusterSource, Scenario};
+use skewlab::playground::advice::{ApplyFix, LineChange};
+use skewlab::playground::{ClusterSource, Refusal, Scenario};
 
 use crate::support::*;
 
@@ -153,5 +153,6 @@ fn a_fix_is_refused_for_a_text_that_has_changed_since() {
     let mut advised = advise(BLOCK, &[]);
     let (scenario, fix) =
         (Scenario::new(format!("# newer\n{BLOCK}")), advised.fix("minDomains").id);
-    assert_eq!(advised.ask(Question::Apply { scenario, fix }), Answer::Stale);
+    let Refusal(reason) = advised.session.ask(ApplyFix { scenario, fix }).unwrap_err();
+    assert!(reason.starts_with("The scenario has changed"));
 }

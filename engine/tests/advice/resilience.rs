@@ -1,29 +1,15 @@
 use serde_json::Value;
-use skewlab::playground::resilience::{
-    Answer, Question, ResilienceRow, ResilienceSection, ScenarioChange, Topic,
-};
-use skewlab::playground::{Request, Response, Scenario};
+use skewlab::playground::resilience::{Analyse, GetFigures, ResilienceRow, ResilienceSection, ScenarioChange, Topic};
+use skewlab::playground::Scenario;
 
 use crate::support::*;
 
-fn ask(advised: &mut Advised, question: Question) -> Answer {
-    match advised.session.answer(Request::Resilience(question.into())) {
-        Response::Resilience(answer) => *answer,
-        other => panic!("{other:?}"),
-    }
-}
-
-fn inquire_about(
-    scenario: &Scenario,
-    topic: Topic,
-    workload: Option<u32>,
-) -> Vec<ResilienceSection> {
+fn inquire_about(scenario: &Scenario, topic: Topic, workload: Option<u32>) -> Vec<ResilienceSection> {
     let mut advised = Advised::new(scenario.clone());
     loop {
-        match ask(&mut advised, Question::Inquire(topic, workload)) {
-            Answer::Report(found) if found.progress.is_none() => return found.sections,
-            Answer::Report(_) => {}
-            other => panic!("{other:?}"),
+        let report = advised.session.ask(Analyse { topic, workload }).unwrap();
+        if report.progress.is_none() {
+            return report.sections;
         }
     }
 }
@@ -160,7 +146,7 @@ fn a_summary_has_the_figures_of_the_end() {
         &(nodes("a1 b1 c1") + &web(4, &[hard(ZONE, "")])),
         &["scale deploy/web --replicas=5"],
     );
-    let Answer::Summary(figures) = ask(&mut advised, Question::Summary) else { panic!() };
+    let figures = advised.session.ask(GetFigures).unwrap();
     let figure = |label: &str| &figures.iter().find(|(own, _)| own == label).unwrap().1;
     let shown = ["Ready pods", "web by zone", "Worst zone loss", "Nodes used"].map(figure);
     assert_eq!(shown, ["5", "2-2-1", "2 pods", "3"]);

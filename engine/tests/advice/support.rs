@@ -2,8 +2,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use skewlab::playground::advice::{Advice, AdviceList, Answer, Fix, Question};
-use skewlab::playground::{ClusterSource, Request, Response, Scenario, Session};
+use skewlab::playground::advice::{Advice, AdviceList, ApplyFix, Fix, GetAdvice};
+use skewlab::playground::{ClusterSource, Advance, Load, RunProgress, Scenario, Session};
 
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const RACK: &str = "topology.kubernetes.io/rack";
@@ -127,27 +127,20 @@ pub fn advise(manifests: &str, commands: &[&str]) -> Advised {
 impl Advised {
     pub fn new(scenario: Scenario) -> Self {
         let mut session = Session::default();
-        let mut response = session.answer(Request::Load(scenario.clone()));
-        while let Response::Running { .. } = response {
-            response = session.answer(Request::Advance);
+        let mut progress = session.ask(Load(scenario.clone())).unwrap();
+        while let RunProgress::Running { .. } = progress {
+            progress = session.ask(Advance).unwrap();
         }
-        let Response::Loaded(outline) = response else { panic!("{response:?}") };
+        let RunProgress::Finished(outline) = progress else { unreachable!() };
         assert!(outline.timeline.is_some(), "{:#?}", outline.diagnostics);
         let mut advised = Self { session, scenario, list: AdviceList::default(), slices: 0 };
         while !advised.list.is_whole {
             advised.slices += 1;
-            if let Answer::List(list) = advised.ask(Question::Review) {
+            if let Some(list) = advised.session.ask(GetAdvice).unwrap() {
                 advised.list = list;
             }
         }
         advised
-    }
-
-    pub fn ask(&mut self, question: Question) -> Answer {
-        match self.session.answer(Request::Advice(question.into())) {
-            Response::Advice(answer) => *answer,
-            other => panic!("{other:?}"),
-        }
     }
 
     pub fn codes(&self) -> Vec<&str> {
@@ -171,10 +164,7 @@ impl Advised {
     }
 
     pub fn apply(&mut self, words: &str) -> Scenario {
-        match self.ask(Question::Apply { scenario: self.scenario.clone(), fix: self.fix(words).id })
-        {
-            Answer::Applied(scenario) => scenario,
-            other => panic!("{other:?}"),
-        }
+        let fix = self.fix(words).id;
+        self.session.ask(ApplyFix { scenario: self.scenario.clone(), fix }).unwrap()
     }
 }

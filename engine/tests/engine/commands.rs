@@ -1,6 +1,6 @@
 //! The prompt.
 
-use skewlab::playground::{PromptReply, Request, Response};
+use skewlab::playground::{PromptReply, Suggest};
 
 use crate::support::*;
 
@@ -95,11 +95,7 @@ fn a_refused_command_changes_nothing_and_later_ones_run() {
 #[test]
 fn a_partly_typed_line_is_completed() {
     let mut lab = Lab::new(&spread(1));
-    let mut suggest =
-        |line: &str| lab.session.answer(Request::Suggest { step: 0, line: line.into() });
-    assert_eq!(suggest("kubectl dr"), Response::Suggestions(vec!["kubectl drain".into()]));
-    assert_eq!(
-        suggest("fail gpu-b"),
-        Response::Suggestions(vec!["fail gpu-b1".into(), "fail gpu-b2".into()])
-    );
+    let mut suggest = |line: &str| lab.session.ask(Suggest { step: 0, line: line.into() }).unwrap();
+    assert_eq!(suggest("kubectl dr"), ["kubectl drain"]);
+    assert_eq!(suggest("fail gpu-b"), ["fail gpu-b1", "fail gpu-b2"]);
 }

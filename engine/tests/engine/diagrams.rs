@@ -17,9 +17,7 @@ fn a_diagram_has_nested_subgraphs_arrows_and_the_distribution() {
 
 #[test]
 fn every_preset_is_valid_and_a_large_cluster_folds_into_counts() {
-    let Response::Reference(reference) = Session::default().answer(Request::Reference) else {
-        panic!()
-    };
+    let reference = Session::default().ask(GetReference).unwrap();
     for preset in &reference.presets {
         let mut lab = Lab::new(&workload("Deployment", 3, "", ""))
             .with(|scenario| scenario.cluster = ClusterSource::Preset(preset.name.clone()));

@@ -106,8 +106,7 @@ fn a_pod_can_be_asked_about_at_a_later_step() {
 fn the_last_good_run_is_still_shown_after_an_error() {
     let mut lab = Lab::new(&spread(3));
     let before = lab.last();
-    let Response::Loaded(outline) = lab.session.answer(Request::Load(Scenario::new("kind: [")))
-    else {
+    let Ok(RunProgress::Finished(outline)) = lab.session.ask(Load(Scenario::new("kind: ["))) else {
         panic!()
     };
     assert_eq!((outline.timeline, lab.last()), (None, before));

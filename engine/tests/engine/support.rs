@@ -134,13 +134,12 @@ impl Lab {
 
     pub fn of(scenario: Scenario) -> Self {
         let mut session = Session::default();
-        let mut response = session.answer(Request::Load(scenario.clone()));
-        loop {
-            match response {
-                Response::Loaded(outline) => return Self { session, scenario, outline: *outline },
-                _ => response = session.answer(Request::Advance),
-            }
+        let mut progress = session.ask(Load(scenario.clone())).unwrap();
+        while let RunProgress::Running { .. } = progress {
+            progress = session.ask(Advance).unwrap();
         }
+        let RunProgress::Finished(outline) = progress else { unreachable!() };
+        Self { session, scenario, outline: *outline }
     }
 
     pub fn with(self, change: impl FnOnce(&mut Scenario)) -> Self {
@@ -150,11 +149,8 @@ impl Lab {
     }
 
     pub fn try_edit(&mut self, edit: Edit) -> Result<Self, String> {
-        match self.session.answer(Request::Edit { scenario: self.scenario.clone(), edit }) {
-            Response::Edited(edited) => Ok(Self::of(edited.scenario)),
-            Response::Refused(reason) => Err(reason),
-            other => panic!("{other:?}"),
-        }
+        let edited = self.session.ask(EditScenario { scenario: self.scenario.clone(), edit });
+        edited.map(|edited| Self::of(edited.scenario)).map_err(|Refusal(reason)| reason)
     }
 
     pub fn edit(mut self, edit: Edit) -> Self {
@@ -162,10 +158,8 @@ impl Lab {
     }
 
     pub fn ask(&mut self, request: FrameRequest) -> Frame {
-        match self.session.answer(Request::Frame(request)) {
-            Response::Frame(frame) => *frame,
-            other => panic!("{other:?}: {:?}", self.outline.diagnostics),
-        }
+        let frame = self.session.ask(GetFrame(request));
+        frame.unwrap_or_else(|refusal| panic!("{refusal:?}: {:?}", self.outline.diagnostics))
     }
 
     pub fn frame(&mut self, step: u32) -> Frame {
@@ -178,24 +172,16 @@ impl Lab {
 
     pub fn export(&mut self, format: ExportFormat, grouping: DiagramGrouping) -> String {
         let frame = FrameRequest { step: u32::MAX, ..FrameRequest::default() };
-        match self.session.answer(Request::Export { frame, format, grouping }) {
-            Response::Text(text) => text,
-            other => panic!("{other:?}"),
-        }
+        self.session.ask(Export { frame, format, grouping }).unwrap()
     }
 
     pub fn prompt(&mut self, line: &str) -> PromptReply {
-        match self.session.answer(Request::Prompt { step: u32::MAX, line: line.into() }) {
-            Response::Prompt(reply) => reply,
-            other => panic!("{other:?}"),
-        }
+        self.session.ask(Prompt { step: u32::MAX, line: line.into() }).unwrap()
     }
 
     pub fn node(&mut self, name: &str) -> NodeDetails {
-        match self.session.answer(Request::Inspect(vec![name.into()])) {
-            Response::Nodes(mut nodes) => nodes.pop().unwrap_or_else(|| panic!("no node {name}")),
-            other => panic!("{other:?}"),
-        }
+        let mut nodes = self.session.ask(InspectNodes(vec![name.into()])).unwrap();
+        nodes.pop().unwrap_or_else(|| panic!("no node {name}"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Lesson files as teachers write them: whole, wrong and hostile.
 
-use skewlab::playground::lessons::{Answer, Question};
+use skewlab::playground::lessons::DraftLesson;
 use skewlab::playground::{ClusterSource, Scenario};
 
 use crate::{ask, check, file, open};
@@ -108,7 +108,7 @@ fn a_draft_opens_on_the_same_scenario_and_sets_luck_apart() {
     let rollout = open(&file("rollouts"), 0).unwrap().pages.remove(1).scenario;
     let empty = Scenario { cluster: ClusterSource::named("kubeadm"), ..Scenario::new("# \n\n") };
     for (scenario, is_lucky) in [(rollout, true), (empty, false)] {
-        let Ok(Answer::Text(text)) = ask(Question::Draft(scenario.clone())) else { panic!() };
+        let text = ask(DraftLesson(scenario.clone())).unwrap();
         assert_eq!(text.contains("expectThisSeed:\n    pods per zone: 2-1-0"), is_lucky, "{text}");
         let lesson = open(&text, 20).unwrap();
         assert_eq!((&lesson.pages[0].scenario, lesson.faults.len()), (&scenario, 0));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use skewlab::playground::{FrameRequest, Group, Request, Response, Session};
+use skewlab::playground::{FrameRequest, GetFrame, Group, Load, Session};
 
 use crate::{FOLDER, check, file, lessons, listings, open};
 
@@ -86,9 +86,9 @@ fn each_lit_name_is_in_the_picture() {
     for (lesson_name, _, lesson) in lessons() {
         for page in lesson.pages {
             let mut session = Session::default();
-            session.answer(Request::Load(page.scenario));
+            session.ask(Load(page.scenario)).unwrap();
             let request = FrameRequest { step: page.step, ..FrameRequest::default() };
-            let Response::Frame(frame) = session.answer(Request::Frame(request)) else {
+            let Ok(frame) = session.ask(GetFrame(request)) else {
                 panic!("{lesson_name}: {} has no picture", page.title)
             };
             for name in page.light {

@@ -8,32 +8,21 @@ mod gallery;
 use std::fs;
 use std::sync::LazyLock;
 
-use skewlab::playground::lessons::{Answer, Fact, LessonView, Listing, Question};
-use skewlab::playground::{Request, Response, Scenario, Session};
+use skewlab::playground::lessons::{CheckPage, Fact, LessonView, Listing, OpenLesson, ReadGallery};
+use skewlab::playground::{Refusal, Request, Scenario, Session};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../static/lessons");
 
-fn ask(question: Question) -> Result<Answer, String> {
-    match Session::default().answer(Request::Lessons(question.into())) {
-        Response::Lessons(answer) => Ok(*answer),
-        Response::Refused(reason) => Err(reason),
-        other => panic!("{other:?}"),
-    }
+fn ask<R: Request>(request: R) -> Result<R::Reply, String> {
+    Session::default().ask(request).map_err(|Refusal(reason)| reason)
 }
 
 fn open(text: &str, seeds: u32) -> Result<LessonView, String> {
-    match ask(Question::Open { text: text.into(), seeds })? {
-        Answer::Lesson(lesson) => Ok(lesson),
-        other => panic!("{other:?}"),
-    }
+    ask(OpenLesson { text: text.into(), seeds })
 }
 
 fn check(text: &str, page: usize, scenario: &Scenario) -> Vec<Fact> {
-    match ask(Question::Check { text: text.into(), page: page as u32, scenario: scenario.clone() })
-    {
-        Ok(Answer::Facts(facts)) => facts,
-        other => panic!("{other:?}"),
-    }
+    ask(CheckPage { text: text.into(), page: page as u32, scenario: scenario.clone() }).unwrap()
 }
 
 fn file(name: &str) -> String {
@@ -41,9 +30,7 @@ fn file(name: &str) -> String {
 }
 
 fn listings() -> Vec<Listing> {
-    let Ok(Answer::Gallery(sections)) = ask(Question::Gallery(file("index"))) else {
-        panic!("the index cannot be read")
-    };
+    let sections = ask(ReadGallery(file("index"))).unwrap();
     sections.into_iter().flat_map(|section| section.lessons).collect()
 }
 

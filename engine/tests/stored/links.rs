@@ -1,4 +1,4 @@
-use skewlab::playground::sharing::{Answer, Content, Question, answer};
+use skewlab::playground::sharing::{Content, OpenLink};
 use skewlab::playground::{ClusterSource, Recipe};
 
 use crate::support::*;
@@ -70,8 +70,5 @@ fn what_is_too_long_for_a_link_is_still_a_file() {
 fn a_lesson_travels_as_its_own_text() {
     let lesson = "# A teacher's note.\nlesson: 1\ntitle: Zones\n";
     let fragment = share(Content::Lesson(lesson.into())).unwrap().fragment.unwrap();
-    assert_eq!(
-        answer(Question::OpenLink(fragment)),
-        Answer::Opened(Content::Lesson(lesson.into()))
-    );
+    assert_eq!(ask(OpenLink(fragment)), Ok(Content::Lesson(lesson.into())));
 }

@@ -1,9 +1,7 @@
 //! Seeded properties: any scenario comes back as it was, and no fragment or file panics.
 
 use fastrand::Rng;
-use skewlab::playground::sharing::{
-    Answer, Document, Kind, Question, StoredTab, StoredView, answer,
-};
+use skewlab::playground::sharing::{Document, Kind, OpenLink, Save, Saved, Share, StoredTab, StoredView};
 use skewlab::playground::*;
 
 use crate::support::*;
@@ -98,7 +96,7 @@ fn any_scenario_survives_a_save_and_a_link() {
     let mut linked = 0;
     for seed in 0..1000 {
         let document = any_document(seed);
-        let Answer::Saved { text, .. } = answer(Question::Save(document.clone().into())) else {
+        let Ok(Saved { text, .. }) = ask(Save(document.clone())) else {
             panic!("seed {seed} was not saved");
         };
         assert_eq!(Kind::of(&text), Some(Kind::Scenario), "seed {seed}");
@@ -141,8 +139,8 @@ fn a_sound_link_to_any_text_never_panics() {
     for seed in 0..1000 {
         let random = &mut Rng::with_seed(seed);
         let file = mutated(random, &shared(&any_document(seed % 20)).file);
-        if let Answer::Opened(content) = answer(Question::OpenLink(packed(file.as_bytes()))) {
-            answer(Question::Share(content));
+        if let Ok(content) = ask(OpenLink(packed(file.as_bytes()))) {
+            _ = ask(Share(content));
             opened += 1;
         }
     }

@@ -1,5 +1,6 @@
 use skewlab::playground::Scenario;
-use skewlab::playground::sharing::{Answer, Content, Document, Question, Shared, answer};
+use skewlab::playground::sharing::{Content, Document, OpenFile, OpenLink, Share, Shared};
+use skewlab::playground::{Refusal, Request, Session};
 
 pub const EXAMPLE: &str = include_str!("../../../static/example.yaml");
 
@@ -7,28 +8,27 @@ pub fn document(manifests: &str) -> Document {
     Document::new(Scenario::new(manifests))
 }
 
-pub fn opened(question: Question) -> Result<Document, String> {
-    match answer(question) {
-        Answer::Opened(Content::Scenario(document)) => Ok(*document),
-        Answer::Refused(reason) => Err(reason),
-        other => panic!("neither a scenario nor a refusal: {other:?}"),
+pub fn ask<R: Request>(request: R) -> Result<R::Reply, String> {
+    Session::default().ask(request).map_err(|Refusal(reason)| reason)
+}
+
+fn opened(request: impl Request<Reply = Content>) -> Result<Document, String> {
+    match ask(request)? {
+        Content::Scenario(document) => Ok(*document),
+        lesson => panic!("not a scenario: {lesson:?}"),
     }
 }
 
 pub fn open_file(text: &str) -> Result<Document, String> {
-    opened(Question::OpenFile(text.into()))
+    opened(OpenFile(text.into()))
 }
 
 pub fn open_link(link: &str) -> Result<Document, String> {
-    opened(Question::OpenLink(link.into()))
+    opened(OpenLink(link.into()))
 }
 
 pub fn share(content: Content) -> Result<Shared, String> {
-    match answer(Question::Share(content)) {
-        Answer::Shared(shared) => Ok(shared),
-        Answer::Refused(reason) => Err(reason),
-        other => panic!("neither shared nor a refusal: {other:?}"),
-    }
+    ask(Share(content))
 }
 
 pub fn shared(document: &Document) -> Shared {
