@@ -113,8 +113,14 @@ fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
     if arrow.is_empty() {
         arrow.push("no spread constraints".into());
     }
+    if let Some(workload) = frame.counted_workload() {
+        arrow.insert(0, one_line(&format!("for {workload}:")));
+    }
     Flowchart {
-        description: one_line(&format!("Step {}. {}", frame.step, frame.why.title)),
+        description: one_line(&match frame.is_outcome {
+            true => format!("Outcome. {}", frame.why.title),
+            false => format!("Step {}. {}", frame.step, frame.why.title),
+        }),
         scheduler: Card::new("kube-scheduler", [frame.why.title.clone()], Tone::Scheduler),
         arrow,
         cluster,
@@ -181,6 +187,7 @@ fn skew_line(frame: &Frame, domain: &Domain) -> String {
         &frame.constraints[domain.id.constraint as usize],
         words::count(domain.count + u32::from(domain.gains), "pod"),
     );
+    let pods = frame.counted_workload().map_or(pods.clone(), |name| format!("{name}: {pods}"));
     match domain.working {
         Working::NotCounted => "not counted".into(),
         Working::Hard { .. } if domain.skew > constraint.max_skew => {

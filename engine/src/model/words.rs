@@ -10,6 +10,15 @@ pub fn count(number: impl Display, noun: &str) -> String {
 
 /// "a", "a and b", "a, b, c and 4 more".
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "and")
+}
+
+/// "a or b".
+pub fn alternatives<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    joined(items, "or")
+}
+
+fn joined<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     const MOST: usize = 4;
     let mut items = items.into_iter();
     let mut words: Vec<_> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
@@ -18,7 +27,7 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
         words[MOST - 1] = format!("{} more", rest + 1);
     }
     match words.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
         _ => words.concat(),
     }
 }

@@ -15,13 +15,14 @@ fn escaped(text: &str) -> String {
 /// A row for each domain of each constraint or, without constraints, for each group of nodes.
 pub fn distribution(frame: &Frame) -> String {
     let mut rows = vec![
-        "| Rule | Domain | Pods | Skew |".to_owned(),
+        "| Constraint | Domain | Pods | Skew |".to_owned(),
         "| --- | --- | ---: | ---: |".to_owned(),
     ];
     let mut add = |cells: [&str; 4]| rows.push(format!("| {} |", cells.map(escaped).join(" | ")));
     for constraint in &frame.constraints {
         let name = format!(
-            "{}, {}",
+            "{}{}, {}",
+            frame.counted_workload().map_or(String::new(), |name| format!("{name}: ")),
             constraint.level,
             if constraint.hard {
                 format!("maxSkew {}", constraint.max_skew)

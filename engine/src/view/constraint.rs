@@ -20,6 +20,8 @@ pub struct ConstraintView {
     pub location: Option<Location>,
     /// Counts after the step, in the picture's order: "2-2-1".
     pub distribution: String,
+    /// The global minimum that the scheduler saw.
+    pub minimum: u32,
     /// The largest count less the minimum, after the step.
     pub skew: u32,
     /// "2 domains are fewer than minDomains 3, so the minimum is 0."
@@ -48,6 +50,8 @@ pub struct Domain {
     /// How far the count is above the minimum, after the step.
     pub skew: u32,
     pub working: Working,
+    /// Why none of its nodes can take the pod, in a few words: "tainted".
+    pub obstacle: Option<String>,
     /// The working on one line: "2 + 1 − 1 = 2 > 1", "2 → score 33" or "not counted".
     pub text: String,
 }

@@ -7,7 +7,7 @@ use crate::simulation::Place;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FrameRequest {
-    /// 0 is the start, and a step past the end is the last one.
+    /// 0 is the start, and a step past the last is the outcome.
     pub step: u32,
     /// A `PodView::id` to explain instead of the step.
     pub pod: Option<String>,
@@ -21,6 +21,10 @@ pub struct FrameRequest {
     pub all_workloads: bool,
     /// Gives every row of the why panel's tables. Like a scroll position, it is not stored.
     pub all_rows: bool,
+    /// The `WorkloadView::id` whose counts are drawn. `None` follows the step.
+    pub workload: Option<u32>,
+    /// Leaves out the racks and GPUs that decide nothing, as a lesson does.
+    pub plain: bool,
 }
 
 /// The cluster after a step, annotated with the numbers that decided the step.
@@ -28,6 +32,11 @@ pub struct FrameRequest {
 pub struct Frame {
     pub step: u32,
     pub time_ms: u64,
+    /// It shows how the run ends, and not what its last step did.
+    pub is_outcome: bool,
+    /// How the run ends, whichever step this is.
+    pub outcome: Outcome,
+    pub features: Features,
     pub group_by: Vec<String>,
     /// The whole cluster.
     pub root: Group,
@@ -37,13 +46,40 @@ pub struct Frame {
     pub waiting: PodList,
     /// Pods that were tried and fit nowhere, or are gated.
     pub pending: PodList,
-    /// The spread constraints of the pod in focus.
+    /// The `WorkloadView::id` that the constraints and their counts belong to.
+    pub workload: Option<u32>,
+    /// The `PodView::id` of the pod that the constraints are being weighed for, if there is one.
+    pub incoming: Option<String>,
+    /// An index into `constraints`: the one that tells most.
+    pub leading_constraint: u32,
     pub constraints: Vec<ConstraintView>,
     /// Whose numbers the annotations are: "As pod 5 saw it", "If another web pod came now".
     pub caption: String,
     pub why: Why,
     pub workloads: Vec<WorkloadView>,
     pub budgets: Vec<BudgetView>,
+}
+
+impl Frame {
+    /// The name of the workload that the counts belong to, if there are others to tell it from.
+    pub fn counted_workload(&self) -> Option<&str> {
+        let workload = self.workloads.get(self.workload? as usize)?;
+        (self.workloads.len() > 1).then_some(&workload.name)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// "6 pods run, 2-2-2", "The drain of zone-b is stuck".
+    pub headline: String,
+    pub is_trouble: bool,
+}
+
+/// The resources that the scenario uses enough to draw them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Features {
+    pub gpus: bool,
+    pub cpu: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -11,7 +11,11 @@ pub struct Why {
     pub title: String,
     /// The `PodView::id` of the pod that this is about.
     pub pod: Option<String>,
-    /// A plain sentence or two.
+    /// Its `WorkloadView::id`, if the tables below count for a pod.
+    pub workload: Option<u32>,
+    /// What stands under the title.
+    pub sentence: String,
+    /// The same in full, in a few sentences.
     pub summary: String,
     /// Set when this explains an earlier step than the picture shows.
     pub earlier_step: Option<u32>,

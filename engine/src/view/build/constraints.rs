@@ -1,11 +1,13 @@
 //! A spread constraint's counts and arithmetic, domain by domain.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
 use super::decision::Decision;
 use crate::cluster::NodeId;
-use crate::model::{Plugin, words};
-use crate::scheduler::{Exclusion, SpreadConstraint};
+use crate::model::{Plugin, keys, words};
+use crate::scheduler::{Exclusion, Rejection, SpreadConstraint};
 use crate::simulation::Run;
 use crate::view::{ConstraintView, Domain, DomainId, Working};
 
@@ -20,6 +22,17 @@ pub struct ConstraintTable<'a> {
     minimum_before: i32,
     minimum_after: i32,
     scores: FxHashMap<u32, u32>,
+    /// The domains without a feasible node, each with its first node's rejection.
+    closed: FxHashMap<u32, &'a Rejection>,
+}
+
+/// The constraint that tells most, with its index: hard before soft, and wide before narrow.
+pub fn leading<'a>(
+    constraints: impl Iterator<Item = &'a SpreadConstraint>,
+) -> Option<(usize, &'a SpreadConstraint)> {
+    constraints.enumerate().min_by_key(|(_, constraint)| {
+        (!constraint.spec.hard, constraint.domains.is_empty(), constraint.spec.key == keys::HOSTNAME)
+    })
 }
 
 /// The constraints of a pod, without those whose plugin its profile disables.
@@ -61,7 +74,15 @@ impl<'a> ConstraintTable<'a> {
                 *best = ((weighted[column] / scorers[column].1) as u32).max(*best);
             }
         }
+        let mut closed = FxHashMap::default();
+        for (node, rejection) in decision.explanation.rejected() {
+            closed.entry(domain_of[node]).or_insert(rejection);
+        }
+        for (node, _) in decision.explanation.feasible() {
+            closed.remove(&domain_of[node]);
+        }
         let mut table = Self {
+            closed,
             constraint,
             decision,
             index,
@@ -128,6 +149,7 @@ impl<'a> ConstraintTable<'a> {
             holds_minimum: exists && count == self.minimum_before,
             skew: if exists { (self.count_after(domain) - self.minimum_after) as u32 } else { 0 },
             working,
+            obstacle: self.closed.get(&domain).map(|why| why.short(&self.decision.plan)),
             text,
         }
     }
@@ -190,11 +212,25 @@ impl<'a> ConstraintTable<'a> {
                 .and_then(|position| lines.constraints.get(position))
                 .map(|span| run.input.locator.locate(*span)),
             distribution,
+            minimum: self.minimum_before as u32,
             skew: (highest - self.minimum_after) as u32,
             note: self.note(),
             more_domains: domains.len().saturating_sub(listed) as u32,
-            domains: domains.into_iter().take(listed).map(|domain| self.domain(domain)).collect(),
+            domains: self.most_telling(domains, listed).map(|domain| self.domain(domain)).collect(),
         }
+    }
+
+    /// At most `most` of the domains, in their order: the one that gains, the emptiest and the fullest.
+    fn most_telling(&self, domains: Vec<u32>, most: usize) -> impl Iterator<Item = u32> {
+        let emptiest = domains.iter().copied().min_by_key(|domain| self.count_after(*domain));
+        let mut ranked: Vec<_> = domains.into_iter().enumerate().collect();
+        ranked.sort_by_key(|&(_, domain)| {
+            let is_needed = [self.gaining, emptiest].contains(&Some(domain));
+            Reverse((is_needed, self.count_after(domain)))
+        });
+        ranked.truncate(most);
+        ranked.sort();
+        ranked.into_iter().map(|(_, domain)| domain)
     }
 
     fn note(&self) -> Option<String> {

@@ -4,7 +4,9 @@ use super::decision::Decision;
 use super::grouping::{self, default_keys};
 use super::outline::opening_pod;
 use super::picture::Picture;
-use super::{status, why};
+use super::constraints::leading;
+use super::features::features;
+use super::{outcome, status, why};
 use crate::cluster::{Cluster, PodClassId, PodId, WorkloadId};
 use crate::controllers::{StepDescription, StepKind};
 use crate::simulation::{Replay, Run};
@@ -12,7 +14,11 @@ use crate::view::{Frame, FrameRequest, Why};
 
 pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     let step = request.step.min(run.last_step());
-    let of_step = Decision::of_step(run, replay, step);
+    let is_outcome = request.step > run.last_step();
+    let chosen = request.workload.map(WorkloadId).filter(|id| *id < run.cluster().workloads.next_id());
+    let ending_of = chosen.or_else(|| main_workload(run));
+    let outcome = outcome::outcome(run, ending_of);
+    let of_step = (!is_outcome).then(|| Decision::of_step(run, replay, step)).flatten();
     replay.seek(run, run.events_through(step));
     let asked = request.pod.as_deref().and_then(|key| replay.cluster.pod_by_key(key));
     let of_step = of_step.filter(|decision| asked.is_none() || asked == decision.pod);
@@ -20,14 +26,20 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         .filter(|_| of_step.is_none())
         .and_then(|pod| why_placed_earlier(run, replay, pod, step, request.all_rows));
     let cluster = &replay.cluster;
-    let description = description_of(run, step);
-    let waiting = asked.filter(|pod| cluster.pods[*pod].status.awaits_node());
-    let decision = of_step.or_else(|| {
-        let pod = asked.or_else(|| sample_pod(run, cluster, step))?;
-        Some(Decision::supposed(cluster, pod, waiting.is_some()))
+    let description = description_of(run, step).filter(|_| !is_outcome);
+    let decision = of_step.or_else(|| match asked {
+        Some(pod) => Some(Decision::supposed(cluster, pod, cluster.pods[pod].status.awaits_node())),
+        None if is_outcome => match outcome::pending_pod(cluster, ending_of) {
+            Some(pod) => Some(Decision::supposed(cluster, pod, true)),
+            None => one_more_pod(cluster, ending_of?),
+        },
+        None => one_more_pod(cluster, chosen.or_else(|| workload_of_step(run, cluster, step))?),
     });
     let why = match (&decision, asked, earlier_why) {
         (_, _, Some(why)) => why,
+        (_, None, _) if is_outcome => {
+            outcome::explanation(run, &outcome, decision.as_ref(), request.all_rows)
+        }
         (Some(decision), ..) if decision.pod.is_some() => {
             why::of_decision(run, decision, request.all_rows)
         }
@@ -39,9 +51,16 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     };
     let in_focus =
         asked.or(decision.as_ref().and_then(|decision| decision.pod)).map(|pod| vec![pod]);
+    // The step may be about another workload than the one whose counts the user chose.
+    let decision = match chosen.filter(|_| asked.is_none()) {
+        Some(chosen) if decision.as_ref().is_none_or(|it| it.plan.class.workload != chosen) => {
+            one_more_pod(cluster, chosen)
+        }
+        _ => decision,
+    };
     let shown_alone = opening_pod(run)
         .filter(|_| !request.all_workloads)
-        .map(|pod| run.cluster().pods[pod].facts.workload);
+        .map(|pod| chosen.unwrap_or(run.cluster().pods[pod].facts.workload));
     let picture = Picture::new(
         run,
         cluster,
@@ -50,11 +69,18 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         in_focus.as_ref().or(description.map(|description| &description.pods)),
         shown_alone,
     );
-    let group_by = request.group_by.clone().unwrap_or_else(|| default_keys(run));
+    let group_by = request.group_by.clone().unwrap_or_else(|| default_keys(run, request.plain));
     let (pending, waiting) = picture.tray();
     Frame {
         step,
         time_ms: cluster.now as u64,
+        is_outcome,
+        outcome,
+        features: features(run, request.plain),
+        workload: decision.as_ref().map(|decision| decision.plan.class.workload).or(chosen).map(|id| id.0),
+        incoming: decision.as_ref().and_then(|decision| decision.pod).map(|pod| cluster.pod_key(pod)),
+        leading_constraint: leading(picture.constraints.iter().map(|table| table.constraint))
+            .map_or(0, |(index, _)| index as u32),
         root: grouping::root(&picture, &group_by, &run.scenario.vacant, request),
         heat_range: picture.heat_range(),
         group_by,
@@ -94,20 +120,21 @@ fn why_placed_earlier(
     })
 }
 
-/// The pod whose constraints annotate a step that places none: the newest of the workload concerned.
-fn sample_pod(run: &Run, cluster: &Cluster, step: u32) -> Option<PodId> {
+/// What the scheduler would make of another pod like the workload's newest.
+fn one_more_pod(cluster: &Cluster, workload: WorkloadId) -> Option<Decision> {
+    let pod = (workload < cluster.workloads.next_id()).then(|| newest_pod(cluster, workload))??;
+    Some(Decision::supposed(cluster, pod, false))
+}
+
+/// The workload whose constraints annotate a step that places no pod.
+fn workload_of_step(run: &Run, cluster: &Cluster, step: u32) -> Option<WorkloadId> {
     let of_pod = |pod: &PodId| cluster.pods[*pod].facts.workload;
     let is_telling =
         |workload: &WorkloadId| !cluster.workloads[*workload].spec.kind.is_one_per_node();
-    let description = description_of(run, step).and_then(|description| {
+    let described = description_of(run, step).and_then(|description| {
         description.workload.or_else(|| description.pods.iter().map(of_pod).find(is_telling))
     });
-    newest_pod(
-        cluster,
-        description
-            .or_else(|| main_workload(run))
-            .filter(|workload| (workload.0 as usize) < cluster.workloads.len())?,
-    )
+    described.or_else(|| main_workload(run))
 }
 
 /// Of the current revision, if that has any.

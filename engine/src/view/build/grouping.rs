@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::features::uses_racks;
 use super::picture::Picture;
 use crate::cluster::NodeId;
 use crate::model::keys;
@@ -13,8 +14,9 @@ const NODES_A_PAGE: usize = 24;
 const GROUPS_A_PAGE: usize = 60;
 const MOST_LEVELS: usize = 6;
 
-/// The keys that the manifests spread over. If those are only places, zones and racks are drawn too.
-pub fn default_keys(run: &Run) -> Vec<String> {
+/// The keys that the manifests spread over. If those are only places, zones are drawn too, and racks
+/// where they matter.
+pub fn default_keys(run: &Run, plain: bool) -> Vec<String> {
     let cluster = run.cluster();
     let values_of = |key: &str| {
         let vacant = run
@@ -53,7 +55,12 @@ pub fn default_keys(run: &Run) -> Vec<String> {
         chosen = places
             .into_iter()
             .filter(|key| {
-                chosen.contains(key) || values_of(key) > usize::from(*key == keys::REGION)
+                chosen.contains(key)
+                    || match *key {
+                        keys::REGION => values_of(key) > 1,
+                        keys::RACK => values_of(key) > 0 && uses_racks(run, plain),
+                        _ => values_of(key) > 0,
+                    }
             })
             .collect();
     } else {

@@ -3,11 +3,14 @@
 mod charts;
 mod constraints;
 mod decision;
+mod features;
 mod frame;
 mod grouping;
+mod outcome;
 mod outline;
 mod picture;
 mod recorded;
+mod sentence;
 mod status;
 mod tables;
 mod why;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::decision::Decision;
-use super::recorded;
+use super::{recorded, sentence};
 use super::tables::{filter, plugin_words, scores, tie};
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::controllers::StepDescription;
@@ -33,7 +33,14 @@ pub fn of_start(cluster: &Cluster) -> Why {
             words::count(waiting, "pod") + words::agree(waiting, " waits", " wait"),
         ),
     };
-    Why { title: "Before the first step".into(), summary, ..Why::default() }
+    let (title, sentence) = match waiting {
+        0 => ("Before the first step".into(), format!("{running}No pod waits for a node.")),
+        _ => (
+            words::count(waiting, "pod") + words::agree(waiting, " waits", " wait") + " for a node",
+            "The scheduler places one pod at a time.".into(),
+        ),
+    };
+    Why { title, sentence, summary, ..Why::default() }
 }
 
 pub fn of_description(
@@ -62,6 +69,7 @@ pub fn of_description(
             .first()
             .filter(|pod| description.pods.len() == 1 && !cluster.pods[**pod].status.gone)
             .map(|pod| cluster.pod_key(*pod)),
+        sentence: sentence::first_of(&description.summary),
         summary: description.summary.clone(),
         chain: description.chain.clone(),
         table,
@@ -91,6 +99,7 @@ pub fn of_unscheduled(run: &Run, cluster: &Cluster, pod: PodId) -> Why {
             .node
             .map_or(heading.clone(), |node| format!("{heading} is on {}", cluster.node_name(node))),
         pod: Some(cluster.pod_key(pod)),
+        sentence: sentence::first_of(summary),
         summary: summary.into(),
         location: Some(run.input.locator.locate(live.facts.lines.spec)),
         ..Why::default()
@@ -107,6 +116,7 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
         .filter(|_| cluster.pods[*pod].status.attempts == 0 || !decision.is_attempt);
     let mut why = Why {
         pod: Some(cluster.pod_key(*pod)),
+        workload: Some(facts.workload.0),
         recorded: recorded.map(|message| Recorded {
             message: message.to_string(),
             agrees: recorded::agrees(message, event.as_deref()),
@@ -123,6 +133,7 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
         );
         return Why {
             title: format!("{heading} is gated"),
+            sentence: summary.clone(),
             summary,
             pod: why.pod,
             ..Why::default()
@@ -137,12 +148,15 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
         let is_tried = decision.is_attempt || cluster.pods[*pod].status.attempts > 0;
         let title =
             format!("{heading} {}", if is_tried { "is Pending" } else { "would be Pending" });
-        return Why { title, summary: cause.summary, blockers: blockers.collect(), event, ..why };
+        let sentence = sentence::first_of(&cause.summary);
+        return Why { title, sentence, summary: cause.summary, blockers: blockers.collect(), event, ..why };
     }
     why.title = decision.chosen.map_or(format!("{heading} waits its turn"), |node| {
         format!("{heading} goes to {}", cluster.node_name(node))
     });
-    why.summary = [filter_sentence(decision), choice_sentence(decision)].concat().trim().into();
+    let choice = choice_sentence(decision);
+    why.sentence = sentence::of_skew(decision).unwrap_or_else(|| sentence::first_of(&choice));
+    why.summary = filter_sentence(decision) + &choice;
     why.tie = decision
         .chosen
         .filter(|_| explanation.best.len() > 1)
@@ -189,7 +203,7 @@ fn filter_sentence(Decision { cluster, plan, explanation, .. }: &Decision) -> St
             };
             let verb = words::agree(names.len(), "is", "are");
             sentences += &format!(
-                "{} {verb} full for now: no {level} may have more than {most} {limit}. ",
+                "{} {verb} not allowed, because no {level} may have more than {most} {limit}. ",
                 words::list(names.iter())
             );
         }
@@ -214,7 +228,7 @@ fn choice_sentence(Decision { cluster, explanation, chosen, .. }: &Decision) -> 
     let among = if left == explanation.verdicts.len() {
         format!("All {left} nodes pass the filters")
     } else {
-        format!("That leaves {left} nodes")
+        format!("{left} of {} nodes pass the filters", explanation.verdicts.len())
     };
     let verdict = match best.len() {
         _ if left == 1 => {

@@ -1,0 +1,152 @@
+//! How a run ends.
+
+use std::collections::BTreeMap;
+
+use super::decision::Decision;
+use super::frame::{description_of, newest_pod};
+use super::{sentence, why};
+use crate::cluster::{Cluster, PodId, WorkloadId};
+use crate::controllers::{ActionKind, StepDescription};
+use crate::model::{keys, words};
+use crate::simulation::{CommandRun, Ending, Run};
+use crate::view::{Outcome, Why};
+
+const MOST_LISTED_DOMAINS: usize = 8;
+
+pub fn outcome(run: &Run, workload: Option<WorkloadId>) -> Outcome {
+    let cluster = run.cluster();
+    if let Some((command, stuck)) = stuck_step(run) {
+        return Outcome { headline: stuck_headline(command, stuck), is_trouble: true };
+    }
+    let Some(workload) = workload else {
+        return Outcome { headline: "No pod runs".into(), is_trouble: false };
+    };
+    let troubles = troubles(cluster, workload);
+    let is_trouble = !troubles.is_empty();
+    let clauses: Vec<_> = [running(cluster, workload)].into_iter().chain(troubles).collect();
+    let headline = match cluster.workloads.len() {
+        1 => words::capitalised(&clauses.join("; ")),
+        _ => format!("{}: {}", cluster.workloads[workload].spec.name, clauses.join("; ")),
+    };
+    Outcome { headline, is_trouble }
+}
+
+/// A pod that is left without a node, of this workload if it has one.
+pub fn pending_pod(cluster: &Cluster, workload: Option<WorkloadId>) -> Option<PodId> {
+    let all = cluster.workloads.iter().map(|(id, _)| id);
+    let mut with_pending =
+        workload.into_iter().chain(all).filter(|id| cluster.workloads[*id].counts.unplaced > 0);
+    let pods = &cluster.workloads[with_pending.next()?].pods;
+    pods.iter().copied().find(|pod| cluster.pods[*pod].status.awaits_node())
+}
+
+/// `decision` is about the Pending pod if there is one, and otherwise about one more pod.
+pub fn explanation(
+    run: &Run,
+    outcome: &Outcome,
+    decision: Option<&Decision>,
+    all_rows: bool,
+) -> Why {
+    let mut why = match decision {
+        Some(pending) if pending.pod.is_some() => why::of_decision(run, pending, all_rows),
+        Some(sample) => Why { sentence: sentence::of_spread(sample), ..Why::default() },
+        None => Why::default(),
+    };
+    if let Some((_, stuck)) = stuck_step(run) {
+        why.sentence = stuck.chain.first().unwrap_or(&stuck.summary).clone();
+        why.chain = stuck.chain.clone();
+        why.output = stuck.output.clone();
+    } else if let Some((_, CommandRun { ending: Ending::Failed(reason), .. })) = last_command(run) {
+        why.sentence = format!("The last command was refused: {reason}");
+    }
+    Why { title: outcome.headline.clone(), ..why }
+}
+
+/// The last one that is not a query, with its text.
+fn last_command(run: &Run) -> Option<(&String, &CommandRun)> {
+    run.scenario.commands.iter().zip(&run.commands).rfind(|(_, command)| !command.is_query)
+}
+
+/// A command that was stuck earlier may have been freed since, so only the last one counts.
+fn stuck_step(run: &Run) -> Option<(&String, &StepDescription)> {
+    let (text, command) = last_command(run)?;
+    let steps = (command.first_step..=command.last_step).filter_map(|step| description_of(run, step));
+    let mut stuck = steps.filter(|step| step.kind == ActionKind::Stuck);
+    matches!(command.ending, Ending::Stuck(_)).then(|| Some((text, stuck.next()?)))?
+}
+
+/// A drain stops at one node, but the user may have asked for a zone.
+fn stuck_headline(command: &str, stuck: &StepDescription) -> String {
+    let mut words = command.split_whitespace().skip_while(|word| *word != "drain");
+    let selector = words.find(|word| ["-l", "--selector"].contains(word)).and(words.next());
+    match selector.map(|selector| selector.split('=').collect::<Vec<_>>()).as_deref() {
+        Some([key, domain]) if stuck.workload.is_none() && !key.ends_with('!') => {
+            format!("The drain of {domain} is stuck")
+        }
+        _ => stuck.title.clone(),
+    }
+}
+
+/// "6 pods run, 2-2-2"
+fn running(cluster: &Cluster, workload: WorkloadId) -> String {
+    let ready = cluster.workloads[workload].counts.ready;
+    let key = spread_key(cluster, workload);
+    let counts = ready_pods_by(cluster, workload, key);
+    let (fewest, most) = (counts.iter().min().unwrap_or(&0), counts.iter().max().unwrap_or(&0));
+    let spread = match counts.len() {
+        _ if ready == 0 => return "no pod runs".into(),
+        0 | 1 => String::new(),
+        2..=MOST_LISTED_DOMAINS => {
+            format!(", {}", counts.iter().map(u32::to_string).collect::<Vec<_>>().join("-"))
+        }
+        _ if fewest == most => format!(", {most} per {}", keys::level(key)),
+        _ => format!(", {fewest} to {most} per {}", keys::level(key)),
+    };
+    format!("{} {}{spread}", words::count(ready, "pod"), words::agree(ready as usize, "runs", "run"))
+}
+
+/// The key of the constraint that the picture opens on, or else the zone.
+fn spread_key(cluster: &Cluster, workload: WorkloadId) -> &str {
+    let own = newest_pod(cluster, workload).map_or(&[][..], |pod| &cluster.class_of(pod).spec.spread);
+    let first = own.iter().min_by_key(|constraint| (!constraint.hard, constraint.key == keys::HOSTNAME));
+    first.map_or(keys::ZONE, |constraint| &constraint.key)
+}
+
+/// In the picture's order. Empty if a pod is on a node without the label, since the sum would be wrong.
+fn ready_pods_by(cluster: &Cluster, workload: WorkloadId, key: &str) -> Vec<u32> {
+    let mut counts = BTreeMap::new();
+    for (_, live) in cluster.live_nodes() {
+        let is_counted = |pod: &PodId| {
+            cluster.pods[*pod].facts.workload == workload && cluster.pods[*pod].status.is_ready()
+        };
+        let pods = cluster.active(&live.pods).filter(is_counted).count() as u32;
+        match live.node.labels.get(key) {
+            Some(domain) => *counts.entry(domain).or_default() += pods,
+            None if pods > 0 => return Vec::new(),
+            None => {}
+        }
+    }
+    counts.into_values().collect()
+}
+
+/// "2 are Pending", and the same of other workloads.
+fn troubles(cluster: &Cluster, workload: WorkloadId) -> Vec<String> {
+    let clause = |pods: u32, state: &str| {
+        (pods > 0).then(|| format!("{pods} {} {state}", words::agree(pods as usize, "is", "are")))
+    };
+    let counts = cluster.workloads[workload].counts;
+    let others = cluster.workloads.iter().filter(|(id, live)| *id != workload && live.counts.unplaced > 0);
+    let names: Vec<_> = others.map(|(_, live)| &live.spec.name).collect();
+    let of_others = (!names.is_empty()).then(|| {
+        format!("{} {} Pending pods", words::list(&names), words::agree(names.len(), "has", "have"))
+    });
+    [
+        clause(counts.unplaced, "Pending"),
+        clause(counts.active - counts.unplaced - counts.ready, "not Ready"),
+        clause(counts.terminating, "Terminating"),
+        of_others,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
