@@ -23,10 +23,43 @@ export function slideFrom(element: Element, x: number, y: number): void {
 
 export function reveal(element: Element, scroller: Element): void {
   const [inner, outer] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
-  // A zone's head covers the top, and under it there is room for the rack's.
-  const [covered, above, below] = [84, 120, 40];
-  if (inner.top < outer.top + covered) scroller.scrollBy(0, inner.top - outer.top - above);
-  else if (inner.bottom > outer.bottom) scroller.scrollBy(0, inner.bottom - outer.bottom + below);
+  const margin = 40;
+  if (inner.top < outer.top) scroller.scrollBy(0, inner.top - outer.top - margin);
+  else if (inner.bottom > outer.bottom) scroller.scrollBy(0, inner.bottom - outer.bottom + margin);
+}
+
+const FOCUSABLE = "button, a[href], input, select, textarea, summary, [tabindex]";
+
+export function keepFocus(): void {
+  /** What last had the focus, and then its ancestors. */
+  let trail: HTMLElement[] = [];
+  const remember = (event: Event): void => {
+    trail = event.composedPath().filter((target) => target instanceof HTMLElement);
+  };
+  const restore = (): void => {
+    const [lost, ...around] = trail;
+    const active = document.activeElement;
+    if (!lost || isShown(lost) || !document.hasFocus()) return;
+    if (active !== document.body && active !== lost) return;
+    // A pod or a handle that was drawn anew has the same name.
+    const name = ["data-pod", "aria-label"].find((attribute) => lost.hasAttribute(attribute));
+    const twin = name && `[${name}="${CSS.escape(lost.getAttribute(name) ?? "")}"]`;
+    const candidates = [
+      ...(twin ? document.querySelectorAll<HTMLElement>(twin) : []),
+      ...around.filter(isShown).flatMap((box) => [...box.querySelectorAll<HTMLElement>(FOCUSABLE)]),
+    ];
+    candidates.find((it) => isShown(it) && it.matches(FOCUSABLE))?.focus({ preventScroll: true });
+  };
+  addEventListener("focusin", remember);
+  new MutationObserver(() => requestAnimationFrame(restore)).observe(document.body, {
+    childList: true,
+    subtree: true,
+    attributeFilter: ["hidden", "open", "data-folded"],
+  });
+}
+
+function isShown(element: Element): boolean {
+  return element.getClientRects().length > 0;
 }
 
 export function save(name: string, content: BlobPart): void {

@@ -5,7 +5,7 @@ use gloo_storage::{LocalStorage, Storage as _};
 use leptos::ev::EventDescriptor;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Event, HtmlElement, KeyboardEvent, Storage};
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent, ResizeObserver, Storage};
 
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
@@ -17,6 +17,10 @@ extern "C" {
 
     /// Scrolls `scroller`, and nothing around it, just enough to show `element`.
     pub fn reveal(element: &Element, scroller: &Element);
+
+    /// Whenever what has the focus is removed or hidden, moves the focus to something near it.
+    #[wasm_bindgen(js_name = keepFocus)]
+    pub fn keep_focus();
 
     /// Downloads a string, bytes or a Blob.
     pub fn save(name: &str, content: &JsValue);
@@ -41,6 +45,29 @@ pub fn on_window<E: EventDescriptor<EventType: JsCast>>(
 /// `None` if the user has blocked it. gloo-storage alone would throw then.
 pub fn local_storage() -> Option<Storage> {
     window().local_storage().is_ok_and(|storage| storage.is_some()).then(LocalStorage::raw)
+}
+
+/// Watches an element's size until it is dropped.
+pub struct ResizeListener {
+    observer: ResizeObserver,
+    _handler: Closure<dyn Fn()>,
+}
+
+impl Drop for ResizeListener {
+    fn drop(&mut self) {
+        self.observer.disconnect();
+    }
+}
+
+pub fn on_resize(element: &Element, handler: impl Fn() + 'static) -> Option<ResizeListener> {
+    let handler = Closure::<dyn Fn()>::new(handler);
+    let observer = ResizeObserver::new(handler.as_ref().unchecked_ref()).ok()?;
+    observer.observe(element);
+    Some(ResizeListener { observer, _handler: handler })
+}
+
+pub fn prefers_reduced_motion() -> bool {
+    media_matches("(prefers-reduced-motion: reduce)")
 }
 
 pub fn media_matches(query: &str) -> bool {

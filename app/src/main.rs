@@ -22,14 +22,12 @@ mod state;
 mod why;
 mod widgets;
 
-use leptos::mount::mount_to_body;
 use wasm_bindgen::JsCast;
 
 fn main() {
     console_error_panic_hook::set_once();
     match js_sys::global().dyn_into() {
         Ok(worker) => engine::serve(worker),
-        Err(_) if shell::is_embed() => mount_to_body(shell::Embed),
-        Err(_) => mount_to_body(shell::Playground),
+        Err(_) => shell::mount(),
     }
 }

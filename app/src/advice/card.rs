@@ -12,11 +12,8 @@ const MOST_LINES: usize = 3;
 
 /// Away from its tab, the picture already shows what it speaks of.
 pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl IntoView {
-    let Advice { code, mut title, reason, hint, lines, nodes, step, commands, fixes, .. } = advice;
+    let Advice { code, title, reason, hint, lines, nodes, step, commands, fixes, .. } = advice;
     let kind = severity_name(advice.severity);
-    if let Some(first) = title.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
     let (named, others) = nodes.split_at(nodes.len().min(MOST_NODES));
     let nodes = (!named.is_empty()).then(|| list_with_more(named, others.len() as u32));
     let (view, stage) = (expect_context::<Viewpoint>(), expect_context::<StageState>());

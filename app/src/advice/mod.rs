@@ -6,12 +6,13 @@ mod state;
 
 use leptos::prelude::*;
 use skewlab::playground::Severity;
+use skewlab::playground::advice::{Advice, Fix};
 
 pub use line_link::line_link;
 pub use state::AdviceState;
 
-use crate::state::Viewpoint;
-use crate::widgets::{count, notice};
+use crate::state::{StageState, StageTab, Viewpoint};
+use crate::widgets::{Tab, count, notice};
 
 #[component]
 pub fn AdviceTab() -> impl IntoView {
@@ -44,14 +45,27 @@ pub fn AdviceTab() -> impl IntoView {
             </p>
             {cards}
             {left_out}
+            <div class="report-bar">
+                <FurtherQuestions />
+            </div>
         </div>
     }
 }
 
-/// The cause and the fixes, if the pod being explained ends up Pending.
+/// The ways to the tabs that are not listed until they are used.
 #[component]
-pub fn PodAdvice() -> impl IntoView {
-    let advice_state = expect_context::<AdviceState>();
+pub fn FurtherQuestions() -> impl IntoView {
+    let current = expect_context::<StageState>().tab;
+    let tabs = [
+        (StageTab::Resilience, "What survives a failure, the odds of each outcome, and capacity"),
+        (StageTab::Compare, "This scenario beside a changed one"),
+    ];
+    tabs.map(|(tab, title)| view! { <button class="button" title=title on:click=move |_| current.set(tab)>{tab.label()}</button> })
+}
+
+/// The advice on the pod being explained, if it ends up Pending. An embed has none.
+fn advice_on_pod() -> Option<(AdviceState, Memo<Option<Advice>>)> {
+    let advice_state = use_context::<AdviceState>()?;
     let frame = expect_context::<Viewpoint>().frame;
     let advice = Memo::new(move |_| {
         let frame = frame.read();
@@ -59,5 +73,29 @@ pub fn PodAdvice() -> impl IntoView {
         let list = advice_state.list.read();
         list.items.iter().find(|advice| advice.pending.contains(pod)).cloned()
     });
-    move || advice.get().map(|advice| card::card(advice_state, advice, false))
+    Some((advice_state, advice))
+}
+
+/// A Pending pod's cause, with all its fixes.
+#[component]
+pub fn PodAdvice() -> impl IntoView {
+    let (advice_state, advice) = advice_on_pod()?;
+    Some(move || advice.get().map(|advice| card::card(advice_state, advice, false)))
+}
+
+#[component]
+pub fn BestFix() -> impl IntoView {
+    let (advice_state, advice) = advice_on_pod()?;
+    Some(move || {
+        let Fix { id, title, gains, .. } = advice.get()?.fixes.into_iter().next()?;
+        let applied = title.clone();
+        Some(view! {
+            <p class="best-fix">
+                <span title=gains.join(". ")>"Best fix: " <strong>{title}</strong></span>
+                <button class="button primary" on:click=move |_| advice_state.apply(id, applied.clone())>
+                    "Apply the fix"
+                </button>
+            </p>
+        })
+    })
 }

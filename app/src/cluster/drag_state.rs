@@ -45,10 +45,6 @@ impl DragState {
                 drag.cancel();
             }
         });
-        Effect::new(move || {
-            drag.view.frame.track();
-            request_animation_frame(move || drag.follow_moved_item());
-        });
         drag
     }
 
@@ -113,19 +109,5 @@ impl DragState {
             focus_first(self.origin.get_value().as_slice());
         }
         Some(active.payload)
-    }
-
-    /// A moved item is drawn anew, so the focus goes to its new grip, or to the picture.
-    fn follow_moved_item(self) {
-        let gone = self.origin.write_value().take_if(|it| !it.is_connected());
-        let Some(gone) = gone else { return };
-        if document().active_element() == document().body().map(Into::into) {
-            let mut candidates = find_in_page(".grip");
-            candidates.retain(|grip| {
-                grip.get_attribute("aria-label") == gone.get_attribute("aria-label")
-            });
-            candidates.extend(find_in_page(".picture-scroll"));
-            focus_first(&candidates);
-        }
     }
 }

@@ -12,41 +12,41 @@ use super::selection::Selection;
 use crate::browser::{enclosing, find_in_page, rove};
 use crate::widgets::Icon;
 
-/// An item's grip, which picks it up, and its name, which selects it.
+/// An item's grip, its way to the inspector, and any children. The styles show them only on the
+/// item that is pointed at, focused or selected.
 #[component]
-pub fn Handle(item: Item, name: String, parent: Place) -> AnyView {
-    let Some(((drag, pointer), selection)) =
-        use_context::<DragState>().zip(use_context::<Pointer>()).zip(use_context::<Selection>())
-    else {
-        return view! { <span class="name clipped">{name}</span> }.into_any();
-    };
+pub fn Handles(item: Item, name: String, parent: Place, children: Children) -> impl IntoView {
+    let ((drag, pointer), selection) =
+        use_context::<DragState>().zip(use_context::<Pointer>()).zip(use_context::<Selection>())?;
     let item = StoredValue::new(item);
     let pick_up = move |_| {
         if pointer.clicked() {
             drag.pick_up(selection.payload(&item.read_value(), &parent));
         }
     };
-    let select = move |event: MouseEvent| {
-        if pointer.clicked() {
-            let with_modifier = event.shift_key() || event.ctrl_key() || event.meta_key();
-            selection.click(item.get_value(), with_modifier);
-        }
-    };
-    let (move_label, title) = (format!("Move {name}"), format!("Select {name}"));
-    view! {
-        <button class="grip" aria-label=move_label.clone() title=move_label on:click=pick_up>
-            <Icon name="grip" />
-        </button>
-        <button
-            class="name clipped"
-            title=title
-            aria-pressed=move || selection.has(&item.read_value()).to_string()
-            on:click=select
-        >
-            {name}
-        </button>
+    let (move_label, edit_label) = (format!("Move {name}"), format!("Edit {name}"));
+    Some(view! {
+        <span class="handles">
+            <button class="grip" aria-label=move_label.clone() title=move_label on:click=pick_up>
+                <Icon name="grip" />
+            </button>
+            <button
+                aria-label=edit_label.clone()
+                title=edit_label
+                aria-pressed=move || selection.has(&item.read_value()).to_string()
+                on:click=move |event| select(&event, pointer, selection, item.get_value())
+            >
+                <Icon name="sliders" />
+            </button>
+            {children()}
+        </span>
+    })
+}
+
+fn select(event: &MouseEvent, pointer: Pointer, selection: Selection, item: Item) {
+    if pointer.clicked() {
+        selection.click(item, event.shift_key() || event.ctrl_key() || event.meta_key());
     }
-    .into_any()
 }
 
 /// Attributes for the box of a node or group. A finger drags it by its grip alone, and scrolls
@@ -63,7 +63,16 @@ pub fn selectable(item: Item, parent: Place) -> impl Attribute {
         }
     };
     let selected = move || tools.is_some_and(|(_, selection)| selection.has(&item.read_value()));
-    view! { <{..} data-selected=selected on:pointerdown=press /> }
+    // Only the innermost box takes a click, and only one that no button in it took.
+    let click = move |event: MouseEvent| {
+        let target = enclosing(&event, "button, .node, .group");
+        if let Some((pointer, selection)) = tools
+            && target.map(Into::into) == event.current_target()
+        {
+            select(&event, pointer, selection, item.get_value());
+        }
+    };
+    view! { <{..} data-selected=selected on:pointerdown=press on:click=click /> }
 }
 
 /// Attributes for a pod, which a drag pins.

@@ -20,11 +20,11 @@ mod selection;
 pub use drag_payload::DropTarget;
 pub use drag_preview::DragPreview;
 pub use edits::Edits;
-pub use handles::{Handle, drop_button, drop_target, pinnable, selectable};
+pub use handles::{Handles, drop_button, drop_target, pinnable, selectable};
 pub use inspector::Inspector;
 pub use palette::Palette;
 pub use pins::PinControls;
-pub use presets::PresetMenu;
+pub use selection::Selection;
 
 pub fn provide() {
     provide_context(Edits::new());

@@ -1,4 +1,4 @@
-//! New pieces to drag in, and the bin.
+//! New pieces to drag in, the bin, and the ready-made clusters.
 
 use leptos::prelude::*;
 use skewlab::playground::{Edit, Piece, Place};
@@ -8,6 +8,7 @@ use super::drag_state::DragState;
 use super::edits::Edits;
 use super::handles::{drop_target, rove_targets};
 use super::pointer::Pointer;
+use super::presets::PresetMenu;
 use super::selection::Selection;
 use crate::widgets::{Icon, Toaster};
 
@@ -19,11 +20,12 @@ const PIECES: [(Piece, &str); 4] = [
 ];
 
 #[component]
-pub fn Palette() -> impl IntoView {
+pub fn Palette(shown: Signal<bool>) -> impl IntoView {
     let drag = expect_context::<DragState>();
     let pointer = expect_context::<Pointer>();
     let edits = expect_context::<Edits>();
     let count = RwSignal::new(1);
+    let is_whole = RwSignal::new(false);
     let pieces = PIECES
         .into_iter()
         .map(|(piece, label)| {
@@ -39,6 +41,7 @@ pub fn Palette() -> impl IntoView {
             view! {
                 <button
                     class="button piece"
+                    class:extra={piece == Piece::CpuNode}
                     aria-label=format!("Add {label}")
                     on:pointerdown=move |event| pointer.press(&event, payload())
                     on:click=click
@@ -50,10 +53,11 @@ pub fn Palette() -> impl IntoView {
         })
         .collect_view();
     view! {
-        <div class="palette" role="group" aria-label="Palette">
+        <div class="palette" role="group" aria-label="Palette" data-whole=move || is_whole.get() hidden=move || !shown.get()>
+            <Bin />
             <span class="muted palette-hint">"Drag in"</span>
             {pieces}
-            <label class="how-many" title="How many to add at once">
+            <label class="how-many extra" title="How many to add at once">
                 <Icon name="cross" />
                 <input
                     type="number"
@@ -65,8 +69,18 @@ pub fn Palette() -> impl IntoView {
                     }
                 />
             </label>
-            <Bin />
+            <PresetMenu />
         </div>
+        <button
+            class="button quiet icon-button"
+            aria-label="More cluster tools"
+            title="More cluster tools"
+            aria-expanded=move || is_whole.get().to_string()
+            hidden=move || !shown.get()
+            on:click=move |_| is_whole.update(|it| *it ^= true)
+        >
+            <Icon name="sliders" />
+        </button>
     }
 }
 
@@ -85,6 +99,7 @@ fn Bin() -> impl IntoView {
     view! {
         <button
             class="button bin"
+            data-wanted=move || drag.active.read().is_some() || !selection.items.read().is_empty()
             aria-label="Bin"
             title="Drop here to delete"
             {..drop_target(Memo::new(|_| DropTarget::Bin))}

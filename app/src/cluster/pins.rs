@@ -1,7 +1,7 @@
 //! The click and keyboard route to pinning the pod that the user asked about.
 
 use leptos::prelude::*;
-use skewlab::playground::{Frame, Group, PodView};
+use skewlab::playground::{Frame, PodView};
 
 use super::drag_payload::DragPayload;
 use super::drag_state::DragState;
@@ -39,12 +39,6 @@ pub fn PinControls() -> impl IntoView {
 }
 
 fn find_pod<'a>(frame: &'a Frame, id: &str) -> Option<&'a PodView> {
-    let mut unplaced = frame.waiting.shown.iter().chain(&frame.pending.shown);
-    unplaced.find(|pod| pod.id == id).or_else(|| find_placed(&frame.root, id))
-}
-
-fn find_placed<'a>(group: &'a Group, id: &str) -> Option<&'a PodView> {
-    let mut here = group.nodes.iter().flat_map(|node| &node.pods.shown);
-    here.find(|pod| pod.id == id)
-        .or_else(|| group.groups.iter().find_map(|inner| find_placed(inner, id)))
+    let placed = frame.root.all_nodes().into_iter().flat_map(|node| &node.pods.shown);
+    frame.waiting.shown.iter().chain(&frame.pending.shown).chain(placed).find(|pod| pod.id == id)
 }

@@ -30,13 +30,13 @@ pub fn PresetMenu() -> impl IntoView {
     let label = Memo::new(move |_| {
         let scenario = workspace.scenario.read();
         match (current.get(), &scenario.cluster) {
-            (Some(preset), _) => format!("Cluster: {}", preset.title),
+            (Some(preset), _) => preset.title,
             (None, ClusterSource::Generated(it)) => {
-                format!("Cluster: {} × {} × {}", it.zones, it.racks_per_zone, it.nodes_per_rack)
+                format!("{} × {} × {}", it.zones, it.racks_per_zone, it.nodes_per_rack)
             }
-            (None, ClusterSource::Nodes(_)) => "Cluster: your own".to_owned(),
-            (None, _) if outline.read().has_pasted_nodes => "Cluster: pasted".to_owned(),
-            (None, _) => "Cluster".to_owned(),
+            (None, ClusterSource::Nodes(_)) => "Your own".to_owned(),
+            (None, _) if outline.read().has_pasted_nodes => "Pasted".to_owned(),
+            (None, _) => "None".to_owned(),
         }
     });
     let choice = move |preset: PresetView| {
@@ -49,7 +49,7 @@ pub fn PresetMenu() -> impl IntoView {
         view! { <MenuItem label detail checked action /> }
     };
     view! {
-        <Menu label>
+        <Menu label name="Cluster" class="to-left quiet">
             {move || presets.get().into_iter().map(choice).collect_view()} <hr />
             <MenuItem
                 label="Generate…"

@@ -1,4 +1,4 @@
-//! The dock's buttons and prompt, and the panel that opens above them.
+//! "What if…": its buttons and prompt, and the panel that opens above them.
 
 use leptos::either::Either;
 use leptos::ev;
@@ -9,6 +9,7 @@ use super::menu::{ActionMenu, ActionMenuState};
 use super::prompt::Prompt;
 use super::settings::Settings;
 use super::{Commands, DockPanel, console, list};
+use crate::advice::FurtherQuestions;
 use crate::browser::{enclosing, find_in_page, focus_first, on_window};
 use crate::widgets::{Icon, IconButton};
 
@@ -60,15 +61,15 @@ pub fn CommandBar() -> impl IntoView {
     };
     view! {
         <button
-            class="button icon-button bar-toggle"
-            aria-label="Give commands"
+            class="button what-if"
             aria-expanded=move || unfolded.get().to_string()
             on:click=move |_| unfolded.update(|it| *it ^= true)
         >
-            <Icon name="prompt" />
+            "What if…"
+            <Icon name="down" />
         </button>
-        <div class="command-bar" role="group" aria-label="Commands">
-            <div class="verbs">{verbs}</div>
+        <div class="command-bar" role="group" aria-label="Commands" hidden=move || !unfolded.get()>
+            <div class="verbs">{verbs} <FurtherQuestions /></div>
             <Prompt />
             <button
                 class="button list-button"

@@ -39,7 +39,7 @@ pub struct Commands {
     /// The dialog for the seed and the pods' timing is open.
     pub settings_open: RwSignal<bool>,
     panel: RwSignal<Option<DockPanel>>,
-    /// A phone has room for the buttons and the prompt only on request.
+    /// "What if…" is open.
     bar_unfolded: RwSignal<bool>,
     /// The text in the prompt.
     draft: RwSignal<String>,

@@ -8,7 +8,7 @@ use super::svg_url;
 use crate::browser::{draw_png, save};
 use crate::engine::Engine;
 use crate::state::{RunState, StageState, Theme, Viewpoint};
-use crate::widgets::{Menu, MenuItem, Toaster};
+use crate::widgets::{MenuGroup, MenuItem, Toaster};
 
 #[derive(Clone, Copy)]
 enum Delivery {
@@ -19,7 +19,7 @@ enum Delivery {
 }
 
 #[component]
-pub fn ExportMenu() -> impl IntoView {
+pub fn ExportItems() -> impl IntoView {
     let engine = expect_context::<Engine>();
     let run = expect_context::<RunState>();
     let view = expect_context::<Viewpoint>();
@@ -45,7 +45,7 @@ pub fn ExportMenu() -> impl IntoView {
     };
     let svg = move || ExportFormat::Svg { dark: untrack(|| theme.is_dark()) };
     view! {
-        <Menu label="Export" class="to-left">
+        <MenuGroup label="Export">
             {item(
                 "Copy Mermaid",
                 "The diagram's source, for a README",
@@ -58,10 +58,8 @@ pub fn ExportMenu() -> impl IntoView {
                 ExportFormat::Markdown,
                 Delivery::Clipboard("the Markdown table"),
             )}
-            <hr />
             {item("SVG", "The diagram of this step", svg(), Delivery::File("skewlab.svg"))}
             {item("PNG", "The same, for slides", svg(), Delivery::Png)}
-            <hr />
             {item("Nodes", "The cluster as YAML", ExportFormat::NodesYaml, Delivery::File("nodes.yaml"))}
             {item(
                 "Manifests",
@@ -69,7 +67,7 @@ pub fn ExportMenu() -> impl IntoView {
                 ExportFormat::ManifestsYaml,
                 Delivery::File("manifests.yaml"),
             )}
-        </Menu>
+        </MenuGroup>
     }
 }
 

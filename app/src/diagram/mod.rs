@@ -7,7 +7,7 @@ mod viewport;
 use leptos::prelude::*;
 use skewlab::playground::{DiagramGrouping, Export, ExportFormat, FrameRequest, Severity};
 
-pub use export::ExportMenu;
+pub use export::ExportItems;
 
 use crate::engine::{Engine, EngineError, follow};
 use crate::state::{RunState, StageState, Theme, Viewpoint};
@@ -21,7 +21,9 @@ pub fn Diagram(shown: Signal<bool>) -> impl IntoView {
     let (url, failure) = drawing(expect_context(), wanted);
     let description = Memo::new(move |_| {
         let frame = view.frame.read();
-        format!("Diagram of step {}: {}. {}", frame.step, frame.why.title, frame.why.summary)
+        let moment =
+            if frame.is_outcome { "the outcome".into() } else { format!("step {}", frame.step) };
+        format!("Diagram of {moment}: {}. {}", frame.why.title, frame.why.sentence)
     });
     let failure = move || failure.get().map(|reason| notice(Severity::Warning, reason));
     view! {

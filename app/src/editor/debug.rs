@@ -9,8 +9,8 @@ use crate::state::ReferenceData;
 use crate::widgets::Dialog;
 
 #[component]
-pub fn DebugMyCluster(files: Files) -> impl IntoView {
-    let open = RwSignal::new(false);
+pub fn DebugDialog(open: RwSignal<bool>) -> impl IntoView {
+    let files = expect_context::<Files>();
     let reference = expect_context::<ReferenceData>().0;
     let line = Memo::new(move |_| reference.read().dump_command.clone());
     let choose = move |_| {
@@ -18,9 +18,6 @@ pub fn DebugMyCluster(files: Files) -> impl IntoView {
         files.choose(TextOrigin::Replacing);
     };
     view! {
-        <button class="button quiet debug" on:click=move |_| open.set(true)>
-            <span class="clipped">"Debug my cluster"</span>
-        </button>
         <Dialog title="Debug my cluster" open>
             <div class="debug-steps">
                 <p>"Dump what placement depends on. This only reads, and leaves out Secrets and ConfigMaps."</p>

@@ -14,12 +14,13 @@ use leptos::prelude::*;
 use skewlab::playground::Source;
 use skewlab::playground::sharing::Kind;
 
+pub use debug::DebugDialog;
+
 use crate::commands::RollOutEdit;
 use crate::sharing::Navigation;
 use crate::state::Highlights;
 use crate::widgets::{Tab, TabList, TabPanel};
 use assumptions::Assumptions;
-use debug::DebugMyCluster;
 use diagnostics::Diagnostics;
 use files::{FileButtons, Files};
 use offers::Offers;
@@ -43,11 +44,21 @@ impl Tab for EditorTab {
     }
 }
 
+pub fn provide() {
+    let input = TextInput::new();
+    provide_context(input);
+    let navigation = use_context::<Navigation>();
+    // Whichever tab is open: Nodes find their own way to theirs.
+    let files = Files::accept(move |(text, origin): (String, _)| match navigation {
+        Some(navigation) if Kind::of(&text).is_some() => navigation.open_file(text),
+        _ => input.take(Source::Manifests, text, origin),
+    });
+    provide_context(files);
+}
+
 #[component]
 pub fn Editors() -> impl IntoView {
     let current = RwSignal::new(EditorTab::Manifests);
-    let input = TextInput::new();
-    provide_context(input);
     let destination = expect_context::<Highlights>().destination;
     Effect::new(move || {
         if let Some(location) = destination.get() {
@@ -57,19 +68,12 @@ pub fn Editors() -> impl IntoView {
             });
         }
     });
-    let navigation = use_context::<Navigation>();
-    // Whichever tab is open: Nodes find their own way to theirs.
-    let files = Files::accept(move |(text, origin): (String, _)| match navigation {
-        Some(navigation) if Kind::of(&text).is_some() => navigation.open_file(text),
-        _ => input.take(Source::Manifests, text, origin),
-    });
     view! {
         <section class="editors" aria-label="Input">
             <div class="pane-bar">
                 <TabList current label="Text" />
                 <div class="input-tools">
-                    <DebugMyCluster files />
-                    <FileButtons files />
+                    <FileButtons files=expect_context() />
                 </div>
             </div>
             <TabPanel current tab=EditorTab::Manifests>

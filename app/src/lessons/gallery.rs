@@ -44,8 +44,7 @@ pub fn LessonsButton() -> impl IntoView {
     };
     view! {
         <button class="button" on:click=move |_| state.gallery_open.set(true)>
-            <Icon name="book" />
-            "Lessons"
+            "Learn"
         </button>
         <div class="gallery">
             <Dialog title="Lessons" open=state.gallery_open>

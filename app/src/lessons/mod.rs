@@ -9,5 +9,5 @@ mod prose;
 mod state;
 
 pub use gallery::LessonsButton;
-pub use panel::LessonPanel;
-pub use state::provide;
+pub use panel::{LessonButtons, LessonPanel};
+pub use state::{LessonState, provide};

@@ -21,9 +21,37 @@ pub fn LessonPanel() -> impl IntoView {
     }
 }
 
+/// For the page's header.
+#[component]
+pub fn LessonButtons() -> impl IntoView {
+    let (state, share) = (expect_context::<LessonState>(), expect_context::<ShareState>());
+    let present = move |_| {
+        state.presenting.update(|presenting| *presenting ^= true);
+        // The page on show hides its result too, unless that would undo an edit.
+        let current = state.current.get_untracked();
+        if let Some(current) = current.filter(|it| untrack(|| state.shows(&it.page().scenario))) {
+            state.turn_to(current.index);
+        }
+    };
+    let share = move || {
+        if let Some(current) = state.current.get_untracked() {
+            share.lesson(current.lesson.text.clone());
+        }
+    };
+    view! {
+        <button class="button present wide-only" aria-pressed=move || state.presenting.get().to_string() on:click=present>
+            "Present"
+        </button>
+        <button class="button" aria-label="Open in the playground" on:click=move |_| state.navigation.leave_lesson()>
+            <span class="wide-only">"Open in the playground"</span>
+            <span class="narrow-only">"Playground"</span>
+        </button>
+        <IconButton icon="link" label="Share this lesson" action=share />
+    }
+}
+
 #[component]
 fn OpenLesson(state: LessonState) -> impl IntoView {
-    let share = expect_context::<ShareState>();
     let text = move |pick: fn(&OpenPage) -> String| {
         move || state.current.read().as_ref().map(pick).unwrap_or_default()
     };
@@ -33,14 +61,6 @@ fn OpenLesson(state: LessonState) -> impl IntoView {
     let is_waiting = move || {
         let is_challenge = state.current.read().as_ref().is_some_and(OpenPage::is_challenge);
         state.phase.get() != Phase::Revealed && !is_challenge
-    };
-    let present = move |_| {
-        state.presenting.update(|presenting| *presenting ^= true);
-        // The page on show hides its result too, unless that would undo an edit.
-        let current = state.current.get_untracked();
-        if let Some(current) = current.filter(|it| untrack(|| state.shows(&it.page().scenario))) {
-            state.turn_to(current.index);
-        }
     };
     let onward = move || match (state.current.get(), state.phase.get()) {
         (Some(current), Phase::Waiting) if !current.is_challenge() => "Show what happens",
@@ -56,26 +76,6 @@ fn OpenLesson(state: LessonState) -> impl IntoView {
             data-presenting=move || state.presenting.get()
             data-secret=is_waiting
         >
-            <div class="pane-bar">
-                <strong class="clipped">{text(|current| current.lesson.view.title.clone())}</strong>
-                <button
-                    class="button quiet"
-                    aria-pressed=move || state.presenting.get().to_string()
-                    on:click=present
-                >
-                    "Present"
-                </button>
-                <IconButton
-                    icon="link"
-                    label="Share this lesson"
-                    action=move || share.lesson(untrack(text(|current| current.lesson.text.clone())))
-                />
-                <IconButton
-                    icon="cross"
-                    label="Close the lesson"
-                    action=move || state.navigation.leave_lesson()
-                />
-            </div>
             {move || state.current.get().map(|current| view! { <LessonPage state current /> })}
             <div class="lesson-foot">
                 <IconButton
@@ -85,7 +85,7 @@ fn OpenLesson(state: LessonState) -> impl IntoView {
                     off=Signal::derive(move || index() == 0)
                 />
                 <span class="muted">
-                    {text(|current| format!("{} of {}", current.index + 1, current.lesson.view.pages.len()))}
+                    {text(|current| format!("Page {} of {}", current.index + 1, current.lesson.view.pages.len()))}
                 </span>
                 <button
                     class="button"
@@ -254,6 +254,11 @@ fn tools(state: LessonState, current: OpenPage) -> impl IntoView {
             "Watch",
             |state, current| state.phase.get() == Phase::Revealed || current.is_challenge(),
             |state, _| state.watch(),
+        ),
+        tool(
+            "Edit the YAML",
+            |state, _| !state.is_editing(),
+            |state, _| state.wants_editor.set(true),
         ),
         tool(
             "Show a solution",

@@ -8,9 +8,10 @@ use skewlab::playground::{FrameRequest, Scenario};
 
 use super::library::{self, LoadedLesson};
 use super::progress;
+use crate::browser::prefers_reduced_motion;
 use crate::engine::{Engine, EngineError, follow};
 use crate::sharing::{LessonSource, Navigation};
-use crate::state::{Change, Highlights, LessonHighlight, StageState, Viewpoint, Workspace};
+use crate::state::{Highlights, LessonHighlight, StageState, Viewpoint, Workspace};
 use crate::widgets::Toaster;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +58,8 @@ pub struct LessonState {
     /// The error says why they could not be measured.
     pub facts: RwSignal<Result<Vec<Fact>, String>>,
     pub presenting: RwSignal<bool>,
+    /// The learner asked for the editor and the tools.
+    pub wants_editor: RwSignal<bool>,
     pub navigation: Navigation,
     pub engine: Engine,
     pub toaster: Toaster,
@@ -75,6 +78,7 @@ pub fn provide() {
         gave_up: RwSignal::new(false),
         facts: RwSignal::new(Ok(Vec::new())),
         presenting: RwSignal::new(false),
+        wants_editor: RwSignal::new(false),
         navigation: expect_context(),
         engine: expect_context(),
         toaster: expect_context(),
@@ -96,6 +100,12 @@ impl LessonState {
             self.sections.set(library::sections(self.engine).await?);
         }
         Ok(())
+    }
+
+    /// Whether the page has something to edit.
+    pub fn is_editing(self) -> bool {
+        let is_challenge = self.current.read().as_ref().is_some_and(OpenPage::is_challenge);
+        self.wants_editor.get() || is_challenge && !self.presenting.get()
     }
 
     pub fn turn_to(self, index: usize) {
@@ -128,7 +138,7 @@ impl LessonState {
 
     /// It can be undone, like any edit.
     pub fn show(self, scenario: &Scenario, step: u32) {
-        self.workspace.replace(Change::Alone, scenario.clone());
+        self.workspace.present(scenario.clone());
         self.seek(step);
     }
 
@@ -152,18 +162,23 @@ impl LessonState {
     /// Not `Viewpoint::seek`, which goes by the length of a run that may be about to be replaced.
     fn seek(self, step: u32) {
         self.view.playing.set(false);
-        self.view.request.set(FrameRequest { step, ..FrameRequest::default() });
+        self.view.request.set(FrameRequest { step, plain: true, ..FrameRequest::default() });
     }
 
     fn enter(self, current: OpenPage) {
         let page = current.page();
-        let hides = !page.choices.is_empty() || self.presenting.get_untracked();
-        let waits = hides || current.is_challenge();
-        self.show(
-            &page.scenario,
-            if hides && !current.is_challenge() { page.from } else { page.step },
-        );
-        self.phase.set(if waits { Phase::Waiting } else { Phase::Revealed });
+        let (asks, is_presented) = (!page.choices.is_empty(), self.presenting.get_untracked());
+        let plays = !asks && !current.is_challenge() && !prefers_reduced_motion();
+        let starts_early = plays || (asks || is_presented) && !current.is_challenge();
+        self.show(&page.scenario, if starts_early { page.from } else { page.step });
+        self.view.playing.set(plays);
+        self.phase.set(match () {
+            _ if plays && is_presented => Phase::Watching,
+            _ if asks || is_presented || current.is_challenge() => Phase::Waiting,
+            _ => Phase::Revealed,
+        });
+        self.wants_editor.set(false);
+        self.stage.show_cluster();
         self.guess.set(None);
         self.gave_up.set(false);
         self.facts.set(Ok(Vec::new()));
@@ -186,6 +201,7 @@ impl LessonState {
             move |source, superseded| async move {
                 let Some(source) = source else {
                     self.presenting.set(false);
+                    self.view.request.update(|request| request.plain = false);
                     return self.current.set(None);
                 };
                 match self.open(source).await {
@@ -193,7 +209,6 @@ impl LessonState {
                     Ok(lesson) => {
                         let reached = lesson.name.as_deref().map_or(0, progress::page);
                         let index = reached.min(lesson.view.pages.len() - 1);
-                        self.stage.show_cluster();
                         self.enter(OpenPage { lesson: lesson.into(), index });
                     }
                     Err(reason) => {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use skewlab::playground::{Group, Page};
 
-use super::heat::heat_map;
+use super::heat::{HeatRange, heat_map};
 use crate::state::Viewpoint;
 use crate::widgets::{Icon, IconButton, count};
 
@@ -11,7 +11,7 @@ use crate::widgets::{Icon, IconButton, count};
 pub fn folding(group: Memo<Group>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let cells = Memo::new(move |_| group.read().heat.clone());
-    let range = Memo::new(move |_| view.frame.read().heat_range.unwrap_or_default());
+    let range = expect_context::<HeatRange>().0;
     let heat = move || (!cells.read().is_empty()).then(|| heat_map(&cells.read(), range.get()));
     let place = group.read_untracked().place.clone();
     let can_fold = Memo::new(move |_| view.request.read().unfolded.contains(&place));

@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 use skewlab::playground::{Group, Item, Place};
 
-use super::domain::{headline, workings};
+use super::count::pod_count;
 use super::folding::folding;
 use super::node::node;
-use crate::cluster::{DropTarget, Handle, drop_button, drop_target, selectable};
+use crate::cluster::{DropTarget, Handles, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
 use crate::state::Highlights;
 use crate::widgets::{Icon, KeyedList, count};
@@ -43,12 +43,6 @@ fn group(group: Memo<Group>) -> AnyView {
     let vacant = Memo::new(move |_| group.read().node_count == 0);
     let region = Memo::new(move |_| group.read().region.clone());
     let failed = Memo::new(move |_| group.read().failed_nodes);
-    let count_here =
-        Memo::new(move |_| group.with(|group| (group.domains.first().cloned(), group.pod_count)));
-    let headline = move || match count_here.get() {
-        (None, _) if !outermost || vacant.get() => None,
-        (domain, pods) => Some(headline(domain, pods)),
-    };
     let failed = move || {
         (failed.get() > 0).then(|| {
             view! {
@@ -59,7 +53,6 @@ fn group(group: Memo<Group>) -> AnyView {
             }
         })
     };
-    let domains = Memo::new(move |_| group.read().domains.clone());
     let unseen =
         Memo::new(move |_| group.with(|group| group.node_count == 0 && group.groups.is_empty()));
     view! {
@@ -74,13 +67,12 @@ fn group(group: Memo<Group>) -> AnyView {
             {..selection}
         >
             <div class="group-head">
-                <Handle item name=title parent />
+                <span class="name clipped">{title.clone()}</span>
                 {failed}
-                {headline}
-                {actions}
+                {pod_count(group)}
+                <Handles item name=title parent>{actions}</Handles>
             </div>
             {drop_button(target)}
-            {workings(domains)}
             {contents(group)}
             <Show when=move || unseen.get()>
                 <p class="vacant">"no nodes: the scheduler cannot see this"</p>

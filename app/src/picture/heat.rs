@@ -13,12 +13,28 @@ const CELL: usize = 10;
 const LARGEST_CELL_PX: usize = 16;
 
 /// 1 for the fewest pods that any node has, and `SHADES` for the most.
-fn shade(pods: u32, [fewest, most]: [u32; 2]) -> u32 {
+pub fn shade(pods: u32, [fewest, most]: [u32; 2]) -> u32 {
     let fewest = fewest.max(1);
     match pods {
         0 => 0,
         _ if most <= fewest => 2,
         _ => 1 + (pods.clamp(fewest, most) - fewest) * (SHADES - 1) / (most - fewest),
+    }
+}
+
+/// The fewest and the most pods on a node.
+#[derive(Clone, Copy)]
+pub struct HeatRange(pub Memo<[u32; 2]>);
+
+impl HeatRange {
+    pub fn of(view: Viewpoint) -> Self {
+        Self(Memo::new(move |_| {
+            let frame = view.frame.read();
+            frame.heat_range.unwrap_or_else(|| {
+                let pods = || frame.root.all_nodes().into_iter().map(|node| node.pods.total());
+                [pods().min().unwrap_or(0), pods().max().unwrap_or(0)]
+            })
+        }))
     }
 }
 
@@ -70,14 +86,13 @@ pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> impl IntoView + use<>
 
 #[component]
 pub fn HeatLegend() -> impl IntoView {
-    let frame = expect_context::<Viewpoint>().frame;
-    let range = Memo::new(move |_| frame.read().heat_range);
+    let range = expect_context::<HeatRange>().0;
     move || {
-        let [fewest, most] = range.get()?;
-        Some(view! {
+        let [fewest, most] = range.get();
+        view! {
             <span class="heat-legend">
                 "A square is a node:" <span class="heat-scale"></span> {range_in_words(fewest, most)}
             </span>
-        })
+        }
     }
 }

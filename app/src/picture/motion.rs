@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::browser::{find_all, media_matches, reveal, slide_from};
+use crate::browser::{find_all, prefers_reduced_motion, reveal, slide_from};
 use crate::state::Viewpoint;
 
 /// With more pods than this on show, measuring them costs more than the motion tells.
@@ -17,17 +17,16 @@ struct PodPosition {
     y: f64,
 }
 
-pub fn follow_focus(picture: NodeRef<html::Div>, view: Viewpoint) {
+pub fn follow_focus(scroller: NodeRef<html::Div>, view: Viewpoint) {
     let explained =
         Memo::new(move |_| view.frame.with(|frame| (frame.step, frame.why.pod.clone())));
     Effect::new(move || {
         explained.with(|_| ());
         request_animation_frame(move || {
-            if let Some(root) = picture.get_untracked()
-                && let Some(node) = find_all(&root, ".node:has([data-focus])").first()
-                && let Some(scroller) = find_all(&root, ".picture-scroll").first()
+            if let Some(scroller) = scroller.try_get_untracked().flatten()
+                && let Some(node) = find_all(&scroller, ".node:has([data-focus])").first()
             {
-                reveal(node, scroller);
+                reveal(node, &scroller);
             }
         });
     });
@@ -38,7 +37,7 @@ pub fn slide_pods(picture: NodeRef<html::Div>, view: Viewpoint) {
     let measure = move || picture.get_untracked().map(|root| positions(&root));
     // The old picture is still there while a frame is being fetched.
     Effect::new(move || {
-        if view.busy.get() && !media_matches("(prefers-reduced-motion: reduce)") {
+        if view.busy.get() && !prefers_reduced_motion() {
             before.set_value(measure().unwrap_or_default());
         }
     });

@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use skewlab::playground::offers::Subject;
 use skewlab::playground::{Health, Item, NodeVerdict, NodeView, Place};
 
-use super::domain::workings;
+use super::heat::{HeatRange, shade};
 use super::pod::pods;
 use super::usage::usage;
-use crate::cluster::{DropTarget, Handle, drop_button, drop_target, selectable};
+use crate::cluster::{DropTarget, Handles, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
 use crate::state::Highlights;
 use crate::widgets::{Icon, breakable};
@@ -34,12 +34,14 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
         })
     };
     let pods = pods(Memo::new(move |_| node.read().pods.clone()));
-    let workings = workings(Memo::new(move |_| node.read().domains.clone()));
+    let range = expect_context::<HeatRange>().0;
     view! {
         <div
             class="node"
             role="group"
-            aria-label=label
+            aria-label=label.clone()
+            title=label
+            data-shade=move || shade(node.read().pods.total(), range.get())
             data-verdict=outcome
             data-taught=in_lesson
             data-down=move || { node.read().health != Health::Ready }
@@ -47,18 +49,13 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
             {..selection}
         >
             <div class="node-head">
-                <Handle item name parent />
-                <span class="model" data-gpu=move || { resources.read()[0].total > 0 }>
-                    {model}
-                </span>
-                {actions}
+                <span class="name clipped">{name.clone()}</span>
+                <span class="model">{model}</span>
+                <Handles item name parent>{actions}</Handles>
             </div>
             <div class="flags">{move || flags.get().into_iter().map(flag).collect_view()}</div>
-            {pods}
-            {workings}
-            <div class="node-foot">
-                {move || usage(resources.get())} {move || judged.get().map(verdict)}
-            </div>
+            <div class="node-body">{pods} {move || usage(resources.get())}</div>
+            {move || judged.get().map(verdict)}
             {drop_button(target)}
         </div>
     }
@@ -88,7 +85,7 @@ fn flags(node: &NodeView) -> Vec<Flag> {
 
 fn flag(Flag { tone, icon, text }: Flag) -> impl IntoView {
     view! {
-        <span class=format!("flag {tone}")>
+        <span class=format!("flag {tone}") title=text.clone()>
             <Icon name=icon />
             <span>{breakable(&text, &['/', ':', '='])}</span>
         </span>

@@ -1,7 +1,7 @@
 //! Pods as small tiles: coloured and lettered by workload, outlined by state.
 
 use leptos::prelude::*;
-use skewlab::playground::{PodList, PodState, PodView};
+use skewlab::playground::{Frame, PodList, PodState, PodView};
 
 use crate::cluster::pinnable;
 use crate::state::{Highlights, Viewpoint};
@@ -19,6 +19,14 @@ pub fn letter(workload: u32) -> String {
     let last = char::from(b'A' + (workload % 26) as u8);
     let before = (workload / 26).checked_sub(1).map(letter).unwrap_or_default();
     format!("{before}{last}")
+}
+
+/// "5", or "B5" among several workloads.
+pub fn badge(frame: &Frame, pod: &PodView) -> String {
+    match frame.workloads.len() {
+        0 | 1 => pod.badge.clone(),
+        _ => format!("{}{}", letter(pod.workload), pod.badge),
+    }
 }
 
 pub fn pods(list: Memo<PodList>) -> impl IntoView {
@@ -39,13 +47,7 @@ fn pod(pod: Memo<PodView>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let highlights = expect_context::<Highlights>();
     let id = move || pod.read_untracked().id.clone();
-    let text = Memo::new(move |_| {
-        let frame = view.frame.read();
-        match frame.workloads.len() {
-            0 | 1 => pod.read().badge.clone(),
-            _ => format!("{}{}", letter(pod.read().workload), pod.read().badge),
-        }
-    });
+    let text = Memo::new(move |_| badge(&view.frame.read(), &pod.read()));
     let description = move || describe(&pod.read(), &text.read());
     let corner = Memo::new(move |_| {
         let pod = pod.read();
@@ -73,7 +75,7 @@ fn pod(pod: Memo<PodView>) -> impl IntoView {
             on:click=move |_| toggle()
             {..pinnable(pod)}
         >
-            {text}
+            <span>{text}</span>
             {move || corner.get().map(|name| view! { <Icon name /> })}
         </button>
     }

@@ -24,7 +24,7 @@ pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
         _ => (bar(gpus).into_any(), "GPU"),
     };
     view! {
-        <span class="usage" role="img" aria-label=words.clone() title=words>
+        <span class="usage" data-resource=label role="img" aria-label=words.clone() title=words>
             {meter}
             <span class="unit">{label}</span>
         </span>

@@ -8,15 +8,15 @@ use skewlab::playground::resilience::{Analyse, ResilienceReport, Topic};
 use crate::commands::Commands;
 use crate::engine::{Engine, follow};
 use crate::state::{PendingPlayback, RunState, Viewpoint};
-use crate::widgets::{KeyedList, Menu, MenuItem};
+use crate::widgets::KeyedList;
 
 const TOPICS: [(Topic, &str); 3] =
     [(Topic::Survival, "Survival"), (Topic::Odds, "Odds"), (Topic::Capacity, "Capacity and cost")];
-const MOST_WORKLOADS: usize = 100;
 
 #[component]
 pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
-    let (topic, chosen) = (RwSignal::new(Topic::Survival), RwSignal::new(None));
+    let (topic, request) = (RwSignal::new(Topic::Survival), expect_context::<Viewpoint>().request);
+    let chosen = Memo::new(move |_| request.read().workload);
     let report = inquire(shown, topic, chosen);
     provide_context(PendingPlayback::new());
     let settings_open = expect_context::<Commands>().settings_open;
@@ -58,7 +58,6 @@ pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
                 >
                     "Timing"
                 </button>
-                {workload_menu(topic, Memo::new(move |_| report.read().workload), chosen)}
             </div>
             <p class="muted" hidden=move || !is_empty.get()>
                 "There are no pods to put to the test."
@@ -72,7 +71,7 @@ pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
 fn inquire(
     shown: Signal<bool>,
     topic: RwSignal<Topic>,
-    chosen: RwSignal<Option<u32>>,
+    chosen: Memo<Option<u32>>,
 ) -> RwSignal<ResilienceReport> {
     let (engine, run) = (expect_context::<Engine>(), expect_context::<RunState>());
     let report = RwSignal::<ResilienceReport>::default();
@@ -95,38 +94,4 @@ fn inquire(
         },
     );
     report
-}
-
-/// Survival is of all workloads together.
-fn workload_menu(
-    topic: RwSignal<Topic>,
-    current: Memo<Option<u32>>,
-    chosen: RwSignal<Option<u32>>,
-) -> impl IntoView {
-    let frame = expect_context::<Viewpoint>().frame;
-    let label = Memo::new(move |_| {
-        let frame = frame.read();
-        let workload = frame.workloads.iter().find(|it| Some(it.id) == current.get());
-        format!("Workload: {}", workload.map_or("…", |it| &it.name))
-    });
-    let choices = move || {
-        frame
-            .read_untracked()
-            .workloads
-            .iter()
-            .take(MOST_WORKLOADS)
-            .map(|workload| {
-                let id = Some(workload.id);
-                let (label, checked) = (workload.name.clone(), current.get_untracked() == id);
-                view! { <MenuItem label checked action=move || chosen.set(id) /> }
-            })
-            .collect_view()
-    };
-    view! {
-        <div hidden=move || topic.get() == Topic::Survival || frame.read().workloads.len() < 2>
-            <Menu label class="to-left quiet">
-                {choices}
-            </Menu>
-        </div>
-    }
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::sharing::{Document, View};
 use skewlab::playground::{DiagramGrouping, Scenario};
 
-use crate::state::{Change, StageState, StageTab, Viewpoint, Workspace};
+use crate::state::{StageState, StageTab, Viewpoint, Workspace};
 
 #[derive(Clone, Copy)]
 pub struct DocumentState {
@@ -52,7 +52,7 @@ impl DocumentState {
     pub fn show(self, Document { scenario, pinned, view }: Document) {
         let View { frame, tab, boxes } = view;
         self.opened.set_value(Some(scenario.clone()));
-        self.workspace.replace(Change::Alone, scenario);
+        self.workspace.present(scenario);
         self.view.playing.set(false);
         self.view.is_restored.set(true);
         self.view.request.set(frame);

@@ -12,7 +12,7 @@ pub use destination::{InitialContent, fragment};
 pub use dialog::{ShareButton, ShareState};
 pub use document_state::DocumentState;
 pub use navigation::{LessonSource, Navigation};
-pub use recent::RecentMenu;
+pub use recent::{AutosaveWarning, RecentItems};
 
 /// The URL of a file beside the page, or with `""` of the page.
 pub fn site_url(file: &str) -> String {

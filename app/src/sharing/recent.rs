@@ -5,13 +5,12 @@ use wasm_bindgen::JsValue;
 
 use super::Navigation;
 use super::saves::{self, Save};
-use crate::widgets::{Icon, Menu, MenuItem, Toaster};
+use crate::widgets::{Icon, MenuGroup, MenuItem, Toaster};
 
 #[component]
-pub fn RecentMenu() -> impl IntoView {
+pub fn RecentItems() -> impl IntoView {
     let navigation = expect_context::<Navigation>();
     let toaster = expect_context::<Toaster>();
-    let trouble = navigation.autosave.trouble;
     let item = move |save: Save| {
         let time = js_sys::Date::new(&(save.time as f64).into());
         let detail = String::from(time.to_locale_string("default", &JsValue::UNDEFINED));
@@ -28,6 +27,24 @@ pub fn RecentMenu() -> impl IntoView {
         }
     };
     view! {
+        <MenuGroup label="Recent">
+            <MenuItem
+                label="New scenario"
+                detail="Your changes stay in this list."
+                icon="plus"
+                action=move || navigation.start_anew()
+            />
+            {saves::all().into_iter().map(item).collect_view()}
+            <MenuItem label="Delete all saved scenarios" icon="bin" action=forget />
+        </MenuGroup>
+    }
+}
+
+#[component]
+pub fn AutosaveWarning() -> impl IntoView {
+    let (trouble, toaster) =
+        (expect_context::<Navigation>().autosave.trouble, expect_context::<Toaster>());
+    view! {
         <span role="status" aria-label="Autosave" class="unsaved" hidden=move || trouble.get().is_none()>
             <button
                 class="button quiet"
@@ -38,16 +55,5 @@ pub fn RecentMenu() -> impl IntoView {
                 "Not saved"
             </button>
         </span>
-        <Menu label="Recent" class="to-left recent">
-            <MenuItem
-                label="New scenario"
-                detail="Your changes stay in this list."
-                icon="plus"
-                action=move || navigation.start_anew()
-            />
-            <hr />
-            {saves::all().into_iter().map(item).collect_view()}
-            <MenuItem label="Delete all saved scenarios" icon="bin" action=forget />
-        </Menu>
     }
 }

@@ -11,13 +11,14 @@ use crate::browser::on_window;
 use crate::cluster::Edits;
 use crate::compare::Comparison;
 use crate::diagram::Diagram;
-use crate::editor::Editors;
+use crate::editor::{self, Editors};
 use crate::engine::{Engine, follow};
-use crate::picture::{Picture, RunStatus};
+use crate::picture::{Picture, RunStatus, WorkloadMenu};
 use crate::player::Player;
 use crate::sharing::{DocumentState, fragment, site_url};
-use crate::state::{self, RunState, StageState, StageTab, Theme, Viewpoint};
-use crate::widgets::{Icon, Toast, Toaster, notice};
+use crate::state::{self, RunState, StageState, StageTab, Theme};
+use crate::why::{Headline, WorkingPanel};
+use crate::widgets::{Toast, Toaster, notice};
 
 const IS_LESSON: &str = "This link is a lesson, which needs the full page.";
 
@@ -50,7 +51,7 @@ fn without_figure(reason: String) -> impl IntoView {
         <main class="embed">
             <h1 class="visually-hidden">"Skewlab"</h1>
             {notice(Severity::Warning, reason)}
-            <div class="embed-foot">{open_in_page(RwSignal::new(fragment()))}</div>
+            {open_in_page(RwSignal::new(fragment()))}
         </main>
     }
 }
@@ -67,9 +68,9 @@ fn Figure(engine: Engine, mut document: Document, options: EmbedOptions) -> impl
         document_state.play();
     }
     let editable = options.is_on("editable");
-    let view = expect_context::<Viewpoint>();
-    let title = Memo::new(move |_| view.frame.read().why.title.clone());
-    let summary = Memo::new(move |_| view.frame.read().why.summary.clone());
+    if editable {
+        editor::provide();
+    }
     let drawing = match expect_context::<StageState>().tab.get_untracked() {
         StageTab::Diagram => view! { <Diagram shown=true.into() /> }.into_any(),
         StageTab::Compare if has_pinned => {
@@ -80,22 +81,21 @@ fn Figure(engine: Engine, mut document: Document, options: EmbedOptions) -> impl
     view! {
         <main class="embed">
             <h1 class="visually-hidden">"Pod placement, simulated by Skewlab"</h1>
-            <Player />
-            <p class="embed-caption" aria-live=move || if view.playing.get() { "off" } else { "polite" }>
-                <strong>{title}</strong>
-                {summary}
-            </p>
+            <Headline>
+                <WorkloadMenu />
+            </Headline>
             <div class="embed-stage">
                 <RunStatus />
                 {drawing}
             </div>
+            <Player>
+                {editable.then(|| view! { <UndoRedo /> })}
+                {open_in_page(current_fragment(engine, document_state))}
+            </Player>
+            <WorkingPanel />
             <Show when=move || editable fallback=problems>
                 <Editors />
             </Show>
-            <div class="embed-foot">
-                {editable.then(|| view! { <UndoRedo /> })}
-                {open_in_page(current_fragment(engine, document_state))}
-            </div>
             <Toast />
         </main>
     }
@@ -134,10 +134,8 @@ fn current_fragment(engine: Engine, document_state: DocumentState) -> RwSignal<S
 
 fn open_in_page(fragment: RwSignal<String>) -> impl IntoView {
     view! {
-        <span class="muted spacer">"Kubernetes 1.34, simulated"</span>
-        <a class="button" target="_blank" href=move || format!("{}#{}", site_url(""), fragment.get())>
+        <a class="open-in-page" title="Kubernetes 1.34, simulated" target="_blank" href=move || format!("{}#{}", site_url(""), fragment.get())>
             "Open in Skewlab"
-            <Icon name="outward" />
         </a>
     }
 }

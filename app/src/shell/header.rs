@@ -3,39 +3,62 @@
 use leptos::ev;
 use leptos::prelude::*;
 
-use super::theme_switch::ThemeSwitch;
+use super::layout::Layout;
+use super::theme_switch::{ThemeItem, restore_theme};
 use crate::browser::{asset_url, enclosing, on_window};
-use crate::cluster::PresetMenu;
-use crate::diagram::ExportMenu;
-use crate::lessons::LessonsButton;
-use crate::sharing::{RecentMenu, ShareButton};
+use crate::diagram::ExportItems;
+use crate::editor::DebugDialog;
+use crate::lessons::{LessonButtons, LessonState, LessonsButton};
+use crate::sharing::{AutosaveWarning, RecentItems, ShareButton};
 use crate::state::Workspace;
-use crate::widgets::IconButton;
+use crate::widgets::{IconButton, Menu, MenuItem};
+
+const TAGLINE: &str = "See where Kubernetes puts your pods, and why.";
 
 #[component]
 pub fn Header() -> impl IntoView {
+    restore_theme(expect_context());
+    let (layout, lesson) = (expect_context::<Layout>(), expect_context::<LessonState>());
+    let debugging = RwSignal::new(false);
+    let tagline = move || match &*lesson.current.read() {
+        Some(current) => format!("Lesson · {}", current.lesson.view.title),
+        None => TAGLINE.into(),
+    };
     view! {
         <header class="header">
             <h1>
-                <img src=asset_url("favicon.svg") alt="" width="24" height="24" />
+                <img src=asset_url("favicon.svg") alt="" width="22" height="22" />
                 "Skewlab"
             </h1>
-            <div class="header-tools">
-                <LessonsButton />
-                <PresetMenu />
-                <UndoRedo />
-            </div>
-            <p class="tagline">"Kubernetes 1.34 · runs in your browser"</p>
+            <p class="tagline clipped">{tagline}</p>
             <div class="header-actions">
-                <ThemeSwitch />
-                <RecentMenu />
-                <ExportMenu />
-                <ShareButton />
+                <AutosaveWarning />
+                <div class="header-group" hidden=move || !layout.has_tools()>
+                    <UndoRedo />
+                </div>
+                <LessonsButton />
+                <Show when=move || layout.is_teaching()>
+                    <LessonButtons />
+                </Show>
+                <button class="button wide-only" hidden=move || layout.is_teaching() on:click=move |_| debugging.set(true)>
+                    "Debug my cluster"
+                </button>
+                <Menu label="More" icon="more" class="to-left more-menu">
+                    <MenuItem label="Debug my cluster" icon="prompt" action=move || debugging.set(true) />
+                    <ThemeItem />
+                    <ExportItems />
+                    <RecentItems />
+                </Menu>
+                <div class="header-group" hidden=move || layout.is_teaching()>
+                    <ShareButton />
+                </div>
             </div>
+            <DebugDialog open=debugging />
         </header>
     }
 }
 
+/// The buttons appear with the first change.
 #[component]
 pub fn UndoRedo() -> impl IntoView {
     let workspace = expect_context::<Workspace>();
@@ -55,6 +78,7 @@ pub fn UndoRedo() -> impl IntoView {
         event.prevent_default();
     });
     view! {
+        <Show when=move || workspace.can_undo() || workspace.can_redo()>
         <IconButton
             icon="undo"
             label="Undo"
@@ -67,5 +91,6 @@ pub fn UndoRedo() -> impl IntoView {
             action=move || workspace.redo()
             off=Signal::derive(move || !workspace.can_redo())
         />
+        </Show>
     }
 }

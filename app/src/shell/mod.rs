@@ -3,14 +3,20 @@
 mod embed;
 mod embed_options;
 mod header;
+mod layout;
 mod playground;
 mod stage;
 mod theme_switch;
 
 use leptos::prelude::*;
 
-pub use embed::{Embed, is_embed};
-pub use playground::Playground;
+pub fn mount() {
+    crate::browser::keep_focus();
+    match embed::is_embed() {
+        true => mount_to_body(embed::Embed),
+        false => mount_to_body(playground::Playground),
+    }
+}
 
 #[component]
 fn Loading() -> impl IntoView {

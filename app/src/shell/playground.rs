@@ -4,18 +4,19 @@ use leptos::prelude::*;
 
 use super::Loading;
 use super::header::Header;
+use super::layout::Layout;
 use super::stage::Stage;
 use crate::advice::AdviceState;
-use crate::cluster::{self, DragPreview, Inspector};
+use crate::cluster::{self, DragPreview, Inspector, Selection};
 use crate::commands::{self, CommandBar};
-use crate::editor::Editors;
+use crate::editor::{self, Editors};
 use crate::engine::Engine;
 use crate::lessons::{self, LessonPanel};
 use crate::player::Player;
 use crate::sharing::{InitialContent, Navigation, ShareState};
-use crate::state::{self, Theme};
-use crate::why::WhyPanel;
-use crate::widgets::{Toast, Toaster};
+use crate::state::{self, DisplayOptions, Theme};
+use crate::why::WorkingPanel;
+use crate::widgets::{PaneSide, ResizablePane, Toast, Toaster};
 
 /// The page waits until the worker has read what it is to show.
 #[component]
@@ -39,7 +40,10 @@ fn Panes(engine: Engine, start: InitialContent) -> impl IntoView {
     cluster::provide();
     commands::provide();
     lessons::provide();
+    editor::provide();
     AdviceState::provide();
+    let layout = Layout::new();
+    provide_context(layout);
 
     Effect::new(move || {
         if engine.deaths.get() > 0 {
@@ -47,22 +51,40 @@ fn Panes(engine: Engine, start: InitialContent) -> impl IntoView {
         }
     });
 
+    let (working, selection) =
+        (expect_context::<DisplayOptions>().working, expect_context::<Selection>());
+    let has_side = Signal::derive(move || working.get() || !selection.items.read().is_empty());
+    let fold_side = move || {
+        working.set(false);
+        selection.clear();
+    };
+    // The player comes first, so that it is a few tabs from the top.
     view! {
-        <div class="playground">
+        <div class="playground" data-teaching=move || layout.is_teaching() data-tools=move || layout.has_tools()>
             <Header />
             <main class="panes">
-                <LessonPanel />
-                <Editors />
-                <Stage />
-                <div class="side">
-                    <Inspector />
-                    <WhyPanel />
-                </div>
                 <div class="dock">
                     <Player>
                         <CommandBar />
                     </Player>
                 </div>
+                <LessonPanel />
+                <ResizablePane
+                    name="the editor"
+                    class="input-pane"
+                    side=PaneSide::Left
+                    is_open=layout.editor_open
+                    fold=move || layout.editor_open.set(false)
+                >
+                    <Editors />
+                </ResizablePane>
+                <Stage />
+                <ResizablePane name="the side panel" class="side-pane" side=PaneSide::Right is_open=has_side fold=fold_side>
+                    <div class="side">
+                        <Inspector />
+                        <WorkingPanel />
+                    </div>
+                </ResizablePane>
                 <DragPreview />
                 <Toast />
             </main>

@@ -2,29 +2,49 @@
 
 use leptos::prelude::*;
 
+use super::layout::Layout;
 use crate::advice::{AdviceState, AdviceTab};
 use crate::cluster::Palette;
 use crate::compare::CompareTab;
 use crate::diagram::Diagram;
-use crate::picture::{GroupByMenu, Picture, RunStatus};
+use crate::picture::{Picture, RunStatus, ViewMenu, WorkloadMenu};
 use crate::resilience::Resilience;
 use crate::state::{StageState, StageTab};
+use crate::why::Headline;
 use crate::widgets::{TabList, TabPanel};
 
 #[component]
 pub fn Stage() -> impl IntoView {
     let current = expect_context::<StageState>().tab;
-    let advice_state = expect_context::<AdviceState>();
+    let (advice_state, layout) = (expect_context::<AdviceState>(), expect_context::<Layout>());
     let badge = (StageTab::Advice, Memo::new(move |_| advice_state.warnings()));
     let shown = move |tab| Signal::from(Memo::new(move |_| current.get() == tab));
+    let has_headline = move || matches!(current.get(), StageTab::Cluster | StageTab::Diagram);
     view! {
         <section class="stage" aria-label="Placement">
-            <div class="pane-bar">
+            <div class="pane-bar" hidden=move || !layout.has_tools()>
+                <button
+                    class="button quiet editor-toggle"
+                    aria-expanded=move || layout.editor_open.get().to_string()
+                    on:click=move |_| layout.editor_open.update(|open| *open ^= true)
+                >
+                    "YAML"
+                </button>
                 <TabList current label="View" badge />
-                <GroupByMenu />
+                <Show when=move || !has_headline() && current.get() != StageTab::Advice>
+                    <WorkloadMenu />
+                </Show>
+                <Palette shown=shown(StageTab::Cluster) />
             </div>
+            <Show when=has_headline>
+                <Headline>
+                    <WorkloadMenu />
+                    <Show when=move || layout.has_tools()>
+                        <ViewMenu />
+                    </Show>
+                </Headline>
+            </Show>
             <TabPanel current tab=StageTab::Cluster>
-                <Palette />
                 <Picture />
             </TabPanel>
             <TabPanel current tab=StageTab::Diagram>

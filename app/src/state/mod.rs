@@ -1,6 +1,7 @@
 //! What the page knows, as typed context. Each piece follows from the one before:
 //! `Workspace` (the scenario), `RunState` (its outline), `Viewpoint` (the frame on show).
 
+mod display;
 mod highlights;
 mod playback;
 mod reference;
@@ -13,6 +14,7 @@ mod workspace;
 use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
+pub use display::{ConstraintKey, Detail, DisplayOptions};
 pub use highlights::{Highlights, LessonHighlight};
 pub use playback::PendingPlayback;
 pub use reference::ReferenceData;
@@ -25,7 +27,7 @@ pub use workspace::Workspace;
 
 use crate::engine::Engine;
 
-/// Provides all that the picture, the player and the why panel need.
+/// Provides all that the picture, the player and the headline need.
 pub fn provide(engine: Engine, scenario: Scenario) {
     let workspace = Workspace::new(scenario, engine);
     let run = RunState::follow(workspace, engine);
@@ -35,5 +37,6 @@ pub fn provide(engine: Engine, scenario: Scenario) {
     provide_context(ReferenceData::fetch(engine, run));
     provide_context(Viewpoint::follow(run, engine));
     provide_context(Highlights::default());
+    provide_context(DisplayOptions::default());
     provide_context(StageState::default());
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use skewlab::playground::Scenario;
 
-use super::{Change, RunState, Viewpoint, Workspace};
+use super::{RunState, Viewpoint, Workspace};
 
 #[derive(Clone, Copy)]
 pub struct PendingPlayback {
@@ -41,7 +41,7 @@ impl PendingPlayback {
         let step = untrack(|| self.view.step());
         self.view.playing.set(false);
         self.view.request.update(|request| request.step = step);
-        self.workspace.replace(Change::Alone, scenario);
+        self.workspace.present(scenario);
     }
 
     /// Adds commands to the scenario, and plays from the first of them.

@@ -45,6 +45,10 @@ impl Tab for StageTab {
             Self::Compare => "Compare",
         }
     }
+
+    fn is_optional(self) -> bool {
+        matches!(self, Self::Resilience | Self::Compare)
+    }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -6,7 +6,7 @@ use skewlab::playground::{Frame, FrameRequest, GetFrame};
 use super::RunState;
 use crate::engine::{Engine, follow};
 
-/// Stands for the last step, so that a view of the result stays one when the run changes.
+/// Stands for the outcome, which follows the last step, so that a view of the result stays one when the run changes.
 const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -61,9 +61,13 @@ impl Viewpoint {
         self.request.read().step.min(self.last_step())
     }
 
-    /// Goes to a step without stopping the player.
+    pub fn is_at_outcome(self) -> bool {
+        self.request.read().step > self.last_step()
+    }
+
+    /// Goes to a step, or past the last to the outcome, without stopping the player.
     pub fn advance_to(self, step: u32) {
-        let at_end = step > 0 && step >= untrack(|| self.last_step());
+        let at_end = step > untrack(|| self.last_step());
         self.request.update(|request| {
             request.step = if at_end { END } else { step };
             request.pod = None;

@@ -12,6 +12,7 @@ pub struct Workspace {
     history: RwSignal<History>,
     /// How many edits the engine is making.
     edits: RwSignal<u32>,
+    is_edited: RwSignal<bool>,
     engine: Engine,
 }
 
@@ -19,7 +20,14 @@ impl Workspace {
     pub fn new(scenario: Scenario, engine: Engine) -> Self {
         let write = RwSignal::new(scenario);
         let scenario = write.read_only();
-        Self { scenario, write, history: RwSignal::default(), edits: RwSignal::new(0), engine }
+        Self {
+            scenario,
+            write,
+            history: RwSignal::default(),
+            edits: RwSignal::new(0),
+            is_edited: RwSignal::new(false),
+            engine,
+        }
     }
 
     pub fn change(self, change: Change, alter: impl FnOnce(&mut Scenario)) {
@@ -33,7 +41,19 @@ impl Workspace {
             let before = self.scenario.get_untracked();
             self.history.update(|it| it.record(before, &scenario, change, js_sys::Date::now()));
             self.write.set(scenario);
+            self.is_edited.set(true);
         }
+    }
+
+    /// Puts in a scenario that is to be watched, so its outcome is not given away.
+    pub fn present(self, scenario: Scenario) {
+        self.replace(Change::Alone, scenario);
+        self.is_edited.set(false);
+    }
+
+    /// Whether the user has changed the scenario since one was presented.
+    pub fn is_edited(self) -> bool {
+        self.is_edited.get()
     }
 
     /// Has the engine make a change that needs Kubernetes' rules. Returns its announcement.

@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use skewlab::playground::{ConstraintView, Domain, Filter, Rejected, Working};
 
+use super::pass_mark::PassMark;
 use super::table::{cells, expandable};
-use crate::picture::PassMark;
 use crate::state::Highlights;
 use crate::widgets::{Icon, count, list_with_more, prose};
 

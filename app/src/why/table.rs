@@ -1,4 +1,4 @@
-//! The tables of the why panel.
+//! The tables of the working.
 
 use leptos::prelude::*;
 use skewlab::playground::Table;

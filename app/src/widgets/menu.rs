@@ -29,6 +29,12 @@ pub fn Menu(
     /// Further classes: `to-left` opens it leftwards, `quiet` drops the button's border.
     #[prop(optional)]
     class: &'static str,
+    /// Stands on the button in place of the label.
+    #[prop(optional)]
+    icon: Option<&'static str>,
+    /// Names the button, where the label is only its current choice.
+    #[prop(optional)]
+    name: Option<&'static str>,
     children: ChildrenFn,
 ) -> impl IntoView {
     let menu = OpenMenu { open: RwSignal::new(false), button: NodeRef::new() };
@@ -73,10 +79,21 @@ pub fn Menu(
                 aria-expanded=move || menu.open.get().to_string()
                 on:click=move |_| menu.open.update(|open| *open = !*open)
             >
-                <span class="clipped">{label}</span>
-                <Icon name="down" />
+                {name.map(|name| view! { <span class="visually-hidden">{name} ": "</span> })}
+                <span class=if icon.is_some() { "visually-hidden" } else { "clipped" }>{label}</span>
+                <Icon name=icon.unwrap_or("down") />
             </button>
             {list}
+        </div>
+    }
+}
+
+#[component]
+pub fn MenuGroup(label: &'static str, children: Children) -> impl IntoView {
+    view! {
+        <div class="menu-group" role="group" aria-label=label>
+            <p aria-hidden="true">{label}</p>
+            {children()}
         </div>
     }
 }

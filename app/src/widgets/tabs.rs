@@ -11,6 +11,11 @@ pub trait Tab: Copy + PartialEq + Send + Sync + 'static {
 
     /// A single word that is unique in the page, because it makes the elements' ids.
     fn label(self) -> &'static str;
+
+    /// It is reached from elsewhere, and joins the list once it has been opened.
+    fn is_optional(self) -> bool {
+        false
+    }
 }
 
 #[component]
@@ -23,16 +28,17 @@ pub fn TabList<T: Tab>(
 ) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
     let on_key = move |event: ev::KeyboardEvent| {
-        if let Some(list) = list.get_untracked()
-            && let Some(index) = rove(&event, &find_all(&list, "[role=tab]"))
-        {
-            current.set(T::ALL[index]);
+        let Some(list) = list.get_untracked() else { return };
+        let tabs = find_all(&list, "[role=tab]:not([hidden])");
+        if let Some(index) = rove(&event, &tabs) {
+            tabs[index].click();
         }
     };
     let buttons = T::ALL
         .iter()
         .map(|&tab| {
             let label = tab.label();
+            let seen = seen(current, tab);
             let badge = badge.filter(|(badged, _)| *badged == tab).map(|(_, count)| {
                 view! {
                     <span class="badge" hidden=move || count.get() == 0>
@@ -43,6 +49,7 @@ pub fn TabList<T: Tab>(
             view! {
                 <button
                     role="tab"
+                    hidden=move || tab.is_optional() && !seen.get()
                     id=format!("tab-{label}")
                     aria-controls=format!("panel-{label}")
                     aria-selected=move || (current.get() == tab).to_string()
@@ -62,11 +69,15 @@ pub fn TabList<T: Tab>(
     }
 }
 
+fn seen<T: Tab>(current: RwSignal<T>, tab: T) -> Memo<bool> {
+    Memo::new(move |seen| seen == Some(&true) || current.get() == tab)
+}
+
 /// Its content is made when first shown, and then kept.
 #[component]
 pub fn TabPanel<T: Tab>(current: RwSignal<T>, tab: T, children: ChildrenFn) -> impl IntoView {
     let label = tab.label();
-    let seen = Memo::new(move |seen| seen == Some(&true) || current.get() == tab);
+    let seen = seen(current, tab);
     view! {
         <div
             class="tab-panel"

@@ -27,7 +27,9 @@ fn joined<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> 
         words[MOST - 1] = format!("{} more", rest + 1);
     }
     match words.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        Some((last, others)) if !others.is_empty() => {
+            format!("{} {conjunction} {last}", others.join(", "))
+        }
         _ => words.concat(),
     }
 }

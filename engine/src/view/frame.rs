@@ -109,6 +109,13 @@ pub struct Group {
     pub page: Option<Page>,
 }
 
+impl Group {
+    /// The nodes that are drawn, at any depth.
+    pub fn all_nodes(&self) -> Vec<&NodeView> {
+        self.nodes.iter().chain(self.groups.iter().flat_map(Self::all_nodes)).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Page {
     /// From 0.
@@ -176,6 +183,12 @@ pub struct PodList {
     pub shown: Vec<PodView>,
     /// Pods left out, for room or because their workload is folded.
     pub more: u32,
+}
+
+impl PodList {
+    pub fn total(&self) -> u32 {
+        self.shown.len() as u32 + self.more
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use skewlab::playground::advice::{Advice, AdviceList, ApplyFix, Fix, GetAdvice};
-use skewlab::playground::{ClusterSource, Advance, Load, RunProgress, Scenario, Session};
+use skewlab::playground::{Advance, ClusterSource, Load, RunProgress, Scenario, Session};
 
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const RACK: &str = "topology.kubernetes.io/rack";

@@ -31,7 +31,11 @@ pub fn leading<'a>(
     constraints: impl Iterator<Item = &'a SpreadConstraint>,
 ) -> Option<(usize, &'a SpreadConstraint)> {
     constraints.enumerate().min_by_key(|(_, constraint)| {
-        (!constraint.spec.hard, constraint.domains.is_empty(), constraint.spec.key == keys::HOSTNAME)
+        (
+            !constraint.spec.hard,
+            constraint.domains.is_empty(),
+            constraint.spec.key == keys::HOSTNAME,
+        )
     })
 }
 

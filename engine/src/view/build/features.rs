@@ -30,7 +30,8 @@ pub fn uses_racks(run: &Run, plain: bool) -> bool {
 
 fn names_racks(spec: &PodSpec) -> bool {
     let affinity = &spec.node_affinity;
-    let terms = affinity.required.iter().flatten().chain(affinity.preferred.iter().map(|(_, term)| term));
+    let terms =
+        affinity.required.iter().flatten().chain(affinity.preferred.iter().map(|(_, term)| term));
     let selectors = terms.map(|term| &term.labels).chain([&spec.node_selector]);
     let selected = selectors.flat_map(|selector| &selector.0).map(|requirement| &requirement.key);
     selected.chain(spec.pod_terms.iter().map(|term| &term.key)).any(|key| key == keys::RACK)

@@ -1,11 +1,11 @@
 //! Builds the picture of one step.
 
+use super::constraints::leading;
 use super::decision::Decision;
+use super::features::features;
 use super::grouping::{self, default_keys};
 use super::outline::opening_pod;
 use super::picture::Picture;
-use super::constraints::leading;
-use super::features::features;
 use super::{outcome, status, why};
 use crate::cluster::{Cluster, PodClassId, PodId, WorkloadId};
 use crate::controllers::{StepDescription, StepKind};
@@ -15,7 +15,8 @@ use crate::view::{Frame, FrameRequest, Why};
 pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     let step = request.step.min(run.last_step());
     let is_outcome = request.step > run.last_step();
-    let chosen = request.workload.map(WorkloadId).filter(|id| *id < run.cluster().workloads.next_id());
+    let chosen =
+        request.workload.map(WorkloadId).filter(|id| *id < run.cluster().workloads.next_id());
     let ending_of = chosen.or_else(|| main_workload(run));
     let outcome = outcome::outcome(run, ending_of);
     let of_step = (!is_outcome).then(|| Decision::of_step(run, replay, step)).flatten();
@@ -77,8 +78,15 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         is_outcome,
         outcome,
         features: features(run, request.plain),
-        workload: decision.as_ref().map(|decision| decision.plan.class.workload).or(chosen).map(|id| id.0),
-        incoming: decision.as_ref().and_then(|decision| decision.pod).map(|pod| cluster.pod_key(pod)),
+        workload: decision
+            .as_ref()
+            .map(|decision| decision.plan.class.workload)
+            .or(chosen)
+            .map(|id| id.0),
+        incoming: decision
+            .as_ref()
+            .and_then(|decision| decision.pod)
+            .map(|pod| cluster.pod_key(pod)),
         leading_constraint: leading(picture.constraints.iter().map(|table| table.constraint))
             .map_or(0, |(index, _)| index as u32),
         root: grouping::root(&picture, &group_by, &run.scenario.vacant, request),

@@ -70,7 +70,8 @@ fn last_command(run: &Run) -> Option<(&String, &CommandRun)> {
 /// A command that was stuck earlier may have been freed since, so only the last one counts.
 fn stuck_step(run: &Run) -> Option<(&String, &StepDescription)> {
     let (text, command) = last_command(run)?;
-    let steps = (command.first_step..=command.last_step).filter_map(|step| description_of(run, step));
+    let steps =
+        (command.first_step..=command.last_step).filter_map(|step| description_of(run, step));
     let mut stuck = steps.filter(|step| step.kind == ActionKind::Stuck);
     matches!(command.ending, Ending::Stuck(_)).then(|| Some((text, stuck.next()?)))?
 }
@@ -102,13 +103,19 @@ fn running(cluster: &Cluster, workload: WorkloadId) -> String {
         _ if fewest == most => format!(", {most} per {}", keys::level(key)),
         _ => format!(", {fewest} to {most} per {}", keys::level(key)),
     };
-    format!("{} {}{spread}", words::count(ready, "pod"), words::agree(ready as usize, "runs", "run"))
+    format!(
+        "{} {}{spread}",
+        words::count(ready, "pod"),
+        words::agree(ready as usize, "runs", "run")
+    )
 }
 
 /// The key of the constraint that the picture opens on, or else the zone.
 fn spread_key(cluster: &Cluster, workload: WorkloadId) -> &str {
-    let own = newest_pod(cluster, workload).map_or(&[][..], |pod| &cluster.class_of(pod).spec.spread);
-    let first = own.iter().min_by_key(|constraint| (!constraint.hard, constraint.key == keys::HOSTNAME));
+    let own =
+        newest_pod(cluster, workload).map_or(&[][..], |pod| &cluster.class_of(pod).spec.spread);
+    let first =
+        own.iter().min_by_key(|constraint| (!constraint.hard, constraint.key == keys::HOSTNAME));
     first.map_or(keys::ZONE, |constraint| &constraint.key)
 }
 
@@ -135,7 +142,8 @@ fn troubles(cluster: &Cluster, workload: WorkloadId) -> Vec<String> {
         (pods > 0).then(|| format!("{pods} {} {state}", words::agree(pods as usize, "is", "are")))
     };
     let counts = cluster.workloads[workload].counts;
-    let others = cluster.workloads.iter().filter(|(id, live)| *id != workload && live.counts.unplaced > 0);
+    let others =
+        cluster.workloads.iter().filter(|(id, live)| *id != workload && live.counts.unplaced > 0);
     let names: Vec<_> = others.map(|(_, live)| &live.spec.name).collect();
     let of_others = (!names.is_empty()).then(|| {
         format!("{} {} Pending pods", words::list(&names), words::agree(names.len(), "has", "have"))

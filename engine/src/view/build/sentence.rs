@@ -34,7 +34,8 @@ pub fn of_skew(Decision { plan, explanation, .. }: &Decision) -> Option<String> 
 
 /// How the pods stand against their leading constraint.
 pub fn of_spread(Decision { plan, .. }: &Decision) -> String {
-    let Some(constraint) = leading(plan.spread.constraints()).map(|(_, constraint)| constraint) else {
+    let Some(constraint) = leading(plan.spread.constraints()).map(|(_, constraint)| constraint)
+    else {
         return "No spread constraint applies.".into();
     };
     let (level, skew, max_skew) = (constraint.level(), constraint.skew(), constraint.spec.max_skew);

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::decision::Decision;
-use super::{recorded, sentence};
 use super::tables::{filter, plugin_words, scores, tie};
+use super::{recorded, sentence};
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::controllers::StepDescription;
 use crate::kubectl::output::output_of_step;
@@ -149,7 +149,14 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
         let title =
             format!("{heading} {}", if is_tried { "is Pending" } else { "would be Pending" });
         let sentence = sentence::first_of(&cause.summary);
-        return Why { title, sentence, summary: cause.summary, blockers: blockers.collect(), event, ..why };
+        return Why {
+            title,
+            sentence,
+            summary: cause.summary,
+            blockers: blockers.collect(),
+            event,
+            ..why
+        };
     }
     why.title = decision.chosen.map_or(format!("{heading} waits its turn"), |node| {
         format!("{heading} goes to {}", cluster.node_name(node))

@@ -1,0 +1,78 @@
+//! Takes the richest level of detail at which the whole cluster is in sight.
+//!
+//! The levels differ only in their styles, so each can be tried and measured before the browser paints.
+
+use leptos::html;
+use leptos::prelude::*;
+use web_sys::HtmlElement;
+
+use crate::browser::on_resize;
+use crate::state::{Detail, DisplayOptions, RunState, Viewpoint};
+
+/// A sentence that wraps changes the room by less than this, and should not change the level.
+const SLACK_PX: i32 = 80;
+
+#[derive(Clone, Copy)]
+struct Fit {
+    detail: Detail,
+    /// The room when that level was taken.
+    width: i32,
+    height: i32,
+}
+
+pub fn keep_fitted(scroller: NodeRef<html::Div>) {
+    let options = expect_context::<DisplayOptions>();
+    let (run, view) = (expect_context::<RunState>(), expect_context::<Viewpoint>());
+    // Within a run the level only gets plainer, so that the picture does not change back and forth.
+    let last = StoredValue::new(None::<Fit>);
+    let refit = move || {
+        let Some(scroller) = scroller.try_get_untracked().flatten() else { return };
+        let is_folded = view.frame.read_untracked().heat_range.is_some();
+        let is_zoomed = options.zoom_percent.get_untracked() > 100;
+        match options.detail.get_untracked() {
+            Some(detail) => draw_at(&scroller, detail),
+            None if is_folded || is_zoomed => draw_at(&scroller, Detail::Cards),
+            None => last.update_value(|last| *last = Some(fit(&scroller, *last))),
+        }
+    };
+    let grouping = Memo::new(move |_| view.frame.read().group_by.clone());
+    // A new run's first frame comes after its outline, and is the one to measure afresh.
+    let is_afresh = StoredValue::new(true);
+    Effect::new(move || {
+        run.outline.track();
+        is_afresh.set_value(true);
+    });
+    Effect::new(move || {
+        view.frame.track();
+        if is_afresh.try_update_value(std::mem::take) == Some(true) {
+            last.set_value(None);
+        }
+        request_animation_frame(refit);
+    });
+    Effect::new(move || {
+        _ = (grouping.get(), options.detail.get(), options.zoom_percent.get());
+        _ = (options.resources.get(), options.regions.get(), options.scores.get());
+        _ = (options.working.get(), options.constraint.get());
+        last.set_value(None);
+        request_animation_frame(refit);
+    });
+    Effect::new(move |_| on_resize(&*scroller.get()?, move || request_animation_frame(refit)));
+}
+
+fn fit(scroller: &HtmlElement, last: Option<Fit>) -> Fit {
+    let (width, height) = (scroller.offset_width(), scroller.offset_height());
+    let last = last.filter(|last| last.width == width && height < last.height + SLACK_PX);
+    let fits = |detail: &Detail| {
+        draw_at(scroller, *detail);
+        scroller.scroll_height() <= scroller.client_height() + 1
+            && scroller.scroll_width() <= scroller.client_width() + 1
+    };
+    let mut levels =
+        Detail::ALL.into_iter().filter(|it| last.is_none_or(|last| *it >= last.detail));
+    let detail = levels.find(fits).unwrap_or(Detail::Heat);
+    last.filter(|last| last.detail == detail).unwrap_or(Fit { detail, width, height })
+}
+
+fn draw_at(scroller: &HtmlElement, detail: Detail) {
+    _ = scroller.set_attribute("data-detail", detail.name());
+}
