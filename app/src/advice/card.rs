@@ -1,6 +1,7 @@
 //! One diagnosis or lint, with its fixes.
 
 use leptos::prelude::*;
+use skewlab::playground::Diagnostic;
 use skewlab::playground::advice::{Advice, Fix};
 
 use super::{AdviceState, line_link};
@@ -12,8 +13,10 @@ const MOST_LINES: usize = 3;
 
 /// Away from its tab, the picture already shows what it speaks of.
 pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl IntoView {
-    let Advice { code, title, reason, hint, lines, nodes, step, commands, fixes, .. } = advice;
-    let kind = severity_name(advice.severity);
+    let links = advice.lines().take(MOST_LINES).map(line_link).collect_view();
+    let Advice { diagnostic, reason, nodes, step, commands, fixes, .. } = advice;
+    let Diagnostic { severity, code, message, hint, .. } = diagnostic;
+    let (kind, title) = (severity_name(severity), as_heading(message));
     let (named, others) = nodes.split_at(nodes.len().min(MOST_NODES));
     let nodes = (!named.is_empty()).then(|| list_with_more(named, others.len() as u32));
     let (view, stage) = (expect_context::<Viewpoint>(), expect_context::<StageState>());
@@ -30,7 +33,6 @@ pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl 
         .enumerate()
         .map(|(place, it)| fix(advice_state, it, place == 0, is_in_tab))
         .collect_view();
-    let links = lines.into_iter().take(MOST_LINES).map(line_link).collect_view();
     view! {
         <div class=format!("card advice {kind}") data-code=code.to_string()>
             <h3>
@@ -52,6 +54,18 @@ pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl 
             {fixes}
         </div>
     }
+}
+
+/// Gives a title its capital, unless it starts with a name, such as `db` or `maxSkew`.
+fn as_heading(mut title: String) -> String {
+    let frame = expect_context::<Viewpoint>().frame;
+    let first = title.split(' ').next().unwrap_or_default();
+    let is_name = !first.bytes().all(|letter| letter.is_ascii_lowercase())
+        || frame.read_untracked().workloads.iter().any(|workload| workload.name == first);
+    if let Some(initial) = title.get_mut(..1).filter(|_| !is_name) {
+        initial.make_ascii_uppercase();
+    }
+    title
 }
 
 fn fix(advice_state: AdviceState, fix: Fix, is_first: bool, is_in_tab: bool) -> impl IntoView {

@@ -71,7 +71,8 @@ impl AdviceState {
     }
 
     pub fn warnings(self) -> u32 {
-        self.list.read().items.iter().filter(|it| it.severity != Severity::Note).count() as u32
+        self.list.read().items.iter().filter(|it| it.diagnostic.severity != Severity::Note).count()
+            as u32
     }
 
     pub fn apply(self, fix: u32, title: String) {

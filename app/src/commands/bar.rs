@@ -3,7 +3,7 @@
 use leptos::either::Either;
 use leptos::ev;
 use leptos::prelude::*;
-use skewlab::playground::offers::Subject;
+use skewlab::playground::offers::OfferSubject;
 
 use super::menu::{ActionMenu, ActionMenuState};
 use super::prompt::Prompt;
@@ -13,11 +13,11 @@ use crate::advice::FurtherQuestions;
 use crate::browser::{enclosing, find_in_page, focus_first, on_window};
 use crate::widgets::{Icon, IconButton};
 
-const VERBS: [(&str, Subject); 4] = [
-    ("Scale", Subject::Scaling),
-    ("Roll out", Subject::Rollouts),
-    ("Drain", Subject::Drains),
-    ("Fail", Subject::Outages),
+const VERBS: [(&str, OfferSubject); 4] = [
+    ("Scale", OfferSubject::Scaling),
+    ("Roll out", OfferSubject::Rollouts),
+    ("Drain", OfferSubject::Drains),
+    ("Fail", OfferSubject::Outages),
 ];
 
 #[component]

@@ -4,7 +4,7 @@ use leptos::ev::{self, KeyboardEvent, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::offers::{GetOffers, Offer, Section, Subject};
+use skewlab::playground::offers::{GetOffers, Offer, OfferSection, OfferSubject};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -17,7 +17,7 @@ const MARGIN_PX: f64 = 8.0;
 
 #[derive(Clone, Copy)]
 pub struct ActionMenuState {
-    sections: RwSignal<Option<Vec<Section>>>,
+    sections: RwSignal<Option<Vec<OfferSection>>>,
     /// The menu stands beside it, and gives it the focus back.
     anchor: StoredValue<Option<HtmlElement>, LocalStorage>,
     commands: Commands,
@@ -37,7 +37,7 @@ impl ActionMenuState {
             let things = "#panel-Cluster :is(.pod, .node, .group, .workload)";
             let Some(thing) = enclosing(&event, things) else { return };
             if let Some(pod) = thing.get_attribute("data-pod") {
-                menu_state.open(Subject::Pod(pod), thing.unchecked_into());
+                menu_state.open(OfferSubject::Pod(pod), thing.unchecked_into());
             } else if let Some(button) = find_all(&thing, ".actions").first() {
                 button.click();
             } else {
@@ -55,7 +55,7 @@ impl ActionMenuState {
         menu_state
     }
 
-    pub fn on_click(self, subject: Subject) -> impl Fn(MouseEvent) {
+    pub fn on_click(self, subject: OfferSubject) -> impl Fn(MouseEvent) {
         move |event| match enclosing(&event, "button") {
             Some(button) if !button.has_attribute("data-open") => {
                 self.open(subject.clone(), button.unchecked_into());
@@ -64,11 +64,13 @@ impl ActionMenuState {
         }
     }
 
-    fn open(self, subject: Subject, anchor: HtmlElement) {
+    fn open(self, subject: OfferSubject, anchor: HtmlElement) {
         let nothing = match subject {
-            Subject::Scaling => "There is no Deployment, StatefulSet or ReplicaSet to scale.",
-            Subject::Rollouts => "There is no Deployment, StatefulSet or DaemonSet to roll out.",
-            Subject::Drains | Subject::Outages => "The cluster has no nodes.",
+            OfferSubject::Scaling => "There is no Deployment, StatefulSet or ReplicaSet to scale.",
+            OfferSubject::Rollouts => {
+                "There is no Deployment, StatefulSet or DaemonSet to roll out."
+            }
+            OfferSubject::Drains | OfferSubject::Outages => "The cluster has no nodes.",
             _ => "A new command follows the last one, and by then this is gone.",
         };
         // Otherwise the anchor could leave the picture while the menu is open.
@@ -123,7 +125,7 @@ impl ActionMenuState {
 }
 
 /// The button on a node, a group or a workload.
-pub fn actions_button(subject: Subject, name: &str) -> Option<impl IntoView + use<>> {
+pub fn actions_button(subject: OfferSubject, name: &str) -> Option<impl IntoView + use<>> {
     let menu_state = use_context::<ActionMenuState>()?;
     let label = format!("Commands for {name}");
     Some(view! {
@@ -146,7 +148,7 @@ pub fn PodActions() -> impl IntoView {
     let request = expect_context::<Viewpoint>().request;
     let open = move |event| {
         if let Some(pod) = request.get_untracked().pod {
-            menu_state.on_click(Subject::Pod(pod))(event);
+            menu_state.on_click(OfferSubject::Pod(pod))(event);
         }
     };
     Some(view! {
@@ -186,7 +188,7 @@ pub fn ActionMenu() -> impl IntoView {
             .sections
             .get()?
             .into_iter()
-            .map(|Section { title, offers }| {
+            .map(|OfferSection { title, offers }| {
                 view! {
                     <div role="group" aria-label=title.clone()>
                         <p class="clipped" aria-hidden="true">{title.clone()}</p>

@@ -12,7 +12,7 @@ mod text_input;
 
 use leptos::prelude::*;
 use skewlab::playground::Source;
-use skewlab::playground::sharing::Kind;
+use skewlab::playground::sharing::FileKind;
 
 pub use debug::DebugDialog;
 
@@ -50,7 +50,7 @@ pub fn provide() {
     let navigation = use_context::<Navigation>();
     // Whichever tab is open: Nodes find their own way to theirs.
     let files = Files::accept(move |(text, origin): (String, _)| match navigation {
-        Some(navigation) if Kind::of(&text).is_some() => navigation.open_file(text),
+        Some(navigation) if FileKind::of(&text).is_some() => navigation.open_file(text),
         _ => input.take(Source::Manifests, text, origin),
     });
     provide_context(files);

@@ -1,7 +1,7 @@
 //! What one click can do to the cluster for these manifests, and what was done unasked.
 
 use leptos::prelude::*;
-use skewlab::playground::sharing::Kind;
+use skewlab::playground::sharing::FileKind;
 use skewlab::playground::{ClusterSource, Edit};
 
 use super::text_input::{Fitted, TextInput};
@@ -39,7 +39,8 @@ pub fn Offers() -> impl IntoView {
     };
     let navigation = use_context::<Navigation>();
     let manifests = move || workspace.scenario.read().manifests.clone();
-    let is_file = Memo::new(move |_| !manifests().is_large() && Kind::of(&manifests()).is_some());
+    let is_file =
+        Memo::new(move |_| !manifests().is_large() && FileKind::of(&manifests()).is_some());
     let file = move || {
         let navigation = navigation.filter(|_| is_file.get())?;
         let open = Callback::new(move |()| navigation.open_file(untrack(manifests).to_string()));

@@ -130,10 +130,9 @@ fn underline_problems(editor: EditorSignal, source: Source) {
         Some(Array::of3(&span(location), &severity.into(), &diagnostic.message.as_str().into()))
     };
     let warning = move |advice: &Advice| {
-        let location = advice.lines.first().filter(|location| location.source == source)?;
-        let row =
-            || Array::of3(&span(*location), &"warning".into(), &advice.reason.as_str().into());
-        (advice.severity == Severity::Warning).then(row)
+        let location = advice.diagnostic.location.filter(|location| location.source == source)?;
+        let row = || Array::of3(&span(location), &"warning".into(), &advice.reason.as_str().into());
+        (advice.diagnostic.severity == Severity::Warning).then(row)
     };
     let advice_state = use_context::<AdviceState>();
     Effect::new(move || {

@@ -5,8 +5,8 @@ use gloo_file::futures::read_as_text;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::lessons::{DraftLesson, Listing, MOST_BYTES, Section};
-use skewlab::playground::sharing::Kind;
+use skewlab::playground::lessons::{DraftLesson, GallerySection, Listing, MOST_BYTES};
+use skewlab::playground::sharing::FileKind;
 
 use super::progress;
 use super::state::LessonState;
@@ -80,7 +80,7 @@ fn open_button(state: LessonState, status: RwSignal<String>) -> impl IntoView {
         }
         spawn_local(async move {
             match read_as_text(&file).await {
-                Ok(text) if Kind::of(&text).is_some() => {
+                Ok(text) if FileKind::of(&text).is_some() => {
                     state.gallery_open.set(false);
                     state.navigation.open_file(text);
                 }
@@ -98,7 +98,10 @@ fn open_button(state: LessonState, status: RwSignal<String>) -> impl IntoView {
     }
 }
 
-fn section(state: LessonState, Section { title, about, lessons }: Section) -> impl IntoView {
+fn section(
+    state: LessonState,
+    GallerySection { title, about, lessons }: GallerySection,
+) -> impl IntoView {
     let total = lessons.len();
     let done = lessons.iter().filter(|listed| progress::is_done(&listed.name)).count();
     let cards = lessons.into_iter().map(|listed| card(state, listed)).collect_view();

@@ -1,7 +1,7 @@
 //! Fetches lesson files, and has the worker read them. Each error is for the user.
 
 use gloo_net::http;
-use skewlab::playground::lessons::{LessonView, OpenLesson, ReadGallery, Section};
+use skewlab::playground::lessons::{GallerySection, LessonView, OpenLesson, ReadGallery};
 
 use crate::browser::asset_url;
 use crate::engine::{Engine, EngineError};
@@ -17,7 +17,7 @@ pub struct LoadedLesson {
     pub view: LessonView,
 }
 
-pub async fn sections(engine: Engine) -> Result<Vec<Section>, String> {
+pub async fn sections(engine: Engine) -> Result<Vec<GallerySection>, String> {
     engine.ask(ReadGallery(fetch("index").await?)).await.map_err(EngineError::message)
 }
 
@@ -25,7 +25,7 @@ pub async fn sections(engine: Engine) -> Result<Vec<Section>, String> {
 pub async fn lesson(
     engine: Engine,
     source: LessonSource,
-    sections: &[Section],
+    sections: &[GallerySection],
 ) -> Result<LoadedLesson, String> {
     let (name, text, seeds) = match source {
         LessonSource::Text(text) => (None, text, SEEDS),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use skewlab::playground::lessons::{CheckPage, Fact, PageView, Section};
+use skewlab::playground::lessons::{CheckPage, Fact, GallerySection, PageView};
 use skewlab::playground::{FrameRequest, Scenario};
 
 use super::library::{self, LoadedLesson};
@@ -49,7 +49,7 @@ impl OpenPage {
 #[derive(Clone, Copy)]
 pub struct LessonState {
     pub gallery_open: RwSignal<bool>,
-    pub sections: RwSignal<Vec<Section>>,
+    pub sections: RwSignal<Vec<GallerySection>>,
     pub current: RwSignal<Option<OpenPage>>,
     pub phase: RwSignal<Phase>,
     pub guess: RwSignal<Option<u32>>,

@@ -1,7 +1,7 @@
 //! Zones, racks and whatever else the nodes are grouped by.
 
 use leptos::prelude::*;
-use skewlab::playground::offers::Subject;
+use skewlab::playground::offers::OfferSubject;
 use skewlab::playground::{Group, Item, Place};
 
 use super::count::pod_count;
@@ -34,7 +34,7 @@ fn group(group: Memo<Group>) -> AnyView {
     };
     let outermost = place.0.len() == 1;
     let parent = Place(place.0[..place.0.len().saturating_sub(1)].to_vec());
-    let actions = actions_button(Subject::Group(place.clone()), &title);
+    let actions = actions_button(OfferSubject::Group(place.clone()), &title);
     let item = Item::Group(place);
     let label = title.clone();
     let in_lesson = Highlights::is_in_lesson(&title);

@@ -1,7 +1,7 @@
 //! One node, with its pods and what the scheduler made of it.
 
 use leptos::prelude::*;
-use skewlab::playground::offers::Subject;
+use skewlab::playground::offers::OfferSubject;
 use skewlab::playground::{Health, Item, NodeVerdict, NodeView, Place};
 
 use super::heat::{HeatRange, shade};
@@ -18,7 +18,7 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
     let item = Item::Node(name.clone());
     let label = name.clone();
     let in_lesson = Highlights::is_in_lesson(&name);
-    let actions = actions_button(Subject::Node(name.clone()), &name);
+    let actions = actions_button(OfferSubject::Node(name.clone()), &name);
     let selection = selectable(item.clone(), parent.clone());
     let target = Memo::new(move |_| DropTarget::Node(node.read().name.clone()));
     let model = Memo::new(move |_| node.read().model.clone());

@@ -1,7 +1,7 @@
 //! The workloads and budgets of a run, and the menu that chooses whose counts are shown.
 
 use leptos::prelude::*;
-use skewlab::playground::offers::Subject;
+use skewlab::playground::offers::OfferSubject;
 use skewlab::playground::{BudgetView, WorkloadView};
 
 use super::pod::{colour, letter};
@@ -105,7 +105,7 @@ fn workload(workload: Memo<WorkloadView>) -> impl IntoView {
             </span>
             <strong>{move || workload.read().name.clone()}</strong>
             <span class="muted">{move || workload.with(standing)}</span>
-            {actions_button(Subject::Workload(id), &workload.read_untracked().name)}
+            {actions_button(OfferSubject::Workload(id), &workload.read_untracked().name)}
         </li>
     }
 }

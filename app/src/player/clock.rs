@@ -14,7 +14,7 @@ pub fn run(view: Viewpoint, step_ms: RwSignal<u32>) {
             return None;
         }
         let step = view.step();
-        if step == view.last_step() {
+        if view.is_at_outcome() {
             view.playing.set(false);
             return None;
         }

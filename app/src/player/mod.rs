@@ -28,7 +28,7 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
     keys::listen(view);
 
     let at_start = Memo::new(move |_| view.step() == 0);
-    let at_end = Memo::new(move |_| view.step() == view.last_step());
+    let at_end = Memo::new(move |_| view.is_at_outcome());
     let position = move || format!("Step {} of {}", view.step(), view.last_step());
     let speeds = SPEEDS
         .into_iter()
@@ -84,12 +84,12 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
 }
 
 fn step_by(view: Viewpoint, steps: i32) {
-    view.seek(view.step().saturating_add_signed(steps));
+    view.seek((view.step() + u32::from(view.is_at_outcome())).saturating_add_signed(steps));
 }
 
 fn toggle(view: Viewpoint) {
     let play = !view.playing.get_untracked();
-    if play && view.step() == view.last_step() {
+    if play && view.is_at_outcome() {
         view.advance_to(0);
     }
     view.playing.set(play);

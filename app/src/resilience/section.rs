@@ -1,25 +1,25 @@
 //! One finding, with its table. A row can be played.
 
 use leptos::prelude::*;
-use skewlab::playground::resilience::{Cell, Replay, Row, Section};
+use skewlab::playground::resilience::{Cell, ResilienceRow, ResilienceSection, ScenarioChange};
 
 use crate::state::{PendingPlayback, StageState};
 use crate::widgets::{Icon, table};
 
 /// Each part is redrawn only when it changes, so that the offer lasts while rows come in.
-pub fn section(numbered: Memo<(usize, Section)>) -> impl IntoView {
+pub fn section(numbered: Memo<(usize, ResilienceSection)>) -> impl IntoView {
     let playback = expect_context::<PendingPlayback>();
     let (offer, notes) = (
         Memo::new(move |_| numbered.read().1.offer.clone()),
         Memo::new(move |_| numbered.read().1.notes.clone()),
     );
     let rows = move || {
-        let (_, Section { headline, head, rows, .. }) = numbered.get();
+        let (_, ResilienceSection { headline, head, rows, .. }) = numbered.get();
         (!rows.is_empty()).then(|| {
             table(headline, head, rows.into_iter().map(|it| row(playback, it)).collect_view())
         })
     };
-    let button = move |(label, replay): (String, Replay)| {
+    let button = move |(label, replay): (String, ScenarioChange)| {
         view! {
             <button class="button" on:click=move |_| change(playback, &replay)>
                 {label}
@@ -40,16 +40,16 @@ pub fn section(numbered: Memo<(usize, Section)>) -> impl IntoView {
     }
 }
 
-fn change(playback: PendingPlayback, replay: &Replay) {
+fn change(playback: PendingPlayback, replay: &ScenarioChange) {
     match replay {
-        Replay::Command(line) => playback.append(std::slice::from_ref(line)),
-        Replay::Seed(seed) => playback.play(0, |scenario| scenario.seed = *seed),
+        ScenarioChange::Command(line) => playback.append(std::slice::from_ref(line)),
+        ScenarioChange::Seed(seed) => playback.play(0, |scenario| scenario.seed = *seed),
     }
 }
 
 fn row(
     playback: PendingPlayback,
-    Row { name, remark, share, cells, replay }: Row,
+    ResilienceRow { name, remark, share, cells, replay }: ResilienceRow,
 ) -> impl IntoView {
     let stage = expect_context::<StageState>();
     let is_bad = cells.first().is_some_and(|cell| cell.is_bad);

@@ -36,7 +36,7 @@ pub fn fragment() -> String {
 
 pub fn example() -> Document {
     let mut document = Document::new(Scenario::new(EXAMPLE));
-    document.view.frame.step = 0;
+    document.view.step = 0;
     document
 }
 

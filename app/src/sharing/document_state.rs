@@ -1,10 +1,10 @@
 //! All that a link holds, gathered from the page's signals and put back into them.
 
 use leptos::prelude::*;
-use skewlab::playground::sharing::{Document, View};
+use skewlab::playground::sharing::{Document, StoredView};
 use skewlab::playground::{DiagramGrouping, Scenario};
 
-use crate::state::{StageState, StageTab, Viewpoint, Workspace};
+use crate::state::{StageState, Viewpoint, Workspace};
 
 #[derive(Clone, Copy)]
 pub struct DocumentState {
@@ -44,20 +44,20 @@ impl DocumentState {
         Document {
             scenario: self.workspace.scenario.get(),
             pinned: self.stage.pinned.get(),
-            view: View { frame, tab: self.stage.tab.get().stored_name().into(), boxes },
+            view: StoredView::new(frame, self.stage.tab.get(), boxes),
         }
     }
 
     /// Undo brings back the scenario that was there.
     pub fn show(self, Document { scenario, pinned, view }: Document) {
-        let View { frame, tab, boxes } = view;
+        let (frame, tab, boxes) = (view.frame_request(), view.tab, view.boxes);
         self.opened.set_value(Some(scenario.clone()));
         self.workspace.present(scenario);
         self.view.playing.set(false);
         self.view.is_restored.set(true);
         self.view.request.set(frame);
         self.stage.pinned.set(pinned);
-        self.stage.tab.set(StageTab::from_stored_name(&tab).unwrap_or_default());
+        self.stage.tab.set(tab);
         let boxes = boxes.unwrap_or_default();
         self.stage.grouping.set(match boxes.strip_prefix("label=") {
             Some(key) => DiagramGrouping::PodLabel(key.into()),

@@ -1,7 +1,7 @@
 //! The options in an embed's query, such as `?view=diagram&step=3&autoplay`.
 
 use leptos::prelude::*;
-use skewlab::playground::sharing::View;
+use skewlab::playground::sharing::{StageTab, StoredView};
 
 #[derive(Clone)]
 pub struct EmbedOptions(String);
@@ -29,20 +29,20 @@ impl EmbedOptions {
     }
 
     /// The options count for more than the link's own view.
-    pub fn adjust(&self, view: &mut View) {
+    pub fn adjust(&self, view: &mut StoredView) {
         if let Some(tab) = self.get("view") {
-            view.tab = tab.into();
+            view.tab = StageTab::from_name(tab);
         }
-        let last = View::default().frame.step;
+        let last = StoredView::LAST_STEP;
         let step = match self.get("step") {
             Some("last") => Some(last),
             Some(step) => step.parse().ok(),
             // From the last step there would be nothing to play.
-            None => (self.is_on("autoplay") && view.frame.step == last).then_some(0),
+            None => (self.is_on("autoplay") && view.step == last).then_some(0),
         };
         if let Some(step) = step {
-            view.frame.step = step;
-            view.frame.pod = None;
+            view.step = step;
+            view.pod = None;
         }
     }
 }

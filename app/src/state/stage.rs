@@ -1,36 +1,10 @@
 //! What the middle pane shows.
 
 use leptos::prelude::*;
+use skewlab::playground::sharing::StageTab;
 use skewlab::playground::{DiagramGrouping, Scenario};
 
 use crate::widgets::Tab;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum StageTab {
-    #[default]
-    Cluster,
-    Diagram,
-    Advice,
-    Resilience,
-    Compare,
-}
-
-impl StageTab {
-    /// Its name in links, files and an embed's `view` option.
-    pub fn stored_name(self) -> &'static str {
-        match self {
-            Self::Cluster => "cluster",
-            Self::Diagram => "diagram",
-            Self::Advice => "advice",
-            Self::Resilience => "resilience",
-            Self::Compare => "compare",
-        }
-    }
-
-    pub fn from_stored_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|tab| tab.stored_name().eq_ignore_ascii_case(name))
-    }
-}
 
 impl Tab for StageTab {
     const ALL: &'static [Self] =

@@ -1,14 +1,14 @@
 //! Which nodes could take the pod.
 
 use leptos::prelude::*;
-use skewlab::playground::{ConstraintView, Domain, Filter, Rejected, Working};
+use skewlab::playground::{ConstraintView, Domain, FilterTable, Rejected, Working};
 
 use super::pass_mark::PassMark;
 use super::table::{cells, expandable};
 use crate::state::Highlights;
 use crate::widgets::{Icon, count, list_with_more, prose};
 
-pub fn filter(filter: Filter, highlights: Option<Highlights>) -> impl IntoView {
+pub fn filter(filter: FilterTable, highlights: Option<Highlights>) -> impl IntoView {
     let verb = if filter.passed == 1 { "passes" } else { "pass" };
     view! {
         <h3>{format!("1 · Filter: {} of {} {verb}", filter.passed, count(filter.total, "node"))}</h3>

@@ -1,7 +1,7 @@
 //! The tables of the working.
 
 use leptos::prelude::*;
-use skewlab::playground::Table;
+use skewlab::playground::WorkingTable;
 
 use crate::state::Viewpoint;
 use crate::widgets::{MOST_DRAWN_ROWS, count, long_table, table};
@@ -10,7 +10,7 @@ pub fn cells(values: impl IntoIterator<Item = impl ToString>) -> impl IntoView {
     values.into_iter().map(|value| view! { <td>{value.to_string()}</td> }).collect_view()
 }
 
-pub fn titled(Table { title, head, rows }: Table) -> impl IntoView {
+pub fn titled(WorkingTable { title, head, rows }: WorkingTable) -> impl IntoView {
     let rows =
         rows.into_iter().map(|row| view! { <tr class="words">{cells(row)}</tr> }).collect_view();
     view! {

@@ -168,7 +168,8 @@ impl<'a> LintContext<'a> {
     }
 
     pub fn spread_of(&self, constraint: &SpreadConstraint, pods: &[PodId]) -> OwnPodCounts {
-        let (tally, mut counts) = (&constraint.tally, vec![None; constraint.tally.counts.len()]);
+        let (tally, mut counts) =
+            (&constraint.domain_counts, vec![None; constraint.domain_counts.counts.len()]);
         let seats = pods.iter().filter_map(|pod| Some((self.cluster.pods[*pod].status.node?, 1)));
         for (node, pods) in self.open.iter().map(|node| (*node, 0)).chain(seats) {
             if tally.counted[node] && constraint.has_key(node) {
@@ -181,10 +182,11 @@ impl<'a> LintContext<'a> {
 
     /// The nodes that a constraint counts in these domains.
     pub fn nodes_in(&self, constraint: &SpreadConstraint, domains: &[u32]) -> Vec<NodeId> {
-        let mut is_wanted = vec![false; constraint.tally.counts.len()];
+        let mut is_wanted = vec![false; constraint.domain_counts.counts.len()];
         domains.iter().for_each(|domain| is_wanted[*domain as usize] = true);
         let is_in = |node: &NodeId| {
-            constraint.tally.counted[*node] && is_wanted[domain_of(constraint, *node) as usize]
+            constraint.domain_counts.counted[*node]
+                && is_wanted[domain_of(constraint, *node) as usize]
         };
         self.cluster.node_order.iter().copied().filter(is_in).collect()
     }
@@ -266,16 +268,18 @@ pub fn selects(constraint: &SpreadConstraint, labels: &Labels) -> bool {
 }
 
 pub fn domain_of(constraint: &SpreadConstraint, node: NodeId) -> u32 {
-    constraint.tally.topology.domain_of[node]
+    constraint.domain_counts.topology.domain_of[node]
 }
 
 pub fn domain_names(constraint: &SpreadConstraint, domains: &[u32]) -> String {
-    words::list(domains.iter().map(|domain| &constraint.tally.topology.names[*domain as usize]))
+    words::list(
+        domains.iter().map(|domain| &constraint.domain_counts.topology.names[*domain as usize]),
+    )
 }
 
 /// The domains of some nodes, each once.
 pub fn domains_of(constraint: &SpreadConstraint, nodes: &[NodeId]) -> Vec<u32> {
-    let mut is_seen = vec![false; constraint.tally.counts.len()];
+    let mut is_seen = vec![false; constraint.domain_counts.counts.len()];
     let all = nodes.iter().map(|node| domain_of(constraint, *node));
     all.filter(|domain| !std::mem::replace(&mut is_seen[*domain as usize], true)).collect()
 }

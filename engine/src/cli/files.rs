@@ -9,7 +9,7 @@ use crate::kubectl::{CommandLine, first_line, with_manifests};
 use crate::manifest::limits;
 use crate::model::{Code, Diagnostic, Source};
 use crate::simulation::Scenario;
-use crate::stored::{self, Document, Kind, link};
+use crate::stored::{self, Document, FileKind, link};
 
 #[derive(Default)]
 pub struct Files {
@@ -100,10 +100,10 @@ impl Files {
         let is_link = is_link(path);
         let text = if is_link { link::unpack(path) } else { Ok(self.read(path)) };
         let name = if is_link { "The link" } else { path };
-        let error = match text.map(|text| (Kind::of(&text), text)) {
+        let error = match text.map(|text| (FileKind::of(&text), text)) {
             Err(diagnostic) => *diagnostic,
             Ok((None, text)) if !is_link => return OpenedFile::Manifests(text),
-            Ok((Some(Kind::Lesson), text)) => {
+            Ok((Some(FileKind::Lesson), text)) => {
                 self.lesson = Some(text);
                 Diagnostic::error(Code::Unreadable, format!("{name} is a lesson, not a scenario."))
                     .hint(

@@ -16,9 +16,6 @@ pub use node::*;
 pub use pod::*;
 pub use workload::*;
 
-// The names that `scheduler` uses.
-pub use {ClusterChange as Change, PodOnNode as Presence};
-
 use std::collections::BTreeMap;
 use std::rc::Rc;
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::file::{prose, required};
-use super::view::{Listing, Section};
+use super::view::{GallerySection, Listing};
 use crate::stored::{ParsedFile, Read};
 
 #[derive(Deserialize)]
@@ -28,7 +28,7 @@ struct StoredListing {
     summary: Option<String>,
 }
 
-pub fn read_gallery(text: &str) -> Read<Vec<Section>> {
+pub fn read_gallery(text: &str) -> Read<Vec<GallerySection>> {
     let parsed = ParsedFile::parse(text)?;
     let file: GalleryFile = parsed.decode()?;
     let mut sections = Vec::new();
@@ -44,7 +44,7 @@ pub fn read_gallery(text: &str) -> Read<Vec<Section>> {
             });
         }
         let title = required(section.title, "title", position)?;
-        sections.push(Section { title, about: prose(section.about), lessons });
+        sections.push(GallerySection { title, about: prose(section.about), lessons });
     }
     Ok(sections)
 }

@@ -52,7 +52,7 @@ pub struct Fact {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Section {
+pub struct GallerySection {
     pub title: String,
     pub about: String,
     pub lessons: Vec<Listing>,

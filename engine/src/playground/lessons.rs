@@ -15,7 +15,7 @@ use crate::stored;
 pub struct ReadGallery(pub String);
 
 impl Request for ReadGallery {
-    type Reply = Vec<Section>;
+    type Reply = Vec<GallerySection>;
 
     fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
         read_gallery(&self.0).map_err(|error| Refusal(stored::describe(&error, &self.0)))

@@ -16,7 +16,7 @@ const MOST: usize = 12;
 const TAINT: &str = "maintenance";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Subject {
+pub enum OfferSubject {
     Node(String),
     Group(Place),
     /// A `PodView::id`.
@@ -30,7 +30,7 @@ pub enum Subject {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Section {
+pub struct OfferSection {
     pub title: String,
     pub offers: Vec<Offer>,
 }
@@ -49,46 +49,46 @@ fn offer(label: &str, line: String) -> Offer {
 
 /// The commands for a menu.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GetOffers(pub Subject);
+pub struct GetOffers(pub OfferSubject);
 
 impl Request for GetOffers {
-    type Reply = Vec<Section>;
+    type Reply = Vec<OfferSection>;
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
         Ok(offers(session.shown()?.run.cluster(), &self.0))
     }
 }
 
-fn offers(cluster: &Cluster, subject: &Subject) -> Vec<Section> {
-    let section = |title: &str, offers| Section { title: title.into(), offers };
+fn offers(cluster: &Cluster, subject: &OfferSubject) -> Vec<OfferSection> {
+    let section = |title: &str, offers| OfferSection { title: title.into(), offers };
     let of_workloads = |can: fn(Kind) -> bool, offers: fn(&Cluster, WorkloadId) -> Vec<Offer>| {
         let able = cluster.workloads.iter().filter(|(_, live)| can(live.spec.kind));
         able.take(MOST)
             .map(|(id, live)| section(&live.spec.target(), offers(cluster, id)))
             .collect()
     };
-    let mut sections: Vec<Section> = match subject {
-        Subject::Node(name) => {
+    let mut sections: Vec<OfferSection> = match subject {
+        OfferSubject::Node(name) => {
             vec![section(name, Nodes::named(cluster, name).all_offers())]
         }
-        Subject::Group(place) => {
+        OfferSubject::Group(place) => {
             let nodes = Nodes::within(cluster, place);
             vec![section(&nodes.name, nodes.all_offers())]
         }
-        Subject::Pod(key) => {
+        OfferSubject::Pod(key) => {
             let offers = cluster.pod_by_key(key).map(|pod| for_pod(cluster, pod));
             vec![section(key.rsplit('/').next().unwrap_or(key), offers.unwrap_or_default())]
         }
-        Subject::Workload(id) => {
+        OfferSubject::Workload(id) => {
             let found = cluster.workloads.iter().filter(|(each, _)| each.0 == *id);
             found.map(|(id, live)| section(&live.spec.name, for_workload(cluster, id))).collect()
         }
-        Subject::Scaling => of_workloads(Kind::can_scale, scaling),
-        Subject::Rollouts => of_workloads(Kind::can_roll, rollouts),
-        Subject::Drains => {
+        OfferSubject::Scaling => of_workloads(Kind::can_scale, scaling),
+        OfferSubject::Rollouts => of_workloads(Kind::can_roll, rollouts),
+        OfferSubject::Drains => {
             across_cluster(cluster, "Uncordon", |live| live.node.unschedulable, Nodes::drain)
         }
-        Subject::Outages => across_cluster(cluster, "Recover", |live| live.down, Nodes::fail),
+        OfferSubject::Outages => across_cluster(cluster, "Recover", |live| live.down, Nodes::fail),
     };
     sections.retain(|section| !section.offers.is_empty());
     sections
@@ -163,7 +163,7 @@ fn across_cluster<'a>(
     undo: &str,
     is_hit: fn(&LiveNode) -> bool,
     hit: fn(&Nodes<'a>) -> Offer,
-) -> Vec<Section> {
+) -> Vec<OfferSection> {
     let live_nodes = || cluster.live_nodes().map(|(_, live)| live);
     let for_each = |groups: &mut dyn Iterator<Item = Nodes<'a>>| {
         let spared = groups.filter(|nodes| !nodes.members.iter().all(|live| is_hit(live)));
@@ -175,18 +175,19 @@ fn across_cluster<'a>(
         let label = format!("{undo} {}", crate::model::words::list(&hit_names));
         offer(&label, format!("{} {}", undo.to_ascii_lowercase(), hit_names.join(" ")))
     });
-    let mut sections = vec![Section { title: undo.into(), offers: back.into_iter().collect() }];
+    let mut sections =
+        vec![OfferSection { title: undo.into(), offers: back.into_iter().collect() }];
     for (title, key) in [("Regions", keys::REGION), ("Zones", keys::ZONE), ("Racks", keys::RACK)] {
         let values: BTreeSet<&str> =
             live_nodes().filter_map(|live| Some(live.node.labels.get(key)?.as_str())).collect();
         if values.len() > 1 {
             let places = values.into_iter().map(|value| Place::default().within(key, Some(value)));
             let offers = for_each(&mut places.map(|place| Nodes::within(cluster, &place)));
-            sections.push(Section { title: title.into(), offers });
+            sections.push(OfferSection { title: title.into(), offers });
         }
     }
     let offers = for_each(&mut live_nodes().map(|live| Nodes::named(cluster, &live.node.name)));
-    sections.push(Section { title: "Nodes".into(), offers });
+    sections.push(OfferSection { title: "Nodes".into(), offers });
     sections
 }
 
@@ -285,16 +286,17 @@ mod tests {
             let before = run(history);
             let cluster = before.cluster();
             let mut subjects = vec![
-                Subject::Node("gpu-a1".into()),
-                Subject::Group(Place::default().within(keys::ZONE, Some("zone-a"))),
-                Subject::Workload(0),
-                Subject::Scaling,
-                Subject::Rollouts,
-                Subject::Drains,
-                Subject::Outages,
+                OfferSubject::Node("gpu-a1".into()),
+                OfferSubject::Group(Place::default().within(keys::ZONE, Some("zone-a"))),
+                OfferSubject::Workload(0),
+                OfferSubject::Scaling,
+                OfferSubject::Rollouts,
+                OfferSubject::Drains,
+                OfferSubject::Outages,
             ];
-            subjects
-                .extend(cluster.present_pods().map(|(id, _)| Subject::Pod(cluster.pod_key(id))));
+            subjects.extend(
+                cluster.present_pods().map(|(id, _)| OfferSubject::Pod(cluster.pod_key(id))),
+            );
             for subject in subjects {
                 let sections = offers(cluster, &subject);
                 assert!(!sections.is_empty(), "{subject:?}");
@@ -310,7 +312,9 @@ mod tests {
     #[test]
     fn what_is_gone_gets_no_offer() {
         let run = run(&["delete node gpu-a1"]);
-        for subject in [Subject::Node("gpu-a1".into()), Subject::Pod("default/none".into())] {
+        for subject in
+            [OfferSubject::Node("gpu-a1".into()), OfferSubject::Pod("default/none".into())]
+        {
             assert_eq!(offers(run.cluster(), &subject), []);
         }
     }

@@ -53,7 +53,7 @@ impl Request for Analyse {
         let ShownRun { run, resilience, .. } = session.shown()?;
         let asked = (self.topic, self.workload);
         if resilience.asked.replace(asked) != Some(asked) {
-            resilience.begin(run, self.topic, subject(run, self.workload));
+            resilience.begin(run, self.topic, context(run, self.workload));
         }
         Ok(resilience.advance(run))
     }
@@ -68,7 +68,7 @@ impl Request for GetFigures {
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
         let run = &session.shown()?.run;
-        Ok(summary(run, subject(run, None).as_ref()))
+        Ok(summary(run, context(run, None).as_ref()))
     }
 }
 
@@ -94,17 +94,17 @@ pub(super) struct ResilienceHandler {
 }
 
 impl ResilienceHandler {
-    fn begin(&mut self, run: &Run, topic: Topic, subject: Option<LintContext>) {
+    fn begin(&mut self, run: &Run, topic: Topic, context: Option<LintContext>) {
         self.analyses.clear();
-        self.workload = subject.as_ref().map(|subject| subject.id.0);
-        let Some(subject) = subject else { return };
+        self.workload = context.as_ref().map(|context| context.id.0);
+        let Some(context) = context else { return };
         match topic {
             Topic::Survival => self.analyses.push(Box::new(Survival::new(run))),
-            Topic::Odds => self.analyses.push(Box::new(Odds::new(run, &subject))),
+            Topic::Odds => self.analyses.push(Box::new(Odds::new(run, &context))),
             Topic::Capacity => {
-                self.analyses.push(Box::new(Capacity::new(&subject)));
-                for constraint in subject.constraints().take(MOST_CONSTRAINTS) {
-                    self.analyses.push(Box::new(SkewCost::new(run, &subject, constraint)));
+                self.analyses.push(Box::new(Capacity::new(&context)));
+                for constraint in context.constraints().take(MOST_CONSTRAINTS) {
+                    self.analyses.push(Box::new(SkewCost::new(run, &context, constraint)));
                 }
             }
         }
@@ -122,7 +122,7 @@ impl ResilienceHandler {
 }
 
 /// The chosen workload or, if that has no pods, the first that has.
-fn subject(run: &Run, chosen: Option<u32>) -> Option<LintContext<'_>> {
+fn context(run: &Run, chosen: Option<u32>) -> Option<LintContext<'_>> {
     let cluster = run.cluster();
     let chosen = chosen.map(WorkloadId).filter(|id| *id < cluster.workloads.next_id());
     let all = cluster.workloads.iter().map(|(id, _)| id);

@@ -7,19 +7,26 @@ use crate::model::words;
 use crate::simulation::Scenario;
 pub use crate::stored::privacy::Shared;
 use crate::stored::{self, Read, link, privacy};
-pub use crate::stored::{Document, Kind, StoredTab, StoredView};
+pub use crate::stored::{Document, FileKind, StageTab, StoredView};
 use crate::view::FrameRequest;
 
 impl StoredView {
-    pub fn new(request: FrameRequest, tab: StoredTab, boxes: Option<String>) -> Self {
-        let FrameRequest { step, pod, group_by, unfolded, pages, all_workloads, all_rows: _ } =
-            request;
+    pub fn new(request: FrameRequest, tab: StageTab, boxes: Option<String>) -> Self {
+        let FrameRequest { step, pod, group_by, unfolded, pages, all_workloads, .. } = request;
         Self { step, pod, group_by, unfolded, pages, all_workloads, tab, boxes }
     }
 
     pub fn frame_request(&self) -> FrameRequest {
         let Self { step, pod, group_by, unfolded, pages, all_workloads, .. } = self.clone();
-        FrameRequest { step, pod, group_by, unfolded, pages, all_workloads, all_rows: false }
+        FrameRequest {
+            step,
+            pod,
+            group_by,
+            unfolded,
+            pages,
+            all_workloads,
+            ..FrameRequest::default()
+        }
     }
 }
 
@@ -88,8 +95,8 @@ impl Request for Share {
 }
 
 fn open(text: &str) -> Result<Content, Refusal> {
-    let content = match Kind::of(text) {
-        Some(Kind::Lesson) => Ok(Content::Lesson(text.into())),
+    let content = match FileKind::of(text) {
+        Some(FileKind::Lesson) => Ok(Content::Lesson(text.into())),
         _ => Document::read(text).map(|document| Content::Scenario(document.into())),
     };
     about(text, content)

@@ -9,7 +9,7 @@ use crate::cluster::{Cluster, PodId};
 use crate::controllers::{Step, StepKind};
 use crate::kubectl;
 use crate::model::{Code, Diagnostic, Location, Severity, Source};
-use crate::scheduler::Verdict;
+use crate::scheduler::NodeResult;
 use crate::simulation::{Ending, Replay, Run};
 
 /// Says which file a line of the joined manifests came from, and which line of it that is.
@@ -158,10 +158,10 @@ fn json_step(run: &Run, replay: &mut Replay, number: u32, step: &Step) -> JsonSt
             let explanation = scheduler.explain(cluster, cluster.pods[*pod].status.class);
             let judged = explanation.verdicts.iter().map(|(node, verdict)| {
                 let scores =
-                    if let Verdict::Feasible(scores) = verdict { &scores[..] } else { &[] };
+                    if let NodeResult::Feasible(scores) = verdict { &scores[..] } else { &[] };
                 JsonNode {
                     name: cluster.node_name(*node).to_string(),
-                    feasible: matches!(verdict, Verdict::Feasible(_)),
+                    feasible: matches!(verdict, NodeResult::Feasible(_)),
                     reasons: verdict.reasons(),
                     scores: explanation
                         .scorers

@@ -175,7 +175,7 @@ fn write_result(run: &Run, out: &mut dyn Write) -> Result<()> {
             let mut counts: Vec<_> = constraint
                 .domains
                 .iter()
-                .map(|domain| &constraint.tally.topology.names[*domain as usize])
+                .map(|domain| &constraint.domain_counts.topology.names[*domain as usize])
                 .zip(constraint.counts())
                 .collect();
             counts.sort();

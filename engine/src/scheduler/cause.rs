@@ -52,7 +52,7 @@ impl PendingCause {
                 let constraint = &plan.spread.hard[first.constraint];
                 let lowest: Vec<_> = constraint
                     .lowest_domains()
-                    .map(|domain| &constraint.tally.topology.names[domain as usize])
+                    .map(|domain| &constraint.domain_counts.topology.names[domain as usize])
                     .collect();
                 format!(
                     "{} still {} for the {} rule, with {}, but cannot take the pod. Anywhere else the skew would pass maxSkew {}.",
@@ -81,12 +81,13 @@ fn blockers(
 ) -> Vec<BlockingDomain> {
     let blocker = |domain: u32| {
         let nodes = cluster.live_nodes().filter(|(id, _)| {
-            constraint.tally.counted[*id] && constraint.tally.topology.domain_of[*id] == domain
+            constraint.domain_counts.counted[*id]
+                && constraint.domain_counts.topology.domain_of[*id] == domain
         });
         let objections = nodes.filter_map(|(id, live)| {
             Some((id, plan.rejections(id, &live.node, &live.load).next()?))
         });
-        let name = &constraint.tally.topology.names[domain as usize];
+        let name = &constraint.domain_counts.topology.names[domain as usize];
         let text = format!(
             "{name} holds the {} minimum at {}, but {}.",
             constraint.level(),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::topology::Topology;
-use crate::cluster::{Cluster, NodeId, PodClass, PodClassId, Presence, Table};
+use crate::cluster::{Cluster, NodeId, PodClass, PodClassId, PodOnNode, Table};
 use crate::model::{Labels, PodTerm, Selector, Text};
 
 /// The pods that are counted.
@@ -106,11 +106,11 @@ impl DomainCounts {
         }
     }
 
-    pub fn includes(&self, cluster: &Cluster, presence: Presence) -> bool {
+    pub fn includes(&self, cluster: &Cluster, presence: PodOnNode) -> bool {
         self.sees(presence) && self.weight(cluster, presence.class) > 0
     }
 
-    pub fn adjust(&mut self, cluster: &Cluster, presence: Presence, sign: i32) {
+    pub fn adjust(&mut self, cluster: &Cluster, presence: PodOnNode, sign: i32) {
         if self.sees(presence) {
             let change = sign * self.weight(cluster, presence.class);
             self.add(presence.node, change);
@@ -118,7 +118,7 @@ impl DomainCounts {
     }
 
     /// Upstream's preemption exempts neither terminating pods nor the empty selector.
-    pub fn adjust_for_preemption(&mut self, cluster: &Cluster, presence: Presence, sign: i32) {
+    pub fn adjust_for_preemption(&mut self, cluster: &Cluster, presence: PodOnNode, sign: i32) {
         match self.set {
             PodSet::Selected { .. } if self.counted[presence.node] => {
                 self.add(
@@ -130,7 +130,7 @@ impl DomainCounts {
         }
     }
 
-    fn sees(&self, presence: Presence) -> bool {
+    fn sees(&self, presence: PodOnNode) -> bool {
         self.counted[presence.node]
             && !(presence.terminating && matches!(self.set, PodSet::Selected { .. }))
     }

@@ -7,7 +7,7 @@ use super::domain_counts::DomainCounts;
 use super::plugins::inter_pod_affinity::TermIndex;
 use super::topology::Topologies;
 use super::{NodeResult, Plan, Rejection};
-use crate::cluster::{Change, Cluster, Load, NodeId, PodClass};
+use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass};
 use crate::model::{Node, Profile, Text};
 
 /// What a plugin keeps for one pod class. It lasts from one pod of the class to the next.
@@ -26,7 +26,7 @@ pub trait PluginState {
 
     /// Whether the state is still right after a change. The plan updates the counts itself, and
     /// every state is made anew when a node comes, goes or is relabelled.
-    fn survives(&self, _change: Change, _cluster: &Cluster, _class: &PodClass) -> bool {
+    fn survives(&self, _change: ClusterChange, _cluster: &Cluster, _class: &PodClass) -> bool {
         true
     }
 

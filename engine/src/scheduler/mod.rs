@@ -18,7 +18,7 @@ mod topology;
 
 pub use cause::{PendingCause, grouped};
 pub use cycle::tie_hash;
-pub use explanation::{Explanation, NodeResult, NodeResult as Verdict};
+pub use explanation::{Explanation, NodeResult};
 pub use plan::Plan;
 pub use plugins::spread::{Exclusion, SpreadConstraint};
 pub use plugins::volume_binding::unprovisioned_claims;
@@ -28,7 +28,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::cluster::{Change, Cluster, NodeId, PodClassId, PodId, WorkloadId};
+use crate::cluster::{Cluster, ClusterChange, NodeId, PodClassId, PodId, WorkloadId};
 use cycle::Cycle;
 use framework::SharedIndexes;
 use topology::Topologies;
@@ -43,16 +43,16 @@ pub struct Scheduler {
     /// The pod class that each workload last needed a new plan for.
     latest: FxHashMap<WorkloadId, PodClassId>,
     /// The changes since the plans were last dropped.
-    journal: Vec<Change>,
+    journal: Vec<ClusterChange>,
     indexes: SharedIndexes,
     cycle: Cycle,
 }
 
 impl Scheduler {
     /// Must hear of every change to the cluster that it is asked about.
-    pub fn notice(&mut self, change: Change) {
+    pub fn notice(&mut self, change: ClusterChange) {
         match change {
-            Change::Topology => {
+            ClusterChange::Topology => {
                 self.drop_plans();
                 self.indexes.topologies = Topologies::default();
             }

@@ -8,7 +8,7 @@ use super::domain_counts::DomainCounts;
 use super::framework::{NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::node_classes::NodeClasses;
 use super::plugins::PluginStates;
-use crate::cluster::{Change, Cluster, Load, NodeId, PodClass, PodClassId, Table};
+use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, Table};
 use crate::model::{Node, Plugin, PodSpec, Profile};
 
 pub struct Plan {
@@ -125,12 +125,12 @@ impl Plan {
     }
 
     /// A new plan would cost less than catching up.
-    pub(super) fn is_stale(&self, cluster: &Cluster, journal: &[Change]) -> bool {
+    pub(super) fn is_stale(&self, cluster: &Cluster, journal: &[ClusterChange]) -> bool {
         journal.len() - self.seen > 64 + cluster.nodes.len() + cluster.pods.len() / 16
     }
 
     /// Returns false if the plan has to be made anew.
-    pub(super) fn catch_up(&mut self, cluster: &Cluster, journal: &[Change]) -> bool {
+    pub(super) fn catch_up(&mut self, cluster: &Cluster, journal: &[ClusterChange]) -> bool {
         if self.is_stale(cluster, journal) {
             return false;
         }
@@ -144,13 +144,13 @@ impl Plan {
         let mut counts = self.plugins.domain_counts();
         for change in changes {
             match *change {
-                Change::Pod(presence, sign) => {
+                ClusterChange::Pod(presence, sign) => {
                     counts.iter_mut().for_each(|counts| counts.adjust(cluster, presence, sign));
                     changed.push(presence.node);
                 }
-                Change::Node(node) => changed.push(node),
-                Change::Claim => {}
-                Change::Topology => return false,
+                ClusterChange::Node(node) => changed.push(node),
+                ClusterChange::Claim => {}
+                ClusterChange::Topology => return false,
             }
         }
         changed.dedup();

@@ -222,7 +222,7 @@ fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
             let names = constraint
                 .domains
                 .iter()
-                .map(|domain| constraint.tally.topology.names[*domain as usize].as_str());
+                .map(|domain| constraint.domain_counts.topology.names[*domain as usize].as_str());
             assert_eq!(
                 names.zip(constraint.counts()).collect::<BTreeMap<_, _>>(),
                 recount(cluster, pod, &constraint.spec),

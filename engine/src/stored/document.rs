@@ -20,12 +20,12 @@ pub struct Document {
 
 /// Which of Skewlab's own files a text is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum FileKind {
     Scenario,
     Lesson,
 }
 
-impl Kind {
+impl FileKind {
     /// `None` for manifests. It looks for the version's key without parsing, since a dump is large.
     pub fn of(text: &str) -> Option<Self> {
         let marked = |line: &str| {

@@ -13,11 +13,11 @@ mod scenario_file;
 mod view;
 mod yaml;
 
-pub use document::{Document, Kind};
+pub use document::{Document, FileKind};
 pub use errors::Position;
 pub use scalars::{Boolean, WholeNumber, parse_scalar};
 pub use scenario::{StoredScenario, blank};
-pub use view::{StoredTab, StoredView};
+pub use view::{StageTab, StoredView};
 pub use yaml::{ParsedFile, write};
 
 use crate::model::Diagnostic;

@@ -8,7 +8,7 @@ use super::scalars::{Boolean, Seed, WholeNumber, parse_scalar};
 use super::scenario::{
     StoredAssume, StoredPin, StoredPlace, StoredTiming, loaded_list, stored_list,
 };
-use super::{Document, ParsedFile, Read, StoredScenario, StoredTab, StoredView, blank};
+use super::{Document, ParsedFile, Read, StageTab, StoredScenario, StoredView, blank};
 use crate::simulation::Place;
 
 /// Read before the other keys, because a newer format may have different ones.
@@ -51,7 +51,7 @@ impl ScenarioFile {
         Self {
             skewlab: WholeNumber(FORMAT),
             step: (*step != StoredView::LAST_STEP).then_some(StoredStep(*step)),
-            view: (*tab != StoredTab::default()).then(|| tab.name().into()),
+            view: (*tab != StageTab::default()).then(|| tab.name().into()),
             explain: pod.clone(),
             group_by: group_by.clone(),
             unfolded: stored_list(unfolded),
@@ -105,7 +105,7 @@ impl ScenarioFile {
                 unfolded: loaded_list(file.unfolded.unwrap_or_default()),
                 pages: loaded_list(file.pages.unwrap_or_default()),
                 all_workloads: file.all_workloads.is_some_and(|all| all.0),
-                tab: StoredTab::from_name(&file.view.unwrap_or_default()),
+                tab: StageTab::from_name(&file.view.unwrap_or_default()),
                 boxes: file.boxes,
             },
         })

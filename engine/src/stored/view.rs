@@ -18,7 +18,7 @@ pub struct StoredView {
     /// The page to show of a group with many members, if not the first.
     pub pages: Vec<(Place, u32)>,
     pub all_workloads: bool,
-    pub tab: StoredTab,
+    pub tab: StageTab,
     /// The diagram's boxes, unless they follow the topology: `revision` or `label=KEY`.
     pub boxes: Option<String>,
 }
@@ -36,7 +36,7 @@ impl Default for StoredView {
             unfolded: Vec::new(),
             pages: Vec::new(),
             all_workloads: false,
-            tab: StoredTab::default(),
+            tab: StageTab::default(),
             boxes: None,
         }
     }
@@ -47,7 +47,7 @@ impl Default for StoredView {
     Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, EnumString, IntoStaticStr,
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum StoredTab {
+pub enum StageTab {
     #[default]
     Cluster,
     Diagram,
@@ -56,7 +56,7 @@ pub enum StoredTab {
     Compare,
 }
 
-impl StoredTab {
+impl StageTab {
     /// An unknown name gives the first tab, so that a link from a later release still opens.
     pub fn from_name(name: &str) -> Self {
         name.parse().unwrap_or_default()

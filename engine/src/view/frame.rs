@@ -35,7 +35,7 @@ pub struct Frame {
     /// It shows how the run ends, and not what its last step did.
     pub is_outcome: bool,
     /// How the run ends, whichever step this is.
-    pub outcome: Outcome,
+    pub outcome: RunOutcome,
     pub features: Features,
     pub group_by: Vec<String>,
     /// The whole cluster.
@@ -69,7 +69,7 @@ impl Frame {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct RunOutcome {
     /// "6 pods run, 2-2-2", "The drain of zone-b is stuck".
     pub headline: String,
     pub is_trouble: bool,
@@ -202,7 +202,7 @@ pub struct PodView {
     /// A `WorkloadView::id`.
     pub workload: u32,
     pub state: PodState,
-    pub revision: Option<Revision>,
+    pub revision: Option<PodRevision>,
     pub labels: Vec<(String, String)>,
     /// The counts that include this pod.
     pub counted_in: Vec<DomainId>,
@@ -225,7 +225,7 @@ pub enum PodState {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Revision {
+pub struct PodRevision {
     pub number: u32,
     /// A newer revision exists.
     pub old: bool,

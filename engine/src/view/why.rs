@@ -27,11 +27,11 @@ pub struct Why {
     pub recorded: Option<Recorded>,
     /// The domains that hold the minimum down.
     pub blockers: Vec<Blocker>,
-    pub filter: Option<Filter>,
+    pub filter: Option<FilterTable>,
     pub scores: Option<Scores>,
     pub tie: Option<Tie>,
     /// A controller's working, such as the order of scale-down victims.
-    pub table: Option<Table>,
+    pub table: Option<WorkingTable>,
     /// What kubectl prints, or the events that Kubernetes records.
     pub output: Vec<String>,
     /// The manifest lines that decided it.
@@ -52,7 +52,7 @@ pub struct Blocker {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Filter {
+pub struct FilterTable {
     pub passed: u32,
     pub total: u32,
     /// The hard constraints as the pod saw them.
@@ -111,7 +111,7 @@ pub struct Tie {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Table {
+pub struct WorkingTable {
     pub title: String,
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,

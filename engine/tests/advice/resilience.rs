@@ -1,10 +1,16 @@
 use serde_json::Value;
-use skewlab::playground::resilience::{Analyse, GetFigures, ResilienceRow, ResilienceSection, ScenarioChange, Topic};
 use skewlab::playground::Scenario;
+use skewlab::playground::resilience::{
+    Analyse, GetFigures, ResilienceRow, ResilienceSection, ScenarioChange, Topic,
+};
 
 use crate::support::*;
 
-fn inquire_about(scenario: &Scenario, topic: Topic, workload: Option<u32>) -> Vec<ResilienceSection> {
+fn inquire_about(
+    scenario: &Scenario,
+    topic: Topic,
+    workload: Option<u32>,
+) -> Vec<ResilienceSection> {
     let mut advised = Advised::new(scenario.clone());
     loop {
         let report = advised.session.ask(Analyse { topic, workload }).unwrap();

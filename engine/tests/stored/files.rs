@@ -1,4 +1,4 @@
-use skewlab::playground::sharing::{Document, Kind, StoredTab};
+use skewlab::playground::sharing::{Document, FileKind, StageTab};
 
 use crate::support::*;
 
@@ -29,7 +29,7 @@ fn a_file_opens_however_it_was_saved() {
         FILE.replace('\n', "\r"),
         json.into(),
     ] {
-        assert_eq!(Kind::of(&text), Some(Kind::Scenario), "{text:?}");
+        assert_eq!(FileKind::of(&text), Some(FileKind::Scenario), "{text:?}");
         assert_eq!(open_file(&text).as_ref(), Ok(&expected), "{text:?}");
     }
 }
@@ -39,7 +39,7 @@ fn manifests_are_not_taken_for_a_file() {
     for text in
         [EXAMPLE, "metadata:\n  labels:\n    skewlab: 1\n", "lesson: spread your pods\n", ""]
     {
-        assert_eq!(Kind::of(text), None, "{text}");
+        assert_eq!(FileKind::of(text), None, "{text}");
     }
 }
 
@@ -106,7 +106,7 @@ fn merge_keys_are_merged() {
 
 #[test]
 fn a_tab_is_named_in_any_case_and_an_unknown_one_is_the_first() {
-    for (name, tab) in [("Diagram", StoredTab::Diagram), ("later", StoredTab::Cluster)] {
+    for (name, tab) in [("Diagram", StageTab::Diagram), ("later", StageTab::Cluster)] {
         assert_eq!(open_file(&format!("skewlab: 1\nview: {name}\n")).unwrap().view.tab, tab);
     }
 }

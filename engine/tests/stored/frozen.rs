@@ -1,7 +1,7 @@
 //! Samples of format 1, as users hold them. They must open whole in every release: never change
 //! one, and change its run only to correct a wrong result.
 
-use skewlab::playground::sharing::{Document, StoredTab, StoredView};
+use skewlab::playground::sharing::{Document, StageTab, StoredView};
 use skewlab::playground::*;
 
 use crate::support::*;
@@ -61,7 +61,7 @@ fn every_key_opens_from_a_file_and_from_a_link() {
             unfolded: vec![east.clone()],
             pages: vec![(east, 1)],
             all_workloads: true,
-            tab: StoredTab::Compare,
+            tab: StageTab::Compare,
             boxes: Some("label=app".into()),
         },
     };

@@ -1,7 +1,9 @@
 //! Seeded properties: any scenario comes back as it was, and no fragment or file panics.
 
 use fastrand::Rng;
-use skewlab::playground::sharing::{Document, Kind, OpenLink, Save, Saved, Share, StoredTab, StoredView};
+use skewlab::playground::sharing::{
+    Document, FileKind, OpenLink, Save, Saved, Share, StageTab, StoredView,
+};
 use skewlab::playground::*;
 
 use crate::support::*;
@@ -84,9 +86,9 @@ fn any_document(seed: u64) -> Document {
         unfolded: several(random, 2, place),
         pages: several(random, 1, |random| (place(random), number(random))),
         all_workloads: random.bool(),
-        all_rows: false,
+        ..FrameRequest::default()
     };
-    let tab = random.choice([StoredTab::Cluster, StoredTab::Diagram, StoredTab::Compare]).unwrap();
+    let tab = random.choice([StageTab::Cluster, StageTab::Diagram, StageTab::Compare]).unwrap();
     let view = StoredView::new(frame, tab, maybe(random, text));
     Document { scenario: scenario(random), pinned: maybe(random, scenario), view }
 }
@@ -99,7 +101,7 @@ fn any_scenario_survives_a_save_and_a_link() {
         let Ok(Saved { text, .. }) = ask(Save(document.clone())) else {
             panic!("seed {seed} was not saved");
         };
-        assert_eq!(Kind::of(&text), Some(Kind::Scenario), "seed {seed}");
+        assert_eq!(FileKind::of(&text), Some(FileKind::Scenario), "seed {seed}");
         assert_eq!(open_file(&text).as_ref(), Ok(&document), "seed {seed}:\n{text}");
         // Sharing turns CRLF into LF.
         if !text.contains("\\r\\n") {

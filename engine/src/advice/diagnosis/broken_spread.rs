@@ -79,7 +79,8 @@ fn decision(
     let emptiest = spread.domains_with(spread.fewest());
     let (names, place) = (domain_names(constraint, &emptiest), constraint.domain_name(chosen));
     let spare = then.nodes_in(constraint, &emptiest);
-    let hides_the_gap = spare.iter().all(|node| constraint.tally.at(*node) > spread.fewest());
+    let hides_the_gap =
+        spare.iter().all(|node| constraint.domain_counts.at(*node) > spread.fewest());
     if hides_the_gap && !then.counted_by(constraint, Relation::OtherRevision).is_empty() {
         let reason = format!(
             "The selector also matches the previous revision. Its pods made {names} look no emptier, so {title} went to {place}, and stays there when they leave."

@@ -6,7 +6,7 @@ use crate::advice::finding::Finding;
 use crate::advice::fixes::{candidates, new_node};
 use crate::cluster::{NodeId, PodId};
 use crate::model::{Code, Plugin, keys, words};
-use crate::scheduler::{PendingCause, Rejection, SpreadConstraint, Verdict, grouped};
+use crate::scheduler::{NodeResult, PendingCause, Rejection, SpreadConstraint, grouped};
 
 /// Each pod of a StatefulSet is its own pod class, and may have its own cause.
 const MOST_CLASSES: usize = 8;
@@ -54,7 +54,7 @@ pub fn cause(context: &LintContext) -> Finding {
     let is_usable = |node: &NodeId| context.objections(*node).next().is_none();
     let usable: Vec<_> = context.open.iter().copied().filter(is_usable).collect();
     let is_untried =
-        matches!(context.explanation.verdicts.first(), None | Some((_, Verdict::Untried(_))));
+        matches!(context.explanation.verdicts.first(), None | Some((_, NodeResult::Untried(_))));
     if is_untried || context.explanation.failure.is_none() {
         let reason = PendingCause::new(cluster, plan, &context.explanation).summary;
         return Finding::warning(Code::NoNodeFits, "no node can be tried", reason);

@@ -123,7 +123,7 @@ pub fn raise_max_skew(
 ) -> Option<CandidateFix> {
     let counts: Vec<_> = domains_of(constraint, usable)
         .iter()
-        .map(|domain| constraint.tally.counts[*domain as usize])
+        .map(|domain| constraint.domain_counts.counts[*domain as usize])
         .collect();
     let room_below =
         |top: i32| counts.iter().map(|count| (top - count).max(0) as usize).sum::<usize>();
@@ -250,8 +250,10 @@ pub fn select_open_nodes(
     if context.class().spec.node_affinity.required.is_some() || domains.len() > 16 {
         return None;
     }
-    let values: Vec<_> =
-        domains.iter().map(|domain| &constraint.tally.topology.names[*domain as usize]).collect();
+    let values: Vec<_> = domains
+        .iter()
+        .map(|domain| &constraint.domain_counts.topology.names[*domain as usize])
+        .collect();
     let requirement = map(vec![
         ("key", text(&constraint.spec.key)),
         ("operator", text("In")),

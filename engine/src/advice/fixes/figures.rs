@@ -34,7 +34,7 @@ impl Figures {
             key: constraint.spec.key.clone(),
             spread: context.spread(constraint),
             is_at_work: context.is_counted(constraint) && constraint.domains.len() > 1,
-            counted: constraint.tally.total,
+            counted: constraint.domain_counts.total,
         });
         Self {
             placed: context.placed.len(),

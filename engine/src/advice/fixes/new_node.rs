@@ -24,7 +24,7 @@ pub fn in_new_domains(
     constraint: &SpreadConstraint,
 ) -> Option<CandidateFix> {
     let lacking = (constraint.spec.min_domains as usize).checked_sub(constraint.domains.len())?;
-    let (key, known) = (constraint.spec.key.as_str(), &constraint.tally.topology.names);
+    let (key, known) = (constraint.spec.key.as_str(), &constraint.domain_counts.topology.names);
     let model = context.labels_of(*context.open.first()?);
     let name = model.get(key)?;
     let (stem, last) = name.split_at_checked(name.len().checked_sub(1)?)?;

@@ -51,10 +51,10 @@ fn has_same_domains(
     one: &SpreadConstraint,
     other: &SpreadConstraint,
 ) -> bool {
-    let mut partner = vec![None; one.tally.counts.len()];
+    let mut partner = vec![None; one.domain_counts.counts.len()];
     let keeps_company = |node: &_| {
         let domain = domain_of(other, *node);
-        !one.tally.counted[*node]
+        !one.domain_counts.counted[*node]
             || *partner[domain_of(one, *node) as usize].get_or_insert(domain) == domain
     };
     one.domains.len() == other.domains.len() && context.cluster.node_order.iter().all(keeps_company)

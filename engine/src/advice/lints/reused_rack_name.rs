@@ -7,7 +7,7 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     if !constraint.level().to_ascii_lowercase().contains("rack") {
         return None;
     }
-    let (mut zone_of, mut reused) = (vec![None; constraint.tally.counts.len()], Vec::new());
+    let (mut zone_of, mut reused) = (vec![None; constraint.domain_counts.counts.len()], Vec::new());
     for &node in context.open.iter().filter(|node| constraint.has_key(**node)) {
         let (Some(zone), domain) =
             (context.labels_of(node).get(keys::ZONE), domain_of(constraint, node))

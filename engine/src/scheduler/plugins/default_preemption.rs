@@ -1,6 +1,6 @@
 //! Preemption's dry run, which the FailedScheduling text reports on. No victim is ever evicted.
 
-use crate::cluster::{Cluster, NodeId, Presence};
+use crate::cluster::{Cluster, NodeId, PodOnNode};
 use crate::scheduler::fit_error::histogram;
 use crate::scheduler::framework::{
     NodeResults, PlanInput, PluginState, PostFilter, PostFilterResult, Reads,
@@ -60,7 +60,7 @@ fn rejection_without(
     cluster: &Cluster,
     plan: &mut Plan,
     id: NodeId,
-    victims: &[Presence],
+    victims: &[PodOnNode],
 ) -> Option<Rejection> {
     let shift = |plan: &mut Plan, sign| {
         for counts in plan.plugins.domain_counts() {

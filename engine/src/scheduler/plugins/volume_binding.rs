@@ -1,6 +1,6 @@
 //! Keeps a pod where its volumes are, or can be made.
 
-use crate::cluster::{Change, Cluster, PodClass};
+use crate::cluster::{ClusterChange, Cluster, PodClass};
 use crate::model::{Claim, Namespaced, NodeAffinity, Plugin, StorageClass, Text, keys};
 use crate::scheduler::framework::{Filter, NodeInfo, PlanInput, PluginState, Reads};
 use crate::scheduler::rejection::{Reason, Rejection};
@@ -87,8 +87,8 @@ impl PluginState for VolumeBinding {
         Reads::OwnNode
     }
 
-    fn survives(&self, change: Change, cluster: &Cluster, class: &PodClass) -> bool {
-        !matches!(change, Change::Claim) || *self == Self::of(cluster, class)
+    fn survives(&self, change: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
+        !matches!(change, ClusterChange::Claim) || *self == Self::of(cluster, class)
     }
 
     fn suits(&self, sibling: &PodClass, input: &PlanInput) -> bool {

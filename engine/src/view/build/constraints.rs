@@ -57,13 +57,15 @@ pub fn constraint_tables(decision: &Decision) -> Vec<ConstraintTable<'_>> {
 
 impl<'a> ConstraintTable<'a> {
     fn new(decision: &'a Decision, constraint: &'a SpreadConstraint, index: u32) -> Self {
-        let domain_of = &constraint.tally.topology.domain_of;
+        let domain_of = &constraint.domain_counts.topology.domain_of;
         let counts_itself = constraint.incoming > 0
             && constraint.spec.selector.as_ref().is_some_and(|selector| !selector.is_empty());
         let gaining = decision
             .chosen
             .filter(|node| {
-                counts_itself && constraint.tally.counted[*node] && constraint.has_key(*node)
+                counts_itself
+                    && constraint.domain_counts.counted[*node]
+                    && constraint.has_key(*node)
             })
             .map(|node| domain_of[node]);
         let mut scores = FxHashMap::default();
@@ -101,22 +103,27 @@ impl<'a> ConstraintTable<'a> {
     }
 
     fn count_after(&self, domain: u32) -> i32 {
-        self.constraint.tally.counts[domain as usize] + i32::from(self.gaining == Some(domain))
+        self.constraint.domain_counts.counts[domain as usize]
+            + i32::from(self.gaining == Some(domain))
     }
 
     pub fn id_at(&self, node: NodeId) -> DomainId {
-        DomainId { constraint: self.index, domain: self.constraint.tally.topology.domain_of[node] }
+        DomainId {
+            constraint: self.index,
+            domain: self.constraint.domain_counts.topology.domain_of[node],
+        }
     }
 
     /// The domain that a node is in, if it has the key.
     pub fn domain_at(&self, node: NodeId) -> Option<Domain> {
         self.constraint
             .has_key(node)
-            .then(|| self.domain(self.constraint.tally.topology.domain_of[node]))
+            .then(|| self.domain(self.constraint.domain_counts.topology.domain_of[node]))
     }
 
     fn domain(&self, domain: u32) -> Domain {
-        let (constraint, count) = (self.constraint, self.constraint.tally.counts[domain as usize]);
+        let (constraint, count) =
+            (self.constraint, self.constraint.domain_counts.counts[domain as usize]);
         let exists = constraint.domains.binary_search(&domain).is_ok();
         let (working, text) = match (exists, constraint.spec.hard) {
             (false, _) => (Working::NotCounted, "not counted".into()),
@@ -147,7 +154,7 @@ impl<'a> ConstraintTable<'a> {
         };
         Domain {
             id: DomainId { constraint: self.index, domain },
-            name: constraint.tally.topology.names[domain as usize].to_string(),
+            name: constraint.domain_counts.topology.names[domain as usize].to_string(),
             count: count as u32,
             gains: self.gaining == Some(domain),
             holds_minimum: exists && count == self.minimum_before,
@@ -182,7 +189,7 @@ impl<'a> ConstraintTable<'a> {
         let listed = if all_domains { usize::MAX } else { MOST_LISTED };
         let constraint = self.constraint;
         let mut domains = constraint.domains.clone();
-        domains.sort_by_key(|domain| &constraint.tally.topology.names[*domain as usize]);
+        domains.sort_by_key(|domain| &constraint.domain_counts.topology.names[*domain as usize]);
         let counts: Vec<_> = domains.iter().map(|domain| self.count_after(*domain)).collect();
         let highest = counts.iter().copied().max().unwrap_or(0);
         let distribution = match counts.len() {

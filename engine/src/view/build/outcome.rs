@@ -9,17 +9,17 @@ use crate::cluster::{Cluster, PodId, WorkloadId};
 use crate::controllers::{ActionKind, StepDescription};
 use crate::model::{keys, words};
 use crate::simulation::{CommandRun, Ending, Run};
-use crate::view::{Outcome, Why};
+use crate::view::{RunOutcome, Why};
 
 const MOST_LISTED_DOMAINS: usize = 8;
 
-pub fn outcome(run: &Run, workload: Option<WorkloadId>) -> Outcome {
+pub fn outcome(run: &Run, workload: Option<WorkloadId>) -> RunOutcome {
     let cluster = run.cluster();
     if let Some((command, stuck)) = stuck_step(run) {
-        return Outcome { headline: stuck_headline(command, stuck), is_trouble: true };
+        return RunOutcome { headline: stuck_headline(command, stuck), is_trouble: true };
     }
     let Some(workload) = workload else {
-        return Outcome { headline: "No pod runs".into(), is_trouble: false };
+        return RunOutcome { headline: "No pod runs".into(), is_trouble: false };
     };
     let troubles = troubles(cluster, workload);
     let is_trouble = !troubles.is_empty();
@@ -28,7 +28,7 @@ pub fn outcome(run: &Run, workload: Option<WorkloadId>) -> Outcome {
         1 => words::capitalised(&clauses.join("; ")),
         _ => format!("{}: {}", cluster.workloads[workload].spec.name, clauses.join("; ")),
     };
-    Outcome { headline, is_trouble }
+    RunOutcome { headline, is_trouble }
 }
 
 /// A pod that is left without a node, of this workload if it has one.
@@ -43,7 +43,7 @@ pub fn pending_pod(cluster: &Cluster, workload: Option<WorkloadId>) -> Option<Po
 /// `decision` is about the Pending pod if there is one, and otherwise about one more pod.
 pub fn explanation(
     run: &Run,
-    outcome: &Outcome,
+    outcome: &RunOutcome,
     decision: Option<&Decision>,
     all_rows: bool,
 ) -> Why {

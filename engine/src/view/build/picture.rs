@@ -6,10 +6,11 @@ use super::constraints::{ConstraintTable, constraint_tables};
 use super::decision::Decision;
 use crate::cluster::{Cluster, NodeId, PodId, PodOrigin, WorkloadId};
 use crate::model::{Node, Phase, keys};
-use crate::scheduler::Verdict;
+use crate::scheduler::NodeResult;
 use crate::simulation::Run;
 use crate::view::{
-    DomainId, Health, NodeVerdict, NodeView, PodList, PodState, PodView, Revision, Uncounted, Usage,
+    DomainId, Health, NodeVerdict, NodeView, PodList, PodRevision, PodState, PodView, Uncounted,
+    Usage,
 };
 
 /// With more nodes, or with more than `FEW_NODES` and more pods, a cluster is drawn as heat maps.
@@ -27,7 +28,7 @@ pub struct Picture<'a> {
     /// Judged by the end of the run, so that the picture keeps its form from step to step.
     pub is_large: bool,
     decision: Option<&'a Decision>,
-    verdicts: FxHashMap<NodeId, &'a Verdict>,
+    verdicts: FxHashMap<NodeId, &'a NodeResult>,
     in_focus: FxHashSet<PodId>,
     /// In a dump, the workload that is drawn while the others are folded.
     shown_alone: Option<WorkloadId>,
@@ -169,16 +170,16 @@ impl<'a> Picture<'a> {
     fn verdict(&self, id: NodeId) -> Option<NodeVerdict> {
         let Decision { cluster, plan, explanation, chosen, .. } = self.decision?;
         Some(match self.verdicts.get(&id)? {
-            Verdict::Feasible(scores) => NodeVerdict::Feasible {
+            NodeResult::Feasible(scores) => NodeVerdict::Feasible {
                 total: (!scores.is_empty()).then(|| scores.iter().sum()),
                 tied: explanation.best.len() > 1 && explanation.best.contains(&id),
                 chosen: *chosen == Some(id),
             },
-            Verdict::Rejected(why) => NodeVerdict::Rejected {
+            NodeResult::Rejected(why) => NodeVerdict::Rejected {
                 short: why.short(plan),
                 detail: format!("{} {}.", cluster.node_name(id), why.predicate(cluster, plan, id)),
             },
-            Verdict::Untried(reason) => NodeVerdict::Rejected {
+            NodeResult::Untried(reason) => NodeVerdict::Rejected {
                 short: "not tried".into(),
                 detail: format!("No node was tried: {reason}."),
             },
@@ -211,7 +212,8 @@ impl<'a> Picture<'a> {
             return Vec::new();
         };
         let counting = self.constraints.iter().filter(|table| {
-            table.constraint.has_key(at.node) && table.constraint.tally.includes(self.cluster, at)
+            table.constraint.has_key(at.node)
+                && table.constraint.domain_counts.includes(self.cluster, at)
         });
         counting.map(|table| table.id_at(at.node)).collect()
     }
@@ -227,7 +229,7 @@ impl<'a> Picture<'a> {
             badge: facts.number.to_string(),
             workload: facts.workload.0,
             state: self.state(id),
-            revision: revision.map(|own| Revision {
+            revision: revision.map(|own| PodRevision {
                 number: cluster.revisions[own].number,
                 old: owner.current.is_some_and(|current| current != own),
             }),

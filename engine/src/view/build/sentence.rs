@@ -18,7 +18,10 @@ pub fn of_skew(Decision { plan, explanation, .. }: &Decision) -> Option<String> 
         let forbidden = explanation.rejected().filter(|(_, why)| **why == Rejection::Skew(index));
         let skews: BTreeMap<_, _> = forbidden
             .map(|(node, _)| {
-                (constraint.domain_name(node), constraint.skew_with_pod(constraint.tally.at(node)))
+                (
+                    constraint.domain_name(node),
+                    constraint.skew_with_pod(constraint.domain_counts.at(node)),
+                )
             })
             .collect();
         let (least, most) = (skews.values().min()?, skews.values().max()?);

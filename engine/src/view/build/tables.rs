@@ -8,7 +8,7 @@ use crate::cluster::NodeId;
 use crate::model::Plugin;
 use crate::scheduler::tie_hash;
 use crate::simulation::Run;
-use crate::view::{Filter, Rejected, ScorePlugin, ScoreRow, Scores, Tie};
+use crate::view::{FilterTable, Rejected, ScorePlugin, ScoreRow, Scores, Tie};
 
 const MOST_ROWS: usize = 12;
 
@@ -17,7 +17,7 @@ pub fn plugin_words(plugin: Plugin) -> (&'static str, &'static str) {
     plugin.score_words()
 }
 
-pub fn filter(run: &Run, decision: &Decision, all_rows: bool) -> Filter {
+pub fn filter(run: &Run, decision: &Decision, all_rows: bool) -> FilterTable {
     let Decision { cluster, plan, explanation, .. } = decision;
     let mut rejected: Vec<Rejected> = Vec::new();
     for (node, why) in explanation.rejected() {
@@ -39,7 +39,7 @@ pub fn filter(run: &Run, decision: &Decision, all_rows: bool) -> Filter {
             group => group.more_nodes += 1,
         }
     }
-    Filter {
+    FilterTable {
         passed: explanation.feasible().count() as u32,
         total: explanation.verdicts.len() as u32,
         constraints: constraint_tables(decision)

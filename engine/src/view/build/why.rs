@@ -11,7 +11,7 @@ use crate::kubectl::output::output_of_step;
 use crate::model::{Plugin, Span, words};
 use crate::scheduler::{PendingCause, Rejection, grouped};
 use crate::simulation::Run;
-use crate::view::{Blocker, DomainId, Recorded, Table, Why};
+use crate::view::{Blocker, DomainId, Recorded, Why, WorkingTable};
 
 const MOST_OUTPUT_LINES: usize = 400;
 
@@ -57,7 +57,7 @@ pub fn of_description(
         let rest = output.split_off(MOST_OUTPUT_LINES).len();
         output.push(format!("… and {}", words::count(rest, "more line")));
     }
-    let table = description.working.clone().map(|working| Table {
+    let table = description.working.clone().map(|working| WorkingTable {
         title: working.title.into(),
         head: working.head.iter().map(|&head| head.into()).collect(),
         rows: working.rows,

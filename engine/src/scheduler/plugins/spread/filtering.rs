@@ -55,7 +55,7 @@ impl Filter for PodTopologySpread {
         };
         format!(
             "would take the {level} skew{place} to {}, above maxSkew {most}",
-            constraint.skew_with_pod(constraint.tally.at(node.id))
+            constraint.skew_with_pod(constraint.domain_counts.at(node.id))
         )
     }
 }
@@ -77,7 +77,7 @@ impl SpreadConstraint {
 
     #[inline(always)]
     pub fn has_room(&self, node: NodeId) -> bool {
-        self.skew_with_pod(self.tally.at(node)) <= self.spec.max_skew
+        self.skew_with_pod(self.domain_counts.at(node)) <= self.spec.max_skew
     }
 
     pub fn lacks_domains(&self) -> bool {
@@ -97,7 +97,7 @@ impl SpreadConstraint {
         self.domains
             .iter()
             .copied()
-            .filter(|domain| self.tally.counts[*domain as usize] == self.minimum)
+            .filter(|domain| self.domain_counts.counts[*domain as usize] == self.minimum)
     }
 }
 

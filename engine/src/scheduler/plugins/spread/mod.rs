@@ -5,7 +5,7 @@ mod scoring;
 
 pub use filtering::{MISSING_LABEL, SKEW};
 
-use crate::cluster::{Change, Cluster, NodeId, PodClass, Table};
+use crate::cluster::{ClusterChange, Cluster, NodeId, PodClass, Table};
 use crate::model::{Node, PodSpec, Profile, Selector, Text, TopologySpreadConstraint, keys};
 use crate::scheduler::domain_counts::{DomainCounts, PodSet};
 use crate::scheduler::framework::{PlanInput, PluginState, Reads};
@@ -25,7 +25,7 @@ pub struct SpreadConstraint {
     pub spec: TopologySpreadConstraint,
     /// Its place among the pod's constraints, or `None` for one of the scheduler's defaults.
     pub position: Option<usize>,
-    pub tally: DomainCounts,
+    pub domain_counts: DomainCounts,
     /// The domains that have an eligible node.
     pub domains: Vec<u32>,
     /// 1 if the incoming pod matches the selector.
@@ -106,7 +106,7 @@ impl PluginState for PodTopologySpread {
 
     fn reads(&mut self) -> Reads<'_> {
         let constraints = self.hard.iter_mut().chain(&mut self.soft);
-        Reads::Counts(constraints.map(|constraint| &mut constraint.tally).collect())
+        Reads::Counts(constraints.map(|constraint| &mut constraint.domain_counts).collect())
     }
 
     fn counts_changed(&mut self) {
@@ -116,10 +116,10 @@ impl PluginState for PodTopologySpread {
     }
 
     /// A node whose taints changed must be as eligible as it was.
-    fn survives(&self, change: Change, cluster: &Cluster, class: &PodClass) -> bool {
-        let Change::Node(node) = change else { return true };
+    fn survives(&self, change: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
+        let ClusterChange::Node(node) = change else { return true };
         self.constraints().all(|constraint| {
-            constraint.tally.counted[node]
+            constraint.domain_counts.counted[node]
                 == constraint.exclusion(&class.spec, &cluster.nodes[node].node).is_none()
         })
     }
@@ -195,7 +195,7 @@ impl SpreadConstraint {
                 .zip(is_domain)
                 .filter_map(|(domain, exists)| exists.then_some(domain))
                 .collect(),
-            tally: DomainCounts::new(cluster, set, topology, counted),
+            domain_counts: DomainCounts::new(cluster, set, topology, counted),
             incoming: constraint
                 .selector
                 .as_ref()
@@ -213,7 +213,7 @@ impl SpreadConstraint {
 
     #[inline(always)]
     pub fn has_key(&self, node: NodeId) -> bool {
-        self.tally.topology.has_key[node]
+        self.domain_counts.topology.has_key[node]
     }
 
     pub fn level(&self) -> &str {
@@ -221,10 +221,10 @@ impl SpreadConstraint {
     }
 
     pub fn domain_name(&self, node: NodeId) -> &Text {
-        &self.tally.topology.names[self.tally.topology.domain_of[node] as usize]
+        &self.domain_counts.topology.names[self.domain_counts.topology.domain_of[node] as usize]
     }
 
     pub fn counts(&self) -> impl Iterator<Item = i32> + Clone {
-        self.domains.iter().map(|domain| self.tally.counts[*domain as usize])
+        self.domains.iter().map(|domain| self.domain_counts.counts[*domain as usize])
     }
 }

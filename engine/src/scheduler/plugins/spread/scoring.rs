@@ -33,7 +33,7 @@ impl PodTopologySpread {
             let slack = f64::from(constraint.spec.max_skew - 1);
             for (sum, node) in sums.iter_mut().zip(nodes.ids) {
                 if constraint.has_key(*node) {
-                    *sum += f64::from(constraint.tally.at(*node)) * weight + slack;
+                    *sum += f64::from(constraint.domain_counts.at(*node)) * weight + slack;
                 }
             }
         }
@@ -54,7 +54,7 @@ impl PodTopologySpread {
 impl SpreadConstraint {
     /// Upstream sizes a constraint by the feasible nodes, not by the cluster.
     fn domains_among(&self, nodes: &NodeBatch) -> usize {
-        let topology = &self.tally.topology;
+        let topology = &self.domain_counts.topology;
         let mut is_seen = vec![false; topology.names.len()];
         let new_domains = |&node| match topology.is_alone(node) {
             true => (nodes.class_size)(node),
