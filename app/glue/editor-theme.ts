@@ -42,7 +42,7 @@ export const theme: Extension = [
     },
     ".cm-tooltip.cm-completionInfo": { padding: "0" },
     ".cm-help": { display: "grid", gap: "3px", maxWidth: "300px", padding: "8px 10px" },
-    ".cm-help small": { color: "var(--muted)", fontSize: "11px" },
+    ".cm-help small": { color: "var(--muted)", fontSize: "12px" },
   }),
   syntaxHighlighting(
     HighlightStyle.define([

@@ -14,6 +14,7 @@ import {
 } from "@codemirror/view";
 import { help, type WordsAfter } from "./editor-help.js";
 import { theme } from "./editor-theme.js";
+import { wrapping } from "./editor-wrap.js";
 
 /** `whole`: nothing of the old text is left. */
 type Listener = (text: string, pasted: boolean, whole: boolean) => void;
@@ -72,6 +73,7 @@ export class Editor {
         ]),
         yaml(),
         theme,
+        wrapping,
         litLines,
         placeholder("Paste YAML or JSON, or drop a file."),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
