@@ -29,8 +29,8 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    Six replicas have a hard host rule with `maxSkew: 1`. This cluster has three nodes. How many
-    more does it need to run them all?
+    Six replicas have a hard host constraint with `maxSkew: 1`. This cluster has three nodes. How
+    many more does it need to run them all?
   lines: maxSkew
   choices:
   - None
@@ -44,4 +44,4 @@ pages:
     pods per host: 2-2-2
     pending: 0
 try: |
-  Delete nodes until one is left. Does the rule ever object?
+  Delete nodes until one is left. Does the constraint ever reject a node?

@@ -50,7 +50,7 @@ pages:
     pending: 1
 - title: Spread balances
   text: |
-    Swap the anti-affinity for a spread rule. It allows a second pod on a node once every node
+    Swap the anti-affinity for a spread constraint. It allows a second pod on a node once every node
     has one.
   edit:
   - remove: 'affinity:'
@@ -133,7 +133,7 @@ pages:
     pods per zone of app=web: 4-0-0
 - title: Both at once
   text: |
-    Run two caches in different zones, and give the web pods a soft zone rule too.
+    Run two caches in different zones, and give the web pods a soft zone constraint too.
   edit:
   - replace: 'replicas: 1'
     with: 'replicas: 2'
@@ -153,5 +153,5 @@ pages:
     pending: 0
   compare: true
 try: |
-  Make the web pods' zone rule hard. Pod affinity does not narrow the domains: what does the
+  Make the web pods' zone constraint hard. Pod affinity does not narrow the domains: what does the
   zone without a cache do to the count?

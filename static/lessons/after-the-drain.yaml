@@ -45,5 +45,5 @@ pages:
     pods per zone before commands: 2-2-2
     pods per zone: 3-3-0
 try: |
-  Type `kubectl rollout restart deployment/web` at the prompt. Does replacing every pod bring
-  zone-c back into use?
+  Open **What if…** and type `kubectl rollout restart deployment/web`. Does replacing every pod
+  bring zone-c back into use?

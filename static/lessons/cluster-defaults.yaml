@@ -33,18 +33,18 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: A rule for everyone
+- title: A constraint for everyone
   text: |
     Whoever runs the scheduler can replace its built-in defaults with a list. A default has no
     selector: it counts the pods of the same ReplicaSet, StatefulSet or Service.
   lines: 'defaultConstraints:'
   result: |
-    The Deployment has no rule of its own, and still lands 5-5 on this lopsided cluster.
+    The Deployment has no constraint of its own, and still lands 5-5 on this uneven cluster.
   expect:
     pods per zone: 5-5
-- title: Your own rule turns it off
+- title: Your own constraint turns it off
   text: |
-    Give the Deployment a soft host rule.
+    Give the Deployment a soft host constraint.
   edit:
   - above: 'containers:'
     add: |
@@ -57,14 +57,14 @@ pages:
   light: [zone-a]
   lines: 'topologySpreadConstraints:'
   result: |
-    Defaults reach only pods with no rule at all. The zone rule is gone, and the pods follow the
-    nodes: 8-2.
+    Defaults reach only pods with no constraint at all. The zone constraint is gone, and the pods
+    follow the nodes: 8-2.
   expect:
     pods per zone: 8-2
   compare: true
 - title: A Job is missed
   text: |
-    These pods have no rule, but they belong to a Job, and no Service selects them.
+    These pods have no constraint, but they belong to a Job, and no Service selects them.
   scenario:
     manifests: |
       apiVersion: kubescheduler.config.k8s.io/v1

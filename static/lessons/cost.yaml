@@ -38,10 +38,10 @@ pages:
 - title: As wide as it goes
   text: |
     `MostAllocated` makes the scheduler fill nodes, so that an autoscaler can remove the empty
-    ones. A host rule with `maxSkew: 1` pulls the other way.
+    ones. A host constraint with `maxSkew: 1` does the opposite.
   lines: 'scoringStrategy:'
   result: |
-    The rule wins. Twelve pods keep all six nodes in use, and losing one costs two pods.
+    The constraint wins. Twelve pods keep all six nodes in use, and losing one costs two pods.
   expect:
     nodes used: 6
     most per host: 2
@@ -53,7 +53,7 @@ pages:
     with: 'maxSkew: 3'
   lines: maxSkew
   result: |
-    The scheduler packs each node as far as the rule allows. Four nodes are in use, and losing
+    The scheduler packs each node as far as the constraint allows. Four nodes are in use, and losing
     one costs three pods.
   expect:
     nodes used: 4

@@ -67,7 +67,7 @@ pages:
   compare: true
 - title: Deadlock
   text: |
-    Now make the zone rule hard.
+    Now make the zone constraint hard.
   edit:
   - replace: |
       topologyKey: topology.kubernetes.io/zone

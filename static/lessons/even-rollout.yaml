@@ -40,7 +40,7 @@ pages:
     stuck commands: 0
     hard maxSkew per zone: 1
   hint: |
-    The rule counts the old version's pods along with the new. One label tells the versions
+    The constraint counts the old version's pods along with the new. One label tells the versions
     apart.
   solution:
   - below: 'whenUnsatisfiable: DoNotSchedule'

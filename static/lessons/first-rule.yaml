@@ -1,5 +1,5 @@
 lesson: 1
-title: Your first spread rule
+title: Your first spread constraint
 scenario:
   manifests: |
     apiVersion: apps/v1
@@ -28,7 +28,7 @@ scenario:
 pages:
 - title: Where to spread
   text: |
-    A spread rule keeps the pods of an app apart, so that one failure cannot take them all.
+    A spread constraint keeps the pods of an app apart, so that one failure cannot take them all.
 
     `topologyKey` names a node label. Nodes with the same value form one **domain**. Here the
     domains are three zones.
@@ -58,10 +58,10 @@ pages:
     with: 'replicas: 9'
   lines: labelSelector
   result: |
-    They land 3-3-3. The rule limits the difference between zones, not the number in each.
+    They land 3-3-3. The constraint limits the difference between zones, not the number in each.
   expect:
     pods per zone: 3-3-3
-- title: A lopsided cluster
+- title: An uneven cluster
   text: |
     Back to six replicas, on a cluster where zone-a has four nodes and zone-b has one.
   scenario:
@@ -71,11 +71,11 @@ pages:
     with: 'replicas: 6'
   light: [zone-b]
   result: |
-    The rule still gives 3-3, although three pods must share a node. It counts pods, and takes
+    The constraint still gives 3-3, although three pods must share a node. It counts pods, and takes
     no account of a zone's size.
   expect:
     pods per zone: 3-3
-- title: Loosen the rule
+- title: Loosen the constraint
   text: |
     Raise `maxSkew` to 2.
   edit:
@@ -84,8 +84,8 @@ pages:
   light: [zone-a]
   lines: maxSkew
   result: |
-    Now it is 4-2. Among the nodes that the rule allows, the scheduler prefers the emptiest, and
-    zone-a has more of those.
+    Now it is 4-2. Among the nodes that the constraint allows, the scheduler prefers the emptiest,
+    and zone-a has more of those.
   expect:
     pods per zone: 4-2
   compare: true
@@ -104,5 +104,5 @@ pages:
   expect:
     pods per zone: 6-3
 try: |
-  Choose the cluster **Three zones** at the top and keep `maxSkew: 3`. Does the scheduler use
-  the slack when all zones are alike?
+  Press **Edit the YAML**, choose the cluster **Three zones** and keep `maxSkew: 3`. Does the
+  scheduler use the slack when all zones are alike?

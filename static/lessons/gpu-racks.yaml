@@ -40,7 +40,7 @@ pages:
     pods per rack: 1-1-1-1-1-1
 - title: Ship a new model
   text: |
-    `matchLabelKeys` makes the rule count each version's pods alone.
+    `matchLabelKeys` makes the constraint count each version's pods alone.
   scenario:
     commands:
     - kubectl set image deployment/inference inference=inference:2.0

@@ -27,9 +27,9 @@ scenario:
             resources:
               limits: {nvidia.com/gpu: 4}
 pages:
-- title: A hard rule says no
+- title: A hard constraint forbids
   text: |
-    `DoNotSchedule` makes a **hard** rule: a node that would break it is ruled out. Each of
+    `DoNotSchedule` makes a **hard** constraint: a node that would break it is ruled out. Each of
     these eight pods needs four GPUs, so zone-b has room for two.
   light: [zone-b, Pending]
   lines: 'whenUnsatisfiable: DoNotSchedule'
@@ -39,16 +39,16 @@ pages:
   expect:
     pods per zone: 3-2
     pending: 3
-- title: A soft rule gives way
+- title: A soft constraint only prefers
   text: |
-    `ScheduleAnyway` makes a **soft** rule: it rules out nothing, and gives emptier zones a
+    `ScheduleAnyway` makes a **soft** constraint: it rules out nothing, and gives emptier zones a
     higher score.
   edit:
   - replace: DoNotSchedule
     with: ScheduleAnyway
   lines: 'whenUnsatisfiable: ScheduleAnyway'
   result: |
-    All eight run, 6-2. In a soft rule `maxSkew` is no limit at all.
+    All eight run, 6-2. In a soft constraint `maxSkew` is no limit at all.
   expect:
     pods per zone: 6-2
     pending: 0

@@ -61,7 +61,7 @@ pages:
 - title: Your task
   text: |
     Four model servers are Pending, and both H100 nodes have GPUs to spare. Get all six running,
-    and keep the hard zone rule at `maxSkew: 1`.
+    and keep the hard zone constraint at `maxSkew: 1`.
   goal:
     running: 6
     hard maxSkew per zone: 1

@@ -1,5 +1,5 @@
 lesson: 1
-title: The rule that does nothing
+title: The constraint that does nothing
 scenario:
   cluster: uneven-zones
   manifests: |
@@ -29,18 +29,18 @@ scenario:
 pages:
 - title: Your task
   text: |
-    This Deployment has a hard zone rule, and Kubernetes accepts it. Yet the zones are far from
-    even. Find the fault and mend it.
+    This Deployment has a hard zone constraint, and Kubernetes accepts it. Yet the zones are far
+    from even. Find the fault and fix it.
   goal:
     pods per zone: 4-4
     hard maxSkew per zone: 1
   hint: |
-    Look at the count that the rule has for each zone. Which pods does it count?
+    Look at the count that the constraint has for each zone. Which pods does it count?
   solution:
   - replace: '{app: storefront}'
     with: '{app: store-front}'
   result: |
-    The selector did not match the pods' own label, so the rule counted 0 everywhere.
+    The selector did not match the pods' own label, so the constraint counted 0 everywhere.
 try: |
   Replace the selector with `labelSelector: {}`. Does an empty selector count every pod, or
   none?

@@ -4,17 +4,17 @@ sections:
   about: Start here if spread constraints are new to you.
   lessons:
   - name: first-rule
-    title: Your first spread rule
+    title: Your first spread constraint
     summary: topologyKey, labelSelector and maxSkew, one at a time.
   - name: no-rule
-    title: With no rule at all
+    title: With no constraint at all
     summary: What the built-in defaults do, and what they leave to luck.
   - name: hard-or-soft
     title: Hard or soft
     summary: DoNotSchedule is a filter. ScheduleAnyway is only a score.
   - name: zones-and-hosts
     title: Zones and hosts together
-    summary: 'The usual pair: a hard zone rule and a soft host rule.'
+    summary: 'The usual pair: a hard zone constraint and a soft host constraint.'
   - name: pending-pod
     title: Why is my pod Pending?
     summary: Find the cause with kubectl, then fix it.
@@ -23,18 +23,18 @@ sections:
   lessons:
   - name: node-fails
     title: A node fails
-    summary: What happens in the six minutes after, under a soft and a hard host rule.
+    summary: What happens in the six minutes after, under a soft and a hard host constraint.
   - name: zone-fails
     title: A zone fails
-    summary: A hard rule blocks the replacements. The cure has a price.
+    summary: A hard constraint blocks the replacements. The fix has a cost.
   - name: drains-and-budgets
     title: Drains and disruption budgets
-    summary: A budget paces a drain. With a hard rule it can stop one for good.
+    summary: A budget slows a drain. With a hard constraint it can stop one permanently.
   - name: quorum
     title: A database quorum
     summary: Three members, three zones, and a pod that is never replaced.
 - title: When things change
-  about: A rule is checked when a pod is placed, and never again.
+  about: A constraint is checked when a pod is placed, and never again.
   lessons:
   - name: rollouts
     title: Rollouts that end uneven
@@ -55,20 +55,20 @@ sections:
     title: Only on H100 nodes
     summary: Node affinity narrows the domains. A GPU request does not.
   - name: tenants
-    title: One rule, many tenants
+    title: One constraint, many tenants
     summary: matchLabelKeys gives each tenant a count of its own.
   - name: cluster-defaults
     title: Defaults for the whole cluster
-    summary: A rule in the scheduler's configuration, and the pods that it misses.
-- title: Choosing rules
-  about: Which tool, how many rules, and what they cost.
+    summary: A constraint in the scheduler's configuration, and the pods that it misses.
+- title: Choosing constraints
+  about: Which tool, how many constraints, and what they cost.
   lessons:
   - name: affinity-or-spread
     title: Anti-affinity, affinity or spread
     summary: Separate, bring together or balance.
   - name: too-many-rules
-    title: Too many rules
-    summary: Each hard rule is sensible alone. Together they can leave no node.
+    title: Too many constraints
+    summary: Each hard constraint is sensible alone. Together they can leave no node.
   - name: cost
     title: Cost against availability
     summary: Fewer nodes cost less, and each takes more with it.
@@ -80,12 +80,12 @@ sections:
     summary: Three does not divide by two.
   - name: ten-pods-five-nodes
     title: Ten pods, five nodes
-    summary: A hard host rule, and more pods than hosts.
+    summary: A hard host constraint, and more pods than hosts.
   - name: a-node-for-each
     title: A node for each replica?
-    summary: How many nodes a host rule needs.
+    summary: How many nodes a host constraint needs.
   - name: one-zone
-    title: A zone rule with one zone
+    title: A zone constraint with one zone
     summary: There is nowhere to spread to.
   - name: missing-key
     title: A key that no node has
@@ -97,7 +97,7 @@ sections:
     title: Anti-affinity across zones
     summary: Six replicas that avoid each other.
   - name: no-selector
-    title: A rule with no selector
+    title: A constraint with no selector
     summary: Surely it means its own pods.
   - name: will-it-apply
     title: Will it apply?
@@ -113,13 +113,13 @@ sections:
   lessons:
   - name: level-the-zones
     title: Level the zones
-    summary: Write a rule from scratch.
+    summary: Write a constraint from scratch.
   - name: idle-rule
-    title: The rule that does nothing
+    title: The constraint that does nothing
     summary: It is hard, it is valid, and the pods pile up.
   - name: survive-a-zone
     title: Survive the loss of a zone
-    summary: Nothing Pending, and the rule stays hard.
+    summary: Nothing Pending, and the constraint stays hard.
   - name: idle-gpus
     title: Put the idle GPUs to work
     summary: Four pods wait while GPUs are free.

@@ -23,13 +23,13 @@ scenario:
 pages:
 - title: Your task
   text: |
-    Most of these pods are in zone-a. Add a rule that guarantees four in each zone.
+    Most of these pods are in zone-a. Add a constraint that guarantees four in each zone.
   light: [zone-a]
   goal:
     pods per zone: 4-4
     hard maxSkew per zone: 1
   hint: |
-    Add `topologySpreadConstraints` beside `containers`. A rule needs a `topologyKey`, a
+    Add `topologySpreadConstraints` beside `containers`. A constraint needs a `topologyKey`, a
     `maxSkew`, a `whenUnsatisfiable` and a `labelSelector`.
   solution:
   - above: 'containers:'
@@ -41,7 +41,7 @@ pages:
         labelSelector:
           matchLabels: {app: web}
   result: |
-    A hard zone rule that counts its own pods keeps the zones level, whatever their size.
+    A hard zone constraint that counts its own pods keeps the zones level, whatever their size.
 try: |
   Four pods now share the one node of zone-b. What does the loss of that node cost, with and
-  without your rule?
+  without your constraint?

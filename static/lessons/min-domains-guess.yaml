@@ -30,17 +30,17 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    Six replicas have a hard zone rule with `minDomains: 3`. The cluster has two zones. What
+    Six replicas have a hard zone constraint with `minDomains: 3`. The cluster has two zones. What
     happens?
   lines: minDomains
   choices:
-  - The rule waits for a third zone, so all six run
+  - The constraint waits for a third zone, so all six run
   - Two run and four are Pending
   - All six are Pending
   answer: 2
   result: |
     Two run, 1-1. With too few domains the minimum counts as 0, so each zone may hold only
-    `maxSkew` pods. `minDomains` only ever makes a rule stricter.
+    `maxSkew` pods. `minDomains` only ever makes a constraint stricter.
   expect:
     pods per zone: 1-1
     pending: 4

@@ -27,13 +27,13 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: The rule sees only what exists
+- title: The constraint sees only what exists
   text: |
     You want three zones, but today the cluster has nodes in two. A zone without nodes is not a
     domain.
   light: [zone-a, zone-b]
   result: |
-    The pods go 3-3 and the rule is content. Nothing tells an autoscaler that a zone is missing.
+    The pods go 3-3 and the constraint is met. Nothing tells an autoscaler that a zone is missing.
   expect:
     pods per zone: 3-3
     pending: 0

@@ -28,21 +28,21 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    This hard rule spreads over the label `zone`. The nodes have only
+    This hard constraint spreads over the label `zone`. The nodes have only
     `topology.kubernetes.io/zone`. What happens?
   lines: topologyKey
   choices:
-  - The rule is ignored and the pods run
+  - The constraint is ignored and the pods run
   - Every pod is Pending
   - The API server refuses the manifest
   answer: 2
   result: |
-    Every pod is Pending. A hard rule rules out each node that lacks its key, and here that is
+    Every pod is Pending. A hard constraint rules out each node that lacks its key, and here that is
     all of them.
   expect:
     pending: 6
     event: missing required label
-- title: And if the rule is soft?
+- title: And if the constraint is soft?
   text: |
     The same slip, with `ScheduleAnyway`.
   edit:
@@ -50,8 +50,8 @@ pages:
     with: ScheduleAnyway
   lines: 'whenUnsatisfiable: ScheduleAnyway'
   result: |
-    The pods run, but the rule gives every node the same score. It also turns off the built-in
-    defaults, so there is less spreading than with no rule.
+    The pods run, but the constraint gives every node the same score. It also turns off the built-in
+    defaults, so there is less spreading than with no constraint.
   expect:
     pending: 0
     running: 6

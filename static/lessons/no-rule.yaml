@@ -1,5 +1,5 @@
 lesson: 1
-title: With no rule at all
+title: With no constraint at all
 scenario:
   nodes: |
     apiVersion: v1
@@ -52,8 +52,8 @@ scenario:
 pages:
 - title: One roomy node
   text: |
-    This Deployment has no spread rule. Kubernetes then applies two weak preferences of its own,
-    for hosts and for zones. It also prefers nodes with room to spare.
+    This Deployment has no spread constraint. Kubernetes then applies two weak preferences of its
+    own, for hosts and for zones. It also prefers nodes with room to spare.
   light: [big]
   result: |
     Room wins: the big node collects four of the six pods.
@@ -71,9 +71,9 @@ pages:
     Only two pods keep serving until Kubernetes replaces the others, about six minutes later.
   expect:
     fewest running: 2
-- title: Add a rule
+- title: Add a constraint
   text: |
-    The same failure, with a zone rule in the manifest.
+    The same failure, with a zone constraint in the manifest.
   edit:
   - above: 'containers:'
     add: |
@@ -85,12 +85,12 @@ pages:
           matchLabels: {app: web}
   lines: 'topologySpreadConstraints:'
   result: |
-    The pods start 2-2-2, so four keep serving. A default is a nudge; a rule of your own is a
-    promise.
+    The pods start 2-2-2, so four keep serving. A default is a preference; a constraint of your
+    own is a promise.
   expect:
     pods per zone before commands: 2-2-2
     fewest running: 4
   compare: true
 try: |
   Go back to the first page, step to a pod that goes to the big node, and read its scores under
-  **Why**. Which score outweighs the spread?
+  **Show the working**. Which score outweighs the spread?

@@ -1,5 +1,5 @@
 lesson: 1
-title: A rule with no selector
+title: A constraint with no selector
 scenario:
   cluster: uneven-zones
   manifests: |
@@ -27,23 +27,23 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    This hard zone rule has no `labelSelector`. zone-a has four nodes and zone-b has one. Where
-    do ten pods land?
+    This hard zone constraint has no `labelSelector`. zone-a has four nodes and zone-b has one.
+    Where do ten pods land?
   lines: '- topologyKey'
   choices:
-  - '5-5: the rule counts its own pods'
-  - '8-2: the rule counts nothing'
+  - '5-5: the constraint counts its own pods'
+  - '8-2: the constraint counts nothing'
   - 'Nowhere: the manifest is refused'
   answer: 2
   result: |
-    8-2. Without a selector the rule counts no pods, so every zone has 0 and passes. Kubernetes
-    accepts the manifest all the same.
+    8-2. Without a selector the constraint counts no pods, so every zone has 0 and passes.
+    Kubernetes accepts the manifest all the same.
   expect:
     pods per zone: 8-2
     error: none
 - title: Add the selector
   text: |
-    Tell the rule to count the app's own pods.
+    Tell the constraint to count the app's own pods.
   edit:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: |

@@ -41,9 +41,9 @@ pages:
     pods per host: 2-1-1-1-1-0
     pending: 0
     terminating: 1
-- title: The same under a hard rule
+- title: The same under a hard constraint
   text: |
-    Change the rule to `DoNotSchedule`.
+    Change the constraint to `DoNotSchedule`.
   edit:
   - replace: ScheduleAnyway
     with: DoNotSchedule
@@ -70,5 +70,5 @@ pages:
     pending: 0
   compare: true
 try: |
-  Go back a page and add `nodeTaintsPolicy: Honor` to the rule. Does the replacement still have
-  to wait for you?
+  Go back a page and add `nodeTaintsPolicy: Honor` to the constraint. Does the replacement still
+  have to wait for you?

@@ -1,5 +1,5 @@
 lesson: 1
-title: A zone rule with one zone
+title: A zone constraint with one zone
 scenario:
   cluster: one-zone
   manifests: |
@@ -29,7 +29,7 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    Four replicas have a hard zone rule, and every node is in zone-a. How many run?
+    Four replicas have a hard zone constraint, and every node is in zone-a. How many run?
   light: [zone-a]
   choices:
   - None
@@ -37,7 +37,7 @@ pages:
   - All four
   answer: 3
   result: |
-    All four. The only zone is also the emptiest, so it is never ahead. The rule passes, and
+    All four. The only zone is also the emptiest, so it is never ahead. The constraint passes, and
     protects nothing.
   expect:
     running: 4

@@ -105,4 +105,4 @@ pages:
     pods in H100-SXM: 6
     pods per zone: 3-3-0
 try: |
-  Add `nodeAffinityPolicy: Ignore` to the rule. Which zone holds the minimum now?
+  Add `nodeAffinityPolicy: Ignore` to the constraint. Which zone holds the minimum now?

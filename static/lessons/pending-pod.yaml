@@ -29,8 +29,8 @@ scenario:
 pages:
 - title: Three pods are missing
   text: |
-    Six replicas, three workers with plenty of room, and a hard host rule. Start as you would on
-    a real cluster, with `kubectl get pods -o wide`.
+    Six replicas, three workers with plenty of room, and a hard host constraint. Start as you
+    would on a real cluster, with `kubectl get pods -o wide`.
   scenario:
     commands:
     - kubectl get pods -o wide
@@ -54,7 +54,7 @@ pages:
     event: 1 node(s) had untolerated taint(s), 3 node(s) didn't match pod topology spread constraints
 - title: Find the minimum
   text: |
-    A spread rule always compares with the emptiest domain. Look for it.
+    A spread constraint always compares with the emptiest domain. Look for it.
   scenario:
     commands: []
   light: [control-plane, Pending]

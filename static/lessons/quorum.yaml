@@ -30,7 +30,7 @@ pages:
 - title: One member in each zone
   text: |
     A database of three members works as long as two of them, a majority, can talk. A
-    StatefulSet runs them, under a hard zone rule.
+    StatefulSet runs them, under a hard zone constraint.
   light: [zone-a, zone-b, zone-c]
   lines: '- topologyKey'
   result: |
@@ -39,7 +39,7 @@ pages:
     pods per zone: 1-1-1
 - title: A zone fails
   text: |
-    zone-c goes dark.
+    zone-c fails.
   scenario:
     commands:
     - fail nodes -l topology.kubernetes.io/zone=zone-c
@@ -61,7 +61,7 @@ pages:
   from: last command
   light: [zone-c]
   result: |
-    Only now is the member made again, and the rule sends it back to zone-c.
+    Only now is the member made again, and the constraint sends it back to zone-c.
   expect:
     running: 3
     pods per zone: 1-1-1
@@ -72,7 +72,7 @@ pages:
     cluster: 2x2x1
     commands: []
   result: |
-    The rule is content with 2-1, but one zone now holds the majority. No rule can make up for a
+    2-1 meets the constraint, but one zone now holds the majority. No constraint can make up for a
     missing third zone.
   expect:
     pods per zone: 2-1

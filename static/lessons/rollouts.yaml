@@ -30,7 +30,7 @@ scenario:
 pages:
 - title: Even to begin with
   text: |
-    Three replicas under a hard zone rule.
+    Three replicas under a hard zone constraint.
   result: |
     One pod in each zone: 1-1-1.
   expect:
@@ -44,8 +44,8 @@ pages:
     - kubectl rollout restart deployment/web
   lines: labelSelector
   result: |
-    Every placement obeyed the rule, and yet it ends 2-1-0. The old pods that made it look even
-    are gone. This is a matter of chance: some rollouts end even.
+    Every placement obeyed the constraint, and yet it ends 2-1-0. The old pods that made it look
+    even are gone. This is a matter of chance: some rollouts end even.
   expect:
     running: 3
   expectThisSeed:

@@ -99,15 +99,15 @@ pages:
     - kubectl scale deployment/web --replicas=3
   light: [zone-a]
   result: |
-    It takes both pods of zone-a, and leaves 2-1-0. The hard rule is broken, and nothing reports
-    it.
+    It takes both pods of zone-a, and leaves 2-1-0. The hard constraint is broken, and nothing
+    reports it.
   expect:
     pods per zone: 2-1-0
     pods in zone-a: 0
 - title: The descheduler repairs it
   text: |
     The descheduler is an add-on that evicts pods from crowded domains. The scheduler then
-    places their replacements under the rule.
+    places their replacements under the constraint.
   scenario:
     commands:
     - kubectl scale deployment/web --replicas=3

@@ -45,7 +45,7 @@ pages:
 - title: Your task
   text: |
     The drain of zone-c never finishes. Let it through, with five pods serving at all times. The
-    budget must stay, and so must a hard zone rule, at a `maxSkew` of 2 or less.
+    budget must stay, and so must a hard zone constraint, at a `maxSkew` of 2 or less.
   light: [zone-c]
   goal:
     pods per zone before commands: 2-2-2
@@ -60,7 +60,7 @@ pages:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'nodeTaintsPolicy: Honor'
   result: |
-    Drained nodes are tainted. Once the rule honors taints, the replacements can run in the
+    Drained nodes are tainted. Once the constraint honors taints, the replacements can run in the
     other zones.
 try: |
   `maxSkew: 3` would also free this drain. Would it with twelve replicas?

@@ -31,7 +31,7 @@ pages:
 - title: Your task
   text: |
     zone-c fails, and two replacements stay Pending. Get all six pods running again, and keep
-    the hard zone rule at `maxSkew: 1`.
+    the hard zone constraint at `maxSkew: 1`.
   light: [zone-c]
   goal:
     pods per zone before commands: 2-2-2
@@ -39,7 +39,7 @@ pages:
     pending: 0
     hard maxSkew per zone: 1
   hint: |
-    The dead zone still counts as a domain. Its nodes are tainted, and a rule has a policy for
+    The dead zone still counts as a domain. Its nodes are tainted, and a constraint has a policy for
     taints.
   solution:
   - below: 'whenUnsatisfiable: DoNotSchedule'
@@ -47,4 +47,4 @@ pages:
   result: |
     With `nodeTaintsPolicy: Honor`, unreachable nodes are left out of the count.
 try: |
-  Add `minDomains: 3` to your rule. Why are the pods Pending again?
+  Add `minDomains: 3` to your constraint. Why are the pods Pending again?

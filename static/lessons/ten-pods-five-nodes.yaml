@@ -29,7 +29,7 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    Ten replicas, five nodes, and a hard host rule with `maxSkew: 1`. How many pods stay
+    Ten replicas, five nodes, and a hard host constraint with `maxSkew: 1`. How many pods stay
     Pending?
   lines: topologyKey
   choices:

@@ -1,5 +1,5 @@
 lesson: 1
-title: One rule, many tenants
+title: One constraint, many tenants
 scenario:
   cluster: 3x1x1
   seed: 1
@@ -73,7 +73,7 @@ pages:
 - title: Counted apart
   text: |
     `matchLabelKeys: [tenant]` counts only the pods with the same `tenant` label as the new one.
-    The rule's text stays the same for every tenant.
+    The constraint's text stays the same for every tenant.
   edit:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'matchLabelKeys: [tenant]'

@@ -30,7 +30,7 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    A hard rule is about to leave two of these pods Pending. Which words will be in their
+    A hard constraint is about to leave two of these pods Pending. Which words will be in their
     FailedScheduling event?
   light: [Pending]
   choices:
@@ -39,11 +39,11 @@ pages:
   - '`maxSkew exceeded in zone-a`'
   answer: 2
   result: |
-    The event counts nodes by reason. It names neither the rule nor the domain, so you have to
+    The event counts nodes by reason. It names neither the constraint nor the domain, so you have to
     work those out from the counts.
   expect:
     pending: 2
     event: node(s) didn't match pod topology spread constraints
 try: |
-  Type `kubectl get events` at the prompt. Then misspell the `topologyKey`: what does the event
-  add?
+  Open **What if…** and type `kubectl get events`. Then misspell the `topologyKey`: what does the
+  event add?

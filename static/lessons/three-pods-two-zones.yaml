@@ -29,7 +29,7 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    Three replicas, two zones, and a hard zone rule with `maxSkew: 1`. What happens?
+    Three replicas, two zones, and a hard zone constraint with `maxSkew: 1`. What happens?
   lines: maxSkew
   choices:
   - Two run and one is Pending

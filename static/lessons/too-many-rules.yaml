@@ -1,5 +1,5 @@
 lesson: 1
-title: Too many rules
+title: Too many constraints
 scenario:
   manifests: |
     apiVersion: apps/v1
@@ -41,13 +41,13 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: Four hard rules
+- title: Four hard constraints
   text: |
     Region, zone, rack and host, all hard. A node must pass every one.
   lines: 'topologySpreadConstraints:'
   result: |
-    On a symmetric cluster they agree, and all six pods run. The region rule does nothing, since
-    there is only one region.
+    On a symmetric cluster they agree, and all six pods run. The region constraint does nothing,
+    since there is only one region.
   expect:
     pods per host: 1-1-1-1-1-1
     pods per region: 6
@@ -91,14 +91,15 @@ pages:
   - remove: '- topologyKey: topology.kubernetes.io/rack'
   light: [node-b1, Pending]
   result: |
-    It stops at 3-2. The zone rule allows only zone-b. The host rule forbids its one node, which
-    is already ahead of the emptiest. The sixth pod stays Pending on a nearly empty cluster.
+    It stops at 3-2. The zone constraint allows only zone-b. The host constraint forbids its one
+    node, which is already ahead of the emptiest. The sixth pod stays Pending on a nearly empty
+    cluster.
   expect:
     pods per zone: 3-2
     pending: 1
-- title: One hard rule, the rest soft
+- title: One hard constraint, the rest soft
   text: |
-    Keep the rule that matters most hard, and make the other a preference.
+    Keep the constraint that matters most hard, and make the other a preference.
   edit:
   - replace: |
       topologyKey: kubernetes.io/hostname
@@ -116,4 +117,4 @@ pages:
     pending: 0
   compare: true
 try: |
-  Go back a page and drag a second node into zone-b. Do the two hard rules agree now?
+  Go back a page and drag a second node into zone-b. Do the two hard constraints agree now?

@@ -27,7 +27,7 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    This rule leaves out `whenUnsatisfiable`. What does `kubectl apply` do?
+    This constraint leaves out `whenUnsatisfiable`. What does `kubectl apply` do?
   lines: '- topologyKey'
   choices:
   - It applies, as DoNotSchedule
@@ -35,13 +35,13 @@ pages:
   - It fails
   answer: 3
   result: |
-    It fails: the field is required and has no default. Skewlab reports the error under the
-    editor, and simulates what was probably meant.
+    It fails: the field is required and has no default. Skewlab reports the error,
+    and simulates what was probably meant.
   expect:
     error: whenUnsatisfiable
 - title: And this one?
   text: |
-    Here the rule is complete, and stands beside `replicas`. What does `kubectl apply` do?
+    Here the constraint is complete, and stands beside `replicas`. What does `kubectl apply` do?
   scenario:
     manifests: |
       apiVersion: apps/v1
@@ -73,8 +73,9 @@ pages:
   - It fails
   answer: 2
   result: |
-    It fails with an unknown field. Spread rules belong to the pod, under `spec.template.spec`.
+    It fails with an unknown field. Spread constraints belong to the pod, under
+    `spec.template.spec`.
   expect:
     error: unknown field
 try: |
-  Move the rule to where it belongs, beside `containers`, until the error goes away.
+  Move the constraint to where it belongs, beside `containers`, until the error goes away.

@@ -66,4 +66,5 @@ pages:
     pending: 0
   compare: true
 try: |
-  Choose the cluster **Two uneven zones**. Does the preference still keep the zones level?
+  Press **Edit the YAML** and choose the cluster **Two uneven zones**. Does the preference still
+  keep the zones level?

@@ -35,7 +35,7 @@ scenario:
 pages:
 - title: The replacements wait
   text: |
-    The pods run 2-2-2 under a hard zone rule, and zone-c goes dark.
+    The pods run 2-2-2 under a hard zone constraint, and zone-c fails.
   light: [zone-c, Pending]
   result: |
     zone-c still counts, with 0 pods, so neither of the other zones may grow. Two replacements
@@ -69,11 +69,11 @@ pages:
   from: last command
   light: [zone-c]
   result: |
-    It stays 3-3-0. A rule is checked only when a pod is placed, and no pod needs placing. The
+    It stays 3-3-0. A constraint is checked only when a pod is placed, and no pod needs placing. The
     next zone to fail would take half of the app.
   expect:
     pods per zone: 3-3-0
     running: 6
 try: |
-  Type `deschedule` at the prompt to even things out. Or remove `nodeTaintsPolicy`: where do the
-  two waiting pods go when the zone returns?
+  Open **What if…** and type `deschedule` to make the zones even. Or remove `nodeTaintsPolicy`:
+  where do the two waiting pods go when the zone returns?

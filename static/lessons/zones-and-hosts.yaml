@@ -31,13 +31,14 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: Two rules
+- title: Two constraints
   text: |
-    A zone rule does not care which node of a zone a pod gets. A second rule, over
+    A zone constraint does not care which node of a zone a pod gets. A second constraint, over
     `kubernetes.io/hostname`, makes each node a domain of its own.
   lines: '- topologyKey: kubernetes.io/hostname'
   result: |
-    The hard rule gives 2-2-2. Within it, the soft rule picks the empty node: one pod on each.
+    The hard constraint gives 2-2-2. Within it, the soft constraint picks the empty node: one pod
+    on each.
   expect:
     pods per zone: 2-2-2
     pods per host: 1-1-1-1-1-1
@@ -50,7 +51,7 @@ pages:
   light: [gpu-b1, gpu-b2]
   result: |
     That costs one pod of six. Its replacement goes to the other node in zone-b, which the soft
-    rule allows.
+    constraint allows.
   expect:
     fewest running: 5
     running: 6
@@ -63,14 +64,15 @@ pages:
     - fail nodes -l topology.kubernetes.io/zone=zone-c
   light: [zone-c, Pending]
   result: |
-    That costs two pods. The hard rule keeps their replacements Pending until the zone is back.
+    That costs two pods. The hard constraint keeps their replacements Pending until the zone is
+    back.
   expect:
     fewest running: 4
     running: 4
     pending: 2
 - title: Both soft
   text: |
-    Make the zone rule soft as well.
+    Make the zone constraint soft as well.
   edit:
   - replace: DoNotSchedule
     with: ScheduleAnyway
@@ -84,4 +86,5 @@ pages:
     pending: 0
   compare: true
 try: |
-  Make both rules hard and set `replicas: 12`. How many pods does the loss of the zone cost now?
+  Make both constraints hard and set `replicas: 12`. How many pods does the loss of the zone cost
+  now?

@@ -20,7 +20,7 @@ pub fn AdviceTab() -> impl IntoView {
     let list = advice_state.list;
     let headline = move || match (advice_state.warnings(), list.read().items.len() as u32) {
         (_, 0) if !list.read().is_whole => "Looking…".into(),
-        (_, 0) => "Nothing to warn of".into(),
+        (_, 0) => "No warnings".into(),
         (0, notes) => format!("No warnings, {}", count(notes, "note")),
         (warnings, all) => {
             format!("{}, {}", count(warnings, "warning"), count(all - warnings, "note"))

@@ -84,7 +84,7 @@ impl AdviceState {
                     if !is_outdated && *self.workspace.scenario.read_untracked() == before =>
                 {
                     self.workspace.replace(Change::Alone, fixed);
-                    self.toaster.say(format!("Applied: {title}. Undo takes it back."));
+                    self.toaster.say(format!("Applied: {title}. Undo reverses it."));
                 }
                 _ => self.toaster.warn("The scenario has changed, so the fix was not applied."),
             }

@@ -28,7 +28,7 @@ pub fn ExportItems() -> impl IntoView {
     let grouping = expect_context::<StageState>().grouping;
     let export = move |format, delivery| {
         if run.is_stale() {
-            return toaster.warn("Nothing was exported: mend the input first, or undo.");
+            return toaster.warn("Nothing was exported: fix the input first, or undo.");
         }
         let text =
             engine.ask(Export { frame: view.request.get(), format, grouping: grouping.get() });

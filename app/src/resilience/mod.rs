@@ -60,7 +60,7 @@ pub fn Resilience(shown: Signal<bool>) -> impl IntoView {
                 </button>
             </div>
             <p class="muted" hidden=move || !is_empty.get()>
-                "There are no pods to put to the test."
+                "There are no pods to test."
             </p>
             <KeyedList each=sections key=|(index, _)| *index children=section::section />
         </div>

@@ -24,7 +24,7 @@ fn constraint(constraint: ConstraintView, highlights: Option<Highlights>) -> imp
     let (given, more) = (constraint.domains.len(), constraint.more_domains);
     let draw = move |at: usize, row_index| row(&constraint.domains[at], row_index, highlights);
     view! {
-        {expandable(format!("The {} rule", constraint.level), head, "domain", (given, more), draw)}
+        {expandable(format!("The {} constraint", constraint.level), head, "domain", (given, more), draw)}
         {constraint.note.map(|note| view! { <p class="aside">{note}</p> })}
     }
 }

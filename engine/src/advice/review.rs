@@ -177,7 +177,7 @@ impl Review {
         }
         let omissions = [
             (self.unanalysed.len(), "workload", "Not examined"),
-            (self.unchecked, "workload", "Not put through every drain, outage and rollout"),
+            (self.unchecked, "workload", "Not tested with every drain, outage and rollout"),
             (self.untried, "possible change", "Not tried"),
             (self.unlisted, "further message", "Not shown"),
         ];

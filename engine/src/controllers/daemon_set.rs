@@ -94,7 +94,11 @@ impl Controller for DaemonSetController {
                 .into(),
         );
         if context.may_delete() {
-            context.delete_and_record(id, misplaced, "The node no longer suits the DaemonSet.");
+            context.delete_and_record(
+                id,
+                misplaced,
+                "The DaemonSet no longer selects or tolerates the node.",
+            );
             if update.strategy == Strategy::RollingUpdate {
                 context.delete_and_record(
                     id,

@@ -110,7 +110,7 @@ fn roll(context: &mut Context, id: WorkloadId, spec: &Workload, new: RevisionId)
             context,
             old,
             size_of_set(context, old) - cut,
-            "Old pods that are not available go first, as that costs nothing.",
+            "Old pods that are not available are deleted first, as that does not lower availability.",
         );
     }
     let mut spare = available.saturating_sub(floor);
@@ -218,7 +218,7 @@ fn resize(context: &mut Context, revision: RevisionId, size: u32, why: &str) {
     };
     let summary = match &context.cluster.revisions[revision].revision.template.refusal {
         Some(refusal) if size > from => format!("The API server refuses its pods: {refusal}"),
-        _ if size < from => format!("{why} Zones play no part in which pods go."),
+        _ if size < from => format!("{why} Zones do not affect which pods are deleted."),
         _ => why.to_owned(),
     };
     let message = format!("Scaled {direction} replica set {name} from {from} to {size}");

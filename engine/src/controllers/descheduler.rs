@@ -103,14 +103,14 @@ impl Descheduler {
         });
         let summary = match (marked.len(), output.len()) {
             _ if constraints.is_empty() => "It looks only at DoNotSchedule constraints of pods that have a controller, and finds none.".into(),
-            (_, 0) => "It finds no pod whose move would bring a rule back within maxSkew.".into(),
+            (_, 0) => "It finds no pod whose move would bring a skew back within maxSkew.".into(),
             (evicted, wanted) if evicted == wanted => format!("It evicts {} from the fullest domains. The scheduler alone places the replacements.", words::count(evicted, "pod")),
             (evicted, wanted) => format!("It wants {} moved, and budgets allow {evicted}.", words::count(wanted, "pod")),
         };
         rows.truncate(20);
         let working = (!rows.is_empty()).then_some(StepTable {
             title: "The descheduler's plan",
-            head: &["Rule", "Now", "On paper"],
+            head: &["Constraint", "Now", "Planned"],
             rows,
         });
         StepDescription {

@@ -274,7 +274,7 @@ impl DrainController {
                 let summary = if has_budget {
                     "The budget allows it. "
                 } else {
-                    "No budget stands in the way, so all go at once. "
+                    "No budget prevents it, so all are evicted at once. "
                 };
                 StepDescription::new(ActionKind::Evict, title, summary).about(granted.clone())
             }

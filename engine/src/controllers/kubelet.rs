@@ -179,7 +179,7 @@ fn stop_pods(context: &mut Context, due: i64, mut pods: Vec<PodId>) {
             context.cluster.pods_heading(&pods),
             words::agree(pods.len(), "has", "have")
         );
-        let summary = "A terminating pod no longer counts for spread, but only now does it give up its room and its anti-affinity.";
+        let summary = "A terminating pod no longer counts for spread, but only now does it free its resources and stop counting for anti-affinity.";
         context.record_step(
             StepDescription::new(ActionKind::Stop, title, summary).about(pods.clone()),
         );

@@ -17,7 +17,7 @@ const NORMAL_PACE_MS: i64 = 10_000;
 const SLOW_PACE_MS: i64 = 100_000;
 const LARGE_ZONE: usize = 50;
 const RACE: &str =
-    "On a real cluster it is a race: one more node may be emptied before the brake takes hold.";
+    "On a real cluster it is a race: one more node may be emptied before evictions stop.";
 const EXCLUDED: &str = "node.kubernetes.io/exclude-disruption";
 
 /// Mirrors the node lifecycle controller's `monitorNodeHealth` and `doNoExecuteTaintingPass`.
@@ -181,7 +181,7 @@ impl NodeLifecycleController {
         let zone_counts = &self.zone_counts;
         if zone_counts.iter().all(|(_, all, failed)| all == failed) {
             return Err(format!(
-                "No node anywhere is Ready, so the node controller suspects its own connection and evicts nothing more. {RACE}"
+                "No node anywhere is Ready, so the node controller assumes that its own connection has failed, and evicts nothing more. {RACE}"
             ));
         }
         let own = zone_counts.iter().find(|(zone, ..)| zone == key);

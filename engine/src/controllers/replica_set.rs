@@ -70,7 +70,7 @@ fn record_surplus(
     let description = StepDescription::new(
         ActionKind::Delete,
         title,
-        "The ReplicaSet has more pods than it wants. Zones play no part in which go.",
+        "The ReplicaSet has more pods than it wants. Zones do not affect which are deleted.",
     );
     context.record_step(StepDescription {
         working: Some(working),

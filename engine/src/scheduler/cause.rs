@@ -42,7 +42,7 @@ impl PendingCause {
             blockers.first(),
         ) {
             (Some((_, constraint)), _) => format!(
-                "The {} rule asks for {} domains and finds {}, so the minimum is taken as 0 and no {0} may hold more than {}.",
+                "The {} constraint asks for {} domains and finds {}, so the minimum is taken as 0 and no {0} may hold more than {}.",
                 constraint.level(),
                 constraint.spec.min_domains,
                 constraint.domains.len(),
@@ -55,7 +55,7 @@ impl PendingCause {
                     .map(|domain| &constraint.domain_counts.topology.names[domain as usize])
                     .collect();
                 format!(
-                    "{} still {} for the {} rule, with {}, but cannot take the pod. Anywhere else the skew would pass maxSkew {}.",
+                    "{} still {} for the {} constraint, with {}, but cannot take the pod. Anywhere else the skew would exceed maxSkew {}.",
                     words::list(&lowest),
                     words::agree(lowest.len(), "counts", "count"),
                     constraint.level(),

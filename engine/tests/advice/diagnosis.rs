@@ -63,7 +63,7 @@ fn the_cases_with_pending_pods() {
     cured(
         "no-node-has-zone-label",
         ("missing-label", ZONE, "worker-1 worker-2 worker-3"),
-        &["zone rule ScheduleAnyway"],
+        &["zone constraint ScheduleAnyway"],
     );
     cured(
         "volume-zone-fights-spread",
@@ -72,8 +72,8 @@ fn the_cases_with_pending_pods() {
     );
     cured(
         "zone-and-host-deadlock",
-        ("rules-conflict", "only zone-b, and the host rule allows only a-2", "a-1 a-2 b-1"),
-        &["host rule ScheduleAnyway", "maxSkew to 2", "in zone-b"],
+        ("rules-conflict", "only zone-b, and the host constraint allows only a-2", "a-1 a-2 b-1"),
+        &["host constraint ScheduleAnyway", "maxSkew to 2", "in zone-b"],
     );
 }
 

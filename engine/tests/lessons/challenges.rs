@@ -53,11 +53,14 @@ fn none_is_passed_by_taking_it_apart() {
             let cheats = [
                 ("no workload", Scenario { manifests: "".into(), ..base.clone() }),
                 ("no replicas", edited(base, "  replicas: ", "  replicas: 0 # ")),
-                ("no rule", without(&without(base, "topologySpreadConstraints:"), "affinity:")),
-                ("a soft rule", edited(base, "DoNotSchedule", "ScheduleAnyway")),
-                ("a loose rule", edited(base, "maxSkew: 1", "maxSkew: 9")),
                 (
-                    "a blind rule",
+                    "no constraint",
+                    without(&without(base, "topologySpreadConstraints:"), "affinity:"),
+                ),
+                ("a soft constraint", edited(base, "DoNotSchedule", "ScheduleAnyway")),
+                ("a loose constraint", edited(base, "maxSkew: 1", "maxSkew: 9")),
+                (
+                    "a blind constraint",
                     edited(base, "          matchLabels: {app: ", "          matchLabels: {x: "),
                 ),
                 ("no requests", edited(base, "          limits:", "          # limits:")),

@@ -48,10 +48,13 @@ impl Obstacle {
     /// The code, and the title with `{}` for the level and `{lack}` for what is short.
     fn naming(self) -> (Code, &'static str) {
         match self {
-            Self::Volume => (Code::VolumeZone, "its volume ties it to a {} that the rule forbids"),
-            Self::Unselected => {
-                (Code::UnselectedDomain, "its node affinity ties it to a {} that the rule forbids")
+            Self::Volume => {
+                (Code::VolumeZone, "its volume ties it to a {} that the constraint forbids")
             }
+            Self::Unselected => (
+                Code::UnselectedDomain,
+                "its node affinity ties it to a {} that the constraint forbids",
+            ),
             Self::Unequipped => (Code::UnequippedDomain, "a {} that is {lack} still counts"),
             Self::Tainted => (Code::TaintedDomain, "a tainted {} still counts"),
             Self::Dead => (Code::DeadDomain, "a {} that is down still counts"),
@@ -94,7 +97,7 @@ pub fn diagnose(
         _ => account,
     };
     let mut reason = format!(
-        "{names} {} the {} minimum at {}, but {account}. On {} the skew would pass maxSkew {}.",
+        "{names} {} the {} minimum at {}, but {account}. On {} the skew would exceed maxSkew {}.",
         words::agree(lowest.len(), "holds", "hold"),
         constraint.level(),
         constraint.minimum,

@@ -39,9 +39,9 @@ pub fn diagnose(
     });
     let mut finding = match decided {
         Some(Some(finding)) => Finding { step: Some(status(&last).decided_at), ..finding },
-        Some(None) => {
-            drifted("Each pod went to a fit place, but pods have left or nodes have come since.")
-        }
+        Some(None) => drifted(
+            "Each pod went to an allowed node, but pods have left or nodes have come since.",
+        ),
         None => drifted("The input has them placed so."),
     };
     finding.introduce(&format!("{} is spread {spread} by {}", context.name(), constraint.level()));
@@ -50,7 +50,7 @@ pub fn diagnose(
 }
 
 fn drifted(history: &str) -> Finding {
-    let reason = format!("{history} A rule is checked only when a pod is scheduled.");
+    let reason = format!("{history} A constraint is checked only when a pod is scheduled.");
     Finding::note(Code::NeverRebalanced, "placed pods never move", reason).hint(REBALANCE)
 }
 
@@ -106,10 +106,13 @@ fn decision(
             words::count(preference, "point"),
             strongest.name()
         ),
-        false => format!("added to the other soft rules, it did not put {rival} ahead of {chosen}"),
+        false => {
+            format!("added to the other soft constraints, it did not put {rival} ahead of {chosen}")
+        }
     };
     let reason = format!("ScheduleAnyway is only one score among several. For {title} {contest}.");
-    let finding = Finding::warning(Code::SoftRuleOutscored, "the soft rule was outscored", reason);
+    let finding =
+        Finding::warning(Code::SoftRuleOutscored, "the soft constraint was outscored", reason);
     Some(finding.harmful_if(preference > 0).propose(candidates::harden(constraint_now)))
 }
 
@@ -117,7 +120,7 @@ fn decision(
 fn unavailable(then: &LintContext, nodes: &[NodeId], title: &str) -> Option<Finding> {
     let rejected = then.explanation.rejected().filter(|(node, _)| nodes.contains(node));
     let why = grouped(then.cluster, &then.plan, rejected.map(|(node, why)| (node, why.clone())));
-    let reason = format!("As things stood when {title} was placed: {why}. Placed pods never move.");
+    let reason = format!("When {title} was placed: {why}. Placed pods never move.");
     let finding = Finding::note(Code::DomainUnavailable, "the emptiest could not be used", reason);
     (!why.is_empty()).then(|| finding.hint(REBALANCE))
 }

@@ -22,7 +22,7 @@ pub fn diagnose(context: &LintContext, constraint: &SpreadConstraint) -> Option<
     }
     let title = format!("pods in another namespace are not counted for {}", context.name());
     let reason = format!(
-        "Pods in {} match the selector, but a rule counts only its own namespace, {own}. Together they are spread {together} by {}.",
+        "Pods in {} match the selector, but a constraint counts only its own namespace, {own}. Together they are spread {together} by {}.",
         words::list(namespaces),
         constraint.level(),
     );

@@ -48,8 +48,8 @@ pub fn cause(context: &LintContext) -> Finding {
     let (cluster, plan) = (context.cluster, &context.plan);
     if !plan.class.spec.gates.is_empty() {
         let gates = words::list(&plan.class.spec.gates);
-        let reason = format!("No node is tried until something lifts {gates}.");
-        return Finding::warning(Code::SchedulingGate, "a scheduling gate holds it back", reason);
+        let reason = format!("No node is tried until something removes {gates}.");
+        return Finding::warning(Code::SchedulingGate, "a scheduling gate blocks it", reason);
     }
     let is_usable = |node: &NodeId| context.objections(*node).next().is_none();
     let usable: Vec<_> = context.open.iter().copied().filter(is_usable).collect();
@@ -99,8 +99,9 @@ fn without_spread(context: &LintContext) -> Finding {
         };
         Finding::warning(Code::VolumeZone, "no node near its volume can take it", reason)
     } else if any(Plugin::InterPodAffinity) {
-        let reason = format!("Required pod affinity and anti-affinity have no leeway: {account}.");
-        Finding::warning(Code::PodAffinity, "a rule about other pods leaves no node", reason)
+        let reason =
+            format!("Required pod affinity and anti-affinity allow no exception: {account}.");
+        Finding::warning(Code::PodAffinity, "pod affinity or anti-affinity leaves no node", reason)
             .at(lines.pod_affinity)
             .hint("To spread pods and still let them share a domain, use a spread constraint.")
     } else {
@@ -120,7 +121,7 @@ fn missing_label(context: &LintContext, usable: Vec<NodeId>) -> Finding {
         usable.iter().filter(|node| !constraint.has_key(**node)).count()
     };
     let constraint = context.plan.spread.hard.iter().max_by_key(lacking);
-    let constraint = constraint.expect("a node can lack only the key of a hard rule");
+    let constraint = constraint.expect("a node can lack only the key of a hard constraint");
     let key = &constraint.spec.key;
     let which = match context.cluster.node_order.iter().any(|node| constraint.has_key(*node)) {
         true => {
@@ -128,7 +129,8 @@ fn missing_label(context: &LintContext, usable: Vec<NodeId>) -> Finding {
         }
         false => "no node has it".into(),
     };
-    let reason = format!("A hard rule rejects every node without the label {key}, and {which}.");
+    let reason =
+        format!("A hard constraint rejects every node without the label {key}, and {which}.");
     Finding::warning(
         Code::MissingLabel,
         format!("the nodes have no {} label", constraint.level()),
@@ -171,12 +173,12 @@ fn conflict(context: &LintContext, usable: &[NodeId]) -> Finding {
         hard.filter(|constraint| allowed(constraint).len() < usable.len()).collect();
     let clause = |constraint: &&SpreadConstraint| {
         let names = domain_names(constraint, &domains_of(constraint, &allowed(constraint)));
-        format!("the {} rule allows only {names}", constraint.level())
+        format!("the {} constraint allows only {names}", constraint.level())
     };
     let clauses: Vec<_> = constraints.iter().map(clause).collect();
     let reason = format!("No node satisfies them together: {}.", clauses.join(", and "));
     let mut finding =
-        Finding::warning(Code::RulesConflict, "hard rules exclude each other", reason);
+        Finding::warning(Code::RulesConflict, "hard constraints exclude each other", reason);
     let finest = constraints.iter().max_by_key(|constraint| constraint.domains.len());
     let widest = constraints.iter().min_by_key(|constraint| constraint.domains.len());
     if let Some((finest, widest)) = finest.zip(widest) {

@@ -97,8 +97,8 @@ pub fn honor_affinity(constraint: &SpreadConstraint) -> Option<CandidateFix> {
 
 pub fn soften(constraint: &SpreadConstraint) -> Option<CandidateFix> {
     changing_fields(
-        format!("Make the {} rule ScheduleAnyway", constraint.level()),
-        "The rule becomes a preference that other scores can outweigh",
+        format!("Make the {} constraint ScheduleAnyway", constraint.level()),
+        "The constraint becomes a preference that other scores can outweigh",
         vec![
             of_constraint(constraint, "whenUnsatisfiable", Some(text("ScheduleAnyway"))),
             of_constraint(constraint, "minDomains", None),
@@ -109,7 +109,7 @@ pub fn soften(constraint: &SpreadConstraint) -> Option<CandidateFix> {
 pub fn harden(constraint: &SpreadConstraint) -> Option<CandidateFix> {
     let field = of_constraint(constraint, "whenUnsatisfiable", Some(text("DoNotSchedule")));
     changing_fields(
-        format!("Make the {} rule DoNotSchedule", constraint.level()),
+        format!("Make the {} constraint DoNotSchedule", constraint.level()),
         "A pod stays Pending when the emptiest domain has no room",
         vec![field.filter(|_| !constraint.spec.hard)],
     )
@@ -140,7 +140,7 @@ pub fn set_max_skew(constraint: &SpreadConstraint, max_skew: i32) -> Option<Cand
     let is_raised = max_skew > constraint.spec.max_skew;
     let field = of_constraint(constraint, "maxSkew", Some(number(max_skew)));
     changing_fields(
-        format!("Set the {} rule's maxSkew to {max_skew}", constraint.level()),
+        format!("Set the {} constraint's maxSkew to {max_skew}", constraint.level()),
         if is_raised { "More replicas than these can be Pending again" } else { "" },
         vec![field.filter(|_| max_skew != constraint.spec.max_skew)],
     )
@@ -287,7 +287,7 @@ pub fn add_hard_constraint(context: &LintContext, key: &str) -> Option<Candidate
     ]);
     let field = of_spec(&["topologySpreadConstraints"], Some(list(vec![constraint])));
     changing_fields(
-        format!("Add a hard {} rule", keys::level(key)),
+        format!("Add a hard {} constraint", keys::level(key)),
         "A pod stays Pending when the emptiest domain has no room",
         vec![field.filter(|_| context.constraints().next().is_none())],
     )

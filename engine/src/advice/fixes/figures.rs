@@ -81,12 +81,15 @@ impl Figures {
                     format!("The {level} spread goes from {} to {spread}", old.spread),
                 );
             } else if constraint.is_at_work && !old.is_at_work {
-                record_step(true, format!("The {level} rule now counts these pods: {spread}"));
+                record_step(
+                    true,
+                    format!("The {level} constraint now counts these pods: {spread}"),
+                );
             } else if constraint.is_at_work && constraint.counted < old.counted {
                 record_step(
                     true,
                     format!(
-                        "The {level} rule counts {}, not {}",
+                        "The {level} constraint counts {}, not {}",
                         words::count(constraint.counted, "pod"),
                         old.counted
                     ),

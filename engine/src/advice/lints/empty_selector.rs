@@ -5,8 +5,10 @@ use crate::model::Code;
 
 pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
     constraint.spec.selector.as_ref().filter(|selector| selector.is_empty())?;
-    let title =
-        format!("the {} rule's labelSelector is empty, so it spreads nothing", constraint.level());
+    let title = format!(
+        "the {} constraint's labelSelector is empty, so it spreads nothing",
+        constraint.level()
+    );
     let reason = format!(
         "The scheduler counts no pod for an empty selector. The pods are spread {}.",
         context.spread(constraint),

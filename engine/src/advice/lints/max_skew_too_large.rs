@@ -12,7 +12,7 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     }
     let title = format!("maxSkew {max_skew} is too large to matter");
     let reason = format!(
-        "All {size} pods of {} could share one {}, so the rule rejects no node. They are spread {}.",
+        "All {size} pods of {} could share one {}, so the constraint rejects no node. They are spread {}.",
         context.name(),
         constraint.level(),
         context.spread(constraint),

@@ -9,9 +9,11 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         return None;
     }
     let reason = match constraint.spec.hard {
-        true => "A hard rule rejects every node that lacks its key, so no new pod can be placed.",
+        true => {
+            "A hard constraint rejects every node that lacks its key, so no new pod can be placed."
+        }
         false => {
-            "A node that lacks the key of one soft rule is scored by none of them, and the scheduler's default spreading is off as well."
+            "A node that lacks the key of one soft constraint is scored by none of them, and the scheduler's default spreading is off as well."
         }
     };
     let title = format!("no node has the label {}", constraint.spec.key);

@@ -7,8 +7,10 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     if constraint.spec.selector.is_some() {
         return None;
     }
-    let title =
-        format!("the {} rule has no labelSelector, so it spreads nothing", constraint.level());
+    let title = format!(
+        "the {} constraint has no labelSelector, so it spreads nothing",
+        constraint.level()
+    );
     let reason = format!(
         "A null labelSelector matches no pod, so every {} counts 0 and other scores decide. The pods are spread {}.",
         constraint.level(),

@@ -10,9 +10,9 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         return None;
     }
     let reason = format!(
-        "maxSkew limits the difference between nodes, not the pods on one. Once every node has a pod they double up: {spread}."
+        "maxSkew limits the difference between nodes, not the pods on one. Once every node has a pod they share nodes: {spread}."
     );
-    let finding = Finding::note(Code::NotACap, "maxSkew 1 is not a cap of one pod a node", reason)
+    let finding = Finding::note(Code::NotACap, "maxSkew 1 is not a limit of one pod per node", reason)
         .hint("For at most one a node, use required pod anti-affinity, or a minDomains above the number of nodes.");
     Some(
         finding

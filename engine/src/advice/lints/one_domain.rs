@@ -19,7 +19,7 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         true => format!("The pod's node selector or affinity leaves only {only}"),
         false => format!("Only {only} is eligible in this cluster"),
     };
-    let title = format!("the {level} rule has one eligible domain, so it spreads nothing");
+    let title = format!("the {level} constraint has one eligible domain, so it spreads nothing");
     let reason = format!("{cause}. With one {level} the skew is always 0, and all pods go there.");
     let has_host_constraint = context.constraints().any(|other| other.spec.key == keys::HOSTNAME);
     let finding = Finding::warning(Code::OneDomain, title, reason)

@@ -14,8 +14,8 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         words::agree(count, "lacks", "lack")
     );
     let effect = match constraint.spec.hard {
-        true => "The hard rule keeps every pod off",
-        false => "The soft rule gives the lowest score to",
+        true => "The hard constraint keeps every pod off",
+        false => "The soft constraint gives the lowest score to",
     };
     let reason =
         format!("{effect} {}, and does not count the pods there.", context.node_names(&bare));

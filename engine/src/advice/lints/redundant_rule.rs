@@ -9,7 +9,7 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         implies(context, other, constraint) && (!is_mutual || other.position < constraint.position)
     })?;
     let title = format!(
-        "the {} {} rule adds nothing",
+        "the {} {} constraint adds nothing",
         if constraint.spec.hard { "hard" } else { "soft" },
         constraint.level()
     );
@@ -22,7 +22,7 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         ),
     };
     let reason = format!(
-        "{sameness}The hard {} rule already holds the same pods at least as even.",
+        "{sameness}The hard {} constraint already keeps the same pods at least as even.",
         stronger.level()
     );
     Some(

@@ -20,7 +20,7 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     }
     reused.first()?;
     let reason = format!(
-        "A domain is only a label's value. The nodes labelled {} stand in more than one zone, and the rule takes each name for one rack.",
+        "A domain is only a label's value. The nodes labelled {} are in more than one zone, and the constraint takes each name for one rack.",
         domain_names(constraint, &reused),
     );
     let finding =

@@ -13,8 +13,11 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         }
         None => "nothing".into(),
     };
-    let title =
-        format!("the {} rule's selector misses {}'s own pods", constraint.level(), context.name());
+    let title = format!(
+        "the {} constraint's selector misses {}'s own pods",
+        constraint.level(),
+        context.name()
+    );
     let reason = format!(
         "It asks for {selector}, which these pods do not match, so it counts {instead}. The pods are spread {}.",
         context.spread(constraint),

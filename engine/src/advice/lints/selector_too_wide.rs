@@ -19,12 +19,12 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
     others.first()?;
     let spread = context.spread(constraint);
     let title = format!(
-        "the {} rule of {} also counts another workload's pods",
+        "the {} constraint of {} also counts another workload's pods",
         constraint.level(),
         context.name()
     );
     let reason = format!(
-        "Its selector also matches {}, so the rule evens out the sum. The workload's own pods are spread {spread}.",
+        "Its selector also matches {}, so the constraint spreads them all together. The workload's own pods are spread {spread}.",
         words::list(others),
     );
     let is_harmful = spread.skew() > constraint.spec.max_skew

@@ -112,12 +112,12 @@ impl Analysis for SkewCost {
         let note = match () {
             _ if self.is_cut => Some("Other values are left out, as the input is large."),
             _ if is_flat && self.waiting.is_empty() => Some(
-                "Its value changes nothing here. maxSkew only permits a skew: the scores decide whether one comes about.",
+                "Its value changes nothing here. maxSkew only permits a skew: the scores decide whether there is one.",
             ),
             _ => None,
         };
         let section = ResilienceSection::new(
-            format!("The {level} rule with another maxSkew"),
+            format!("The {level} constraint with another maxSkew"),
             "Each row is the whole scenario, run again with that value.",
         );
         vec![ResilienceSection {

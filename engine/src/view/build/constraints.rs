@@ -171,7 +171,7 @@ impl<'a> ConstraintTable<'a> {
             .exclusion(&self.decision.plan.class.spec, &self.decision.cluster.nodes[node].node)
         {
             Some(Exclusion::MissingKey(key)) if *key != self.constraint.spec.key => {
-                format!("it lacks {key}, which a rule beside this one needs")
+                format!("it lacks {key}, which another constraint needs")
             }
             Some(Exclusion::Unselected) => {
                 "the pod's node selector or affinity rules it out".into()
@@ -182,7 +182,7 @@ impl<'a> ConstraintTable<'a> {
             }
             _ => return None,
         };
-        Some(format!("not counted by the {} rule: {because}", self.constraint.level()))
+        Some(format!("not counted by the {} constraint: {because}", self.constraint.level()))
     }
 
     pub fn constraint(&self, run: &Run, all_domains: bool) -> ConstraintView {

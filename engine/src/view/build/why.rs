@@ -29,7 +29,7 @@ pub fn of_start(cluster: &Cluster) -> Why {
     let summary = match waiting {
         0 => format!("{running}No pod is waiting for a node."),
         _ => format!(
-            "{running}{} for the scheduler. It takes one at a time, filters out the nodes that break a rule, and scores the rest.",
+            "{running}{} for the scheduler. It takes one at a time, filters out the nodes that cannot take it, and scores the rest.",
             words::count(waiting, "pod") + words::agree(waiting, " waits", " wait"),
         ),
     };
@@ -278,7 +278,7 @@ fn choice_sentence(Decision { cluster, explanation, chosen, .. }: &Decision) -> 
     let hash = if best.len() > 1 { " The scheduler picks one at random." } else { "" };
     match better_spread {
         Some((node, _)) => format!(
-            "{verdict}: the soft spread rule prefers {}, but {lead} outweighs it.{hash}",
+            "{verdict}: the soft constraint prefers {}, but {lead} outweighs it.{hash}",
             cluster.node_name(node)
         ),
         None => format!("{verdict}, thanks to {lead}.{hash}"),
