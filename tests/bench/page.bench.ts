@@ -10,19 +10,22 @@ const median = (values: number[]): number => values.sort((a, b) => a - b)[values
 
 /** Makes the worker add up its time on a long run, and on the outline that follows it. */
 function timeRuns(): void {
-  const [RUNNING, LOADED] = [0, 1];
+  // A reply starts with 0 for `Ok`, and then has its `RunProgress` variant.
+  const [RUNNING, FINISHED] = [0, 1];
   const [answer, post] = [self.onmessage?.bind(self), self.postMessage.bind(self)];
   const spent = { run: 0, outline: 0 };
-  let start = 0;
+  let [start, isOfRun] = [0, false];
   Object.assign(self, { spentMs: spent });
-  self.onmessage = (request): void => {
+  self.onmessage = (request: MessageEvent<[Uint8Array]>): void => {
+    // `Load` and `Advance` are the first two of `AnyRequest`.
+    isOfRun = request.data[0][0]! < 2;
     start = performance.now();
     answer?.(request);
   };
   self.postMessage = (response: Uint8Array): void => {
     const ms = Math.round(performance.now() - start);
-    if (response[0] === RUNNING) spent.run += ms;
-    if (response[0] === LOADED) spent.outline += ms;
+    if (isOfRun && response[1] === RUNNING) spent.run += ms;
+    if (isOfRun && response[1] === FINISHED) spent.outline += ms;
     post(response);
   };
 }
@@ -51,9 +54,13 @@ async function tabMegabytes(page: Page): Promise<number> {
 function seekMs(page: Page, share: number, offset: number): Promise<number> {
   return page.getByRole("slider", { name: "Step" }).evaluate(
     async (slider: HTMLInputElement, { share, offset }) => {
-      const [start, title] = [performance.now(), document.querySelector(".why h2")!];
+      const [start, title] = [performance.now(), document.querySelector(".headline h2")!];
       const changed = new Promise((done) => {
-        new MutationObserver(done).observe(title, { characterData: true, subtree: true });
+        new MutationObserver(done).observe(title, {
+          characterData: true,
+          childList: true,
+          subtree: true,
+        });
       });
       slider.valueAsNumber = Math.round(Number(slider.max) * share) + offset;
       slider.dispatchEvent(new Event("input", { bubbles: true }));

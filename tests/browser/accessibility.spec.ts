@@ -7,7 +7,8 @@ for (const colorScheme of ["light", "dark"] as const) {
 
     test("a step with its working has no axe violation", async ({ lab }) => {
       await lab.goToStep(5);
-      await lab.rule("zone").locator("summary").press("Enter");
+      await lab.showWorking();
+      await lab.constraint("zone").locator("summary").press("Enter");
       await lab.page.getByRole("slider").focus();
       await lab.expectAccessible();
     });
@@ -22,16 +23,16 @@ for (const colorScheme of ["light", "dark"] as const) {
     });
 
     test("the cluster's tools have no axe violation", async ({ lab }) => {
-      await lab.button("gpu-a1").click();
+      await lab.select("gpu-a1");
       await lab.enter("CPU", "many");
-      await lab.button("Move gpu-b1").click();
+      await (await lab.handle("Move", "gpu-b1")).click();
       await lab.expectAccessible();
       await lab.page.keyboard.press("Escape");
       await lab.openTab("Diagram");
       await lab.choose(/^Cluster:/, "Generate");
       await lab.expectAccessible();
       await lab.page.keyboard.press("Escape");
-      await lab.button("Export").click();
+      await lab.button("More").click();
       await lab.expectAccessible();
     });
 
@@ -46,7 +47,29 @@ for (const colorScheme of ["light", "dark"] as const) {
 }
 
 test("the chosen theme outlasts a reload", async ({ lab }) => {
-  await lab.button("Switch to the dark theme").click();
+  await lab.choose("More", "Switch to the dark theme");
   await lab.page.reload();
   await expect(lab.page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
+test("the player is a few tabs from the top", async ({ lab }) => {
+  await lab.page.getByRole("heading", { name: "Skewlab" }).click();
+  const player = lab.page.getByRole("region", { name: "Player" });
+  for (let tabs = 0; tabs < 5; tabs++) await lab.page.keyboard.press("Tab");
+  await expect(player.locator(":focus")).toHaveCount(1);
+});
+
+test("the focus never falls to the body when its button goes away", async ({ lab }) => {
+  const press = async (name: string): Promise<void> => {
+    await lab.button(name).press("Enter");
+    await expect(lab.button(name)).toBeHidden();
+    await expect(lab.page.locator("body :focus"), name).toBeVisible();
+  };
+  await lab.button("Edit gpu-a1").press("Enter");
+  await press("Delete");
+  await lab.cluster.locator(".pod").first().press("Enter");
+  await press("Back to this step");
+  await lab.paste(BLOCKED_BY_TAINT);
+  await press("Apply the fix");
+  await press("Fold the editor");
 });

@@ -4,13 +4,15 @@ import { expect, test } from "./support/test.js";
 test("a Pending pod leads to a fix, which is applied and undone", async ({ lab }) => {
   await lab.paste(BLOCKED_BY_TAINT.replace("maxSkew: 1", "maxSkew: 1 # keep me"));
   await lab.pods("Pending").click();
-  const advice = lab.why.locator("[data-code=tainted-domain]");
+  await expect(lab.why).toContainText("Best fix: Set nodeTaintsPolicy: Honor");
+  await lab.showWorking();
+  const advice = lab.working.locator("[data-code=tainted-domain]");
   await expect(advice).toContainText("north");
   await expect(advice.locator(".diff .added").first()).toContainText("nodeTaintsPolicy: Honor");
   await expect(advice).toContainText("All 3 pods run");
   await lab.expectAccessible();
 
-  await lab.button("Apply: Set nodeTaintsPolicy: Honor").click();
+  await lab.button("Apply the fix").click();
   await lab.expectPods({ Pending: 0, north: 0 });
   await expect(lab.cluster.locator(".pod")).toHaveCount(3);
   await expect(lab.editor()).toContainText("nodeTaintsPolicy: Honor");

@@ -15,7 +15,7 @@ test("work survives a reload, and closing the tab", async ({ lab, context, site 
   await expectSaved(lab.page, "replicas: 5");
   expect(await saves(lab.page)).toHaveLength(1);
   await lab.page.close();
-  await expect((await openTab(context, site.url)).position).toHaveText("Step 5 of 5");
+  await expect((await openTab(context, site.url)).why).toContainText("5 pods run");
 });
 
 test("two tabs each keep their own work", async ({ lab, context, site }) => {
@@ -30,7 +30,7 @@ test("two tabs each keep their own work", async ({ lab, context, site }) => {
   await expect(lab.editor()).toContainText("first");
   await expect(other.editor()).toContainText("second");
   await lab.page.close();
-  await other.choose("Recent", "first");
+  await other.choose("More", "first");
   await expect(other.editor()).toContainText("first");
   await other.page.goBack();
   await expect(other.editor()).toContainText("second");
@@ -101,7 +101,7 @@ test("#new starts without the saved state, and only Delete removes it", async ({
   await expect(other.editor()).toContainText("name: inference");
   expect(await saves(other.page)).toHaveLength(1);
   other.page.once("dialog", (question) => void question.accept());
-  await other.choose("Recent", "Delete all");
+  await other.choose("More", "Delete all");
   await expect.poll(() => saves(other.page)).toEqual([]);
 });
 
@@ -113,9 +113,10 @@ test("the twenty latest scenarios are kept", async ({ lab, page }) => {
   });
   await lab.paste(work("newest"));
   await expectSaved(page, "newest");
-  await lab.button("Recent").click();
+  await lab.button("More").click();
   const older = Array.from({ length: 19 }, (_, index) => new RegExp(`^old-${20 - index}`));
-  await expect(page.getByRole("menuitem")).toHaveText([/^New sc/, /^newest/, ...older, /^Delete/]);
+  const recent = page.getByRole("group", { name: "Recent" }).getByRole("menuitem");
+  await expect(recent).toHaveText([/^New sc/, /^newest/, ...older, /^Delete/]);
   await lab.expectAccessible();
 });
 

@@ -18,11 +18,10 @@ test("the generator makes zones × racks × nodes", async ({ lab }) => {
 });
 
 test("nodes are grouped by any labels, in the order ticked", async ({ lab }) => {
-  await lab.page.getByRole("button", { name: /^Group by/ }).click();
+  await lab.button("View").click();
   for (const key of ["io/zone", "io/rack", "io/arch", "io/zone"]) {
     await lab.page.getByRole("menuitemcheckbox", { name: key }).click();
   }
-  await expect(lab.button("Group by arch › zone")).toBeVisible();
   await expect(lab.box("amd64", "zone-b", "gpu-b2")).toBeVisible();
   await expect(lab.box("rack-b2")).toBeHidden();
 });

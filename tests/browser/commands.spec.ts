@@ -4,6 +4,7 @@ import { expect, test } from "./support/test.js";
 
 test("a rollout, started from the workload, replaces every pod", async ({ lab }) => {
   const dock = new Dock(lab);
+  await lab.showWorking();
   await dock.chooseFor("inference", "Roll out a new image");
   await dock.expectCommands("set image deployment/inference server=inference:1.5");
   await expect(lab.page.getByRole("button", { name: /running, revision 2/ })).toHaveCount(6);
@@ -20,15 +21,17 @@ test("a rollout, started from the workload, replaces every pod", async ({ lab })
 test("a drain, started from the zone, is blocked by the budget", async ({ lab }) => {
   const dock = new Dock(lab);
   await lab.paste(deployment({ replicas: 6 }) + budget("web", 5));
+  await lab.showWorking();
   await expect(dock.workloads).toContainText("1 disruption allowed");
-  await lab.box("zone-a").getByText("region:").click({ button: "right" });
+  await lab.box("zone-a").getByText("zone-a").click({ button: "right" });
   await dock.adding(() => dock.item("Drain zone-a").click());
 
   await lab.expectPods({ "zone-a": 1, Pending: 1 });
   await expect(dock.workloads).toContainText("0 disruptions allowed");
   await expect(dock.marks).toHaveAccessibleName(/drain -l .*zone-a.*: Stuck$/);
   await expect(dock.chart("available")).toContainText("budget 5");
-  await expect(lab.why.locator(".chain")).toContainText("Pending");
+  await expect(lab.why.getByRole("heading")).toHaveText("The drain of zone-a is stuck");
+  await expect(lab.working.locator(".chain")).toContainText("Pending");
   await dock.openList();
   await expect(dock.list).toContainText(/Stuck: .*budget/);
   await lab.expectAccessible();
@@ -51,6 +54,7 @@ test("a zone outage, started by keyboard, strands pods until it ends", async ({ 
   await lab.settled();
   await dock.stepUntil(lab.box("zone-b").locator(".pod[data-state=unready]"));
 
+  await lab.whatIf();
   await lab.button("Fail").click();
   await dock.adding(() => dock.item(/^Recover gpu-b1 and gpu-b2/).click());
   await expect(lab.cluster.locator(".pod[data-state=terminating]")).toHaveCount(0);
@@ -82,6 +86,7 @@ test("a pod's menu opens from the pod, and Escape returns to it", async ({ lab }
 
 test("a new command plays from its first step", async ({ lab }) => {
   const dock = new Dock(lab);
+  await lab.whatIf();
   await lab.button("Scale").click();
   await dock.item("Scale from 6 to 12").click();
   await expect(lab.button("Pause")).toBeVisible();
@@ -123,6 +128,7 @@ test("an edit can be rolled out instead of restarting the run", async ({ lab }) 
 
 test("the timing is a setting, and a bad one is refused", async ({ lab }) => {
   const dock = new Dock(lab);
+  await lab.whatIf();
   await lab.button("Seed and timing").click();
   await lab.page.getByLabel("Fastest start").fill("90");
   await lab.button("Apply").click();
@@ -133,9 +139,12 @@ test("the timing is a setting, and a bad one is refused", async ({ lab }) => {
   await lab.page.getByLabel("Slowest start").fill("90,0");
   await lab.page.getByRole("textbox", { name: "Seed" }).fill("77");
   await lab.button("Apply").click();
-  await expect(dock.clock).toHaveText("1:30");
+  await dock.give("cordon gpu-a1");
+  // The pods start, and ten seconds later the command is given.
+  await expect(dock.clock).toHaveText("1:40");
   await lab.goToStep(1);
-  await expect(lab.why).toContainText("Seed 77");
+  await lab.showWorking();
+  await expect(lab.working).toContainText("Seed 77");
 });
 
 test.describe("on a phone", () => {
@@ -143,11 +152,12 @@ test.describe("on a phone", () => {
 
   test("taps reach the menus and the prompt", async ({ lab }) => {
     const dock = new Dock(lab);
+    await lab.box("rack-a1").getByText("rack-a1").tap();
     await lab.button("Commands for rack-a1").tap();
     await expect(dock.item("Delete")).toBeInViewport({ ratio: 1 });
     await dock.adding(() => dock.item("Cordon").tap());
     await expect(lab.box("gpu-a1")).toContainText("cordoned");
-    await lab.button("Give commands").tap();
+    await lab.button("What if…").tap();
     await dock.enter("get nodes");
     await expect(dock.output).toContainText("SchedulingDisabled");
     expect(await lab.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);

@@ -12,8 +12,7 @@ test("Debug my cluster gives the line to copy, and opens the dump on its Pending
     .toMatch(/^kubectl get nodes,.*pods,.* -A -o json/);
   await lab.open({ "cluster.json": dump() }, "Open the dump");
   await expect(lab.why.getByRole("heading", { level: 2 })).toContainText("Pending");
-  await expect(lab.why).toContainText("What your cluster said");
-  await expect(lab.why).toContainText("The simulation agrees");
+  await expect(lab.why).toContainText("Your cluster said, and the simulation agrees");
   await lab.expectPods({ n0: 1, n1: 1, n2: 0, Pending: 1 });
   await lab.expectAccessible();
   await lab.page.getByRole("button", { name: /^Show \d+ more workload/ }).click();
@@ -23,7 +22,7 @@ test("Debug my cluster gives the line to copy, and opens the dump on its Pending
 test("a recorded message that differs from ours is flagged", async ({ lab }) => {
   await lab.paste(dump({ message: "0/3 nodes are available: 3 Insufficient cpu." }));
   await expect(lab.why).toContainText("3 Insufficient cpu");
-  await expect(lab.why).toContainText("The simulation says something else");
+  await expect(lab.why).toContainText("but the simulation differs");
 });
 
 test("kubectl's table is answered with the line that dumps the cluster", async ({ lab }) => {

@@ -27,7 +27,12 @@ test("the mouse moves a node", async ({ lab }) => {
 test.describe("on a touch screen", () => {
   test.use({ hasTouch: true });
   test("a finger moves a node", async ({ lab }) => {
-    await checkMoveOfNode(lab, () => lab.touchDrag(lab.button("Move gpu-a2"), lab.box("rack-b1")));
+    await checkMoveOfNode(lab, async () => {
+      await lab.box("gpu-a2").getByText("gpu-a2").tap();
+      await expect(lab.inspector).toBeVisible();
+      await lab.touchDrag(lab.button("Move gpu-a2"), lab.box("rack-b1"));
+      await lab.button("Close the inspector").tap();
+    });
   });
 });
 
@@ -42,14 +47,14 @@ test("the keyboard moves a node, and the focus follows it", async ({ lab }) => {
 
 test("two clicks move a node", async ({ lab }) => {
   await checkMoveOfNode(lab, async () => {
-    await lab.button("Move gpu-a2").click();
+    await (await lab.handle("Move", "gpu-a2")).click();
     await lab.button("Move here: rack-b1").click();
   });
 });
 
 test("a rack takes its nodes to another zone", async ({ lab }) => {
   await lab.paste(deployment({ replicas: 6, gpus: 8 }));
-  await lab.drag(lab.button("Move rack-a2"), lab.box("zone-c"));
+  await lab.drag(await lab.handle("Move", "rack-a2"), lab.box("zone-c"));
   await lab.expectPods({ "zone-a": 1, Pending: 1 });
   await lab.expectLabels("gpu-a2", { [ZONE]: "zone-c", [RACK]: "rack-a2" });
   await lab.undo();
@@ -64,11 +69,12 @@ test("targets light up, and Escape cancels", async ({ lab }) => {
   await lab.page.keyboard.press("Escape");
   await lab.page.mouse.up();
   await expect(lab.message).toContainText("Cancelled");
-  await expect(lab.button("Undo")).toBeDisabled();
+  await expect(lab.button("Undo")).toBeHidden();
 });
 
 test("the bin deletes, and the emptied rack is no domain", async ({ lab }) => {
   await spreadOverRacks(lab);
+  await lab.button("More cluster tools").click();
   await lab.drag(lab.box("gpu-a1"), lab.button("Bin"));
   await expect(lab.box("rack-a1")).toContainText("no nodes: the scheduler cannot see this");
   await expect(lab.cluster.locator(".pod")).toHaveCount(6);
@@ -88,6 +94,7 @@ test("a zone, a rack and a node are dragged in from the palette", async ({ lab }
 });
 
 test("several nodes are added at once", async ({ lab }) => {
+  await lab.button("More cluster tools").click();
   await lab.page.getByLabel("How many to add").fill("3");
   await lab.button("Add CPU node").click();
   await lab.button("Add here: rack-a1").click();
@@ -102,7 +109,7 @@ test("pinned pods stage 3-1-1, and the next pod avoids the full zone", async ({ 
   }
   await lab.expectPods({ "zone-a": 3, "zone-b": 1, "zone-c": 1 });
   await lab.goToStep(1);
-  await expect(lab.working("zone-a")).toContainText("3 + 1 − 1 = 3 > 1");
+  await expect(lab.stack("zone-a")).toContainText("3 + 1 − 1 = 3 > 1");
   await lab.goToStep(0);
   await lab.undo();
   await lab.expectPods({ "zone-c": 0, Queue: 2 });

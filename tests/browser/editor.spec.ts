@@ -57,7 +57,7 @@ test("the Nodes tab and the picture follow each other", async ({ lab }) => {
   await lab.paste(deployment({ replicas: 2 }));
   await lab.paste(node("n1", "east") + node("n2", "west"), "Nodes");
   await lab.expectPods({ east: 1, west: 1 });
-  await lab.drag(lab.button("Move n2"), lab.box("east"));
+  await lab.drag(await lab.handle("Move", "n2"), lab.box("east"));
   await lab.expectPods({ east: 2 });
   await expect(lab.editor("Nodes")).not.toContainText("west");
 });

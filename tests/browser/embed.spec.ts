@@ -45,7 +45,7 @@ test("Share's snippet shows the same step on another origin, and leads back", as
   const embed = figure(page);
   await expect(position(embed)).toHaveText("Step 3 of 4");
   await expect.poll(() => placement(embed)).toEqual(placed);
-  await expect(embed.locator(".embed-caption")).toContainText("Pod 3 goes to");
+  await expect(embed.locator(".headline")).toContainText("Pod 3 goes to");
   const way = embed.getByRole("link", { name: "Open in Skewlab" });
   const atStep3 = (await way.getAttribute("href")) ?? "";
   await embed.getByRole("button", { name: "Previous step" }).click();
@@ -90,12 +90,12 @@ test("an edited embed fits 360 px, and touches neither the URL nor storage", asy
   const src = `${site.url}embed.html?editable${LINK}`;
   await host.show(iframe(src));
   const embed = figure(page);
-  await expect(position(embed)).toHaveText("Step 4 of 4");
+  await expect(embed.locator(".headline")).toContainText("4 pods run");
   await embed.getByText("replicas: 4").click();
   await page.keyboard.press("End");
   await page.keyboard.press("Backspace");
   await page.keyboard.type("9");
-  await expect(position(embed)).toHaveText("Step 9 of 9");
+  await expect(embed.locator(".headline")).toContainText("9 pods run");
   await expect(pods(embed, "zone-a")).toHaveCount(3);
   expect((await overflow(embed))[0]).toBeLessThanOrEqual(0);
   expect(await embed.locator("html").evaluate(() => location.href)).toBe(src);
@@ -110,7 +110,7 @@ test("options choose the view, step, theme and autoplay", async ({ host, page, s
   await expect(figure(page).locator("html")).toHaveAttribute("data-theme", "dark");
   await expect(figure(page, 1).locator("html")).toHaveAttribute("data-theme", "light");
   await expect(figure(page, 1).getByRole("button", { name: "Pause" })).toBeVisible();
-  await expect(position(figure(page, 1))).toHaveText("Step 4 of 4");
+  await expect(position(figure(page, 1))).toHaveText("Outcome");
   await expect(position(figure(page))).toHaveText("Step 2 of 4");
 });
 
@@ -118,7 +118,7 @@ for (const options of ["theme=light", "theme=dark&editable", "view=diagram"]) {
   test(`an embed with ${options} is accessible at 360 px`, async ({ fresh, page, site }) => {
     await page.setViewportSize({ width: 360, height: 700 });
     await page.goto(`${site.url}embed.html?${options}${LINK}`);
-    await expect(page.locator(".embed-caption")).toContainText("Pod 4 goes to");
+    await expect(page.locator(".headline")).toContainText("4 pods run");
     await fresh.expectAccessible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   });

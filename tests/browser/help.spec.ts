@@ -27,7 +27,8 @@ test("a topologyKey is completed from the cluster's labels", async ({ lab }) => 
   for (let left = "zone".length; left > 0; left--) await lab.page.keyboard.press("Backspace");
   await lab.page.keyboard.type("ra");
   await suggestions(lab).getByRole("option", { name: RACK }).click();
-  await expect(lab.rule("rack")).toContainText("1-1-1-1-1-1");
+  await lab.showWorking();
+  await expect(lab.constraint("rack")).toContainText("1-1-1-1-1-1");
 });
 
 test("pointing at a field explains it, with the version that it needs", async ({ lab }) => {

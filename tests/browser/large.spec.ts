@@ -35,7 +35,8 @@ test("a long table draws only the rows in sight, and scrolls to its last", async
   await generate(lab, 3, 10, 20);
   await lab.paste(deployment({ replicas: 3 }));
   await lab.goToStep(1);
-  const scores = lab.why.getByRole("table", { name: "Scores" });
+  await lab.showWorking();
+  const scores = lab.working.getByRole("table", { name: "Scores" });
   await lab.button("Show 588 more nodes").click();
   await expect(scores).toHaveAttribute("aria-rowcount", "601");
   await expect(scores.getByRole("rowheader")).toHaveCount(32);

@@ -16,6 +16,8 @@ test("a lesson lights what it speaks of, and shows before and after", async ({ l
   await expect(lab.box("zone-a")).not.toHaveAttribute("data-taught");
 
   await lessons.press("Next");
+  await expect(lessons.panel.locator(".lesson-lines")).toHaveText("nodeTaintsPolicy: Honor");
+  await lessons.press("Edit the YAML");
   await expect(lessons.litLines).toHaveText(["nodeTaintsPolicy: Honor"]);
   await expect(lessons.values("pods per zone")).toHaveText(["2-2-0", "3-3-0"]);
   await lab.expectPods({ "zone-a": 3, Pending: 0 });
@@ -27,12 +29,13 @@ test("a lesson lights what it speaks of, and shows before and after", async ({ l
   await lessons.press("Next");
   await expect(lessons.result).toContainText("Try it.");
   await lessons.press("Next lesson");
-  await expect(lessons.panel).toContainText("Drains and disruption budgets");
+  await expect(lab.page.getByRole("banner")).toContainText("Drains and disruption budgets");
 });
 
 test("the results follow an edit, and the page can be reset", async ({ lab, lessons }) => {
-  await lessons.open("Your first spread rule");
+  await lessons.open("Your first spread constraint");
   await expect(lessons.values("pods per zone")).toHaveText(["2-2-2"]);
+  await lessons.press("Edit the YAML");
   await lab.choose(/^Cluster/, "One zone");
   await expect(lessons.values("pods per zone")).toHaveText(["6"]);
   await lessons.press("Reset this page");
@@ -43,15 +46,14 @@ test("a question is guessed, watched and only then explained", async ({ lab, les
   await lessons.open("Three pods, two zones");
   await lab.expectPods({ Queue: 3 });
   await expect(lessons.result).toBeEmpty();
-  const chart = lab.page.locator(".chart").first();
-  await expect(chart).toHaveCSS("visibility", "hidden");
+  await expect(lab.page.getByText("3 pods run")).toHaveCount(0);
   await lessons.press("Two run and one is Pending");
   await expect(lab.button("Pause")).toBeVisible();
   await expect(lessons.result).toBeEmpty();
   await expect(lessons.result).toContainText("Not quite. They land 2-1.", { timeout: 30_000 });
   await expect(lab.button("All three run Right answer")).toBeVisible();
   await lab.expectPods({ Queue: 0, Pending: 0 });
-  await expect(chart).toBeVisible();
+  await expect(lab.why).toContainText("3 pods run");
 });
 
 test("a challenge is passed by a fix, and not by a cheat", async ({ lab, lessons }) => {
@@ -67,7 +69,7 @@ test("a challenge is passed by a fix, and not by a cheat", async ({ lab, lessons
 
   await lab.paste(given.replace("maxSkew: 1", "maxSkew: 1\n        nodeTaintsPolicy: Honor"));
   await expect(lessons.result).toContainText("Goal met.");
-  await lab.button("Lessons").click();
+  await lab.button("Learn").click();
   await expect(lessons.card("Survive the loss of a zone")).toContainText("done");
 });
 
@@ -75,7 +77,7 @@ test("a solution that was asked for does not count", async ({ lab, lessons }) =>
   await lessons.open("Level the zones");
   await lessons.press("Show a solution");
   await expect(lessons.result).toContainText("Goal met.");
-  await lab.button("Lessons").click();
+  await lab.button("Learn").click();
   await expect(lessons.card("Level the zones")).not.toContainText("done");
 });
 
@@ -88,7 +90,7 @@ test("progress survives a reload", async ({ lab, lessons }) => {
   await lessons.press("Next");
   await lab.page.reload();
   await expect(lessons.heading).toHaveText("Honor the taints");
-  await lab.button("Lessons").click();
+  await lab.button("Learn").click();
   await expect(lessons.card("Three pods, two zones")).toContainText("done");
   await expect(lessons.card("A zone fails")).toContainText("at page 2");
 });
@@ -97,6 +99,7 @@ test("opening a lesson loses no work", async ({ lab, lessons }) => {
   await lab.editor().press("ControlOrMeta+Home");
   await lab.editor().pressSequentially("# my own ");
   await lessons.open("A zone fails");
+  await lessons.press("Edit the YAML");
   await expect(lab.editor()).not.toContainText("my own");
   await lab.undo();
   await expect(lab.editor()).toContainText("my own");
@@ -108,13 +111,14 @@ test("opening a lesson loses no work", async ({ lab, lessons }) => {
 
 test("presenting enlarges the picture and holds back each result", async ({ lab, lessons }) => {
   await lessons.open("Insisting on three zones");
-  const width = async (): Promise<number> => (await lab.cluster.boundingBox())?.width ?? 0;
+  const width = async (): Promise<number> =>
+    (await lab.page.locator(".pod").first().boundingBox())?.width ?? 0;
   const usual = await width();
-  await lessons.press("Present");
+  await lab.button("Present").click();
   await expect(lab.editor()).toBeHidden();
-  expect(await width()).toBeGreaterThan(usual * 1.2);
+  await expect.poll(width).toBeGreaterThan(usual * 1.1);
   for (const [title, spread] of [
-    ["The rule sees only what exists", "3-3"],
+    ["The constraint sees only what exists", "3-3"],
     ["Ask for three", "1-1"],
   ] as const) {
     await expect(lessons.heading).toHaveText(title);
@@ -126,11 +130,11 @@ test("presenting enlarges the picture and holds back each result", async ({ lab,
     await lab.page.keyboard.press("PageDown");
   }
   await lab.page.keyboard.press("Escape");
-  await expect(lab.editor()).toBeVisible();
+  await expect(lab.button("Learn")).toBeVisible();
 });
 
 test("a teacher starts a lesson, opens it and shares it", async ({ lab, lessons, browser }) => {
-  await lab.button("Lessons").click();
+  await lab.button("Learn").click();
   const download = lab.page.waitForEvent("download");
   await lab.button("Start a lesson from this scenario").click();
   const draft = await readFile(await (await download).path(), "utf8");
@@ -139,7 +143,7 @@ test("a teacher starts a lesson, opens it and shares it", async ({ lab, lessons,
   await expect(lessons.heading).toHaveText("Café");
   await expect(lessons.values("pods per zone")).toHaveText(["2-2-2"]);
 
-  await lessons.press("Share this lesson");
+  await lab.button("Share this lesson").click();
   const link = await lab.page.getByRole("textbox", { name: "Link" }).inputValue();
   const pupil = await browser.newPage();
   await pupil.goto(link);
@@ -177,16 +181,16 @@ for (const [colorScheme, width] of [
   test(`lessons are accessible, ${colorScheme} at ${width} px`, async ({ lab, lessons }) => {
     await lab.page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await lab.page.setViewportSize({ width, height: 850 });
-    await lab.button("Lessons").click();
+    await lab.button("Learn").click();
     await expect(lessons.card("A zone fails")).toBeVisible();
     await lab.expectAccessible();
-    await lessons.card("A rule with no selector").click();
-    await lessons.press("5-5: the rule counts its own pods");
+    await lessons.card("A constraint with no selector").click();
+    await lessons.press("5-5: the constraint counts its own pods");
     await lessons.press("Skip to the result");
     await expect(lessons.values("pods per zone")).toHaveText(["8-2"]);
     await lab.expectAccessible();
     await lessons.open("Level the zones");
-    await lessons.press("Present");
+    if (width > 700) await lab.button("Present").click();
     await expect(lessons.goal).toContainText("now");
     await lab.expectAccessible();
     expect(await lab.page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);

@@ -30,6 +30,7 @@ test("the jq line counts pods by node, and follows the player", async ({ lab }) 
 
 test("Tab completes, and the arrows recall", async ({ lab }) => {
   const dock = new Dock(lab);
+  await lab.whatIf();
   await dock.prompt.pressSequentially("cor");
   await expect(lab.page.getByRole("option", { name: "cordon" })).toBeVisible();
   await dock.prompt.press("Tab");

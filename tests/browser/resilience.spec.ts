@@ -40,13 +40,14 @@ test("the odds of a rollout lead to a bad one", async ({ lab }) => {
   await expect(lab.cluster).toBeVisible();
   await lab.settled();
   await lab.goToStep("last");
-  await expect(lab.rule("zone")).toContainText(/2-1-0|2-0-1|1-2-0|1-0-2|0-2-1|0-1-2/);
+  await lab.showWorking();
+  await expect(lab.constraint("zone")).toContainText(/2-1-0|2-0-1|1-2-0|1-0-2|0-2-1|0-1-2/);
 });
 
 test("capacity names what stops the next pod, and follows an edit", async ({ lab }) => {
   await lab.paste(deployment({ replicas: 6 }));
   await lab.goToStep("last");
-  // With no host rule a zone's nodes tie, so the seed decides how many are used.
+  // With no host constraint a zone's nodes tie, so the seed decides how many are used.
   const nodesUsed = await lab.cluster.locator(".node:has(.pod)").count();
   await openTopic(lab, "Capacity and cost");
   await expect(heading(lab, "There is room for 48 replicas of web")).toBeVisible();

@@ -17,7 +17,7 @@ const SECRET =
 
 test("a link opens in a fresh browser on the same step and placement", async ({ lab, browser }) => {
   await lab.paste(`# Zones für alle 区\n${deployment({ replicas: 7 })}`);
-  await lab.drag(lab.button("gpu-a1"), lab.box("zone-b", "rack-b1"));
+  await lab.drag(lab.box("gpu-a1"), lab.box("zone-b", "rack-b1"));
   await expect(lab.box("zone-b", "gpu-a1")).toBeVisible();
   await lab.goToStep(5);
   await lab.page.locator(".cluster .pod").first().click();
@@ -32,7 +32,9 @@ test("a link opens in a fresh browser on the same step and placement", async ({ 
   const other = await openTab(elsewhere, link);
   await expect(other.position).toHaveText("Step 5 of 7");
   await expect(other.editor()).toContainText("# Zones für alle 区");
-  await expect(other.why).toHaveText((await lab.why.textContent()) ?? "");
+  await expect(other.why.locator(".headline-text")).toHaveText(
+    (await lab.why.locator(".headline-text").textContent()) ?? "",
+  );
   expect(await placement(other.page)).toEqual(await placement(lab.page));
   await expect(other.page.locator(".cluster .pod")).toHaveCount(5);
   expect(await saves(other.page)).toEqual([]);
@@ -40,7 +42,7 @@ test("a link opens in a fresh browser on the same step and placement", async ({ 
 });
 
 test("a link keeps the tab, the grouping and the diagram's boxes", async ({ lab, context }) => {
-  await lab.choose(/^Group by/, "kubernetes.io/arch");
+  await lab.choose("View", "kubernetes.io/arch");
   await lab.page.keyboard.press("Escape");
   await lab.openTab("Diagram");
   await lab.choose(/^Boxes/, "Pod label app");
@@ -48,7 +50,7 @@ test("a link keeps the tab, the grouping and the diagram's boxes", async ({ lab,
   await share.open();
   const other = await openTab(context, await share.copiedLink(), false);
   await expect(other.button("Boxes: Pod label app")).toBeVisible();
-  await expect(other.page.getByRole("button", { name: /^Group by.*arch$/ })).toBeVisible();
+  await expect.poll(() => other.diagramSvg()).toContain("amd64");
   await expect.poll(() => other.diagramSvg()).toBe(await lab.diagramSvg());
 });
 
@@ -99,8 +101,8 @@ test("a scenario too long for a link goes as a file, which opens by picker and b
   const file = await share.download();
   await lab.page.keyboard.press("Escape");
 
-  await lab.choose("Recent", "New scenario");
-  await expect(lab.position).toHaveText(/of 6$/);
+  await lab.choose("More", "New scenario");
+  await expect(lab.editor()).toContainText("name: inference");
   const buffer = Buffer.from(`\ufeff${file.replaceAll("\n", "\r\n")}`, "utf16le");
   const chooser = lab.page.waitForEvent("filechooser");
   await lab.button("Open").click();
@@ -172,7 +174,7 @@ test("back and forward move between scenarios, each with its edits and step", as
   await lab.goToStep(3);
   await expectSaved(lab.page, "step: 3");
   await lab.page.goto(site.url + THEIRS);
-  await expect(lab.position).toHaveText("Step 2 of 2");
+  await expect(lab.why).toContainText("2 pods run");
   await expect(lab.page).toHaveURL(site.url + THEIRS);
   const entries = await lab.page.evaluate(() => history.length);
   await lab.paste(`# Theirs, changed\n${deployment({ replicas: 5 })}`);
@@ -183,7 +185,7 @@ test("back and forward move between scenarios, each with its edits and step", as
   await expect(lab.position).toHaveText("Step 3 of 4");
   await expect(lab.editor()).toContainText("# My own work");
   await lab.page.goForward();
-  await expect(lab.position).toHaveText("Step 5 of 5");
+  await expect(lab.why).toContainText("5 pods run");
   expect(await lab.page.evaluate(() => history.length)).toBe(entries);
   expect(await saves(lab.page)).toHaveLength(2);
 });

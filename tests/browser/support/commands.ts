@@ -29,6 +29,7 @@ export class Dock {
   }
 
   async enter(line: string): Promise<void> {
+    await this.lab.whatIf();
     await this.prompt.fill(line);
     await this.prompt.press("Enter");
   }
@@ -46,11 +47,13 @@ export class Dock {
   }
 
   async chooseFor(name: string, item: string | RegExp): Promise<void> {
-    await this.lab.button(`Commands for ${name}`).click();
+    const button = this.lab.button(`Commands for ${name}`);
+    await button.press("Enter");
     await this.adding(() => this.item(item).click());
   }
 
   async openList(): Promise<void> {
+    await this.lab.whatIf();
     await this.lab.page.getByRole("button", { name: /^Command list/ }).click();
   }
 

@@ -35,14 +35,14 @@ export class Lessons {
   }
 
   async open(title: string): Promise<void> {
-    await this.lab.button("Lessons").click();
+    await this.lab.button("Learn").click();
     await this.card(title).click();
-    await expect(this.panel).toContainText(title);
+    await expect(this.lab.page.getByRole("banner")).toContainText(title);
     await this.lab.settled();
   }
 
   async openFile(buffer: Buffer): Promise<void> {
-    if (!(await this.gallery.isVisible())) await this.lab.button("Lessons").click();
+    if (!(await this.gallery.isVisible())) await this.lab.button("Learn").click();
     const chooser = this.lab.page.waitForEvent("filechooser");
     await this.lab.button("Open a lesson file").click();
     await (await chooser).setFiles({ name: "lesson.yaml", mimeType: "text/yaml", buffer });

@@ -7,7 +7,7 @@ interface Options {
   gpus?: number;
 }
 
-/** A Deployment `web` with one hard rule, which begins on line 11. */
+/** A Deployment `web` with one hard constraint, which begins on line 11. */
 export function deployment({ replicas, key = ZONE, gpus = 1 }: Options): string {
   return `apiVersion: apps/v1
 kind: Deployment

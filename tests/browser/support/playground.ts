@@ -6,7 +6,9 @@ type Point = { x: number; y: number };
 
 /** The page, in the words of someone using it. */
 export class Playground {
+  /** The headline and its sentence. */
   readonly why: Locator;
+  readonly working: Locator;
   readonly inspector: Locator;
   readonly problems: Locator;
   readonly message: Locator;
@@ -17,13 +19,14 @@ export class Playground {
 
   constructor(readonly page: Page) {
     this.why = page.getByRole("region", { name: "Why" });
+    this.working = page.getByRole("region", { name: "Working" });
     this.inspector = page.getByRole("region", { name: "Inspector" });
     this.problems = page.getByRole("list", { name: "Problems" });
     this.message = page.getByRole("status", { name: "Messages" });
     this.runStatus = page.getByRole("status", { name: "Run" });
     this.position = page.locator(".position");
     this.cluster = page.locator(".cluster");
-    this.diagram = page.getByRole("img", { name: /^Diagram of step/ });
+    this.diagram = page.getByRole("img", { name: /^Diagram of / });
   }
 
   button(name: string): Locator {
@@ -40,13 +43,35 @@ export class Playground {
     return this.box(name).locator(".pod");
   }
 
-  /** The arithmetic shown on a zone, rack or node itself. */
-  working(name: string): Locator {
-    return this.box(name).locator("> .workings > .working");
+  /** A domain's column in the skew chart. */
+  stack(domain: string): Locator {
+    return this.page.locator(`.stack[data-domain="${domain}"]`);
   }
 
-  rule(level: string): Locator {
-    return this.page.locator(".rule").filter({ has: this.page.getByText(level, { exact: true }) });
+  /** A constraint's card in the working. */
+  constraint(level: string): Locator {
+    const name = this.page.getByText(level, { exact: true });
+    return this.working.locator(".constraint").filter({ has: name });
+  }
+
+  async showWorking(): Promise<void> {
+    if (!(await this.working.isVisible())) await this.button("Show the working").click();
+  }
+
+  /** Opens the row of commands and the prompt. */
+  async whatIf(): Promise<void> {
+    const button = this.button("What if…");
+    if ((await button.getAttribute("aria-expanded")) === "false") await button.click();
+  }
+
+  /** Points at a zone, rack or node, and gives one of the handles that then appear. */
+  async handle(verb: "Move" | "Edit" | "Commands for", name: string): Promise<Locator> {
+    await this.box(name).hover({ position: { x: 8, y: 8 } });
+    return this.button(`${verb} ${name}`);
+  }
+
+  async select(name: string, modifiers?: "Shift"[]): Promise<void> {
+    await this.box(name).click({ position: { x: 8, y: 8 }, modifiers });
   }
 
   field(label: string): Locator {
@@ -63,13 +88,24 @@ export class Playground {
 
   async expectPods(counts: Record<string, number>): Promise<void> {
     for (const [name, count] of Object.entries(counts)) {
-      await expect(this.box(name)).toBeVisible();
+      // An empty queue is not drawn.
+      const isDrawn = count > 0 || !["Queue", "Pending"].includes(name);
+      await expect(this.box(name)).toBeVisible({ visible: isDrawn });
       await expect(this.pods(name), name).toHaveCount(count);
     }
   }
 
   async openTab(name: string): Promise<void> {
-    await this.page.getByRole("tab", { name }).click();
+    const tab = this.page.getByRole("tab", { name });
+    if (["Resilience", "Compare"].includes(name) && !(await tab.isVisible())) {
+      await this.whatIf();
+      return this.page.getByRole("group", { name: "Commands" }).getByText(name).click();
+    }
+    if (["Manifests", "Nodes"].includes(name)) {
+      await expect(this.position).toBeVisible();
+      if (!(await tab.isVisible())) await this.button("YAML").click();
+    }
+    await tab.click();
   }
 
   /** Replaces a text through the real clipboard. */
@@ -101,19 +137,19 @@ export class Playground {
   }
 
   async choose(menu: string | RegExp, item: string | RegExp): Promise<void> {
-    await this.page.getByRole("button", { name: menu }).click();
+    await this.page.getByRole("button", { name: menu, exact: true }).click();
     await this.page.locator("[role^=menuitem]").filter({ hasText: item }).first().click();
   }
 
   async download(item: string): Promise<Buffer> {
     const download = this.page.waitForEvent("download");
-    await this.choose("Export", new RegExp(`^${item}`));
+    await this.choose("More", new RegExp(`^${item}`));
     return readFile(await (await download).path());
   }
 
   async copied(item: "Mermaid" | "Markdown"): Promise<string> {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
-    await this.choose("Export", `Copy ${item}`);
+    await this.choose("More", `Copy ${item}`);
     const read = (): Promise<string> => this.page.evaluate(() => navigator.clipboard.readText());
     await expect.poll(read).not.toBe("");
     return read();
@@ -130,7 +166,7 @@ export class Playground {
   }
 
   async expectLabels(node: string, labels: Record<string, string>): Promise<void> {
-    await this.button(node).click();
+    await this.select(node);
     for (const [key, value] of Object.entries(labels)) {
       await expect(this.field(key)).toHaveValue(value);
     }

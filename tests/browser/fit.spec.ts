@@ -1,0 +1,177 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { Lessons } from "./support/lessons.js";
+import { deployment } from "./support/manifests.js";
+import { Playground } from "./support/playground.js";
+import { fragment } from "./support/sharing.js";
+import {
+  expectAtMostControls,
+  expectPodsInReach,
+  expectWholeCluster,
+  smallTexts,
+} from "./support/sight.js";
+import { expect, test } from "./support/test.js";
+
+const EXAMPLE = readFileSync("static/example.yaml", "utf8");
+const names = (folder: string): string[] =>
+  readdirSync(folder)
+    .map((file) => file.replace(".yaml", ""))
+    .filter((name) => name !== "index");
+
+test.describe("in a laptop's window", () => {
+  test.use({ viewport: { width: 1366, height: 650 } });
+
+  test("a first visit shows its six pods at every step, and few controls", async ({ fresh }) => {
+    await expect(fresh.page.getByText("See where Kubernetes puts your pods")).toBeInViewport();
+    await fresh.settled();
+    for (const step of [0, 3, 5, "last"] as const) {
+      await fresh.goToStep(step);
+      await expectPodsInReach(fresh.page, 6);
+      await expectAtMostControls(fresh.page, 30);
+    }
+    await expect(fresh.page.locator(".picture-scroll")).toHaveAttribute("data-detail", "cards");
+    await expect(fresh.box("zone-a", "rack-a1", "gpu-a1").getByText("H100")).toBeVisible();
+    expect(await smallTexts(fresh.page)).toEqual([]);
+  });
+
+  for (const cluster of ["3x4x5", ...names("engine/presets")]) {
+    test(`the cluster ${cluster} fits whole`, async ({ page, site }) => {
+      await page.goto(site.url + fragment({ manifests: deployment({ replicas: 6 }), cluster }));
+      await new Playground(page).settled();
+      await expectWholeCluster(page);
+      await expectPodsInReach(page, 6);
+    });
+  }
+
+  test("the user can choose a level of detail, and zoom", async ({ lab }) => {
+    const name = lab.box("gpu-a1").getByText("gpu-a1");
+    await lab.choose("View", "Dots");
+    await expect(name).toBeHidden();
+    await lab.choose("View", "Heat map");
+    await expect(lab.page.getByText("A square is a node")).toBeVisible();
+    await lab.choose("View", "Fit the screen");
+    await expect(name).toBeVisible();
+    await lab.choose("View", "200%");
+    await expect.poll(async () => (await lab.pods("gpu-a1").boundingBox())?.height).toBe(56);
+  });
+
+  test("the editor is resized and folded, and the picture takes the room", async ({ lab }) => {
+    const width = async (): Promise<number> => (await lab.cluster.boundingBox())!.width;
+    const before = await width();
+    const edge = lab.page.getByRole("separator", { name: "Resize the editor" });
+    await edge.press("ArrowRight");
+    await expect.poll(width).toBeCloseTo(before - 32, -1);
+    await edge.press("Enter");
+    await expect(lab.editor()).toBeHidden();
+    await expect.poll(width).toBeGreaterThan(1300);
+    await lab.button("YAML").click();
+    await expect(lab.editor()).toBeVisible();
+  });
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+  test("a shared link shows its pods, with the editor and the working a tap away", async ({
+    page,
+    site,
+  }) => {
+    const lab = new Playground(page);
+    await page.goto(site.url + fragment({ manifests: EXAMPLE }));
+    await lab.settled();
+    await expectPodsInReach(page, 6);
+    await expectAtMostControls(page, 20);
+    expect(await smallTexts(page)).toEqual([]);
+    await lab.button("Show the working").tap();
+    await expect(lab.working).toBeInViewport();
+    await expectPodsInReach(page, 6);
+    await lab.button("Hide the working").tap();
+    await lab.button("YAML").tap();
+    await expect(lab.editor()).toBeInViewport();
+    await expect(lab.why).toBeInViewport({ ratio: 1 });
+    await expectPodsInReach(page, 6);
+  });
+
+  test("an assumption and an error are brought into view", async ({ page, site }) => {
+    const lab = new Playground(page);
+    await page.goto(
+      site.url + fragment({ manifests: "- maxSkew: 1\n  topologyKey: kubernetes.io/hostname\n" }),
+    );
+    await expect(page.locator(".assumptions")).toBeInViewport();
+    await page.goto(site.url + fragment({ manifests: "kind: [" }));
+    await expect(lab.problems).toBeInViewport();
+  });
+
+  test("a lesson plays in sight", async ({ page, site }) => {
+    const lab = new Playground(page);
+    await page.goto(`${site.url}#lesson=first-rule`);
+    await expect(new Lessons(lab).heading).toBeInViewport();
+    await expectPodsInReach(page, 6);
+    await expect(lab.why).toBeInViewport({ ratio: 1 });
+  });
+});
+
+test.describe("in a lesson", () => {
+  test.use({ viewport: { width: 1280, height: 720 } });
+
+  test.describe("with motion", () => {
+    test.use({ reducedMotion: "no-preference" });
+    test("first-rule plays by itself, and shows only what it speaks of", async ({ page, site }) => {
+      const lab = new Playground(page);
+      await page.goto(`${site.url}#lesson=first-rule`);
+      await expect(lab.button("Pause")).toBeVisible();
+      await expect(lab.why).toContainText("6 pods run, 2-2-2", { timeout: 30_000 });
+      await expectPodsInReach(page, 6);
+      await expectAtMostControls(page, 20);
+      await expect(lab.box("rack-a1")).toHaveCount(0);
+      await expect(page.getByText("H100").first()).toBeHidden();
+      await expect(lab.editor()).toBeHidden();
+      expect(await smallTexts(page)).toEqual([]);
+    });
+  });
+
+  for (const name of names("static/lessons")) {
+    test(`every pod on every page of ${name} is in reach, also when presented`, async ({
+      page,
+      site,
+    }) => {
+      const lab = new Playground(page);
+      const { panel } = new Lessons(lab);
+      const [foot, onward] = [
+        panel.locator(".lesson-foot"),
+        panel.locator(".lesson-foot > :last-child"),
+      ];
+      const check = async (): Promise<void> => {
+        await lab.settled();
+        await expectPodsInReach(page);
+      };
+      await page.goto(`${site.url}#lesson=${name}`);
+      const pages = Number(/of (\d+)/.exec(await foot.innerText())![1]);
+      for (let number = 1; number <= pages; number++) {
+        await expect(foot).toContainText(`Page ${number} of`);
+        await check();
+        for (const presented of [true, false]) {
+          await lab.button("Present").click();
+          await expect(lab.button("Present")).toHaveAttribute("aria-pressed", String(presented));
+          await check();
+          // From the question, through the run, to its result.
+          while (/^(Show what|Skip to)/.test(await onward.innerText())) await onward.click();
+          await check();
+        }
+        if (number < pages) await onward.click();
+      }
+    });
+  }
+});
+
+test("an embed of six pods over three zones is small and plain", async ({ page, site }) => {
+  await page.setViewportSize({ width: 688, height: 440 });
+  for (const step of [5, undefined]) {
+    await page.goto("about:blank");
+    await page.goto(`${site.url}embed.html${fragment({ manifests: EXAMPLE, step })}`);
+    await new Playground(page).settled();
+    await expectPodsInReach(page, 6);
+    expect((await page.locator("body").boundingBox())!.height).toBeLessThanOrEqual(440);
+    await expectAtMostControls(page, 10);
+    expect(await smallTexts(page)).toEqual([]);
+  }
+});
