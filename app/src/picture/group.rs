@@ -42,7 +42,10 @@ fn group(group: Memo<Group>) -> AnyView {
     let target = Memo::new(move |_| group.with(DropTarget::group));
     let vacant = Memo::new(move |_| group.read().node_count == 0);
     let region = Memo::new(move |_| group.read().region.clone());
-    let failed = Memo::new(move |_| group.read().failed_nodes);
+    // An inner group that is open shows its failed nodes themselves.
+    let failed = Memo::new(move |_| {
+        group.with(|it| if outermost || it.folded { it.failed_nodes } else { 0 })
+    });
     let failed = move || {
         (failed.get() > 0).then(|| {
             view! {
