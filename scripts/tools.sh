@@ -4,12 +4,28 @@
 
 cache=${SKEWLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/skewlab}
 export PATH=$cache/conda/bin:$cache/cargo/bin:$cache/npm/bin:$cache/python/bin:$PATH:$HOME/.cargo/bin
+export TRUNK_SKIP_VERSION_CHECK=true
 wasm=wasm32-unknown-unknown
 
 have() { command -v "$1" >/dev/null; }
 say() { printf '\n==> %s\n' "$*" >&2; }
+
+# Runs a step that another may replace. Its output is kept for `give_up`, which is reached only if
+# all of them fail.
+failures=
+attempt() {
+    local output
+    if output=$("$@" 2>&1); then
+        failures=
+        hash -r
+    else
+        failures+=$(tail -n 20 <<<"$output")$'\n'
+        return 1
+    fi
+}
+
 give_up() {
-    printf '\nerror: %s\n' "$*" >&2
+    printf '%s\nerror: %s\n' "$failures" "$*" >&2
     exit 1
 }
 
@@ -18,17 +34,14 @@ from_conda() {
     conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
     if [[ -d $cache/conda/conda-meta ]]; then action=install; fi
     say "Installing $* from conda-forge into $cache/conda"
-    "$conda" "$action" --yes --quiet --prefix "$cache/conda" --override-channels -c conda-forge "$@"
-    local status=$?
-    hash -r
-    return $status
+    attempt "$conda" "$action" --yes --quiet --prefix "$cache/conda" --override-channels -c conda-forge "$@"
 }
 
 from_cargo() {
     say "Building $1 $2 into $cache/cargo. This takes a few minutes, once."
     local install=(cargo install --force --root "$cache/cargo" "$1" --version "$2")
     # A tool's own lock file can name a crate that is no longer served.
-    "${install[@]}" --locked || "${install[@]}"
+    attempt "${install[@]}" --locked || attempt "${install[@]}"
 }
 
 from_apt() {
@@ -36,12 +49,12 @@ from_apt() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
     if ((EUID != 0)); then apt=(sudo -n "${apt[@]}"); fi
     say "Installing $* with apt"
-    "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
+    attempt "${apt[@]}" update && attempt "${apt[@]}" install -y --no-install-recommends "$@"
 }
 
 from_npm() {
     say "Installing $1 from npm into $cache/npm"
-    npm install --global --prefix "$cache/npm" --ignore-scripts --no-audit --no-fund --loglevel=error "$1"
+    attempt npm install --global --prefix "$cache/npm" --ignore-scripts --no-audit --no-fund --loglevel=error "$1"
 }
 
 # Installs a requirements file, unless it is the one last installed under this name.
@@ -61,7 +74,7 @@ rust_builds_wasm() {
 need_rust() {
     local oldest found
     rust_builds_wasm ||
-        { have rustup && rustup target add $wasm && rust_builds_wasm; } ||
+        { have rustup && attempt rustup target add $wasm && rust_builds_wasm; } ||
         from_conda rust=1.96.0 rust-std-$wasm=1.96.0 ||
         give_up "Rust with the $wasm target is missing. Install rustup (https://rustup.rs) or micromamba, then run this again."
     oldest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
@@ -85,20 +98,39 @@ has_recent_wasm_opt() {
     [[ $(wasm-opt --version 2>/dev/null) =~ version\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 121))
 }
 
-need_build_tools() {
-    local bindgen
+# The tool and the crate must be of one version.
+bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+
+has_wasm_bindgen() {
+    [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]]
+}
+
+# It includes the runner of wasm tests, which Trunk does not download.
+need_wasm_bindgen() {
+    has_wasm_bindgen || from_cargo wasm-bindgen-cli "$bindgen" ||
+        give_up "wasm-bindgen-cli $bindgen could not be built. Cargo's reason is above."
+}
+
+# Trunk gets wasm-bindgen and wasm-opt from GitHub's releases when they are not on the PATH.
+trunk_can_download() {
+    curl --silent --fail --head --location --max-time 10 --output /dev/null \
+        "https://github.com/wasm-bindgen/wasm-bindgen/releases/tag/$bindgen"
+}
+
+need_debug_build_tools() {
     need_rust
     need_node_packages
     have trunk || from_conda trunk || from_cargo trunk 0.21.14 ||
         give_up "Trunk could not be installed. Install it (https://trunkrs.dev), then run this again."
-    has_recent_wasm_opt || from_conda 'binaryen>=121' || from_npm binaryen@121.0.0 ||
+    has_wasm_bindgen || trunk_can_download || need_wasm_bindgen
+}
+
+need_build_tools() {
+    need_debug_build_tools
+    # Trunk uses any wasm-opt that it finds, however old.
+    has_recent_wasm_opt || { ! have wasm-opt && trunk_can_download; } ||
+        from_conda 'binaryen>=121' || from_npm binaryen@121.0.0 ||
         give_up "wasm-opt could not be installed. Install Binaryen 121 or later, then run this again."
-    # The tool and the crate must be of one version.
-    bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
-    [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $bindgen" ]] ||
-        from_cargo wasm-bindgen-cli "$bindgen" ||
-        give_up "wasm-bindgen-cli $bindgen could not be built. Cargo's reason is above."
-    hash -r
 }
 
 find_chromium() {
@@ -130,6 +162,8 @@ need_linters() {
         give_up "clippy or rustfmt is missing. Install them for your Rust, then run this again."
     have shellcheck || from_conda shellcheck || from_apt shellcheck ||
         give_up "ShellCheck is missing. Install the package 'shellcheck', then run this again."
+    have actionlint || from_conda actionlint ||
+        give_up "actionlint is missing. Install it (https://github.com/rhysd/actionlint) or micromamba, then run this again."
     from_pip linters tests/oracle/requirements.txt
 }
 

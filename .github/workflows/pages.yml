@@ -15,17 +15,18 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
-      # Trunk, wasm-opt and wasm-bindgen, which take minutes to build.
-      - uses: actions/cache@v4
+      # Trunk and wasm-bindgen, which take minutes to build.
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/skewlab
           key: tools-${{ runner.os }}-${{ hashFiles('scripts/tools.sh', 'app/Cargo.toml') }}
-      - run: scripts/build
-      - uses: actions/upload-pages-artifact@v3
+      # This also builds dist/, so the site that is deployed is the one that was tested.
+      - run: scripts/test
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist
 
@@ -40,4 +41,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
