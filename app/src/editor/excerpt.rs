@@ -26,7 +26,7 @@ pub fn LargeText(text: Memo<SharedText>, #[prop(into)] clear: Callback<()>) -> i
         save(name, &js_sys::Uint8Array::from(text.as_bytes()));
     };
     view! {
-        <div class="large-text" hidden=move || !text.read().is_large()>
+        <div class="text-bar" hidden=move || !text.read().is_large()>
             <p>{words}</p>
             <IconButton icon="download" label="Download the text" action=download />
             <IconButton icon="bin" label="Clear the text" action=clear />

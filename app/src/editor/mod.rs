@@ -4,6 +4,8 @@ mod assumptions;
 mod code_mirror;
 mod debug;
 mod diagnostics;
+mod dump;
+mod dump_bar;
 mod excerpt;
 mod files;
 mod offers;
@@ -22,10 +24,12 @@ use crate::state::Highlights;
 use crate::widgets::{Tab, TabList, TabPanel};
 use assumptions::Assumptions;
 use diagnostics::Diagnostics;
+use dump::DumpState;
+use dump_bar::{DraftError, DumpBar};
 use files::{FileButtons, Files};
 use offers::Offers;
 use text::SourceText;
-use text_input::TextInput;
+use text_input::{TextInput, TextOrigin};
 
 #[derive(Clone, Copy, PartialEq)]
 enum EditorTab {
@@ -47,11 +51,18 @@ impl Tab for EditorTab {
 pub fn provide() {
     let input = TextInput::new();
     provide_context(input);
+    let dump = DumpState::new();
+    provide_context(dump);
     let navigation = use_context::<Navigation>();
     // Whichever tab is open: Nodes find their own way to theirs.
     let files = Files::accept(move |(text, origin): (String, _)| match navigation {
         Some(navigation) if FileKind::of(&text).is_some() => navigation.open_file(text),
-        _ => input.take(Source::Manifests, text, origin),
+        _ => {
+            if origin == TextOrigin::Replacing {
+                dump.shows_whole.set(false);
+            }
+            input.take(Source::Manifests, text, origin);
+        }
     });
     provide_context(files);
 }
@@ -77,12 +88,14 @@ pub fn Editors() -> impl IntoView {
                 </div>
             </div>
             <TabPanel current tab=EditorTab::Manifests>
+                <DumpBar />
                 <SourceText source=Source::Manifests label="Manifests YAML" />
             </TabPanel>
             <TabPanel current tab=EditorTab::Nodes>
                 <SourceText source=Source::Nodes label="Nodes YAML" />
             </TabPanel>
             <div class="remarks">
+                <DraftError />
                 <Offers />
                 <Assumptions />
                 <Diagnostics />

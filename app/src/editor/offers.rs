@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::sharing::FileKind;
 use skewlab::playground::{ClusterSource, Edit};
 
-use super::text_input::{Fitted, TextInput};
+use super::text_input::{Fitted, LeftOut, TextInput};
 use crate::cluster::Edits;
 use crate::sharing::Navigation;
 use crate::state::{Change, RunState, Workspace};
@@ -37,6 +37,15 @@ pub fn Offers() -> impl IntoView {
         });
         Some(offer("The default cluster was fitted to these pods.", lines, "Undo the fit", undo))
     };
+    let left_out = Memo::new(move |_| input.left_out());
+    let left_out = move || {
+        let LeftOut { announcement, before, .. } = left_out.get()?;
+        let restore = Callback::new(move |()| {
+            workspace.change(Change::Alone, |it| it.manifests = before.clone());
+        });
+        let title = "The text was shortened, so that it can be edited.";
+        Some(offer(title, vec![announcement], "Bring them back", restore))
+    };
     let navigation = use_context::<Navigation>();
     let manifests = move || workspace.scenario.read().manifests.clone();
     let is_file =
@@ -49,7 +58,7 @@ pub fn Offers() -> impl IntoView {
     view! {
         {file}
         {nodes}
-        <div role="status">{fitted}</div>
+        <div role="status">{left_out} {fitted}</div>
         {fit}
     }
 }

@@ -34,6 +34,14 @@ pub struct Fitted {
     pub warnings: Vec<Diagnostic<Location>>,
 }
 
+/// A large text that lost its skipped documents, so that it can be edited.
+#[derive(Clone, PartialEq)]
+pub struct LeftOut {
+    pub announcement: String,
+    pub before: SharedText,
+    after: SharedText,
+}
+
 #[derive(Clone, Copy)]
 pub struct TextInput {
     workspace: Workspace,
@@ -42,6 +50,7 @@ pub struct TextInput {
     /// The manifests as the last paste left them, until their outline is in.
     awaited: RwSignal<Option<SharedText>>,
     fitted: RwSignal<Option<Fitted>>,
+    left_out: RwSignal<Option<LeftOut>>,
 }
 
 impl TextInput {
@@ -52,6 +61,7 @@ impl TextInput {
             toaster: expect_context(),
             awaited: RwSignal::new(None),
             fitted: RwSignal::new(None),
+            left_out: RwSignal::new(None),
         };
         input.follow_up_pastes();
         input
@@ -96,6 +106,23 @@ impl TextInput {
         self.fitted.get().filter(|it| it.cluster == self.workspace.scenario.read().cluster)
     }
 
+    /// Present until the manifests change again.
+    pub fn left_out(self) -> Option<LeftOut> {
+        self.left_out.get().filter(|it| it.after == self.workspace.scenario.read().manifests)
+    }
+
+    async fn leave_out_skipped(self) {
+        let manifests = move || self.workspace.scenario.read_untracked().manifests.clone();
+        let before = manifests();
+        if before.is_large()
+            && before.len() <= MOST_REWRITTEN_BYTES
+            && let Ok(announcement) =
+                self.workspace.edit(Change::Alone, Edit::LeaveOutSkipped).await
+        {
+            self.left_out.set(Some(LeftOut { announcement, before, after: manifests() }));
+        }
+    }
+
     /// Only after a paste: a Node being typed must not vanish from under the cursor.
     fn adopt_nodes(self, earlier: SharedText, origin: TextOrigin) {
         let manifests = move || self.workspace.scenario.read_untracked().manifests.clone();
@@ -112,6 +139,7 @@ impl TextInput {
                     self.workspace.change(Change::Consequence, |it| it.manifests = earlier);
                 }
             }
+            self.leave_out_skipped().await;
             self.awaited.set(Some(manifests()));
         });
     }

@@ -39,6 +39,8 @@ pub enum Edit {
     FitCluster,
     /// Rewrites fragments and repaired objects as full, valid manifests.
     Complete,
+    /// Takes out the documents that are skipped, if the rest is small enough to edit.
+    LeaveOutSkipped,
 }
 
 impl Edit {
@@ -47,7 +49,11 @@ impl Edit {
         scenario.cluster == ClusterSource::Unchosen
             || matches!(
                 self,
-                Self::AdoptNodes | Self::JoinNodes | Self::FitCluster | Self::Complete
+                Self::AdoptNodes
+                    | Self::JoinNodes
+                    | Self::FitCluster
+                    | Self::Complete
+                    | Self::LeaveOutSkipped
             )
     }
 }

@@ -1,6 +1,7 @@
 //! Edits to a scenario, each a pure function from one scenario to the next.
 
 mod arrange;
+pub mod dump;
 mod edit;
 mod fit;
 mod inspector;
@@ -11,9 +12,9 @@ mod node_manifests;
 pub use edit::*;
 pub use inspector::inspect;
 
-use crate::manifest::limits;
+use crate::manifest::{limits, without_skipped};
 use crate::model::{Source, words};
-use crate::simulation::{Assume, ClusterSource, Input, Run, Scenario};
+use crate::simulation::{Assume, ClusterSource, Input, Run, Scenario, SharedText};
 use layout::Layout;
 use node_manifests::NodeManifests;
 
@@ -23,6 +24,7 @@ type EditResult<T = String> = Result<T, String>;
 pub fn apply(mut scenario: Scenario, edit: &Edit) -> EditResult<Edited> {
     let announcement = match edit {
         Edit::Complete => complete(&mut scenario)?,
+        Edit::LeaveOutSkipped => leave_out_skipped(&mut scenario)?,
         Edit::AdoptNodes | Edit::JoinNodes => {
             match node_manifests::adopt(&mut scenario, *edit == Edit::JoinNodes)? {
                 0 => return Err("The manifests hold no Nodes.".into()),
@@ -49,6 +51,14 @@ fn complete(scenario: &mut Scenario) -> EditResult {
     Ok("Wrote out the full manifests.".into())
 }
 
+fn leave_out_skipped(scenario: &mut Scenario) -> EditResult {
+    let shortened = without_skipped(&scenario.manifests)
+        .filter(|shortened| shortened.text.len() <= SharedText::LARGE_BYTES)
+        .ok_or("The text is large even without the documents that are skipped.")?;
+    scenario.manifests = shortened.text.into();
+    Ok(format!("Left out {}.", shortened.left_out))
+}
+
 fn rearrange(scenario: &mut Scenario, edit: &Edit) -> EditResult {
     if scenario.cluster == ClusterSource::Unchosen {
         node_manifests::adopt(scenario, false)?;
@@ -63,9 +73,11 @@ fn rearrange(scenario: &mut Scenario, edit: &Edit) -> EditResult {
         Edit::Rename { item, name } => layout.rename(item, name.trim()),
         Edit::SetRegion { zone, region } => layout.set_region(zone, region.trim()),
         Edit::ChangeNodes { nodes, change } => layout.change_nodes(nodes, change),
-        Edit::FitCluster | Edit::AdoptNodes | Edit::JoinNodes | Edit::Complete => {
-            layout.fit(&Input::read(&mut scenario.clone()).unmet)
-        }
+        Edit::FitCluster
+        | Edit::AdoptNodes
+        | Edit::JoinNodes
+        | Edit::Complete
+        | Edit::LeaveOutSkipped => layout.fit(&Input::read(&mut scenario.clone()).unmet),
     }?;
     if layout.node_manifests.nodes.len() > limits::NODES {
         return Err(too_many_nodes());

@@ -10,11 +10,13 @@ mod reader;
 mod references;
 pub mod rewrite;
 mod schema;
+mod skipped;
 pub mod syntax;
 mod tree;
 
 pub use locator::Locator;
 pub use references::check_references;
+pub use skipped::without_skipped;
 pub use tree::*;
 
 use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span};

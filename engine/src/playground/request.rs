@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Session, advice, lessons, offers, prompt, reference, resilience, run, sharing};
+use super::{Session, advice, dump, lessons, offers, prompt, reference, resilience, run, sharing};
 use crate::simulation::SharedText;
 
 /// The reason for the user, if the engine will not do what was asked.
@@ -59,6 +59,8 @@ any_request! {
     run::Export,
     run::EditScenario,
     run::InspectNodes,
+    dump::ReadWorkload,
+    dump::WriteObject,
     prompt::Prompt,
     prompt::Suggest,
     offers::GetOffers,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::scenario_file::ScenarioFile;
 use super::{Document, ParsedFile, Read, link, values_of, yaml};
-use crate::manifest::syntax;
+use crate::manifest::{syntax, without_skipped};
 use crate::model::{Code, Diagnostic, Diagnostics, Source, words};
 
 /// A scenario or lesson as it leaves the user's hands.
@@ -21,8 +21,21 @@ pub struct Shared {
     pub caution: Option<String>,
 }
 
+/// A link that would be too long goes without the skipped documents. The file keeps them.
 pub fn share_scenario(document: &Document) -> Read<Shared> {
-    share(&ScenarioFile::new(document), None)
+    let mut shared = share(&ScenarioFile::new(document), None)?;
+    if shared.fragment.is_none()
+        && let Some(shortened) = without_skipped(&document.scenario.manifests)
+    {
+        let mut shorter = document.clone();
+        shorter.scenario.manifests = shortened.text.into();
+        shared.fragment = share(&ScenarioFile::new(&shorter), None)?.fragment;
+        if shared.fragment.is_some() {
+            let note = format!("The link leaves out {}.", shortened.left_out);
+            shared.note = Some(shared.note.map_or(note.clone(), |first| format!("{first} {note}")));
+        }
+    }
+    Ok(shared)
 }
 
 pub fn share_lesson(text: &str) -> Read<Shared> {

@@ -74,6 +74,14 @@ pub fn read(
     }
 }
 
+/// Hands over the objects that can be read without tidying, so that spans point into `text` itself.
+pub fn read_as_written(text: &str, take: &mut dyn FnMut(ParsedObject)) {
+    // Blank lines of the same length stand in for a byte order mark.
+    let unmarked = text.strip_prefix('\u{feff}').map(|rest| format!("\n\n\n{rest}"));
+    let text = unmarked.as_deref().unwrap_or(text);
+    read(text, Source::Manifests, &mut Diagnostics::default(), &mut |object, _| take(object));
+}
+
 /// Reads a text that is exactly one document, without looking for prompts or prose in it.
 pub fn document(text: &str) -> Parsed<Tree> {
     let (mut diagnostics, mut objects) = (Diagnostics::default(), Vec::new());
