@@ -65,7 +65,8 @@ impl Report {
         written(|out| report::json::write(&self.0, true, &|line| (None, line), out))
     }
 
-    /// As `skewlab run` prints it. The wording is for people, and may change.
+    /// The steps and the result as `skewlab run` prints them, after the diagnostics in a short form,
+    /// without source lines or colour. The wording is for people, and may change.
     pub fn text(&self) -> String {
         written(|out| report::text::write(&self.0, true, &|line| (None, line), out))
     }

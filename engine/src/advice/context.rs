@@ -2,7 +2,7 @@
 
 use super::resilience::outage::FailureDomain;
 use crate::cluster::{Cluster, NodeId, PodClass, PodId, WorkloadId};
-use crate::model::{Kind, Labels, Span, SpecLines, Text, Workload, keys, words};
+use crate::model::{Labels, Span, SpecLines, Text, Workload, keys, words};
 use crate::scheduler::{Explanation, Plan, Rejection, Scheduler, SpreadConstraint};
 
 const REVISION_KEYS: [&str; 3] = [keys::TEMPLATE_HASH, keys::REVISION_HASH, keys::ROLLOUT_HASH];
@@ -52,9 +52,9 @@ impl<'a> LintContext<'a> {
         let (plan, explanation) = Scheduler::explain_once(cluster, cluster.pods[pod].status.class);
         let (pending, placed) =
             cluster.active(&live.pods).partition(|pod| cluster.pods[*pod].status.awaits_node());
-        let lines = match live.spec.kind {
-            Kind::Pod => &cluster.pods[pod].facts.lines,
-            _ => &live.spec.template.lines,
+        let lines = match live.spec.kind.is_bare() {
+            true => &cluster.pods[pod].facts.lines,
+            false => &live.spec.template.lines,
         };
         let (workload, open) = (&*live.spec, Vec::new());
         let mut context =
@@ -66,6 +66,12 @@ impl<'a> LintContext<'a> {
 
     pub fn name(&self) -> &Text {
         &self.workload.name
+    }
+
+    /// Whether a rollout can run a new pod beside the one that it replaces, on any node.
+    pub fn can_surge(&self) -> bool {
+        let kind = self.workload.kind;
+        kind.can_roll() && !kind.has_ordinals() && !kind.is_one_per_node()
     }
 
     pub fn class(&self) -> &PodClass {
@@ -117,8 +123,7 @@ impl<'a> LintContext<'a> {
     /// Bare pods belong together if only the labels of controllers set them apart.
     pub fn kin(&self, other: &PodClass) -> Relation {
         let own = self.class();
-        let is_bare =
-            |class: &PodClass| self.cluster.workloads[class.workload].spec.kind == Kind::Pod;
+        let is_bare = |class: &PodClass| self.cluster.workloads[class.workload].spec.kind.is_bare();
         let is_related = other.workload == own.workload
             || is_bare(own) && is_bare(other) && written(&own.labels) == written(&other.labels);
         match () {

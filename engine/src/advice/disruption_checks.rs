@@ -5,7 +5,7 @@ use super::diagnosis::pending_cause;
 use super::finding::Finding;
 use super::resilience::outage;
 use crate::cluster::WorkloadId;
-use crate::model::{Code, Kind, Strategy, Text, keys};
+use crate::model::{Code, Strategy, Text, keys};
 use crate::simulation::{Fork, Run};
 
 /// Chance decides whether a rollout skews, so it is repeated until one does.
@@ -71,7 +71,7 @@ impl DisruptionChecks {
             let all = outage::domains(cluster, key);
             (all.len() > 1).then(|| all.into_iter().find(|domain| domain.name == *name))?
         };
-        let rolls = workload.kind == Kind::Deployment
+        let rolls = context.can_surge()
             && workload.update.strategy == Strategy::RollingUpdate
             && !workload.update.paused;
         if rolls {

@@ -6,7 +6,7 @@ use super::finding::Finding;
 use super::fixes::Figures;
 use super::{diagnosis, disruption_checks, lints};
 use crate::cluster::WorkloadId;
-use crate::model::{Code, Kind, Text};
+use crate::model::{Code, Text};
 use crate::simulation::Run;
 
 /// A lint is dropped where the diagnosis beside it has already said the same.
@@ -49,7 +49,7 @@ impl WorkloadAnalysis {
     pub fn conclude(self, run: &Run) -> Option<WorkloadResult> {
         let context = LintContext::new(run.cluster(), self.workload)?;
         let mut findings = diagnosis::diagnose(run, &context);
-        if context.workload.kind != Kind::DaemonSet {
+        if !context.workload.kind.is_one_per_node() {
             let is_said = |lint: &Finding| {
                 findings.iter().any(|held| {
                     SAID_BY_DIAGNOSIS.contains(&(lint.diagnostic.code, held.diagnostic.code))

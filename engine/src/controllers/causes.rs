@@ -35,13 +35,13 @@ pub(super) fn unready_chain(context: &Context, pods: &[PodId]) -> Option<Vec<Str
     let status = context.cluster.pods[pod].status;
     let node = &context.cluster.nodes[status.node?];
     let state = if status.terminating { "stuck Terminating" } else { "not Ready" };
-    let mut chain = vec![format!("{} is {state}.", context.cluster.pods_heading(&[pod]))];
-    chain.extend(
-        (!node.is_running()).then(|| {
-            format!("Its node, {}, is down, so no kubelet reports on it.", node.node.name)
-        }),
-    );
-    Some(chain)
+    let because = match node.is_running() {
+        true => String::new(),
+        false => {
+            format!(", because its node, {}, is down, so no kubelet reports on it", node.node.name)
+        }
+    };
+    Some(vec![format!("{} is {state}{because}.", context.cluster.pods_heading(&[pod]))])
 }
 
 /// Why a budget has no disruption to give.

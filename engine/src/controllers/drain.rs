@@ -122,8 +122,19 @@ impl Controller for DrainController {
             .and_then(|pod| Some((*pod, context.eviction_refusal(*pod)?)))
         {
             Some((pod, refusal)) => {
+                let because = match &refusal {
+                    EvictionRefusal::OverBudget(budget, _) => {
+                        format!("the PodDisruptionBudget {} allows no disruption now", budget.name)
+                    }
+                    EvictionRefusal::SeveralBudgets => {
+                        "it has more than one PodDisruptionBudget".into()
+                    }
+                };
                 let mut chain = vec![
-                    format!("The eviction of {} is refused.", context.cluster.pod_title(pod)),
+                    format!(
+                        "The eviction of {} is refused, because {because}.",
+                        context.cluster.pod_title(pod)
+                    ),
                     refusal.cause(),
                 ];
                 if let EvictionRefusal::OverBudget(budget, status) = &refusal {

@@ -34,7 +34,7 @@ pub struct ResilienceReport {
     pub sections: Vec<ResilienceSection>,
     /// The simulations that are done, and all of them. Absent once the findings are whole.
     pub progress: Option<[u32; 2]>,
-    /// The `WorkloadView::id` that they are about.
+    /// The `WorkloadView::id` that they are about. Absent for all workloads together.
     pub workload: Option<u32>,
 }
 
@@ -42,7 +42,7 @@ pub struct ResilienceReport {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Analyse {
     pub topic: Topic,
-    /// A `WorkloadView::id`. Without one it is about the run's main workload.
+    /// A `WorkloadView::id`. Without one, survival is of all workloads, and the rest of the main one.
     pub workload: Option<u32>,
 }
 
@@ -53,7 +53,7 @@ impl Request for Analyse {
         let ShownRun { run, resilience, .. } = session.shown()?;
         let asked = (self.topic, self.workload);
         if resilience.asked.replace(asked) != Some(asked) {
-            resilience.begin(run, self.topic, context(run, self.workload));
+            resilience.begin(run, self.topic, self.workload);
         }
         Ok(resilience.advance(run))
     }
@@ -67,8 +67,7 @@ impl Request for GetFigures {
     type Reply = Vec<(String, String)>;
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
-        let run = &session.shown()?.run;
-        Ok(summary(run, context(run, None).as_ref()))
+        Ok(summary(&session.shown()?.run))
     }
 }
 
@@ -94,12 +93,16 @@ pub(super) struct ResilienceHandler {
 }
 
 impl ResilienceHandler {
-    fn begin(&mut self, run: &Run, topic: Topic, context: Option<LintContext>) {
+    fn begin(&mut self, run: &Run, topic: Topic, chosen: Option<u32>) {
+        let context = context(run, chosen);
         self.analyses.clear();
         self.workload = context.as_ref().map(|context| context.id.0);
         let Some(context) = context else { return };
         match topic {
-            Topic::Survival => self.analyses.push(Box::new(Survival::new(run))),
+            Topic::Survival => {
+                self.workload = self.workload.filter(|id| chosen == Some(*id));
+                self.analyses.push(Box::new(Survival::new(run, self.workload.map(WorkloadId))));
+            }
             Topic::Odds => self.analyses.push(Box::new(Odds::new(run, &context))),
             Topic::Capacity => {
                 self.analyses.push(Box::new(Capacity::new(&context)));

@@ -42,19 +42,21 @@ pub fn distribution(frame: &Frame) -> String {
             add([&name, &format!("{} more", constraint.more_domains), "", ""]);
         }
     }
+    // Unlike a constraint's counts, these are of every workload's pods.
+    let of_all = |alone| if frame.workloads.len() > 1 { "all workloads" } else { alone };
     if frame.constraints.is_empty() {
         let groups: &[Group] = if frame.root.groups.is_empty() {
             std::slice::from_ref(&frame.root)
         } else {
             &frame.root.groups
         };
-        groups
-            .iter()
-            .for_each(|group| add(["none", &group.title, &group.pod_count.to_string(), ""]));
+        groups.iter().for_each(|group| {
+            add([of_all("none"), &group.title, &group.pod_count.to_string(), ""])
+        });
     }
     let pending = frame.pending.shown.len() + frame.pending.more as usize;
     if pending > 0 {
-        add(["", "Pending", &pending.to_string(), ""]);
+        add([of_all(""), "Pending", &pending.to_string(), ""]);
     }
     rows.join("\n") + "\n"
 }

@@ -55,7 +55,7 @@ impl PendingCause {
                     .map(|domain| &constraint.domain_counts.topology.names[domain as usize])
                     .collect();
                 format!(
-                    "{} still {} for the {} constraint, with {}, but cannot take the pod. Anywhere else the skew would exceed maxSkew {}.",
+                    "{} still {} for the {} constraint, with {}, but cannot take the pod, and anywhere else the skew would exceed maxSkew {}.",
                     words::list(&lowest),
                     words::agree(lowest.len(), "counts", "count"),
                     constraint.level(),

@@ -164,3 +164,49 @@ fn without_pods_there_is_nothing_to_find() {
         assert_eq!(inquire(&Scenario::new(nodes("a1") + &web(0, &[])), topic), []);
     }
 }
+
+fn named(name: &str, replicas: u32, constraints: &[String]) -> String {
+    web(replicas, constraints).replace("web", name)
+}
+
+fn figures(manifests: &str) -> Vec<(String, String)> {
+    advise(&(nodes("a1 b1 c1") + manifests), &[]).session.ask(GetFigures).unwrap()
+}
+
+#[test]
+fn a_change_to_the_second_workload_shows_in_its_own_rows() {
+    let with_db = |replicas| figures(&(web(3, &[hard(ZONE, "")]) + &named("db", replicas, &[])));
+    let (old, new) = (with_db(3), with_db(6));
+    let changed: Vec<_> = new.iter().filter(|row| !old.contains(row)).map(|row| &row.0).collect();
+    assert_eq!(changed[..3], ["All workloads: Ready pods", "db: Ready pods", "db by zone"]);
+    assert!(
+        new.iter().all(|(label, _)| ["All", "web", "db"].iter().any(|it| label.starts_with(it)))
+    );
+}
+
+#[test]
+fn of_many_workloads_those_with_constraints_have_rows_and_the_rest_are_added_up() {
+    let many: String = (0..22).map(|number| named(&format!("app{number}"), 1, &[])).collect();
+    let figures = figures(&(many + &web(3, &[hard(ZONE, "")])));
+    assert_eq!(figures[2], ("web: Ready pods".into(), "3".into()));
+    let rest = ("Other workloads".into(), "3 workloads: 3 Ready, 0 Pending".into());
+    assert_eq!(figures.last(), Some(&rest));
+}
+
+#[test]
+fn with_several_workloads_each_section_names_its_own() {
+    let zonal = [hard(ZONE, "")];
+    let scenario = Scenario::new(nodes("a1 b1 c1") + &web(6, &zonal) + &named("db", 3, &zonal));
+    let survival =
+        |workload| inquire_about(&scenario, Topic::Survival, workload).remove(0).headline;
+    assert_eq!(survival(None), "All workloads together: At worst 6 of 9 Ready pods are left");
+    assert_eq!(survival(Some(0)), "web: At worst 4 of 6 Ready pods are left");
+    assert_eq!(survival(Some(1)), "db: At worst 2 of 3 Ready pods are left");
+    assert_eq!(
+        inquire_about(&scenario, Topic::Odds, Some(1))[0].headline,
+        "db: All 200 runs end 1-1-1"
+    );
+    let capacity = inquire_about(&scenario, Topic::Capacity, Some(1));
+    assert!(capacity[0].headline.ends_with("of db"), "{}", capacity[0].headline);
+    assert_eq!(capacity[1].headline, "db: The zone constraint with another maxSkew");
+}

@@ -13,6 +13,7 @@ mod fragments;
 mod frames;
 mod limits;
 mod mutations;
+mod outcome;
 mod recordings;
 mod skipped;
 mod support;

@@ -7,7 +7,7 @@ use crate::advice::diff::{DiffLine, Hunk, changed_middle, diff_of_hunks};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::kubectl::{first_line, with_manifests};
 use crate::manifest::{Tree, syntax};
-use crate::model::{Diagnostics, Kind, Source, Span, SpecLines};
+use crate::model::{Diagnostics, Source, Span, SpecLines};
 use crate::simulation::{ClusterSource, Run, Scenario};
 
 const CONTEXT_LINES: usize = 2;
@@ -77,7 +77,7 @@ impl Patch {
 fn sites(run: &Run, workload: WorkloadId) -> Vec<&SpecLines> {
     let cluster = run.cluster();
     let live = &cluster.workloads[workload];
-    let template = (live.spec.kind != Kind::Pod).then_some(&*live.spec.template.lines);
+    let template = (!live.spec.kind.is_bare()).then_some(&*live.spec.template.lines);
     let pods = live.pods.iter().map(|pod| &cluster.pods[*pod]);
     let waiting =
         pods.filter(|pod| pod.facts.origin == PodOrigin::Input && pod.status.attempts > 0);

@@ -7,7 +7,7 @@ use crate::model::Code;
 
 pub fn check(context: &LintContext, _: &DisruptionChecks) -> Option<Finding> {
     let (size, placed) = (context.size(), context.placed.len());
-    if context.workload.kind != Kind::StatefulSet || size < 3 || placed < size {
+    if !context.workload.kind.has_ordinals() || size < 3 || placed < size {
         return None;
     }
     let breaks = |lost: usize| 2 * (size - lost) <= size;

@@ -174,7 +174,8 @@ impl Analysis for Odds {
     fn sections(&self, run: &Run) -> Vec<ResilienceSection> {
         if self.seeds == 0 {
             let why = format!("Even {FEWEST_SEEDS} runs of it would take too long here.");
-            return vec![ResilienceSection::new("This scenario is too large for odds", why)];
+            let section = ResilienceSection::new("This scenario is too large for odds", why);
+            return vec![section.about(run.cluster(), Some(self.workload))];
         }
         if self.done == 0 {
             return Vec::new();
@@ -199,6 +200,7 @@ impl Analysis for Odds {
             offer: (workload.kind.can_roll() && !ends_in_rollout(run))
                 .then(|| ("Add a rollout".into(), rollout)),
             ..ResilienceSection::new(self.headline(run), explanation)
+                .about(run.cluster(), Some(self.workload))
                 .with_head(&[&by, "Runs", "Pending"])
         }]
     }

@@ -72,9 +72,9 @@ impl FailureDomain {
     pub fn drain_command(&self, cluster: &Cluster) -> String {
         let any = |test: &dyn Fn(PodId) -> bool| self.pods(cluster).any(test);
         let flags = [
-            (" --ignore-daemonsets", any(&|pod| owner_kind(cluster, pod) == "DaemonSet")),
+            (" --ignore-daemonsets", any(&|pod| is_daemon(cluster, pod))),
             (" --delete-emptydir-data", any(&|pod| cluster.class_of(pod).spec.has_empty_dir)),
-            (" --force", any(&|pod| owner_kind(cluster, pod).is_empty())),
+            (" --force", any(&|pod| controller_kind(cluster, pod).is_none())),
         ];
         let needed = flags.iter().filter(|(_, is_needed)| *is_needed);
         needed.fold(format!("drain {}", self.target), |line, (flag, _)| line + flag)
@@ -89,16 +89,17 @@ impl FailureDomain {
     }
 }
 
-/// Empty for a pod that declares no controller.
-fn owner_kind(cluster: &Cluster, pod: PodId) -> &str {
-    let workload = &cluster.workloads[cluster.pods[pod].facts.workload].spec;
-    match workload.kind {
-        Kind::Pod => workload.stored.owner.as_ref().map_or("", |owner| &owner.kind),
-        kind => kind.name(),
-    }
+fn controller_kind(cluster: &Cluster, pod: PodId) -> Option<&str> {
+    cluster.workloads[cluster.pods[pod].facts.workload].spec.controller_kind()
+}
+
+/// A bare pod can name such a controller too.
+fn is_daemon(cluster: &Cluster, pod: PodId) -> bool {
+    let controller = controller_kind(cluster, pod);
+    Kind::all().any(|kind| kind.is_one_per_node() && controller == Some(kind.name()))
 }
 
 /// A DaemonSet's pod, or a static one, serves its node alone and is not missed when that goes.
 pub fn is_tied_to_node(cluster: &Cluster, pod: PodId) -> bool {
-    matches!(owner_kind(cluster, pod), "DaemonSet" | "Node")
+    is_daemon(cluster, pod) || controller_kind(cluster, pod) == Some("Node")
 }

@@ -3,7 +3,7 @@
 use super::outage::{FailureDomain, is_tied_to_node};
 use super::survival::{SurvivalRow, SurvivalState};
 use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
-use crate::model::{Budget, Kind, words};
+use crate::model::{Budget, words};
 use crate::simulation::{Fork, Run};
 
 pub struct OutageSimulation {
@@ -11,7 +11,8 @@ pub struct OutageSimulation {
     domain: FailureDomain,
     is_drain: bool,
     command: String,
-    /// `None` for a workload that is tied to nodes.
+    only: Option<WorkloadId>,
+    /// `None` for a workload that is not counted.
     watched: Table<WorkloadId, Option<Readiness>>,
     total: Readiness,
 }
@@ -34,17 +35,21 @@ impl Readiness {
 }
 
 impl OutageSimulation {
-    pub fn new(run: &Run, domain: FailureDomain, is_drain: bool) -> Self {
+    /// Counts the pods of `only`, or else of every workload that is not tied to nodes.
+    pub fn new(run: &Run, domain: FailureDomain, is_drain: bool, only: Option<WorkloadId>) -> Self {
         let (cluster, mut fork) = (run.cluster(), Fork::of(run));
         let command = if is_drain { domain.drain_command(cluster) } else { domain.loss_command() };
         let (mut watched, mut ready) = (Table::default(), 0);
-        for (_, live) in cluster.workloads.iter() {
-            let counts = live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod));
+        for (id, live) in cluster.workloads.iter() {
+            let counts = match only {
+                Some(only) => id == only,
+                None => live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod)),
+            };
             ready += if counts { live.counts.ready } else { 0 };
             watched.push(counts.then(|| Readiness::of(live.counts.ready)));
         }
         fork.begin(&command);
-        Self { fork, domain, is_drain, command, watched, total: Readiness::of(ready) }
+        Self { fork, domain, is_drain, command, only, watched, total: Readiness::of(ready) }
     }
 
     /// Returns false once the cluster is quiet.
@@ -64,7 +69,7 @@ impl OutageSimulation {
         is_busy
     }
 
-    /// `start` is the cluster that the rehearsal began from.
+    /// `start` is the cluster that the simulation began from.
     pub fn into_row(self, start: &Cluster) -> SurvivalRow {
         let end = self.fork.cluster();
         let mut row = SurvivalRow {
@@ -84,10 +89,10 @@ impl OutageSimulation {
             let name = live.spec.name.as_str();
             row.pending += live.counts.unplaced;
             down.extend((fewest == 0 && before > 0).then_some(name));
-            let is_stranded = live.spec.kind == Kind::Pod
-                || live.spec.kind == Kind::StatefulSet && live.counts.terminating > 0;
+            let is_stranded = live.spec.kind.is_bare()
+                || live.spec.kind.has_ordinals() && live.counts.terminating > 0;
             unreplaced.extend((now < before && is_stranded).then_some(name));
-            if live.spec.kind == Kind::StatefulSet && 2 * before > live.spec.replicas {
+            if live.spec.kind.has_ordinals() && 2 * before > live.spec.replicas {
                 let holds = 2 * fewest > live.spec.replicas;
                 row.quorum = row.quorum.max(if holds {
                     SurvivalState::Holds
@@ -133,6 +138,14 @@ impl OutageSimulation {
             };
             if is_broken { SurvivalState::Broken } else { SurvivalState::Holds }
         };
-        start.budgets.iter().map(|budget| standing(budget)).max().unwrap_or_default()
+        let is_relevant = |budget: &Budget| {
+            self.only.is_none_or(|only| {
+                let mut classes =
+                    start.active(&start.workloads[only].pods).map(|pod| start.class_of(pod));
+                classes.any(|class| budget.covers(&class.namespace, &class.labels))
+            })
+        };
+        let budgets = start.budgets.iter().filter(|budget| is_relevant(budget));
+        budgets.map(|budget| standing(budget)).max().unwrap_or_default()
     }
 }

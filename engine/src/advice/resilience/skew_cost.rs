@@ -103,7 +103,7 @@ impl Analysis for SkewCost {
         [self.rows.len(), self.rows.len() + self.waiting.len()].map(|count| count as u32)
     }
 
-    fn sections(&self, _: &Run) -> Vec<ResilienceSection> {
+    fn sections(&self, run: &Run) -> Vec<ResilienceSection> {
         let level = keys::level(&self.key);
         let [by, loss] =
             [format!("Pods by {level}"), format!("Worst {} loss", keys::level(&self.loss_key))];
@@ -123,7 +123,13 @@ impl Analysis for SkewCost {
         vec![ResilienceSection {
             rows: self.rows.clone(),
             notes: note.into_iter().map(String::from).collect(),
-            ..section.with_head(&["maxSkew", &by, "Nodes used", &loss, "Pending"])
+            ..section.about(run.cluster(), Some(self.workload)).with_head(&[
+                "maxSkew",
+                &by,
+                "Nodes used",
+                &loss,
+                "Pending",
+            ])
         }]
     }
 }

@@ -6,7 +6,7 @@ use super::Analysis;
 use super::outage::{self, FailureDomain};
 use super::outage_simulation::OutageSimulation;
 use super::view::{Cell, ResilienceRow, ResilienceSection, ScenarioChange};
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, PodId, WorkloadId};
 use crate::model::{keys, words};
 use crate::simulation::{Fork, Run};
 
@@ -63,11 +63,13 @@ pub struct Survival {
     /// Each with whether it is drained. The next is last.
     waiting: Vec<(FailureDomain, bool)>,
     playing: Option<OutageSimulation>,
+    only: Option<WorkloadId>,
     pub table: SurvivalTable,
 }
 
 impl Survival {
-    pub fn new(run: &Run) -> Self {
+    /// Of one workload, or else of all together.
+    pub fn new(run: &Run, only: Option<WorkloadId>) -> Self {
         let (cluster, mut table) = (run.cluster(), SurvivalTable::default());
         let mut waiting = Vec::new();
         for key in outage::levels(cluster) {
@@ -76,13 +78,13 @@ impl Survival {
                 table.left_out.push(format!("Left out: {}, which is the only region.", only.name));
                 continue;
             }
-            for domain in affordable(cluster, all, &mut table.left_out) {
+            for domain in affordable(cluster, all, only, &mut table.left_out) {
                 waiting.extend([(domain.clone(), false), (domain, true)]);
             }
         }
         waiting.reverse();
         table.rows_to_come = waiting.len() as u32;
-        Self { waiting, playing: None, table }
+        Self { waiting, playing: None, only, table }
     }
 }
 
@@ -92,7 +94,7 @@ impl Analysis for Survival {
         while work > 0 {
             let Some(outage_simulation) = &mut self.playing else {
                 let Some((domain, is_drain)) = self.waiting.pop() else { break };
-                self.playing = Some(OutageSimulation::new(run, domain, is_drain));
+                self.playing = Some(OutageSimulation::new(run, domain, is_drain, self.only));
                 work = work.saturating_sub(Fork::cost_of_copy(cluster));
                 continue;
             };
@@ -111,7 +113,7 @@ impl Analysis for Survival {
         [done, done + self.table.rows_to_come]
     }
 
-    fn sections(&self, _: &Run) -> Vec<ResilienceSection> {
+    fn sections(&self, run: &Run) -> Vec<ResilienceSection> {
         let SurvivalTable { rows, left_out, rows_to_come } = &self.table;
         let headline = match rows.first() {
             Some(SurvivalRow { at_once, before, .. }) => {
@@ -130,7 +132,9 @@ impl Analysis for Survival {
         vec![ResilienceSection {
             rows: rows.iter().map(SurvivalRow::shown).collect(),
             notes: left_out.clone(),
-            ..ResilienceSection::new(headline, explanation).with_head(&head)
+            ..ResilienceSection::new(headline, explanation)
+                .about(run.cluster(), self.only)
+                .with_head(&head)
         }]
     }
 }
@@ -139,10 +143,14 @@ impl Analysis for Survival {
 fn affordable(
     cluster: &Cluster,
     mut all: Vec<FailureDomain>,
+    only: Option<WorkloadId>,
     left_out: &mut Vec<String>,
 ) -> Vec<FailureDomain> {
     let Some(level) = all.first().map(|domain| domain.level.clone()) else { return all };
-    let mut loads: Vec<_> = all.iter().map(|domain| domain.pods(cluster).count()).collect();
+    let is_counted =
+        |pod: &PodId| only.is_none_or(|only| cluster.pods[*pod].facts.workload == only);
+    let mut loads: Vec<_> =
+        all.iter().map(|domain| domain.pods(cluster).filter(is_counted).count()).collect();
     let (mut chosen, mut work) = (Vec::new(), 0usize);
     while let Some(fullest) = (0..all.len()).rev().max_by_key(|index| loads[*index]) {
         work = work.saturating_add(all[fullest].cost(cluster).saturating_mul(2));

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::cluster::{Cluster, WorkloadId};
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ResilienceSection {
     /// The finding, as a sentence without its full stop.
@@ -48,6 +50,15 @@ impl Cell {
 impl ResilienceSection {
     pub(super) fn new(headline: impl Into<String>, explanation: impl Into<String>) -> Self {
         Self { headline: headline.into(), explanation: explanation.into(), ..Self::default() }
+    }
+
+    /// Names the workload, or all of them, in the headline if there are several.
+    pub(super) fn about(self, cluster: &Cluster, workload: Option<WorkloadId>) -> Self {
+        if cluster.workloads.len() == 1 {
+            return self;
+        }
+        let name = workload.map_or("All workloads together", |id| &cluster.workloads[id].spec.name);
+        Self { headline: format!("{name}: {}", self.headline), ..self }
     }
 
     pub(super) fn with_head(self, head: &[&str]) -> Self {

@@ -59,7 +59,7 @@ impl CheckReport {
         let is_allowed = |code: Code| allowed.iter().any(|name| name == code.name());
         let (mut advice, mut table) = <(AdviceList, SurvivalTable)>::default();
         if run.is_whole() {
-            let (mut review, mut survival) = (Review::new(run), Survival::new(run));
+            let (mut review, mut survival) = (Review::new(run), Survival::new(run, None));
             while !review.advance(run, usize::MAX) {}
             while !survival.advance(run, usize::MAX) {}
             (advice, table) = (review.list(run), survival.table);

@@ -48,18 +48,39 @@ pub fn explanation(
     all_rows: bool,
 ) -> Why {
     let mut why = match decision {
-        Some(pending) if pending.pod.is_some() => why::of_decision(run, pending, all_rows),
+        Some(pending) if pending.pod.is_some() => of_pending(run, pending, all_rows),
         Some(sample) => Why { sentence: sentence::of_spread(sample), ..Why::default() },
         None => Why::default(),
     };
     if let Some((_, stuck)) = stuck_step(run) {
-        why.sentence = stuck.chain.first().unwrap_or(&stuck.summary).clone();
+        why.sentence = stuck_sentence(stuck);
         why.chain = stuck.chain.clone();
         why.output = stuck.output.clone();
     } else if let Some((_, CommandRun { ending: Ending::Failed(reason), .. })) = last_command(run) {
         why.sentence = format!("The last command was refused: {reason}");
     }
     Why { title: outcome.headline.clone(), ..why }
+}
+
+/// The pod may belong to another workload than the one that the headline is about.
+fn of_pending(run: &Run, pending: &Decision, all_rows: bool) -> Why {
+    let (why, workloads) = (why::of_decision(run, pending, all_rows), &pending.cluster.workloads);
+    if workloads.len() == 1 {
+        return why;
+    }
+    let name = &workloads[pending.plan.class.workload].spec.name;
+    Why { sentence: format!("{name}: {}", why.sentence), ..why }
+}
+
+/// A rollout's first cause only says how far it came. The next two say why it stopped.
+fn stuck_sentence(stuck: &StepDescription) -> String {
+    match &stuck.chain[..] {
+        [] => stuck.summary.clone(),
+        [_, causes @ ..] if stuck.workload.is_some() && !causes.is_empty() => {
+            causes[..causes.len().min(2)].join(" ")
+        }
+        [first, ..] => first.clone(),
+    }
 }
 
 /// The last one that is not a query, with its text.
@@ -78,14 +99,18 @@ fn stuck_step(run: &Run) -> Option<(&String, &StepDescription)> {
 
 /// A drain stops at one node, but the user may have asked for a zone.
 fn stuck_headline(command: &str, stuck: &StepDescription) -> String {
-    let mut words = command.split_whitespace().skip_while(|word| *word != "drain");
-    let selector = words.find(|word| ["-l", "--selector"].contains(word)).and(words.next());
-    match selector.map(|selector| selector.split('=').collect::<Vec<_>>()).as_deref() {
-        Some([key, domain]) if stuck.workload.is_none() && !key.ends_with('!') => {
-            format!("The drain of {domain} is stuck")
-        }
+    match selected_domain(command) {
+        Some(domain) if stuck.workload.is_none() => format!("The drain of {domain} is stuck"),
         _ => stuck.title.clone(),
     }
+}
+
+/// The value in a command's selector, if that is one `key=value`.
+fn selected_domain(command: &str) -> Option<&str> {
+    let (_, rest) = command.split_once(" --selector").or_else(|| command.split_once(" -l"))?;
+    let selector = rest.trim_start_matches('=').split_whitespace().next()?;
+    let (_, value) = selector.trim_matches(['"', '\'']).rsplit_once('=')?;
+    (!value.is_empty() && !selector.contains(['!', ','])).then_some(value)
 }
 
 /// "6 pods run, 2-2-2"

@@ -158,7 +158,7 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
             ..why
         };
     }
-    why.title = decision.chosen.map_or(format!("{heading} waits its turn"), |node| {
+    why.title = decision.chosen.map_or(format!("{heading} waits in the queue"), |node| {
         format!("{heading} goes to {}", cluster.node_name(node))
     });
     let choice = choice_sentence(decision);
@@ -281,6 +281,6 @@ fn choice_sentence(Decision { cluster, explanation, chosen, .. }: &Decision) -> 
             "{verdict}: the soft constraint prefers {}, but {lead} outweighs it.{hash}",
             cluster.node_name(node)
         ),
-        None => format!("{verdict}, thanks to {lead}.{hash}"),
+        None => format!("{verdict}, because of {lead}.{hash}"),
     }
 }
