@@ -1,35 +1,52 @@
 //! Play, pause, step and scrub.
 
+mod axis;
 mod chart;
 mod clock;
 mod keys;
 mod time;
 mod timeline;
+mod wait;
 
 use leptos::prelude::*;
 
 pub use time::clock_time;
 pub use timeline::outcome_look;
 
-use crate::state::Viewpoint;
+use crate::state::{RunState, Viewpoint};
 use crate::widgets::{Icon, IconButton};
+use axis::Axis;
+use clock::Clock;
 use timeline::TimelineTrack;
 
 const SPEEDS: [(&str, u32); 5] =
     [("0.5×", 2200), ("1×", 1100), ("2×", 550), ("4×", 275), ("16×", 70)];
 const USUAL_STEP_MS: u32 = SPEEDS[1].1;
 
-/// Any children stand beside the buttons.
+/// Any children stand at the end of the row.
 #[component]
 pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let step_ms = RwSignal::new(USUAL_STEP_MS);
-    clock::run(view, step_ms);
+    let timeline = expect_context::<RunState>().timeline;
+    let axis = Memo::new(move |_| timeline.read().as_ref().map(Axis::of).unwrap_or_default());
+    let clock = Clock::start(view, axis, step_ms);
     keys::listen(view);
 
     let at_start = Memo::new(move |_| view.step() == 0);
     let at_end = Memo::new(move |_| view.is_at_outcome());
-    let position = move || format!("Step {} of {}", view.step(), view.last_step());
+    let position = Memo::new(move |_| {
+        if at_end.get() {
+            "Outcome".to_owned()
+        } else {
+            format!("Step {} of {}", view.step(), view.last_step())
+        }
+    });
+    let play_label = move || match (view.playing.get(), at_end.get()) {
+        (true, _) => "Pause",
+        (false, true) => "Replay",
+        (false, false) => "Play",
+    };
     let speeds = SPEEDS
         .into_iter()
         .map(|(label, ms)| {
@@ -43,33 +60,29 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
     view! {
         <section class="player" aria-label="Player">
             <div class="transport">
-                <IconButton icon="first" label="First step" off=at_start action=move || view.seek(0) />
+                <button
+                    class="button icon-button primary play"
+                    aria-label=play_label
+                    title=play_label
+                    on:click=move |_| toggle(view)
+                >
+                    {move || {
+                        let icon = if view.playing.get() { "pause" } else { "play" };
+                        view! { <Icon name=icon /> }
+                    }}
+                </button>
                 <IconButton
                     icon="previous"
                     label="Previous step"
                     off=at_start
                     action=move || step_by(view, -1)
                 />
-                <button class="button primary play" on:click=move |_| toggle(view)>
-                    {move || {
-                        let (icon, label) = match (view.playing.get(), at_end.get()) {
-                            (true, _) => ("pause", "Pause"),
-                            (false, true) => ("play", "Replay"),
-                            (false, false) => ("play", "Play"),
-                        };
-                        view! {
-                            <Icon name=icon />
-                            {label}
-                        }
-                    }}
-                </button>
                 <IconButton icon="next" label="Next step" off=at_end action=move || step_by(view, 1) />
-                <IconButton icon="last" label="Last step" off=at_end action=move || view.seek_end() />
             </div>
+            <TimelineTrack axis clock position />
             <span class="position">{position}</span>
-            <strong class="step-title clipped">{move || view.frame.read().why.title.clone()}</strong>
             <select
-                class="button speed"
+                class="speed"
                 aria-label="Speed"
                 on:change=move |event| {
                     step_ms.set(event_target_value(&event).parse().unwrap_or(USUAL_STEP_MS));
@@ -78,13 +91,17 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
                 {speeds}
             </select>
             {children.map(|children| children())}
-            <TimelineTrack position=Memo::new(move |_| position()) />
         </section>
     }
 }
 
+/// The step on show, where the outcome counts as one after the last.
+fn slider_value(view: Viewpoint) -> u32 {
+    view.step() + u32::from(view.is_at_outcome())
+}
+
 fn step_by(view: Viewpoint, steps: i32) {
-    view.seek((view.step() + u32::from(view.is_at_outcome())).saturating_add_signed(steps));
+    view.seek(slider_value(view).saturating_add_signed(steps));
 }
 
 fn toggle(view: Viewpoint) {

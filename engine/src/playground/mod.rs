@@ -18,7 +18,9 @@ pub use history::{Change, History};
 pub use prompt::{Prompt, PromptReply, Suggest};
 pub use reference::{FieldHelp, GetReference, LabelKeys, PresetView, Reference};
 pub use request::{AnyRequest, Refusal, Request};
-pub use run::{Advance, EditScenario, Export, GetFrame, InspectNodes, Load, RunProgress};
+pub use run::{
+    Advance, EditScenario, Export, GetCharts, GetFrame, InspectNodes, Load, RunProgress,
+};
 pub use session::Session;
 
 pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece};

@@ -56,6 +56,7 @@ any_request! {
     run::Load,
     run::Advance,
     run::GetFrame,
+    run::GetCharts,
     run::Export,
     run::EditScenario,
     run::InspectNodes,

@@ -8,7 +8,7 @@ use crate::editing::{self, Edit, Edited, NodeDetails};
 use crate::kubectl;
 use crate::report::{self, DiagramGrouping, ExportFormat};
 use crate::simulation::{Run, Scenario, SharedText};
-use crate::view::{self, Frame, FrameRequest, Outline};
+use crate::view::{self, Chart, Frame, FrameRequest, Outline};
 
 /// Node visits in one slice, which takes some tens of milliseconds in the slowest case.
 const SLICE: usize = 2_000_000;
@@ -81,6 +81,20 @@ impl Request for GetFrame {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
         let ShownRun { run, replay, .. } = session.shown()?;
         Ok(view::frame(run, replay, &self.0))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GetCharts {
+    /// A `WorkloadView::id`. `None` is the run's main workload.
+    pub workload: Option<u32>,
+}
+
+impl Request for GetCharts {
+    type Reply = Vec<Chart>;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(view::charts(&session.shown()?.run, self.workload))
     }
 }
 

@@ -45,7 +45,8 @@ pub struct Timeline {
     pub end_ms: u64,
     /// One for each command of the scenario.
     pub commands: Vec<CommandMark>,
-    pub charts: Vec<Chart>,
+    /// In the order of their steps.
+    pub waits: Vec<Wait>,
     /// The `WorkloadView::target` of each workload that can roll out.
     pub rollable: Vec<String>,
     /// For a dump with a Pending pod: the step and the `PodView::id` to open on.
@@ -71,9 +72,52 @@ pub enum CommandOutcome {
     Failed(String),
 }
 
+/// A long time between one step and the next.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Wait {
+    pub after_step: u32,
+    pub from_ms: u64,
+    pub to_ms: u64,
+    pub kind: WaitKind,
+}
+
+impl Wait {
+    /// A wait is longer than this.
+    pub const THRESHOLD_MS: u64 = 15_000;
+
+    pub fn duration_ms(self) -> u64 {
+        self.to_ms - self.from_ms
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum WaitKind {
+    NoHeartbeat,
+    Toleration,
+    PodStarting,
+    PodStopping,
+    DrainRetrying,
+    ProgressDeadline,
+    Other,
+}
+
+impl WaitKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NoHeartbeat => "no heartbeat",
+            Self::Toleration => "toleration",
+            Self::PodStarting => "pod starting",
+            Self::PodStopping => "pod stopping",
+            Self::DrainRetrying => "drain retrying",
+            Self::ProgressDeadline => "progress deadline",
+            Self::Other => "waiting",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chart {
-    /// "zone skew", "available".
+    /// "zone skew", "available". With several workloads, "web available".
     pub label: String,
     /// "maxSkew", "budget". Absent when no threshold applies.
     pub limit_label: Option<String>,

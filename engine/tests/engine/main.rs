@@ -17,4 +17,5 @@ mod outcome;
 mod recordings;
 mod skipped;
 mod support;
+mod timeline;
 mod validation;

@@ -1,6 +1,7 @@
 //! Skew and availability over a run, for the timeline.
 
 use super::frame::{main_workload, newest_pod};
+use crate::cluster::WorkloadId;
 use crate::simulation::{Replay, Run};
 use crate::view::{Chart, ChartPoint};
 
@@ -8,8 +9,21 @@ use crate::view::{Chart, ChartPoint};
 const MOST_POINTS: u32 = 1000;
 const MOST_CONSTRAINTS: usize = 2;
 
-pub fn charts(run: &Run) -> Vec<Chart> {
-    let Some(workload) = main_workload(run) else { return Vec::new() };
+/// Of the workload with this `WorkloadView::id`, or else of the main one.
+pub fn charts(run: &Run, chosen: Option<u32>) -> Vec<Chart> {
+    let workloads = &run.cluster().workloads;
+    let chosen = chosen.map(WorkloadId).filter(|id| *id < workloads.next_id());
+    let Some(workload) = chosen.or_else(|| main_workload(run)) else { return Vec::new() };
+    let mut charts = charts_of(run, workload);
+    if workloads.len() > 1 {
+        for chart in &mut charts {
+            chart.label = format!("{} {}", workloads[workload].spec.name, chart.label);
+        }
+    }
+    charts
+}
+
+fn charts_of(run: &Run, workload: WorkloadId) -> Vec<Chart> {
     let (mut replay, mut charts) = (Replay::default(), Vec::new());
     let stride = run.last_step() / MOST_POINTS + 1;
     for step in (0..run.last_step()).step_by(stride as usize).chain([run.last_step()]) {

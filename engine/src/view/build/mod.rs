@@ -13,7 +13,9 @@ mod recorded;
 mod sentence;
 mod status;
 mod tables;
+mod waits;
 mod why;
 
+pub use charts::charts;
 pub use frame::{description_of, frame, main_workload, newest_pod};
 pub use outline::outline;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::charts::charts;
+use super::waits::waits;
 use crate::cluster::{PodId, PodOrigin};
 use crate::controllers::StepKind;
 use crate::kubectl;
@@ -85,7 +85,7 @@ fn timeline(run: &Run) -> Timeline {
         placement_steps: run.placement_steps,
         end_ms: run.cluster().now as u64,
         commands: run.commands.iter().zip(&run.scenario.commands).map(mark).collect(),
-        charts: charts(run),
+        waits: waits(run),
         rollable: (run.cluster().workloads.iter())
             .filter(|(_, live)| live.spec.kind.can_roll())
             .map(|(_, live)| live.spec.target())
