@@ -54,9 +54,23 @@ fn used_modules(code: &str, depth: usize) -> BTreeSet<&str> {
 /// The file and depth of a module and of all those inside it, apart from tests.
 fn files_of(folder: &Path, name: &str, depth: usize) -> Vec<(PathBuf, usize)> {
     let (single, folder) = (folder.join(format!("{name}.rs")), folder.join(name));
-    let file = if single.exists() { single } else { folder.join("mod.rs") };
-    let code = read_code(&file);
-    let inner = declared_modules(&code).flat_map(|name| files_of(&folder, name, depth + 1));
+    if single.exists() {
+        return vec![(single, depth)];
+    }
+    let file = folder.join("mod.rs");
+    let source = fs::read_to_string(&file).unwrap();
+    // The folder is listed, since a macro declares the plugins' modules.
+    let paths = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+    let names = paths.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned());
+    let inner = names
+        .filter(|name| {
+            name != "mod"
+                && !source.contains(&format!(
+                    "#[cfg(test)]
+mod {name};"
+                ))
+        })
+        .flat_map(|name| files_of(&folder, &name, depth + 1));
     inner.chain([(file, depth)]).collect()
 }
 

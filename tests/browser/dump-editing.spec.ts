@@ -55,7 +55,9 @@ test("the editor shows the workload that is chosen", async ({ lab }) => {
   await expect(lab.editor()).toContainText("name: logs-0");
 });
 
-test("a chart that is large only for its CRDs can be edited, and loses nothing", async ({ lab }) => {
+test("a chart that is large only for its CRDs can be edited, and loses nothing", async ({
+  lab,
+}) => {
   const definition =
     "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  description: |\n" +
     `    ${"x".repeat(95)}\n`.repeat(6400);

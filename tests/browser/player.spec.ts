@@ -1,7 +1,7 @@
 import { expect, test } from "./support/test.js";
 
 test("the buttons step both ways", async ({ lab }) => {
-  await lab.button("First step").click();
+  await lab.goToStep(0);
   await lab.expectPods({ Queue: 6 });
   await lab.button("Next step").click();
   await lab.button("Next step").click();
@@ -26,11 +26,12 @@ test("keys drive the player, but not from the editor", async ({ lab }) => {
   await expect(lab.button("Pause")).toBeVisible();
 });
 
-test("playing stops at the last step", async ({ lab }) => {
+test("playing stops at the outcome", async ({ lab }) => {
   await lab.goToStep(0);
   await lab.page.getByLabel("Speed").selectOption("16×");
   await lab.button("Play").click();
   await expect(lab.button("Replay")).toBeVisible();
+  await expect(lab.position).toHaveText("Outcome");
   await expect(lab.cluster.locator(".pod")).toHaveCount(6);
 });
 

@@ -62,7 +62,7 @@ fn wording(completion: &Completion) -> (&'static str, &'static str) {
             ("YAML was found among other text.", "Keep only the YAML")
         }
         Completion { lone_pod: true, assumptions, .. } if assumptions.is_empty() => {
-            ("One Pod cannot spread. Give it replicas to see what its rules do.", "")
+            ("One Pod cannot spread. Give it replicas to see what its constraints do.", "")
         }
         _ => ("Some of this is assumed.", WRITE),
     }

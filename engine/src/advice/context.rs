@@ -96,7 +96,7 @@ impl<'a> LintContext<'a> {
 
     /// The constraints that the manifest wrote, hard ones first.
     pub fn constraints(&self) -> impl Iterator<Item = &SpreadConstraint> + Clone {
-        self.plan.spread.constraints().filter(|constraint| constraint.position.is_some())
+        self.plan.plugins.spread.constraints().filter(|constraint| constraint.position.is_some())
     }
 
     /// The first line of the pod's spec.

@@ -27,9 +27,9 @@ pub struct RunArguments {
 enum RunFormat {
     Text,
     Json,
-    /// The last step as a Mermaid flowchart
+    /// The outcome as a Mermaid flowchart
     Mermaid,
-    /// The last step as a picture
+    /// The outcome as a picture
     Svg,
 }
 
@@ -48,9 +48,9 @@ fn print(
 ) -> io::Result<()> {
     let mut diagram = |format| {
         write_diagnostics(run, files, &mut anstream::stderr())?;
-        let last = FrameRequest { step: run.last_step(), ..FrameRequest::default() };
+        let outcome = FrameRequest { step: u32::MAX, ..FrameRequest::default() };
         let drawn = run.is_simulated().then(|| {
-            export(run, &mut Replay::default(), &last, format, &DiagramGrouping::Topology)
+            export(run, &mut Replay::default(), &outcome, format, &DiagramGrouping::Topology)
         });
         out.write_all(drawn.unwrap_or_default().as_bytes())
     };

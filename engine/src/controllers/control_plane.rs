@@ -165,15 +165,6 @@ impl ControlPlane {
     }
 }
 
-/// For `advice`, which reads `plane.cluster`.
-impl std::ops::Deref for ControlPlane {
-    type Target = Context;
-
-    fn deref(&self) -> &Context {
-        &self.context
-    }
-}
-
 fn end_first_attempts(context: &mut Context) -> bool {
     if context.phase != RunPhase::FirstAttempts {
         return false;

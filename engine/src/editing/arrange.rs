@@ -61,13 +61,13 @@ impl Layout {
             }
             Piece::Zone | Piece::Rack => {
                 let key = if piece == Piece::Zone { keys::ZONE } else { keys::RACK };
-                let referenced = if piece == Piece::Rack && into.0.is_empty() {
+                let around = if piece == Piece::Rack && into.0.is_empty() {
                     Labels::default()
                 } else {
                     whereabouts(&neighbour, Some(key))
                 };
-                let added: Vec<_> = (0..count).map(|_| names.place(key, &referenced)).collect();
-                self.vacant.extend(added.iter().map(|name| referenced.clone().with(key, name)));
+                let added: Vec<_> = (0..count).map(|_| names.place(key, &around)).collect();
+                self.vacant.extend(added.iter().map(|name| around.clone().with(key, name)));
                 added
             }
             _ if self.node_manifests.nodes.len() as u64 + u64::from(count)

@@ -1,4 +1,4 @@
-//! Gives a cluster the labels and resources that the manifests need, and keeps its pod class.
+//! Gives a cluster the labels and resources that the manifests need, and keeps its shape.
 
 use std::collections::{BTreeMap, BTreeSet};
 

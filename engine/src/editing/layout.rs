@@ -117,7 +117,7 @@ impl Layout {
         Ok(())
     }
 
-    /// Positions in the sheet.
+    /// Positions among the node manifests.
     pub fn nodes_of(&self, item: &Item) -> EditResult<Vec<usize>> {
         match item {
             Item::Node(name) => Ok(vec![self.node_manifests.position(name)?]),

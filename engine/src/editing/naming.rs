@@ -30,9 +30,9 @@ impl Names {
         name
     }
 
-    /// For a place of this key, within the places that `referenced` names.
-    pub fn place(&mut self, key: &str, referenced: &Labels) -> String {
-        let zone = referenced.get(keys::ZONE).map(|zone| tail(zone)).unwrap_or_default();
+    /// For a place of this key, within the places that `around` names.
+    pub fn place(&mut self, key: &str, around: &Labels) -> String {
+        let zone = around.get(keys::ZONE).map(|zone| tail(zone)).unwrap_or_default();
         match key {
             keys::ZONE => self.first_free(|number| format!("zone-{}", zone_letters(number - 1))),
             keys::RACK => self.first_free(|number| format!("rack-{zone}{number}")),

@@ -168,6 +168,7 @@ fn write_result(run: &Run, out: &mut dyn Write) -> Result<()> {
         let Some(pod) = newest_pod(&cluster, *id) else { continue };
         for constraint in scheduler
             .plan(&cluster, cluster.pods[pod].status.class)
+            .plugins
             .spread
             .constraints()
             .filter(|constraint| !constraint.domains.is_empty())

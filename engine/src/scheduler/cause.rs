@@ -31,7 +31,8 @@ impl PendingCause {
         let binding = |(index, _): &(usize, &SpreadConstraint)| {
             explanation.rejected().any(|(_, why)| *why == Rejection::Skew(*index))
         };
-        let constraints: Vec<_> = plan.spread.hard.iter().enumerate().filter(binding).collect();
+        let constraints: Vec<_> =
+            plan.plugins.spread.hard.iter().enumerate().filter(binding).collect();
         let blockers: Vec<_> = constraints
             .iter()
             .flat_map(|(index, constraint)| blockers(cluster, plan, *index, constraint))
@@ -49,7 +50,7 @@ impl PendingCause {
                 words::count(constraint.spec.max_skew, "pod"),
             ),
             (None, Some(first)) => {
-                let constraint = &plan.spread.hard[first.constraint];
+                let constraint = &plan.plugins.spread.hard[first.constraint];
                 let lowest: Vec<_> = constraint
                     .lowest_domains()
                     .map(|domain| &constraint.domain_counts.topology.names[domain as usize])

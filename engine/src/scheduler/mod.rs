@@ -33,7 +33,7 @@ use cycle::Cycle;
 use framework::SharedIndexes;
 use topology::Topologies;
 
-/// Plans are dropped once tsibling rows, one a node, add up to this.
+/// Plans are dropped once their rows, one a node, add up to this.
 const MOST_PLAN_ROWS: usize = 2_600_000;
 
 /// Keeps a plan for each pod class, and brings it up to date when it is next used.

@@ -1,6 +1,5 @@
 //! A pod class compiled against the cluster, so that placing each replica is only arithmetic.
 
-use std::ops::Deref;
 use std::rc::Rc;
 
 use super::Rejection;
@@ -14,7 +13,7 @@ use crate::model::{Node, Plugin, PodSpec, Profile};
 pub struct Plan {
     pub class: Rc<PodClass>,
     pub profile: Rc<Profile>,
-    pub(super) plugins: PluginStates,
+    pub plugins: PluginStates,
     /// A reason that rules out every node before any is filtered.
     pub(super) refusal: Option<String>,
     /// In name order. Fewer than all if a plugin names the nodes to try.
@@ -44,15 +43,6 @@ pub(super) enum RawScores {
     NotKept,
     AllZero,
     Kept(Table<NodeId, i32>),
-}
-
-/// Lets other modules read a plugin's state, as in `plan.spread`.
-impl Deref for Plan {
-    type Target = PluginStates;
-
-    fn deref(&self) -> &PluginStates {
-        &self.plugins
-    }
 }
 
 impl Plan {

@@ -218,7 +218,7 @@ fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
         );
         let drawn = tie_hash(cluster, pod, seed).below(fresh.best.len() as u64);
         assert_eq!(node, fresh.best.get(drawn as usize).copied(), "seed {seed}");
-        for constraint in &scheduler.plan(cluster, class).spread.hard {
+        for constraint in &scheduler.plan(cluster, class).plugins.spread.hard {
             let names = constraint
                 .domains
                 .iter()

@@ -12,7 +12,7 @@ pub struct Run {
     /// Without its manifests, which `input.locator` holds.
     pub scenario: Scenario,
     pub input: Input,
-    pub plane: ControlPlane,
+    plane: ControlPlane,
     pub commands: Vec<CommandRun>,
     /// The last step before the first command.
     pub placement_steps: u32,

@@ -187,8 +187,8 @@ fn a_change_to_the_second_workload_shows_in_its_own_rows() {
 #[test]
 fn of_many_workloads_those_with_constraints_have_rows_and_the_rest_are_added_up() {
     let many: String = (0..22).map(|number| named(&format!("app{number}"), 1, &[])).collect();
-    let figures = figures(&(many + &web(3, &[hard(ZONE, "")])));
-    assert_eq!(figures[2], ("web: Ready pods".into(), "3".into()));
+    let figures = figures(&(many + &web(2, &[hard(ZONE, "")])));
+    assert_eq!(figures[2], ("web: Ready pods".into(), "2".into()));
     let rest = ("Other workloads".into(), "3 workloads: 3 Ready, 0 Pending".into());
     assert_eq!(figures.last(), Some(&rest));
 }

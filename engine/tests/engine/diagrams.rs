@@ -12,7 +12,10 @@ fn a_diagram_has_nested_subgraphs_arrows_and_the_distribution() {
             && source.contains("[\"zone-b · 2 pods, skew 0\"]"),
         "{source}"
     );
-    assert_eq!((source.matches("subgraph").count(), source.matches(" --> ").count()), (10, 6));
+    assert_eq!((source.matches("subgraph").count(), source.matches(" --> ").count()), (4, 6));
+    let mut over_racks = Lab::new(&spread(6).replace("kubernetes.io/hostname", RACK));
+    let source = over_racks.export(ExportFormat::Mermaid, DiagramGrouping::Topology);
+    assert_eq!(source.matches("subgraph").count(), 10);
 }
 
 #[test]

@@ -59,6 +59,7 @@ fn an_edit_changes_one_object_and_keeps_what_was_hidden_in_every_form() {
         assert!(["status", "managedFields", "uid"].iter().all(|key| !yaml.contains(key)), "{yaml}");
         let edited = edit(&text, "Deployment", "replicas: 4", "replicas: 6");
         let lines = |text: &str| {
+            let text = text.replace('\'', "\"");
             let mut lines: Vec<_> = text.split(['\n', ',', '{', '}']).map(str::to_owned).collect();
             lines.sort();
             lines

@@ -106,7 +106,7 @@ fn each_occurrence_in_values_is_a_workload_with_its_nearest_settings() {
 fn a_label_key_that_no_controller_adds_makes_two_workloads() {
     let mut lab =
         Lab::new(&HARD_ZONE.replace("maxSkew: 1", "maxSkew: 1, matchLabelKeys: [tenant]"));
-    let frame = lab.last();
+    let frame = lab.last_step();
     assert_eq!(
         frame.workloads.iter().map(|workload| workload.name.as_str()).collect::<Vec<_>>(),
         ["web-a", "web-b"]

@@ -75,7 +75,7 @@ fn a_pending_pod_names_the_domain_that_holds_the_minimum() {
 
 #[test]
 fn a_soft_rule_that_loses_says_to_what() {
-    let why = Lab::new(&fixture("cases/soft-spread-outscored.yaml")).last().why;
+    let why = Lab::new(&fixture("cases/soft-spread-outscored.yaml")).last_step().why;
     assert!(
         why.summary.contains("the soft constraint prefers") && why.summary.contains("outweighs it"),
         "{}",

@@ -108,7 +108,7 @@ fn exports_name_the_workload_that_they_count() {
     for format in [ExportFormat::Markdown, ExportFormat::Mermaid, ExportFormat::Svg { dark: false }]
     {
         let text = lab.export(format, DiagramGrouping::Topology);
-        let counts = if format == ExportFormat::Markdown { "web: zone" } else { "web: 2 pods" };
+        let counts = if format == ExportFormat::Markdown { "web\\: zone" } else { "web: 2 pods" };
         assert!(text.replace("#58;", ":").contains(counts), "{text}");
     }
 }

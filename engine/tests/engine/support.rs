@@ -166,6 +166,11 @@ impl Lab {
         self.ask(FrameRequest { step, ..FrameRequest::default() })
     }
 
+    pub fn last_step(&mut self) -> Frame {
+        self.frame(self.outline.timeline.as_ref().unwrap().steps)
+    }
+
+    /// The outcome.
     pub fn last(&mut self) -> Frame {
         self.frame(u32::MAX)
     }

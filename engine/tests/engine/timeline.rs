@@ -26,7 +26,8 @@ fn an_outage_waits_for_the_heartbeat_and_then_for_the_toleration() {
 
 #[test]
 fn slow_pods_make_waits_and_quick_ones_do_not() {
-    let quick = after(&spread(1), "scale deploy/web --replicas=0");
+    let sizes = [1, 0].map(|replicas| format!("scale deploy/web --replicas={replicas}"));
+    let quick = Lab::new(&spread(0)).with(|scenario| scenario.commands = sizes.into());
     assert_eq!(waits(&quick), []);
     let timing = Timing { start_min_ms: 40_000, start_max_ms: 40_000, stop_ms: 20_000 };
     let slow = quick.with(|scenario| scenario.timing = timing);

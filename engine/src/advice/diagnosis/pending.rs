@@ -63,12 +63,13 @@ pub fn cause(context: &LintContext) -> Finding {
         return without_spread(context);
     }
     let has_keys =
-        |node: &NodeId| plan.spread.hard.iter().all(|constraint| constraint.has_key(*node));
+        |node: &NodeId| plan.plugins.spread.hard.iter().all(|constraint| constraint.has_key(*node));
     let keyed: Vec<_> = usable.iter().copied().filter(has_keys).collect();
     if keyed.is_empty() {
         return missing_label(context, usable);
     }
     match plan
+        .plugins
         .spread
         .hard
         .iter()
@@ -120,7 +121,7 @@ fn missing_label(context: &LintContext, usable: Vec<NodeId>) -> Finding {
     let lacking = |constraint: &&SpreadConstraint| {
         usable.iter().filter(|node| !constraint.has_key(**node)).count()
     };
-    let constraint = context.plan.spread.hard.iter().max_by_key(lacking);
+    let constraint = context.plan.plugins.spread.hard.iter().max_by_key(lacking);
     let constraint = constraint.expect("a node can lack only the key of a hard constraint");
     let key = &constraint.spec.key;
     let which = match context.cluster.node_order.iter().any(|node| constraint.has_key(*node)) {
@@ -168,7 +169,7 @@ fn conflict(context: &LintContext, usable: &[NodeId]) -> Finding {
     let allowed = |constraint: &SpreadConstraint| -> Vec<NodeId> {
         usable.iter().copied().filter(|node| constraint.has_room(*node)).collect()
     };
-    let hard = context.plan.spread.hard.iter();
+    let hard = context.plan.plugins.spread.hard.iter();
     let constraints: Vec<_> =
         hard.filter(|constraint| allowed(constraint).len() < usable.len()).collect();
     let clause = |constraint: &&SpreadConstraint| {

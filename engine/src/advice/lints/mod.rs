@@ -78,6 +78,6 @@ mod prelude {
     pub use crate::advice::disruption_checks::{Disruption, DisruptionChecks};
     pub use crate::advice::finding::Finding;
     pub use crate::advice::fixes::candidates;
-    pub use crate::model::{Kind, keys, words};
+    pub use crate::model::{keys, words};
     pub use crate::scheduler::SpreadConstraint;
 }

@@ -157,8 +157,8 @@ impl<'a, 'd> At<'a, 'd> {
     }
 
     /// Reports a bad name or label at `owner`'s path. The run does not depend on their syntax.
-    pub fn check_syntax(self, owner: Self, text: &str, constraint: fn(&str) -> Result<(), String>) {
-        if let Err(why) = constraint(text) {
+    pub fn check_syntax(self, owner: Self, text: &str, check: fn(&str) -> Result<(), String>) {
+        if let Err(why) = check(text) {
             self.report(invalid(owner.path(), text, &why).repair("Simulated as written."));
         }
     }

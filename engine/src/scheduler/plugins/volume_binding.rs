@@ -1,6 +1,6 @@
 //! Keeps a pod where its volumes are, or can be made.
 
-use crate::cluster::{ClusterChange, Cluster, PodClass};
+use crate::cluster::{Cluster, ClusterChange, PodClass};
 use crate::model::{Claim, Namespaced, NodeAffinity, Plugin, StorageClass, Text, keys};
 use crate::scheduler::framework::{Filter, NodeInfo, PlanInput, PluginState, Reads};
 use crate::scheduler::rejection::{Reason, Rejection};

@@ -37,8 +37,12 @@ fn charts_of(run: &Run, workload: WorkloadId) -> Vec<Chart> {
         };
         let plan = scheduler.plan(cluster, cluster.pods[pod].status.class);
         // The built-in defaults list the host constraint first, but the zone's tells more.
-        let mut constraints: Vec<_> =
-            plan.spread.constraints().filter(|constraint| !constraint.domains.is_empty()).collect();
+        let mut constraints: Vec<_> = plan
+            .plugins
+            .spread
+            .constraints()
+            .filter(|constraint| !constraint.domains.is_empty())
+            .collect();
         constraints.sort_by_key(|constraint| (!constraint.spec.hard, constraint.domains.len()));
         for constraint in constraints.into_iter().take(MOST_CONSTRAINTS) {
             let point = ChartPoint {

@@ -46,6 +46,7 @@ pub fn constraint_tables(decision: &Decision) -> Vec<ConstraintTable<'_>> {
     let scores = profile.scorers.iter().any(|(plugin, _)| *plugin == Plugin::PodTopologySpread);
     let constraints = decision
         .plan
+        .plugins
         .spread
         .constraints()
         .filter(|constraint| if constraint.spec.hard { filters } else { scores });

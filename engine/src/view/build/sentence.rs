@@ -14,7 +14,7 @@ pub fn first_of(text: &str) -> String {
 
 /// Where a hard constraint forbids the pod, if it does anywhere.
 pub fn of_skew(Decision { plan, explanation, .. }: &Decision) -> Option<String> {
-    plan.spread.hard.iter().enumerate().find_map(|(index, constraint)| {
+    plan.plugins.spread.hard.iter().enumerate().find_map(|(index, constraint)| {
         let forbidden = explanation.rejected().filter(|(_, why)| **why == Rejection::Skew(index));
         let skews: BTreeMap<_, _> = forbidden
             .map(|(node, _)| {
@@ -37,7 +37,8 @@ pub fn of_skew(Decision { plan, explanation, .. }: &Decision) -> Option<String> 
 
 /// How the pods stand against their leading constraint.
 pub fn of_spread(Decision { plan, .. }: &Decision) -> String {
-    let Some(constraint) = leading(plan.spread.constraints()).map(|(_, constraint)| constraint)
+    let Some(constraint) =
+        leading(plan.plugins.spread.constraints()).map(|(_, constraint)| constraint)
     else {
         return "No spread constraint applies.".into();
     };

@@ -174,7 +174,7 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
 /// The hard constraint that rejected a node, or else the first soft constraint.
 fn deciding_lines(decision: &Decision) -> Option<Span> {
     let (lines, spread) =
-        (&decision.cluster.pods[decision.sample].facts.lines, &decision.plan.spread);
+        (&decision.cluster.pods[decision.sample].facts.lines, &decision.plan.plugins.spread);
     let of_constraint = |constraint: &crate::scheduler::SpreadConstraint| {
         lines.constraints.get(constraint.position?).copied()
     };
@@ -198,7 +198,7 @@ fn deciding_lines(decision: &Decision) -> Option<Span> {
 
 fn filter_sentence(Decision { cluster, plan, explanation, .. }: &Decision) -> String {
     let mut sentences = String::new();
-    for (index, constraint) in plan.spread.hard.iter().enumerate() {
+    for (index, constraint) in plan.plugins.spread.hard.iter().enumerate() {
         let full = explanation.rejected().filter(|(_, why)| **why == Rejection::Skew(index));
         let names: BTreeSet<_> = full.map(|(node, _)| constraint.domain_name(node)).collect();
         if !names.is_empty() {

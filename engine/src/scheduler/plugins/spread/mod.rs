@@ -5,7 +5,7 @@ mod scoring;
 
 pub use filtering::{MISSING_LABEL, SKEW};
 
-use crate::cluster::{ClusterChange, Cluster, NodeId, PodClass, Table};
+use crate::cluster::{Cluster, ClusterChange, NodeId, PodClass, Table};
 use crate::model::{Node, PodSpec, Profile, Selector, Text, TopologySpreadConstraint, keys};
 use crate::scheduler::domain_counts::{DomainCounts, PodSet};
 use crate::scheduler::framework::{PlanInput, PluginState, Reads};
