@@ -62,6 +62,13 @@ function isShown(element: Element): boolean {
   return element.getClientRects().length > 0;
 }
 
+/** Safari copies only within the user's gesture, so the clipboard is promised the text at once. */
+export async function copyText(text: Promise<string>): Promise<void> {
+  const blob = text.then((it) => new Blob([it], { type: "text/plain" }));
+  blob.catch(() => undefined);
+  await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+}
+
 export function save(name: string, content: BlobPart): void {
   const link = document.createElement("a");
   link.download = name;

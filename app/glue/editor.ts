@@ -2,6 +2,7 @@
 
 import { indentLess, indentMore, standardKeymap, toggleComment } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
+import { indentService } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
 import {
@@ -32,6 +33,14 @@ const litLines = StateField.define<DecorationSet>({
   update: (lines, change) =>
     change.effects.find((effect) => effect.is(light))?.value ?? lines.map(change.changes),
   provide: (field) => EditorView.decorations.from(field),
+});
+
+/** A new line stands level with the key before it, or one step in if that key has no value yet. */
+const indentAfterKey = indentService.of((context, position) => {
+  const { text } = context.lineAt(position, -1);
+  const margin = /^ *(?:- +)*/.exec(text)?.[0].length ?? 0;
+  if (/^[^#]*:(?: +[|>][-+]?)? *(?:#.*)?$/.test(text)) return margin + 2;
+  return /^[^#[{]*: /.test(text) ? margin : undefined;
 });
 
 export class Editor {
@@ -72,6 +81,7 @@ export class Editor {
           { key: "Mod-/", run: toggleComment },
         ]),
         yaml(),
+        indentAfterKey,
         theme,
         wrapping,
         litLines,

@@ -2,6 +2,7 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_storage::{LocalStorage, Storage as _};
+use js_sys::Promise;
 use leptos::ev::EventDescriptor;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -21,6 +22,9 @@ extern "C" {
     /// Whenever what has the focus is removed or hidden, moves the focus to something near it.
     #[wasm_bindgen(js_name = keepFocus)]
     pub fn keep_focus();
+
+    #[wasm_bindgen(js_name = copyText)]
+    pub fn copy_text(text: Promise) -> Promise;
 
     /// Downloads a string, bytes or a Blob.
     pub fn save(name: &str, content: &JsValue);

@@ -50,6 +50,7 @@ pages:
   goal:
     pods per zone before commands: 2-2-2
     stuck commands: 0
+    pods in zone-c: 0
     fewest running: at least 5
     running: 6
     hard maxSkew per zone: at most 2

@@ -28,10 +28,10 @@ for (const colorScheme of ["light", "dark"] as const) {
       await (await lab.handle("Move", "gpu-b1")).click();
       await lab.expectAccessible();
       await lab.page.keyboard.press("Escape");
-      await lab.openTab("Diagram");
       await lab.choose(/^Cluster:/, "Generate");
       await lab.expectAccessible();
       await lab.page.keyboard.press("Escape");
+      await lab.openTab("Diagram");
       await lab.button("More").click();
       await lab.expectAccessible();
     });

@@ -47,11 +47,9 @@ test("YAML that does not parse is kept, with its error at its line", async ({ la
 });
 
 test("the editor shows the workload that is chosen", async ({ lab }) => {
-  await lab.page.setViewportSize({ width: 1366, height: 650 });
   await lab.paste(dump());
   await expect(lab.page.getByText("Pod shop/web-2")).toBeVisible();
-  await lab.page.screenshot({ path: "/tmp/stored-dump.png" });
-  await lab.page.getByRole("combobox", { name: "Workload" }).selectOption({ label: "logs" });
+  await lab.choose(/^Workload: /, /^logs/);
   await expect(lab.editor()).toContainText("name: logs-0");
 });
 

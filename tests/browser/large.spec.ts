@@ -18,6 +18,7 @@ test("a large cluster is a heat map that opens zone by zone, rack by rack", asyn
   const zone = lab.box("zone-a");
   await expect(lab.cluster.locator(".heat")).toHaveCount(3);
   await expect(zone.locator("> .group-head")).toContainText(/59|60/);
+  await lab.button("Previous step").click();
   await expect(lab.cluster.locator(".node")).toHaveCount(1);
   await lab.expectAccessible();
   await zone.getByRole("button", { name: "Show 60 nodes" }).click();
@@ -73,7 +74,9 @@ test("a long run shows its progress, and cancelling keeps the work", async ({ la
 test("a huge paste stays out of the editor, and is kept whole", async ({ lab }) => {
   const text = dump({ padding: 17 << 20 });
   await lab.open({ "cluster.json": text });
-  await expect(lab.why).toContainText("The simulation agrees", { timeout: 40_000 });
+  await expect(lab.why).toContainText("the simulation agrees", { timeout: 40_000 });
+  await expect(lab.editor()).toContainText("name: web-2");
+  await lab.button("Whole text").click();
   await expect(lab.page.getByText("17.0 MB is too large to edit")).toBeVisible();
   const download = lab.page.waitForEvent("download");
   await lab.button("Download the text").click();

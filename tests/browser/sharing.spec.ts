@@ -68,25 +68,69 @@ test("a link's step counts for more than the step that a dump opens on", async (
   await expect(lab.why.getByRole("heading").first()).toContainText("stuck");
 });
 
-test("a Secret is left out, and env values are warned of before anything is copied", async ({
+test("a link holds only what bears on the run, unless it is shared as written", async ({
   lab,
   context,
 }) => {
   await lab.paste(MINE.replace("image: web,", "image: web, env: [{name: A, value: b}],") + SECRET);
   const share = new ShareDialog(lab);
   await share.open();
-  await expect(share.dialog).toContainText("This holds env values");
-  await expect(share.dialog).toContainText("1 Secret was left out.");
-  await expect(share.link).toHaveCount(0);
-  expect(await share.clipboard()).toContain("# My own work");
+  await expect(share.dialog).toContainText("Left out: 1 Secret; the field env.");
+  const other = await openTab(context, await share.copiedLink());
+  await expect(other.editor()).toContainText("# My own work");
+  await expect(other.editor()).not.toContainText(/value: b|Secret/);
+  expect(await placement(other.page)).toEqual(await placement(lab.page));
+
+  const text = share.dialog.locator("pre");
+  await share.dialog.getByText("Show the text").click();
+  await expect(text).toBeVisible();
   await lab.expectAccessible();
-  await lab.button("Share anyway").click();
-  await expect(lab.button("Copy the link")).toBeFocused();
-  const link = await share.copiedLink();
+  await share.dialog.getByLabel("Share it as written").check();
+  await expect(text).toContainText("value: b");
   expect(await share.download()).not.toContain("aHVudGVyMg");
-  const other = await openTab(context, link);
-  await expect(other.editor()).toContainText("value: b");
-  await expect(other.editor()).not.toContainText("Secret");
+  await share.dialog.getByLabel("Replace node, namespace and image names").check();
+  await expect(text).toContainText("image: image-1");
+
+  await lab.page.keyboard.press("Escape");
+  await share.open();
+  await expect(share.dialog.getByLabel("Share it as written")).not.toBeChecked();
+  await expect(text).not.toContainText("value: b");
+});
+
+test("the snippet has the options that are ticked, also on reopening", async ({ lab }) => {
+  const share = new ShareDialog(lab);
+  await share.open();
+  await share.dialog.getByLabel("Play at once").check();
+  await lab.page.keyboard.press("Escape");
+  await share.open();
+  await expect(share.dialog.getByLabel("Play at once")).toBeChecked();
+  await expect(share.iframe).toHaveValue(/embed\.html\?autoplay#/);
+});
+
+test("the clipboard is written within the user's gesture", async ({ lab }) => {
+  await lab.page.evaluate(() => {
+    const write = navigator.clipboard.write.bind(navigator.clipboard);
+    // As Safari does, it refuses once the click's handlers have returned.
+    navigator.clipboard.write = (items) =>
+      window.event?.type === "click" ? write(items) : Promise.reject(new Error("too late"));
+    navigator.clipboard.writeText = () => Promise.resolve();
+  });
+  await lab.choose("More", "Copy Mermaid");
+  await expect(lab.message).toContainText("Copied the Mermaid source.");
+  const share = new ShareDialog(lab);
+  await share.open();
+  expect(await share.copiedLink()).toContain("#1.");
+});
+
+test("Undo after opening a link brings back the pinned comparison", async ({ lab, site }) => {
+  await lab.openTab("Compare");
+  await lab.button("Pin this scenario").click();
+  await lab.paste(MINE);
+  await lab.page.goto(site.url + THEIRS);
+  await expect(lab.editor()).toContainText("# Their work");
+  await lab.undo();
+  await lab.openTab("Compare");
+  await expect(lab.page.getByText("What differs")).toBeVisible();
 });
 
 test("a scenario too long for a link goes as a file, which opens by picker and by drop", async ({

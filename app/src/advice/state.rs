@@ -21,6 +21,8 @@ pub struct AdviceState {
     pub playback: PendingPlayback,
     /// The list is of an older scenario.
     is_outdated: RwSignal<bool>,
+    /// A fix of this list was asked for, and a second click means no second fix.
+    is_applying: StoredValue<bool>,
     engine: Engine,
     workspace: Workspace,
     toaster: Toaster,
@@ -32,6 +34,7 @@ impl AdviceState {
             list: RwSignal::default(),
             playback: PendingPlayback::new(),
             is_outdated: RwSignal::new(true),
+            is_applying: StoredValue::new(false),
             engine: expect_context(),
             workspace: expect_context(),
             toaster: expect_context(),
@@ -54,6 +57,7 @@ impl AdviceState {
                         Ok(Some(list)) if !superseded.get() => {
                             advice_state.list.set(list);
                             advice_state.is_outdated.set(false);
+                            advice_state.is_applying.set_value(false);
                         }
                         _ => break,
                     }
@@ -76,6 +80,9 @@ impl AdviceState {
     }
 
     pub fn apply(self, fix: u32, title: String) {
+        if std::mem::replace(&mut *self.is_applying.write_value(), true) {
+            return;
+        }
         let before = self.workspace.scenario.get_untracked();
         let is_outdated = self.is_outdated.get_untracked();
         spawn_local(async move {
@@ -86,7 +93,10 @@ impl AdviceState {
                     self.workspace.replace(Change::Alone, fixed);
                     self.toaster.say(format!("Applied: {title}. Undo reverses it."));
                 }
-                _ => self.toaster.warn("The scenario has changed, so the fix was not applied."),
+                _ => {
+                    self.is_applying.set_value(false);
+                    self.toaster.warn("The scenario has changed, so the fix was not applied.");
+                }
             }
         });
     }

@@ -86,11 +86,11 @@ impl DragState {
             (Some(DragPayload::Items { items, .. }), DropTarget::Bin) => {
                 self.edits.apply(Edit::Delete(items))
             }
-            (Some(DragPayload::Pod { pin_name, label, .. }), DropTarget::Node(node)) => {
-                self.edits.pin(pin_name, &label, Some(node));
+            (Some(DragPayload::Pod { pin_name: pod, .. }), DropTarget::Node(node)) => {
+                self.edits.apply(Edit::Pin { pod, node: Some(node) });
             }
-            (Some(DragPayload::Pod { pin_name, label, .. }), DropTarget::Bin) => {
-                self.edits.pin(pin_name, &label, None);
+            (Some(DragPayload::Pod { pin_name: pod, .. }), DropTarget::Bin) => {
+                self.edits.apply(Edit::Pin { pod, node: None });
             }
             _ => {}
         }

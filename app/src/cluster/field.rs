@@ -64,6 +64,7 @@ pub fn Field(
                     autocapitalize="off"
                     aria-invalid=move || refusal.read().is_some().to_string()
                     on:change=commit
+                    on:keydown=move |event| _ = (event.key() == "Escape").then(|| untrack(reset))
                 />
             </label>
             {move || refusal.get().map(|reason| view! { <p class="refusal" role="alert">{reason}</p> })}

@@ -100,7 +100,7 @@ pub fn drop_target(target: Memo<DropTarget>) -> impl Attribute {
             pointer.pass_over(&target.read_untracked());
         }
     };
-    view! { <{..} data-accepts=accepts data-over=over on:pointermove=pass /> }
+    view! { <{..} data-accepts=accepts data-over=over on:pointermove=pass on:pointerover=pass on:pointerup=pass /> }
 }
 
 /// Stands for a target while something was picked up by a click or a key.

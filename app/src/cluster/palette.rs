@@ -63,8 +63,8 @@ pub fn Palette(shown: Signal<bool>) -> impl IntoView {
                     type="number"
                     min="1"
                     aria-label="How many to add"
-                    prop:value=move || count.get().to_string()
-                    on:change=move |event| {
+                    value="1"
+                    on:input=move |event| {
                         count.set(event_target_value(&event).parse().unwrap_or(1).max(1));
                     }
                 />

@@ -1,7 +1,7 @@
 //! The click and keyboard route to pinning the pod that the user asked about.
 
 use leptos::prelude::*;
-use skewlab::playground::{Frame, PodView};
+use skewlab::playground::{Edit, Frame, PodView};
 
 use super::drag_payload::DragPayload;
 use super::drag_state::DragState;
@@ -19,8 +19,8 @@ pub fn PinControls() -> impl IntoView {
     });
     let pinned = move || matches!(*payload.read(), Some(DragPayload::Pod { pinned: true, .. }));
     let unpin = move |_| {
-        if let Some(DragPayload::Pod { pin_name, label, .. }) = payload.get() {
-            edits.pin(pin_name, &label, None);
+        if let Some(DragPayload::Pod { pin_name, .. }) = payload.get() {
+            edits.apply(Edit::Pin { pod: pin_name, node: None });
         }
     };
     Some(view! {

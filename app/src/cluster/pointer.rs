@@ -39,7 +39,9 @@ impl Pointer {
             drag: expect_context(),
         };
         on_window(ev::pointermove, move |event| pointer.travel(&event));
-        on_window(ev::pointerup, move |_| pointer.lift(pointer.over.get_untracked()));
+        // Scrolling brings another target under a pointer that has not moved.
+        on_window(ev::pointerover, move |event| pointer.travel(&event));
+        on_window(ev::pointerup, move |_| pointer.lift(pointer.offer.write_value().take()));
         on_window(ev::pointercancel, move |_| pointer.lift(None));
         // The timer stops when the effect's next run drops it.
         Effect::new(move |_| {

@@ -4,17 +4,17 @@ mod side;
 
 use leptos::prelude::*;
 use skewlab::playground::Scenario;
+use skewlab::playground::sharing::Document;
 
 use crate::engine::{Engine, follow};
-use crate::state::{Change, RunState, StageState, Workspace};
+use crate::state::{Change, RunState, Workspace};
 use crate::widgets::{Icon, diff, table};
 use side::{Side, TEXTS};
 use skewlab::playground::resilience::DiffTexts;
 
 #[component]
 pub fn CompareTab(shown: Signal<bool>) -> impl IntoView {
-    let (pinned, workspace) =
-        (expect_context::<StageState>().pinned, expect_context::<Workspace>());
+    let (pinned, workspace) = (expect_context::<Workspace>().pinned, expect_context::<Workspace>());
     let is_pinned = move || pinned.read().is_some();
     let restore = move |_| {
         if let Some(scenario) = pinned.get_untracked() {
@@ -50,7 +50,7 @@ pub fn CompareTab(shown: Signal<bool>) -> impl IntoView {
 /// Nothing, unless a scenario is pinned.
 #[component]
 pub fn Comparison(shown: Signal<bool>) -> impl IntoView {
-    let pinned = expect_context::<StageState>().pinned;
+    let pinned = expect_context::<Workspace>().pinned;
     move || pinned.get().map(|scenario| view! { <SideBySide scenario shown /> })
 }
 
@@ -58,7 +58,7 @@ pub fn Comparison(shown: Signal<bool>) -> impl IntoView {
 #[component]
 fn SideBySide(scenario: Scenario, shown: Signal<bool>) -> impl IntoView {
     let engine = Engine::start();
-    let workspace = Workspace::new(scenario, engine);
+    let workspace = Workspace::new(Document::new(scenario), engine);
     let old = Side::new(workspace, RunState::follow(workspace, engine), engine, shown);
     let new = Side::new(expect_context(), expect_context(), expect_context(), shown);
     view! {

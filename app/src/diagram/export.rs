@@ -32,12 +32,9 @@ pub fn ExportItems() -> impl IntoView {
         }
         let text =
             engine.ask(Export { frame: view.request.get(), format, grouping: grouping.get() });
-        spawn_local(async move {
-            match text.await {
-                Ok(text) => deliver(text, delivery, toaster).await,
-                Err(failure) => toaster.warn(failure.message()),
-            }
-        });
+        let text =
+            async move { text.await.map_err(|failure| toaster.warn(failure.message())).ok() };
+        deliver(text, delivery, toaster);
     };
     let item = move |label: &'static str, detail: &'static str, format, delivery| {
         let icon = if matches!(delivery, Delivery::Clipboard(_)) { "copy" } else { "download" };
@@ -63,7 +60,7 @@ pub fn ExportItems() -> impl IntoView {
             {item("Nodes", "The cluster as YAML", ExportFormat::NodesYaml, Delivery::File("nodes.yaml"))}
             {item(
                 "Manifests",
-                "As YAML, completed and repaired",
+                "Completed and repaired, with only what bears on the run",
                 ExportFormat::ManifestsYaml,
                 Delivery::File("manifests.yaml"),
             )}
@@ -71,13 +68,24 @@ pub fn ExportItems() -> impl IntoView {
     }
 }
 
-async fn deliver(text: String, delivery: Delivery, toaster: Toaster) {
+fn deliver(
+    text: impl Future<Output = Option<String>> + 'static,
+    delivery: Delivery,
+    toaster: Toaster,
+) {
     match delivery {
-        Delivery::Clipboard(what) => toaster.copy(what, text),
-        Delivery::File(name) => save(name, &text.into()),
-        Delivery::Png => match draw_png(&svg_url(&text)).await {
-            Ok(png) => save("skewlab.png", &png),
-            Err(_) => toaster.warn("The browser could not draw the PNG. Export the SVG instead."),
-        },
+        Delivery::Clipboard(what) => toaster.copy_when_ready(what, text),
+        Delivery::File(name) => spawn_local(async move {
+            text.await.into_iter().for_each(|text| save(name, &text.into()));
+        }),
+        Delivery::Png => spawn_local(async move {
+            let Some(text) = text.await else { return };
+            match draw_png(&svg_url(&text)).await {
+                Ok(png) => save("skewlab.png", &png),
+                Err(_) => {
+                    toaster.warn("The browser could not draw the PNG. Export the SVG instead.")
+                }
+            }
+        }),
     }
 }

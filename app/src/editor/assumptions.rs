@@ -55,6 +55,10 @@ fn wording(completion: &Completion) -> (&'static str, &'static str) {
         Completion { fragment_replicas: Some(_), lone_pod: false, .. } => {
             ("This is part of a manifest. The rest is assumed.", WRITE)
         }
+        Completion { repaired: true, has_prose: true, .. } => (
+            "Kubernetes would refuse this. It runs here as repaired.",
+            "Repair it and keep only the YAML",
+        ),
         Completion { repaired: true, .. } => {
             ("Kubernetes would refuse this. It runs here as repaired.", "Apply the repairs")
         }

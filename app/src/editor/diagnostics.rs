@@ -1,8 +1,9 @@
 //! The list of errors, warnings and notes.
 
 use leptos::prelude::*;
-use skewlab::playground::{Diagnostic, Location, Severity};
+use skewlab::playground::{Code, Diagnostic, Location, Severity};
 
+use super::text_input::TextInput;
 use crate::advice::line_link;
 use crate::state::RunState;
 use crate::widgets::{Icon, IconButton, Toaster, breakable, count, severity_name};
@@ -12,12 +13,15 @@ const MOST_LISTED: usize = 100;
 #[component]
 pub fn Diagnostics() -> impl IntoView {
     let outline = expect_context::<RunState>().outline;
+    let input = expect_context::<TextInput>();
     let all = Memo::new(move |_| {
         let outline = outline.read();
         let mut all = outline.diagnostics.clone();
         // The list of assumptions has these.
         let assumptions = outline.completion.as_ref().map_or(&[][..], |it| &it.assumptions);
         all.retain(|it| it.severity != Severity::Note || !assumptions.contains(&it.message));
+        // So has the offer to undo the fit, while it lasts.
+        all.retain(|it| it.code != Code::Fitted || input.fitted().is_none());
         all
     });
     let listed = move || all.read().iter().take(MOST_LISTED).cloned().map(entry).collect_view();

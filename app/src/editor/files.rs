@@ -18,12 +18,13 @@ pub struct Files {
     picker: NodeRef<html::Input>,
     /// What the picker was opened for.
     purpose: StoredValue<TextOrigin>,
-    opened: Callback<(String, TextOrigin)>,
+    /// Takes the text, how it came, and the names of its files.
+    opened: Callback<(String, TextOrigin, String)>,
     toaster: Toaster,
 }
 
 impl Files {
-    pub fn accept(opened: impl Fn((String, TextOrigin)) + Send + Sync + 'static) -> Self {
+    pub fn accept(opened: impl Fn((String, TextOrigin, String)) + Send + Sync + 'static) -> Self {
         let files = Self {
             picker: NodeRef::new(),
             purpose: StoredValue::new(TextOrigin::Replacing),
@@ -57,11 +58,7 @@ impl Files {
         self.toaster.say(format!("Reading {names}…"));
         spawn_local(async move {
             match read(&files).await {
-                Ok(text) => {
-                    let verb = if origin == TextOrigin::Added { "Added" } else { "Opened" };
-                    self.toaster.say(format!("{verb} {names}."));
-                    self.opened.run((text, origin));
-                }
+                Ok(text) => self.opened.run((text, origin, names)),
                 Err(reason) => self.toaster.warn(format!("Nothing was opened: {reason}")),
             }
         });

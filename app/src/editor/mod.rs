@@ -55,13 +55,15 @@ pub fn provide() {
     provide_context(dump);
     let navigation = use_context::<Navigation>();
     // Whichever tab is open: Nodes find their own way to theirs.
-    let files = Files::accept(move |(text, origin): (String, _)| match navigation {
+    let files = Files::accept(move |(text, origin, names): (String, _, String)| match navigation {
         Some(navigation) if FileKind::of(&text).is_some() => navigation.open_file(text),
         _ => {
             if origin == TextOrigin::Replacing {
                 dump.shows_whole.set(false);
             }
             input.take(Source::Manifests, text, origin);
+            let verb = if origin == TextOrigin::Added { "Added" } else { "Opened" };
+            input.announce_if_read(format!("{verb} {names}."));
         }
     });
     provide_context(files);

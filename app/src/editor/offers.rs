@@ -28,6 +28,12 @@ pub fn Offers() -> impl IntoView {
         let title = "The cluster lacks what these pods need.";
         Some(offer(title, vec![fit.get()? + "."], "Fit the cluster", apply))
     };
+    let meant_keys = Memo::new(move |_| outline.read().meant_keys.clone());
+    let correct = move || {
+        let apply = Callback::new(move |()| edits.apply(Edit::CorrectKeys));
+        let lines = vec![format!("The nodes have {}.", meant_keys.get()?)];
+        Some(offer("A key looks misspelt.", lines, "Correct the key", apply))
+    };
     let fitted = move || {
         let Fitted { announcement, warnings, .. } = fitted.get()?;
         let hints = warnings.into_iter().filter_map(|warning| warning.hint);
@@ -59,6 +65,7 @@ pub fn Offers() -> impl IntoView {
         {file}
         {nodes}
         <div role="status">{left_out} {fitted}</div>
+        {correct}
         {fit}
     }
 }

@@ -157,8 +157,12 @@ fn underline_problems(editor: EditorSignal, source: Source, dump: Option<DumpSta
         (advice.diagnostic.severity == Severity::Warning).then(row)
     };
     let advice_state = use_context::<AdviceState>();
+    let in_lesson = expect_context::<Highlights>().in_lesson;
     Effect::new(move || {
         let Some(editor) = editor.get() else { return };
+        if in_lesson.read().hides_problems {
+            return editor.set_problems(&Array::new());
+        }
         if let Some(error) = dump.and_then(DumpState::error) {
             return editor.set_problems(
                 &error.location.and_then(|at| problem(&error, at)).into_iter().collect(),

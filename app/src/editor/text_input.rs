@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::{
-    Assume, ClusterSource, Code, Diagnostic, Edit, FrameRequest, Location, Outline, SharedText,
-    Source,
+    Assume, ClusterSource, Code, Diagnostic, Edit, FrameRequest, Location, Outline, Scenario,
+    SharedText, Source, set_manifests,
 };
 
 use crate::state::{Change, RunState, Viewpoint, Workspace};
@@ -30,7 +30,7 @@ pub enum TextOrigin {
 pub struct Fitted {
     pub cluster: ClusterSource,
     pub announcement: String,
-    /// What the cluster lacked, with near matches.
+    /// What the cluster lacked.
     pub warnings: Vec<Diagnostic<Location>>,
 }
 
@@ -42,8 +42,19 @@ pub struct LeftOut {
     after: SharedText,
 }
 
+/// What belonged to a text that was replaced. It comes back if the new one has the same workloads.
+#[derive(Clone)]
+struct SetAside {
+    earlier: Scenario,
+    workloads: Vec<String>,
+}
+
 #[derive(Clone, Copy)]
 pub struct TextInput {
+    run: RunState,
+    set_aside: StoredValue<Option<SetAside>>,
+    /// What to say once the last paste or file turns out to be readable.
+    announcement: StoredValue<Option<String>>,
     workspace: Workspace,
     view: Viewpoint,
     toaster: Toaster,
@@ -56,6 +67,9 @@ pub struct TextInput {
 impl TextInput {
     pub fn new() -> Self {
         let input = Self {
+            run: expect_context(),
+            set_aside: StoredValue::new(None),
+            announcement: StoredValue::new(None),
             workspace: expect_context(),
             view: expect_context(),
             toaster: expect_context(),
@@ -72,6 +86,8 @@ impl TextInput {
             if origin == TextOrigin::Typed { Change::Typing(source) } else { Change::Alone };
         let earlier = self.workspace.scenario.read_untracked().manifests.clone();
         let was_fitted = untrack(|| self.fitted()).is_some();
+        let timeline = self.run.timeline.get_untracked();
+        self.announcement.set_value(None);
         self.workspace.change(change, |scenario| {
             match (source, origin) {
                 (Source::Nodes, _) => scenario.cluster = ClusterSource::Nodes(text.into()),
@@ -79,10 +95,15 @@ impl TextInput {
                     scenario.manifests = [earlier.trim_end(), &text].join("\n---\n").into();
                 }
                 (_, TextOrigin::Replacing) if text != *earlier => {
+                    let workloads = timeline.map(|it| it.rollable).unwrap_or_default();
+                    self.set_aside
+                        .set_value(Some(SetAside { earlier: scenario.clone(), workloads }));
                     scenario.manifests = text.into();
                     scenario.assume = Assume::default();
+                    scenario.commands.clear();
+                    scenario.pins.clear();
                 }
-                _ => scenario.manifests = text.into(),
+                _ => set_manifests(scenario, text),
             }
             let is_whole_file = matches!(origin, TextOrigin::Replacing | TextOrigin::Added);
             if was_fitted && is_whole_file && source == Source::Manifests {
@@ -99,6 +120,10 @@ impl TextInput {
         if source == Source::Manifests {
             self.adopt_nodes(earlier, origin);
         }
+    }
+
+    pub fn announce_if_read(self, announcement: String) {
+        self.announcement.set_value(Some(announcement));
     }
 
     /// Present for as long as the cluster is the one that was fitted.
@@ -133,7 +158,7 @@ impl TextInput {
             if let Some(adoption) = adoption
                 && let Ok(announcement) = adoption.await
             {
-                self.toaster.say(announcement);
+                self.announce_if_read(announcement);
                 // Nodes alone are a cluster for the manifests that were there.
                 if manifests().trim().is_empty() {
                     self.workspace.change(Change::Consequence, |it| it.manifests = earlier);
@@ -145,7 +170,7 @@ impl TextInput {
     }
 
     fn follow_up_pastes(self) {
-        let run = expect_context::<RunState>();
+        let run = self.run;
         Effect::new(move || {
             let (outline, scenario) = (run.outline.read(), self.workspace.scenario.get_untracked());
             let Some(pasted) = self.awaited.get() else { return };
@@ -153,10 +178,37 @@ impl TextInput {
                 return;
             }
             self.awaited.set(None);
+            let set_aside = self.set_aside.write_value().take();
             if pasted == scenario.manifests {
+                self.announce(&outline, set_aside.is_some_and(|it| self.stays_aside(it, &outline)));
                 self.follow_up(&outline, &scenario.cluster, pasted.len());
             }
         });
+    }
+
+    /// Brings the commands and pins back if they still apply. Returns whether commands were lost.
+    fn stays_aside(self, SetAside { earlier, workloads }: SetAside, outline: &Outline) -> bool {
+        let has_same_cluster = earlier.cluster == self.workspace.scenario.read_untracked().cluster;
+        let has_same_workloads =
+            outline.timeline.as_ref().is_none_or(|it| it.rollable == workloads);
+        if !has_same_workloads || !has_same_cluster {
+            return !earlier.commands.is_empty();
+        }
+        self.workspace.change(Change::Consequence, |scenario| {
+            (scenario.commands, scenario.pins) = (earlier.commands, earlier.pins);
+        });
+        false
+    }
+
+    fn announce(self, outline: &Outline, lost_commands: bool) {
+        let done = self.announcement.write_value().take();
+        let lost = lost_commands
+            .then(|| "The old text's commands were removed. Undo brings them back.".into());
+        match done.into_iter().chain(lost).reduce(|first, second| first + " " + &second) {
+            Some(message) if outline.timeline.is_some() => self.toaster.say(message),
+            Some(_) => self.toaster.clear(),
+            None => {}
+        }
     }
 
     fn follow_up(self, outline: &Outline, cluster: &ClusterSource, bytes: usize) {
@@ -169,7 +221,10 @@ impl TextInput {
                     scenario.pins.clear();
                 });
             }
-        } else if outline.fit.is_some() && *cluster == ClusterSource::Unchosen {
+        } else if outline.fit.is_some()
+            && outline.meant_keys.is_none()
+            && *cluster == ClusterSource::Unchosen
+        {
             let is_lack = |it: &&Diagnostic<Location>| it.code == Code::MissingOnNodes;
             spawn_local(self.fit(outline.diagnostics.iter().filter(is_lack).cloned().collect()));
         }

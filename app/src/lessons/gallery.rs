@@ -11,7 +11,6 @@ use skewlab::playground::sharing::FileKind;
 use super::progress;
 use super::state::LessonState;
 use crate::browser::save;
-use crate::sharing::LessonSource;
 use crate::widgets::{Dialog, Icon};
 
 #[component]
@@ -124,7 +123,7 @@ fn card(state: LessonState, Listing { name, title, summary }: Listing) -> impl I
     };
     let open = move |_| {
         state.gallery_open.set(false);
-        state.navigation.open_lesson(LessonSource::Named(name.clone()));
+        state.navigation.open_named_lesson(name.clone());
     };
     view! {
         <li>

@@ -2,6 +2,7 @@
 
 use gloo_net::http;
 use skewlab::playground::lessons::{GallerySection, LessonView, OpenLesson, ReadGallery};
+use web_sys::AbortSignal;
 
 use crate::browser::asset_url;
 use crate::engine::{Engine, EngineError};
@@ -9,6 +10,7 @@ use crate::sharing::LessonSource;
 
 /// The gallery's lessons are checked by the tests, and anyone else's on this many seeds.
 const SEEDS: u32 = 10;
+const FETCH_MS: u32 = 10_000;
 
 pub struct LoadedLesson {
     /// In the gallery.
@@ -44,7 +46,8 @@ pub async fn lesson(
 
 async fn fetch(name: &str) -> Result<String, String> {
     let url = asset_url(&format!("lessons/{name}.yaml"));
-    let text = match http::Request::get(&url).send().await {
+    let deadline = AbortSignal::timeout_with_u32(FETCH_MS);
+    let text = match http::Request::get(&url).abort_signal(Some(&deadline)).send().await {
         Ok(response) if response.ok() => response.text().await.ok(),
         _ => None,
     };

@@ -140,6 +140,9 @@ impl LessonState {
     pub fn show(self, scenario: &Scenario, step: u32) {
         self.workspace.present(scenario.clone());
         self.seek(step);
+        if let Some(current) = &*self.current.read_untracked() {
+            self.navigation.note_lesson_page(current.index as u32);
+        }
     }
 
     pub fn shows(self, scenario: &Scenario) -> bool {
@@ -154,7 +157,7 @@ impl LessonState {
 
     fn go_to_next_lesson(self, current: &OpenPage) {
         match self.next_lesson(current) {
-            Some(name) => self.navigation.open_lesson(LessonSource::Named(name)),
+            Some(name) => self.navigation.open_named_lesson(name),
             None => self.gallery_open.set(true),
         }
     }
@@ -166,6 +169,7 @@ impl LessonState {
     }
 
     fn enter(self, current: OpenPage) {
+        self.current.set(Some(current.clone()));
         let page = current.page();
         let (asks, is_presented) = (!page.choices.is_empty(), self.presenting.get_untracked());
         let plays = !asks && !current.is_challenge() && !prefers_reduced_motion();
@@ -185,7 +189,17 @@ impl LessonState {
         if let Some(name) = &current.lesson.name {
             progress::reach(name, current.index);
         }
-        self.current.set(Some(current));
+    }
+
+    fn resume(self, lesson: LoadedLesson) {
+        let reached = (self.navigation.page_reached().map(|page| page as usize))
+            .or_else(|| lesson.name.as_deref().map(progress::page));
+        let index = reached.unwrap_or(0).min(lesson.view.pages.len() - 1);
+        self.enter(OpenPage { lesson: lesson.into(), index });
+        if self.navigation.restore_lesson_edit() {
+            self.view.request.update(|request| request.plain = true);
+            self.wants_editor.set(true);
+        }
     }
 
     async fn open(self, source: LessonSource) -> Result<LoadedLesson, String> {
@@ -204,15 +218,15 @@ impl LessonState {
                     self.view.request.update(|request| request.plain = false);
                     return self.current.set(None);
                 };
+                self.toaster.say("Opening the lesson…");
                 match self.open(source).await {
                     _ if superseded.get() => {}
                     Ok(lesson) => {
-                        let reached = lesson.name.as_deref().map_or(0, progress::page);
-                        let index = reached.min(lesson.view.pages.len() - 1);
-                        self.enter(OpenPage { lesson: lesson.into(), index });
+                        self.toaster.clear();
+                        self.resume(lesson);
                     }
                     Err(reason) => {
-                        self.navigation.leave_lesson();
+                        self.navigation.abandon_lesson();
                         self.toaster.warn(format!("The lesson was not opened. {reason}"));
                     }
                 }
@@ -274,7 +288,9 @@ impl LessonState {
                 }
                 let is_as_given =
                     self.workspace.scenario.read().manifests == page.scenario.manifests;
-                LessonHighlight { names, lines: page.lines.filter(|_| is_as_given) }
+                let hides_problems =
+                    !page.choices.is_empty() && self.phase.get() != Phase::Revealed;
+                LessonHighlight { names, lines: page.lines.filter(|_| is_as_given), hides_problems }
             });
             highlights.in_lesson.set(in_lesson.unwrap_or_default());
         });

@@ -6,11 +6,13 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::browser::on_resize;
+use crate::browser::{find_all, on_resize};
 use crate::state::{Detail, DisplayOptions, RunState, Viewpoint};
 
 /// A sentence that wraps changes the room by less than this, and should not change the level.
 const SLACK_PX: i32 = 80;
+/// Under the drawing, as in `picture.css`.
+const PADDING_PX: i32 = 4;
 
 #[derive(Clone, Copy)]
 struct Fit {
@@ -64,13 +66,21 @@ fn fit(scroller: &HtmlElement, last: Option<Fit>) -> Fit {
     let last = last.filter(|last| last.width == width && height < last.height + SLACK_PX);
     let fits = |detail: &Detail| {
         draw_at(scroller, *detail);
-        scroller.scroll_height() <= scroller.client_height() + 1
-            && scroller.scroll_width() <= scroller.client_width() + 1
+        is_whole_in_sight(scroller)
     };
     let mut levels =
         Detail::ALL.into_iter().filter(|it| last.is_none_or(|last| *it >= last.detail));
     let detail = levels.find(fits).unwrap_or(Detail::Heat);
     last.filter(|last| last.detail == detail).unwrap_or(Fit { detail, width, height })
+}
+
+/// By the layout alone. The scrolled size also has pods that are sliding in, and labels that stick out.
+fn is_whole_in_sight(scroller: &HtmlElement) -> bool {
+    let Some(cluster) = find_all(scroller, ".cluster").pop() else { return true };
+    let (room, own) = (scroller.get_bounding_client_rect(), cluster.get_bounding_client_rect());
+    let last_column = find_all(&cluster, ":scope > .members > .group").pop();
+    own.bottom() + f64::from(scroller.scroll_top() + PADDING_PX) <= room.bottom() + 1.0
+        && last_column.is_none_or(|it| it.get_bounding_client_rect().right() <= own.right() + 1.0)
 }
 
 fn draw_at(scroller: &HtmlElement, detail: Detail) {

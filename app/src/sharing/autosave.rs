@@ -2,12 +2,15 @@
 //! storage, and from its first change in local storage too, which outlasts the tab.
 
 use gloo_timers::callback::Timeout;
+use leptos::ev;
 use leptos::prelude::*;
 use skewlab::playground::sharing::{self, Document, Saved};
 use skewlab::playground::{ClusterSource, Scenario};
 
 use super::document_state::DocumentState;
+use super::history_state::{HistoryState, LessonPlace};
 use super::saves::{self, Save};
+use crate::browser::on_window;
 use crate::engine::{Engine, follow};
 
 /// Browsers ignore or refuse more frequent writes to the history.
@@ -27,6 +30,10 @@ pub struct Autosave {
     id: RwSignal<Option<u64>>,
     /// What was opened, until it is changed. Merely looking at a link saves nothing.
     untouched: StoredValue<Option<Document>>,
+    /// The lesson that the work on show belongs to.
+    pub(super) lesson: StoredValue<Option<LessonPlace>>,
+    /// The work has changed since it was last kept.
+    is_due: StoredValue<bool>,
     for_history: StoredValue<Option<Save>>,
     is_pausing: StoredValue<bool>,
     document_state: DocumentState,
@@ -52,6 +59,8 @@ impl Autosave {
             trouble: RwSignal::new(None),
             id: RwSignal::new(None),
             untouched: StoredValue::new(None),
+            lesson: StoredValue::new(None),
+            is_due: StoredValue::new(false),
             for_history: StoredValue::new(None),
             is_pausing: StoredValue::new(false),
             document_state,
@@ -59,14 +68,20 @@ impl Autosave {
         follow(
             move || {
                 let (id, document) = (autosave.id.get()?, document_state.document());
+                autosave.is_due.set_value(true);
                 Some((id, autosave.is_touched(&document), document))
             },
-            move |work, _| async move {
-                if let Some((id, is_touched, document)) = work {
-                    autosave.save(engine, id, is_touched, document).await;
+            move |work, superseded| async move {
+                if let Some((id, is_touched, document)) = work
+                    && autosave.fits(&document)
+                    && let Ok(saved) = engine.ask(sharing::Save(document)).await
+                {
+                    autosave.keep(id, is_touched, saved);
+                    autosave.is_due.set_value(superseded.get());
                 }
             },
         );
+        on_window(ev::beforeunload, move |_| autosave.save_at_once());
         autosave
     }
 
@@ -92,22 +107,28 @@ impl Autosave {
         self.trouble.set(None);
     }
 
-    /// Suspends, with the lesson kept for a reload.
-    pub fn keep_lesson(self, text: String) {
-        self.suspend();
-        self.for_history.set_value(Some(Save::now(saves::new_id(), String::new(), text)));
-        self.write_history();
+    /// The save of the work on show, once that has been changed.
+    pub fn own(self) -> Option<u64> {
+        self.id.get_untracked().filter(|_| self.untouched.read_value().is_none())
     }
 
     pub fn write_history(self) {
         let Some(save) = self.for_history.write_value().take() else { return };
         // A link in the address bar is dropped once it no longer leads to what is on show.
-        let is_touched =
-            self.id.read_untracked().is_some() && self.untouched.read_value().is_none();
-        if let Ok(history) = window().history() {
-            let url = is_touched.then(bare_url);
-            _ = history.replace_state_with_url(&save.written().into(), "", url.as_deref());
+        let lesson = self.lesson.get_value();
+        let url = (self.own().is_some() && lesson.is_none()).then(bare_url);
+        HistoryState { lesson, save: Some(save) }.write(url);
+    }
+
+    /// For when the page is left, and cannot wait for the worker or for a pause to end.
+    pub fn save_at_once(self) {
+        let document = untrack(|| self.document_state.document());
+        if let Some(id) = self.id.get_untracked().filter(|_| self.is_due.get_value())
+            && self.fits(&document)
+        {
+            self.keep(id, self.is_touched(&document), Saved::of(&document));
         }
+        self.write_history();
     }
 
     fn is_touched(self, now: &Document) -> bool {
@@ -116,14 +137,15 @@ impl Autosave {
         untouched.is_none()
     }
 
-    async fn save(self, engine: Engine, id: u64, is_touched: bool, document: Document) {
-        if bytes(&document.scenario) + document.pinned.as_ref().map_or(0, bytes) > saves::MOST_BYTES
-        {
-            return self.trouble.set(Some(TOO_LARGE));
+    fn fits(self, document: &Document) -> bool {
+        let all = bytes(&document.scenario) + document.pinned.as_ref().map_or(0, bytes);
+        if all > saves::MOST_BYTES {
+            self.trouble.set(Some(TOO_LARGE));
         }
-        let Ok(Saved { title, text }) = engine.ask(sharing::Save(document)).await else {
-            return;
-        };
+        all <= saves::MOST_BYTES
+    }
+
+    fn keep(self, id: u64, is_touched: bool, Saved { title, text }: Saved) {
         let save = Save::now(id, title, text);
         if is_touched {
             save.make_room();
@@ -134,6 +156,9 @@ impl Autosave {
             self.for_history.set_value(Some(Save { id, ..save }));
             if !self.is_pausing.get_value() {
                 self.write_history_and_pause();
+            } else if self.trouble.read_untracked().is_some() {
+                // The history has the only copy.
+                self.write_history();
             }
         }
     }

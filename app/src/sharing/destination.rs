@@ -1,10 +1,11 @@
 //! What the current entry of the browser's history asks the page to show.
 
 use leptos::prelude::*;
-use skewlab::playground::sharing::{Content, Document, OpenFile, OpenLink};
+use skewlab::playground::sharing::{Content, Document, OpenFile, OpenLink, SECRETS_LEFT_OUT};
 use skewlab::playground::{Request, Scenario};
 
 use super::autosave::UNTOUCHED;
+use super::history_state::HistoryState;
 use super::saves::{self, Save};
 use crate::engine::Engine;
 
@@ -13,20 +14,42 @@ pub const LESSON_PREFIX: &str = "lesson=";
 /// The fragment that starts without anything saved.
 const NEW: &str = "new";
 
+#[derive(Clone, PartialEq)]
+pub enum LessonSource {
+    /// One of the gallery's.
+    Named(String),
+    /// The text of a lesson file.
+    Text(String),
+}
+
 #[derive(Clone)]
 pub enum Destination {
     Example,
-    NamedLesson(String),
-    /// With the id of its save, if it is this tab's own work.
-    Opened(Content, Option<u64>),
+    Scenario(Box<Opened>),
+    Lesson(LessonSource, LessonProgress),
     Failed(String),
+}
+
+#[derive(Clone)]
+pub struct Opened {
+    pub document: Document,
+    /// The id of its save, if it is this tab's own work.
+    pub own: Option<u64>,
+    pub lacks_secrets: bool,
+}
+
+/// Where this entry of the history had come to in its lesson.
+#[derive(Clone, Default)]
+pub struct LessonProgress {
+    pub page: Option<u32>,
+    pub edit: Option<Box<Opened>>,
 }
 
 /// What the page is first drawn with.
 #[derive(Clone)]
 pub struct InitialContent {
     /// What Undo leads back to.
-    pub scenario: Scenario,
+    pub document: Document,
     pub(super) destination: Destination,
 }
 
@@ -40,28 +63,32 @@ pub fn example() -> Document {
     document
 }
 
-fn in_history() -> Option<Save> {
-    Save::read(&window().history().ok()?.state().ok()?.as_string()?)
-}
-
 impl Destination {
     pub async fn read(engine: Engine) -> Self {
-        let fragment = fragment();
-        if let Some(name) = fragment.strip_prefix(LESSON_PREFIX) {
-            return Self::NamedLesson(name.into());
+        let (fragment, HistoryState { lesson, save }) = (fragment(), HistoryState::read());
+        let place = lesson.unwrap_or_default();
+        let named = fragment.strip_prefix(LESSON_PREFIX).map(|it| LessonSource::Named(it.into()));
+        if let Some(source) = named.or(place.text.map(LessonSource::Text)) {
+            let edit = match save.filter(|save| save.id != UNTOUCHED && place.page.is_some()) {
+                Some(save) => Self::of_history(engine, save).await.opened(),
+                None => None,
+            };
+            return Self::Lesson(source, LessonProgress { page: place.page, edit });
         }
-        match in_history() {
-            Some(kept) => {
-                // The history is written less often, and storage may be full.
-                let stored = saves::find(kept.id);
-                let own = Some(kept.id).filter(|id| *id != UNTOUCHED);
-                let newest = stored.filter(|stored| stored.time >= kept.time).unwrap_or(kept);
-                Self::of_save(engine, newest, own).await
-            }
+        match save {
+            Some(save) => Self::of_history(engine, save).await,
             None if fragment == NEW => Self::Example,
             None if fragment.is_empty() => Self::of_last_save(engine).await,
-            None => Self::ask(engine, OpenLink(fragment), "The link", None).await,
+            None => Self::ask(engine, OpenLink(fragment), "The link").await,
         }
+    }
+
+    async fn of_history(engine: Engine, kept: Save) -> Self {
+        // The history is written less often, and storage may be full.
+        let stored = saves::find(kept.id);
+        let own = Some(kept.id).filter(|id| *id != UNTOUCHED);
+        let newest = stored.filter(|stored| stored.time >= kept.time).unwrap_or(kept);
+        Self::of_save(engine, newest, own).await
     }
 
     async fn of_last_save(engine: Engine) -> Self {
@@ -72,39 +99,41 @@ impl Destination {
     }
 
     pub async fn of_save(engine: Engine, save: Save, own: Option<u64>) -> Self {
-        Self::ask(engine, OpenFile(save.text), "The saved scenario", own).await
+        let lacks_secrets = save.text.starts_with(SECRETS_LEFT_OUT);
+        match Self::ask(engine, OpenFile(save.text), "The saved scenario").await {
+            Self::Scenario(opened) => {
+                Self::Scenario(Opened { own, lacks_secrets, ..*opened }.into())
+            }
+            other => other,
+        }
     }
 
-    pub async fn ask(
-        engine: Engine,
-        request: impl Request<Reply = Content>,
-        what: &str,
-        own: Option<u64>,
-    ) -> Self {
+    pub async fn ask(engine: Engine, request: impl Request<Reply = Content>, what: &str) -> Self {
         match engine.ask(request).await {
-            Ok(content) => Self::Opened(content, own),
+            Ok(Content::Scenario(document)) => Self::Scenario(
+                Opened { document: *document, own: None, lacks_secrets: false }.into(),
+            ),
+            Ok(Content::Lesson(text)) => Self::Lesson(LessonSource::Text(text), Default::default()),
             Err(error) => Self::Failed(format!("{what} was not opened. {}", error.message())),
         }
     }
 
-    fn scenario(&self) -> Option<Scenario> {
-        match self {
-            Self::Opened(Content::Scenario(document), _) => Some(document.scenario.clone()),
-            _ => None,
-        }
+    fn opened(self) -> Option<Box<Opened>> {
+        if let Self::Scenario(opened) = self { Some(opened) } else { None }
     }
 }
 
 impl InitialContent {
     /// Waits for the worker only if there is something to open.
     pub async fn read(engine: Engine) -> Self {
-        let is_from_elsewhere = in_history().is_none() && !["", NEW].contains(&&*fragment());
+        let is_from_elsewhere =
+            HistoryState::read().save.is_none() && !["", NEW].contains(&&*fragment());
         let destination = Destination::read(engine).await;
         let earlier_work = match is_from_elsewhere {
-            true => Destination::of_last_save(engine).await.scenario(),
+            true => Destination::of_last_save(engine).await.opened(),
             false => None,
         };
-        let scenario = earlier_work.or_else(|| destination.scenario());
-        Self { scenario: scenario.unwrap_or_else(|| example().scenario), destination }
+        let opened = earlier_work.or_else(|| destination.clone().opened());
+        Self { document: opened.map_or_else(example, |it| it.document), destination }
     }
 }

@@ -4,24 +4,29 @@ use leptos::context::Provider;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use skewlab::playground::Severity;
-use skewlab::playground::sharing::{Content, Share, Shared};
+use skewlab::playground::sharing::{Content, Share, ShareOptions, Shared};
 
 use super::{Navigation, site_url};
-use crate::browser::{find_in_page, focus_first, save};
+use crate::browser::save;
 use crate::engine::{Engine, EngineError};
 use crate::widgets::{Dialog, Icon, Toast, Toaster, notice};
 
 const TOO_LONG: &str =
     "This is too long for a link. Send the file instead: it opens when dropped on this page.";
+const AS_WRITTEN: &str = "This holds all but Secrets, such as env values and annotations. Whoever gets it can read them.";
+const MOST_SHOWN_BYTES: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct ShareState {
     open: RwSignal<bool>,
-    shared: RwSignal<Option<Shared>>,
-    is_lesson: StoredValue<bool>,
+    content: RwSignal<Option<Content>>,
+    options: RwSignal<ShareOptions>,
+    /// `None` while the engine is at work.
+    shared: RwSignal<Option<Result<Shared, String>>>,
+    autoplay: RwSignal<bool>,
+    editable: RwSignal<bool>,
     /// The dialog's own, since it covers the page's.
     messages: Toaster,
-    toaster: Toaster,
     engine: Engine,
 }
 
@@ -29,10 +34,12 @@ impl ShareState {
     pub fn provide() {
         provide_context(Self {
             open: RwSignal::new(false),
+            content: RwSignal::new(None),
+            options: RwSignal::default(),
             shared: RwSignal::new(None),
-            is_lesson: StoredValue::new(false),
+            autoplay: RwSignal::new(false),
+            editable: RwSignal::new(false),
             messages: Toaster::default(),
-            toaster: expect_context(),
             engine: expect_context(),
         });
     }
@@ -42,24 +49,31 @@ impl ShareState {
         self.offer(Content::Lesson(text));
     }
 
+    /// Always starts from the safe options, and copies that link.
     fn offer(self, content: Content) {
-        self.is_lesson.set_value(matches!(content, Content::Lesson(_)));
-        spawn_local(async move {
-            match self.engine.ask(Share(content)).await.map_err(EngineError::message) {
-                Ok(shared) => self.show(shared),
-                Err(reason) => self.toaster.warn(format!("Nothing was shared. {reason}")),
-            }
-        });
+        self.content.set(Some(content));
+        self.options.set(ShareOptions::default());
+        self.open.set(true);
+        let fragment = self.prepare();
+        self.messages.copy_when_ready("the link", async { Some(link(&fragment.await?)) });
     }
 
-    /// Copies the link, unless there is a caution to read first.
-    fn show(self, shared: Shared) {
+    /// Gives the link's fragment, unless there is none or the user has chosen otherwise meanwhile.
+    fn prepare(self) -> impl Future<Output = Option<String>> {
         self.messages.clear();
-        if let (Some(fragment), None) = (&shared.fragment, &shared.caution) {
-            self.messages.copy("the link", link(fragment));
+        self.shared.set(None);
+        let asked =
+            move || Some(Share(self.content.get_untracked()?, self.options.get_untracked()));
+        let request = asked();
+        async move {
+            let shared = self.engine.ask(request.clone()?).await.map_err(EngineError::message);
+            (request == asked()).then(|| self.shared.set(Some(shared.clone())))?;
+            shared.ok()?.fragment
         }
-        self.shared.set(Some(shared));
-        self.open.set(true);
+    }
+
+    fn is_lesson(self) -> bool {
+        matches!(*self.content.read(), Some(Content::Lesson(_)))
     }
 }
 
@@ -78,9 +92,42 @@ pub fn ShareButton() -> impl IntoView {
             <Icon name="link" />
             "Share"
         </button>
+    }
+}
+
+#[component]
+pub fn ShareDialog() -> impl IntoView {
+    let share = expect_context::<ShareState>();
+    let option = move |label: &'static str, field: fn(&mut ShareOptions) -> &mut bool| {
+        let set = move |event| {
+            share.options.update(|options| *field(options) = event_target_checked(&event));
+            let fragment = share.prepare();
+            spawn_local(async { _ = fragment.await });
+        };
+        view! {
+            <label class="check">
+                <input type="checkbox" prop:checked=move || *field(&mut share.options.get()) on:change=set />
+                {label}
+            </label>
+        }
+    };
+    let body = move || match share.shared.get() {
+        None => view! { <p class="muted">"Preparing…"</p> }.into_any(),
+        Some(Ok(shared)) => ways(share, shared).into_any(),
+        Some(Err(reason)) => {
+            notice(Severity::Warning, format!("Nothing was shared. {reason}")).into_any()
+        }
+    };
+    view! {
         <Dialog title="Share" open=share.open>
             <div class="share">
-                {move || share.shared.get().map(|shared| body(share, shared))}
+                <div class="share-options">
+                    {option("Share it as written", |it| &mut it.as_written)}
+                    <Show when=move || !share.is_lesson()>
+                        {option("Replace node, namespace and image names", |it| &mut it.replaces_names)}
+                    </Show>
+                </div>
+                {body}
                 <Provider value=share.messages>
                     <Toast />
                 </Provider>
@@ -89,57 +136,49 @@ pub fn ShareButton() -> impl IntoView {
     }
 }
 
-fn body(share: ShareState, shared: Shared) -> AnyView {
-    let Shared { file, fragment, note, caution } = shared;
-    let left_out = note.map(|note| notice(Severity::Note, note));
-    if let Some(caution) = caution {
-        let go_on = move |_| {
-            if let Some(shared) = share.shared.get_untracked() {
-                share.show(Shared { caution: None, ..shared });
-                // This button goes, and with it the focus.
-                request_animation_frame(|| {
-                    focus_first(&find_in_page(".share button"));
-                });
-            }
-        };
-        return view! {
-            {notice(Severity::Warning, caution)}
-            {left_out}
-            <div class="share-row">
-                <button class="button" on:click=move |_| share.open.set(false)>"Cancel"</button>
-                <button class="button primary" on:click=go_on>"Share anyway"</button>
-            </div>
-        }
-        .into_any();
-    }
-    let is_lesson = share.is_lesson.get_value();
+fn ways(share: ShareState, Shared { file, fragment, note }: Shared) -> impl IntoView {
+    let (options, is_lesson) = (share.options.get_untracked(), untrack(|| share.is_lesson()));
     let name = if is_lesson { "lesson.yaml" } else { "scenario.yaml" };
-    let ways = match fragment {
+    let links = match fragment {
         None => notice(Severity::Warning, TOO_LONG.into()).into_any(),
         Some(fragment) => {
-            let hint = "It holds all that is on show. Nothing is uploaded.";
+            let hint = match options.replaces_names {
+                true => "With other names, ties may fall differently. Nothing is uploaded.",
+                false => "It opens on the same run. Nothing is uploaded.",
+            };
             let link = Signal::stored(link(&fragment));
             let iframe = (!is_lesson).then(|| iframe(share, fragment));
             (copyable(share, "Link", "the link", hint, link), iframe).into_any()
         }
     };
+    let shown = match file.len() > MOST_SHOWN_BYTES {
+        true => format!(
+            "{}\n… Download it to see the rest.",
+            &file[..file.floor_char_boundary(MOST_SHOWN_BYTES)]
+        ),
+        false => file.clone(),
+    };
     view! {
-        {left_out}
-        {ways}
+        {options.as_written.then(|| notice(Severity::Warning, AS_WRITTEN.into()))}
+        {note.map(|note| notice(Severity::Note, note))}
+        <details>
+            <summary>"Show the text"</summary>
+            <pre class="share-text" tabindex="0">{shown}</pre>
+        </details>
+        {links}
         <h3>"File"</h3>
         <div class="share-row">
-            <p class="muted">"The same as YAML, to keep, edit or give to the skewlab command."</p>
+            <p class="muted">"The same as YAML, to edit or give to the skewlab command."</p>
             <button class="button" on:click=move |_| save(name, &file.as_str().into())>
                 <Icon name="download" />
                 "Download"
             </button>
         </div>
     }
-    .into_any()
 }
 
 fn iframe(share: ShareState, fragment: String) -> impl IntoView {
-    let (autoplay, editable) = (RwSignal::new(false), RwSignal::new(false));
+    let ShareState { autoplay, editable, .. } = share;
     let snippet = Signal::derive(move || {
         let (options, height) = match (autoplay.get(), editable.get()) {
             (false, false) => ("", 640),
@@ -156,7 +195,7 @@ fn iframe(share: ShareState, fragment: String) -> impl IntoView {
     let option = |label: &'static str, chosen: RwSignal<bool>| {
         view! {
             <label class="check">
-                <input type="checkbox" on:change=move |_| chosen.set(!chosen.get_untracked()) />
+                <input type="checkbox" bind:checked=chosen />
                 {label}
             </label>
         }
@@ -180,7 +219,7 @@ fn copyable(
         <h3>{label}</h3>
         <p class="muted">{hint}</p>
         <div class="share-row">
-            <input type="text" readonly aria-label=label value=text />
+            <input type="text" readonly aria-label=label prop:value=text />
             <button
                 class="button"
                 aria-label=format!("Copy {what}")

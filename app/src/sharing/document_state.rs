@@ -43,7 +43,7 @@ impl DocumentState {
         };
         Document {
             scenario: self.workspace.scenario.get(),
-            pinned: self.stage.pinned.get(),
+            pinned: self.workspace.pinned.get(),
             view: StoredView::new(frame, self.stage.tab.get(), boxes),
         }
     }
@@ -52,11 +52,10 @@ impl DocumentState {
     pub fn show(self, Document { scenario, pinned, view }: Document) {
         let (frame, tab, boxes) = (view.frame_request(), view.tab, view.boxes);
         self.opened.set_value(Some(scenario.clone()));
-        self.workspace.present(scenario);
+        self.workspace.open(scenario, pinned);
         self.view.playing.set(false);
         self.view.is_restored.set(true);
         self.view.request.set(frame);
-        self.stage.pinned.set(pinned);
         self.stage.tab.set(tab);
         let boxes = boxes.unwrap_or_default();
         self.stage.grouping.set(match boxes.strip_prefix("label=") {

@@ -3,29 +3,27 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::sharing::{Content, Document, OpenFile};
+use skewlab::playground::sharing::OpenFile;
 use wasm_bindgen::JsValue;
 
 use super::autosave::{Autosave, bare_url};
-use super::destination::{Destination, InitialContent, LESSON_PREFIX, example};
+use super::destination::{
+    Destination, InitialContent, LESSON_PREFIX, LessonProgress, LessonSource, Opened, example,
+};
 use super::document_state::DocumentState;
+use super::history_state::{HistoryState, LessonPlace};
 use super::saves::Save;
 use crate::browser::on_window;
 use crate::engine::Engine;
 use crate::widgets::Toaster;
 
-#[derive(Clone, PartialEq)]
-pub enum LessonSource {
-    /// One of the gallery's.
-    Named(String),
-    /// The text of a lesson file.
-    Text(String),
-}
+const LACKS_SECRETS: &str = "Restored without the values of its Secrets, which are never saved.";
 
 #[derive(Clone, Copy)]
 pub struct Navigation {
-    /// The lesson that this entry of the history is about. Autosave rests while there is one.
+    /// The lesson that this entry of the history is about.
     pub lesson: RwSignal<Option<LessonSource>>,
+    progress: StoredValue<LessonProgress>,
     pub(super) autosave: Autosave,
     pub(super) document_state: DocumentState,
     engine: Engine,
@@ -37,6 +35,7 @@ impl Navigation {
         let (document_state, engine) = (DocumentState::new(), expect_context());
         let navigation = Self {
             lesson: RwSignal::new(None),
+            progress: StoredValue::default(),
             autosave: Autosave::follow(document_state, engine),
             document_state,
             engine,
@@ -60,29 +59,49 @@ impl Navigation {
         });
     }
 
-    pub fn open_lesson(self, source: LessonSource) {
-        match source {
-            LessonSource::Named(name) => {
-                self.push(&format!("#{LESSON_PREFIX}{name}"));
-                self.enter(Destination::NamedLesson(name));
-            }
-            LessonSource::Text(text) => self.go(Destination::Opened(Content::Lesson(text), None)),
-        }
+    pub fn open_named_lesson(self, name: String) {
+        self.push(&format!("#{LESSON_PREFIX}{name}"));
+        self.enter(Destination::Lesson(LessonSource::Named(name), Default::default()));
     }
 
-    /// Keeps the scenario on show, as one that was just opened.
+    /// The page that this entry of the history had reached, if it is one that was left before.
+    pub fn page_reached(self) -> Option<u32> {
+        self.progress.read_value().page
+    }
+
+    /// What is on show is now this page as its lesson gives it, and is saved once it is changed.
+    pub fn note_lesson_page(self, page: u32) {
+        self.autosave.lesson.write_value().get_or_insert_default().page = Some(page);
+        self.autosave.begin(None);
+    }
+
+    /// Puts back the edits that had been made to that page. Returns whether there were any.
+    pub fn restore_lesson_edit(self) -> bool {
+        let edit = self.progress.write_value().edit.take();
+        edit.map(|opened| self.show(*opened)).is_some()
+    }
+
+    /// Keeps the scenario on show.
     pub fn leave_lesson(self) {
         if self.lesson.read_untracked().is_some() {
             self.push("");
-            self.lesson.set(None);
-            self.autosave.begin(None);
+            self.abandon_lesson();
         }
+    }
+
+    /// The same within this entry of the history, so that Back does not lead to the lesson.
+    pub fn abandon_lesson(self) {
+        HistoryState { lesson: None, save: None }.write(Some(bare_url()));
+        self.close_lesson();
+        self.autosave.begin(self.autosave.own());
     }
 
     /// Opens a scenario or lesson file.
     pub fn open_file(self, text: String) {
         spawn_local(async move {
-            self.go(Destination::ask(self.engine, OpenFile(text), "The file", None).await);
+            let destination = Destination::ask(self.engine, OpenFile(text), "The file").await;
+            self.toaster.clear();
+            self.go(destination);
         });
     }
 
@@ -105,7 +124,7 @@ impl Navigation {
     }
 
     fn push(self, fragment: &str) {
-        self.autosave.write_history();
+        self.autosave.save_at_once();
         if let Ok(history) = window().history() {
             _ = history.push_state_with_url(&JsValue::NULL, "", Some(&(bare_url() + fragment)));
         }
@@ -114,32 +133,52 @@ impl Navigation {
     fn enter(self, destination: Destination) {
         match destination {
             Destination::Example => {
-                self.show(example(), None);
+                self.close_lesson();
+                self.show(Opened { document: example(), own: None, lacks_secrets: false });
                 self.document_state.play();
             }
-            Destination::Opened(Content::Scenario(document), own) => self.show(*document, own),
-            Destination::Opened(Content::Lesson(text), _) => {
-                self.autosave.keep_lesson(text.clone());
-                self.lesson.set(Some(LessonSource::Text(text)));
+            Destination::Scenario(opened) => {
+                self.close_lesson();
+                self.show(*opened);
             }
-            Destination::NamedLesson(name) => {
-                self.autosave.suspend();
-                self.lesson.set(Some(LessonSource::Named(name)));
+            // Until the lesson is in, what is on show can still be changed, and is saved.
+            Destination::Lesson(source, progress) => {
+                let place = match &source {
+                    LessonSource::Text(text) => {
+                        Some(LessonPlace { text: Some(text.clone()), page: None })
+                    }
+                    LessonSource::Named(_) => None,
+                };
+                // Saving now would overwrite the progress that this entry holds.
+                if progress.page.is_none() {
+                    self.autosave.begin(None);
+                } else {
+                    self.autosave.suspend();
+                }
+                self.autosave.lesson.set_value(place);
+                self.progress.set_value(progress);
+                self.lesson.set(Some(source));
             }
             Destination::Failed(reason) => {
                 self.toaster.warn(reason);
-                if self.lesson.read_untracked().is_none() {
-                    self.autosave.begin(None);
-                }
+                self.close_lesson();
+                self.autosave.begin(None);
             }
         }
     }
 
-    fn show(self, document: Document, own: Option<u64>) {
+    fn close_lesson(self) {
+        self.autosave.lesson.set_value(None);
         if self.lesson.read_untracked().is_some() {
             self.lesson.set(None);
         }
+    }
+
+    fn show(self, Opened { document, own, lacks_secrets }: Opened) {
         self.document_state.show(document);
         self.autosave.begin(own);
+        if lacks_secrets {
+            self.toaster.warn(LACKS_SECRETS);
+        }
     }
 }

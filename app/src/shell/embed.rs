@@ -1,7 +1,7 @@
 //! The figure that other pages put in an iframe. It never writes to the URL or to storage.
 
 use leptos::prelude::*;
-use skewlab::playground::sharing::{Content, Document, OpenLink, Share};
+use skewlab::playground::sharing::{Content, Document, OpenLink, Share, ShareOptions};
 use skewlab::playground::{Diagnostic, Location, Severity};
 
 use super::Loading;
@@ -16,7 +16,7 @@ use crate::engine::{Engine, follow};
 use crate::picture::{Picture, RunStatus, WorkloadMenu};
 use crate::player::Player;
 use crate::sharing::{DocumentState, fragment, site_url};
-use crate::state::{self, RunState, StageState, StageTab, Theme};
+use crate::state::{self, RunState, StageState, StageTab, Theme, Viewpoint};
 use crate::why::{Headline, WorkingPanel};
 use crate::widgets::{Toast, Toaster, notice};
 
@@ -58,7 +58,7 @@ fn without_figure(reason: String) -> impl IntoView {
 
 #[component]
 fn Figure(engine: Engine, mut document: Document, options: EmbedOptions) -> impl IntoView {
-    state::provide(engine, document.scenario.clone());
+    state::provide(engine, document.clone());
     provide_context(Edits::new());
     let document_state = DocumentState::new();
     options.adjust(&mut document.view);
@@ -120,10 +120,16 @@ fn problems() -> impl IntoView {
 /// The link to what is on show, or to the last of it that could be linked to.
 fn current_fragment(engine: Engine, document_state: DocumentState) -> RwSignal<String> {
     let current = RwSignal::new(fragment());
+    let step = expect_context::<Viewpoint>().request;
+    // It goes to the reader's own browser, and holds what the figure's link already does.
+    let options = ShareOptions { as_written: true, ..ShareOptions::default() };
     follow(
-        move || document_state.document(),
+        move || {
+            step.track();
+            document_state.document()
+        },
         move |document, _| async move {
-            let shared = engine.ask(Share(Content::Scenario(document.into()))).await;
+            let shared = engine.ask(Share(Content::Scenario(document.into()), options)).await;
             if let Some(fragment) = shared.ok().and_then(|shared| shared.fragment) {
                 current.set(fragment);
             }

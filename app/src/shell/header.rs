@@ -9,7 +9,7 @@ use crate::browser::{asset_url, enclosing, on_window};
 use crate::diagram::ExportItems;
 use crate::editor::DebugDialog;
 use crate::lessons::{LessonButtons, LessonState, LessonsButton};
-use crate::sharing::{AutosaveWarning, RecentItems, ShareButton};
+use crate::sharing::{AutosaveWarning, RecentItems, ShareButton, ShareDialog};
 use crate::state::Workspace;
 use crate::widgets::{IconButton, Menu, MenuItem};
 
@@ -53,6 +53,7 @@ pub fn Header() -> impl IntoView {
                     <ShareButton />
                 </div>
             </div>
+            <ShareDialog />
             <DebugDialog open=debugging />
         </header>
     }

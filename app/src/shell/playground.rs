@@ -34,7 +34,7 @@ fn Panes(engine: Engine, start: InitialContent) -> impl IntoView {
     let toaster = Toaster::default();
     provide_context(toaster);
     provide_context(Theme::of_page());
-    state::provide(engine, start.scenario.clone());
+    state::provide(engine, start.document.clone());
     Navigation::provide(start);
     ShareState::provide();
     cluster::provide();

@@ -16,6 +16,8 @@ pub struct LessonHighlight {
     /// Of zones, racks, nodes and trays.
     pub names: Vec<String>,
     pub lines: Option<Location>,
+    /// They would give away the answer to the open question.
+    pub hides_problems: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -12,7 +12,7 @@ mod viewpoint;
 mod workspace;
 
 use leptos::prelude::*;
-use skewlab::playground::Scenario;
+use skewlab::playground::sharing::Document;
 
 pub use display::{ConstraintKey, Detail, DisplayOptions};
 pub use highlights::{Highlights, LessonHighlight};
@@ -29,8 +29,8 @@ pub use workspace::Workspace;
 use crate::engine::Engine;
 
 /// Provides all that the picture, the player and the headline need.
-pub fn provide(engine: Engine, scenario: Scenario) {
-    let workspace = Workspace::new(scenario, engine);
+pub fn provide(engine: Engine, document: Document) {
+    let workspace = Workspace::new(document, engine);
     let run = RunState::follow(workspace, engine);
     provide_context(engine);
     provide_context(workspace);

@@ -1,8 +1,8 @@
 //! What the middle pane shows.
 
 use leptos::prelude::*;
+use skewlab::playground::DiagramGrouping;
 use skewlab::playground::sharing::StageTab;
-use skewlab::playground::{DiagramGrouping, Scenario};
 
 use crate::widgets::Tab;
 
@@ -28,8 +28,6 @@ impl Tab for StageTab {
 #[derive(Clone, Copy, Default)]
 pub struct StageState {
     pub tab: RwSignal<StageTab>,
-    /// What the Compare tab sets beside the current scenario.
-    pub pinned: RwSignal<Option<Scenario>>,
     /// The Diagram tab, the exports and links share it.
     pub grouping: RwSignal<DiagramGrouping>,
 }

@@ -1,6 +1,7 @@
 //! The scenario being worked on. Every change to it goes through here, and so can be undone.
 
 use leptos::prelude::*;
+use skewlab::playground::sharing::Document;
 use skewlab::playground::{Change, Edit, EditScenario, History, Scenario};
 
 use crate::engine::{Engine, EngineError};
@@ -8,6 +9,8 @@ use crate::engine::{Engine, EngineError};
 #[derive(Clone, Copy)]
 pub struct Workspace {
     pub scenario: ReadSignal<Scenario>,
+    /// What the Compare tab sets beside it.
+    pub pinned: RwSignal<Option<Scenario>>,
     write: RwSignal<Scenario>,
     history: RwSignal<History>,
     /// How many edits the engine is making.
@@ -17,11 +20,12 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(scenario: Scenario, engine: Engine) -> Self {
+    pub fn new(Document { scenario, pinned, .. }: Document, engine: Engine) -> Self {
         let write = RwSignal::new(scenario);
         let scenario = write.read_only();
         Self {
             scenario,
+            pinned: RwSignal::new(pinned),
             write,
             history: RwSignal::default(),
             edits: RwSignal::new(0),
@@ -48,6 +52,20 @@ impl Workspace {
     /// Puts in a scenario that is to be watched, so its outcome is not given away.
     pub fn present(self, scenario: Scenario) {
         self.replace(Change::Alone, scenario);
+        self.is_edited.set(false);
+    }
+
+    /// The same with what is pinned beside it, so that Undo brings both back.
+    pub fn open(self, scenario: Scenario, pinned: Option<Scenario>) {
+        let (before, pinned_before) = (self.scenario.get_untracked(), self.pinned.get_untracked());
+        if before != scenario || pinned_before != pinned {
+            self.history.update(|history| {
+                history.record(before, &scenario, Change::Alone, js_sys::Date::now());
+                history.record_pinned(pinned_before);
+            });
+            self.write.set(scenario);
+            self.pinned.set(pinned);
+        }
         self.is_edited.set(false);
     }
 
@@ -96,13 +114,13 @@ impl Workspace {
 
     pub fn undo(self) {
         if untrack(|| self.can_undo()) {
-            self.history.update(|history| self.write.update(|scenario| history.undo(scenario)));
+            self.history.write().undo(&mut self.write.write(), &mut self.pinned.write());
         }
     }
 
     pub fn redo(self) {
         if untrack(|| self.can_redo()) {
-            self.history.update(|history| self.write.update(|scenario| history.redo(scenario)));
+            self.history.write().redo(&mut self.write.write(), &mut self.pinned.write());
         }
     }
 

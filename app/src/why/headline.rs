@@ -38,13 +38,11 @@ pub fn Headline(children: Children) -> impl IntoView {
                     <h2>
                         <Icon name="warning" />
                         {move || prose(&title.read())}
-                        <span
-                            class="tag repaired"
-                            title="Kubernetes would refuse the manifests as they stand."
-                            hidden=move || !is_repaired()
-                        >
-                            "repaired manifest"
-                        </span>
+                        <Show when=is_repaired>
+                            <span class="tag repaired" title="Kubernetes would refuse the manifests as they stand.">
+                                "repaired manifest"
+                            </span>
+                        </Show>
                     </h2>
                     <p class="sentence">{move || prose(&sentence.read())}</p>
                 </div>

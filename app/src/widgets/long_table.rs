@@ -40,7 +40,7 @@ pub fn long_table<V: IntoView + 'static>(
             tabindex="0"
             style=("--row", height(1))
             style=("--above", move || height(first.get()))
-            style=("--below", move || height(length - MOST_DRAWN_ROWS - first.get()))
+            style=("--undrawn", height(length - MOST_DRAWN_ROWS))
             node_ref=scroller
             on:scroll=move |_| scrolled.notify()
         >

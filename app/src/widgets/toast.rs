@@ -3,9 +3,11 @@
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
 use super::{Icon, IconButton};
+use crate::browser::copy_text;
 
 const SHOWN_MS: u32 = 5000;
 
@@ -38,14 +40,22 @@ impl Toaster {
 
     /// Puts `text` on the clipboard and says how that went.
     pub fn copy(self, what: &'static str, text: String) {
+        self.copy_when_ready(what, async { Some(text) });
+    }
+
+    /// Call it in the handler of the user's gesture. Without a text, nothing is said.
+    pub fn copy_when_ready(
+        self,
+        what: &'static str,
+        text: impl Future<Output = Option<String>> + 'static,
+    ) {
+        let text = future_to_promise(async { text.await.map(JsValue::from).ok_or(JsValue::NULL) });
+        let copying = JsFuture::from(copy_text(text.clone()));
         spawn_local(async move {
-            // Outside a secure context there is no clipboard at all.
-            let copied = window().is_secure_context()
-                && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok();
-            if copied {
-                self.say(format!("Copied {what}."));
-            } else {
-                self.warn(format!("The browser did not allow copying {what}."));
+            match (JsFuture::from(text).await, copying.await) {
+                (Err(_), _) => {}
+                (_, Ok(_)) => self.say(format!("Copied {what}.")),
+                (_, Err(_)) => self.warn(format!("The browser did not allow copying {what}.")),
             }
         });
     }

@@ -3,7 +3,7 @@
 #![no_main]
 
 use skewlab::playground::Session;
-use skewlab::playground::sharing::{Content, OpenFile, OpenLink, Save, Share};
+use skewlab::playground::sharing::{Content, OpenFile, OpenLink, Save, Share, ShareOptions, SECRETS_LEFT_OUT};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut session = Session::default();
@@ -14,8 +14,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let Ok(content) = session.ask(OpenFile(file)) else { continue };
         if let Content::Scenario(document) = &content {
             let saved = session.ask(Save(*document.clone())).unwrap();
-            assert_eq!(session.ask(OpenFile(saved.text)).as_ref(), Ok(&content));
+            let lacks_secrets = saved.text.starts_with(SECRETS_LEFT_OUT);
+            assert!(session.ask(OpenFile(saved.text)).unwrap() == content || lacks_secrets);
         }
-        _ = session.ask(Share(content));
+        for as_written in [false, true] {
+            _ = session.ask(Share(content.clone(), ShareOptions { as_written, replaces_names: true }));
+        }
     }
 });

@@ -22,15 +22,22 @@ impl DiagnosticPrinter<'_> {
         diagnostics: &[Diagnostic<Location>],
         out: &mut dyn Write,
     ) -> Result<()> {
-        diagnostics.iter().try_for_each(|each| self.write(each, &[], each.details(), out))
+        diagnostics.iter().try_for_each(|each| {
+            self.write(
+                each,
+                &[],
+                each.details().map(|(label, text)| (label, vec![text.into()])),
+                out,
+            )
+        })
     }
 
-    /// `related` are further places to quote, and `details` are labelled texts to show below.
+    /// `related` are further places to quote, and `details` are labelled lines to show below.
     pub fn write<'d>(
         &self,
         diagnostic: &Diagnostic<Location>,
         related: &[Location],
-        details: impl IntoIterator<Item = (&'d str, &'d str)>,
+        details: impl IntoIterator<Item = (&'d str, Vec<String>)>,
         out: &mut dyn Write,
     ) -> Result<()> {
         let level = match diagnostic.severity {
@@ -62,9 +69,10 @@ impl DiagnosticPrinter<'_> {
                 group = group.element(snippet.path(file));
             }
         }
-        let details = details
-            .into_iter()
-            .map(|(label, text)| Level::NOTE.with_name(label).message(printable(text)));
+        let details = details.into_iter().map(|(label, lines)| {
+            let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
+            Level::NOTE.with_name(label).message(lines.join("\n"))
+        });
         groups.push(group.elements(details));
         writeln!(out, "{}\n", Renderer::styled().render(&groups))
     }

@@ -35,7 +35,10 @@ impl Excerpt {
             return None;
         }
         let (start, end) = (start.min(to), end.min(to));
-        let shown = |part: &str| printable(&part.replace('\r', "").replace('\t', " "));
+        let shown = |part: &str| {
+            let part = part.replace('\r', "").replace('\t', " ");
+            part.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+        };
         let dots = |is_cut| if is_cut { "…" } else { "" };
         let before = dots(starts_late).to_owned() + &shown(&text[from..start]);
         let marked = shown(&text[start..end]);

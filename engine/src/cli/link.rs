@@ -6,10 +6,11 @@ use super::diagnostics::write_diagnostics;
 use super::files::Files;
 use super::scenario::ScenarioArguments;
 use crate::kubectl;
+use crate::lesson;
 use crate::model::{Code, Diagnostic};
 use crate::report::text::printable;
 use crate::simulation::Run;
-use crate::stored::privacy::{self, Shared};
+use crate::stored::privacy::{self, ShareOptions, Shared};
 use crate::stored::{self, link};
 
 #[derive(clap::Args)]
@@ -19,27 +20,37 @@ pub struct LinkArguments {
     /// Where the playground is served
     #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
     base: String,
+    /// Keeps everything but Secrets. Otherwise the link holds only what bears on the run
+    #[arg(long)]
+    as_written: bool,
+    /// Gives nodes, namespaces and images neutral names. Ties may then fall differently
+    #[arg(long)]
+    replace_names: bool,
 }
 
 pub fn execute(arguments: &LinkArguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
     let mut files = Files::default();
-    let (fragment, Shared { note, caution, .. }) = match share(&arguments.scenario, &mut files) {
+    let (fragment, Shared { note, .. }) = match share(arguments, &mut files) {
         Ok(shared) => shared,
         Err(run) => return (2, write_diagnostics(&run, &files, &mut anstream::stderr())),
     };
-    note.inspect(|note| eprintln!("note: {}", printable(note)));
-    caution.inspect(|caution| eprintln!("warning: {}", printable(caution)));
+    if let Some(note) = note {
+        // The link matters more than its note, and standard error may be closed.
+        _ = writeln!(io::stderr(), "note: {}", printable(&note));
+    }
     let base = arguments.base.split('#').next().unwrap_or_default();
     (0, writeln!(out, "{base}#{fragment}"))
 }
 
 /// The error is a run whose diagnostics say why there is no link.
-fn share(arguments: &ScenarioArguments, files: &mut Files) -> Result<(String, Shared), Box<Run>> {
+fn share(link: &LinkArguments, files: &mut Files) -> Result<(String, Shared), Box<Run>> {
     let refuse = |diagnostic| Box::new(Run::refused(vec![diagnostic], kubectl::INTERPRETER));
+    let arguments = &link.scenario;
+    let options = ShareOptions { as_written: link.as_written, replaces_names: link.replace_names };
     let document = arguments.document(files);
     let shared = match files.lesson.as_deref().filter(|_| arguments.is_one_file()) {
-        Some(lesson) => privacy::share_lesson(lesson).map_err(|diagnostic| {
-            refuse(Diagnostic::error(diagnostic.code, stored::describe(&diagnostic, lesson)))
+        Some(text) => lesson::share(text, options).map_err(|diagnostic| {
+            refuse(Diagnostic::error(diagnostic.code, stored::describe(&diagnostic, text)))
         })?,
         None if !files.errors.is_empty() => {
             return Err(Run::refused(files.errors.clone(), kubectl::INTERPRETER).into());
@@ -49,7 +60,7 @@ fn share(arguments: &ScenarioArguments, files: &mut Files) -> Result<(String, Sh
             if !started.is_simulated() {
                 return Err(started.into());
             }
-            privacy::share_scenario(&document).map_err(|diagnostic| refuse(*diagnostic))?
+            privacy::share_scenario(&document, options).map_err(|diagnostic| refuse(*diagnostic))?
         }
     };
     let fragment = shared.fragment.clone().ok_or_else(|| {

@@ -40,7 +40,7 @@ pub fn main() -> ExitCode {
     };
     match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            eprintln!("error: cannot write the output: {error}");
+            _ = writeln!(io::stderr(), "error: cannot write the output: {error}");
             ExitCode::from(2)
         }
         _ => ExitCode::from(status),

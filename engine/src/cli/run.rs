@@ -47,7 +47,7 @@ fn print(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut diagram = |format| {
-        write_diagnostics(run, files, &mut anstream::stderr())?;
+        _ = write_diagnostics(run, files, &mut anstream::stderr());
         let outcome = FrameRequest { step: u32::MAX, ..FrameRequest::default() };
         let drawn = run.is_simulated().then(|| {
             export(run, &mut Replay::default(), &outcome, format, &DiagramGrouping::Topology)

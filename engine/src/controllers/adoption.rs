@@ -263,7 +263,8 @@ fn install_pod(
         recorded_message: pod.recorded_message.clone(),
         origin: PodOrigin::Input,
     };
-    context.create_pod(facts, context.pinned(|| format!("{}/{}", pod.namespace, pod.name), status));
+    let status = context.pinned(|| format!("{}/{}", pod.namespace, pod.name), status);
+    context.create_pod(facts, status);
 }
 
 /// Groups and ReplicaSets that are known only by their pods are as large as those are many.

@@ -1,50 +1,71 @@
-//! Adding, moving, copying, deleting and renaming nodes and places.
+//! Adding, moving, copying and deleting nodes and places.
 
 use std::collections::BTreeMap;
 
-use super::layout::{Layout, is_in, items_name, place_name, whereabouts};
+use super::layout::{Layout, PLACE_KEYS, is_in, items_name, place_name, whereabouts};
 use super::naming::Names;
 use super::node_manifests::{NodeManifests, NodeText};
 use super::{EditResult, Item, Piece, too_many_nodes};
 use crate::manifest::limits;
-use crate::model::{Labels, keys, names, words};
+use crate::model::{Labels, Text, keys, names, words};
 use crate::simulation::{Place, presets};
 
 const MOST_PLACES_AT_ONCE: u32 = 100;
+const REGION: usize = 0;
+const ZONE: usize = 1;
+const RACK: usize = 2;
 
-/// The zone and region labels, a cloud's own among them.
-fn is_zonal(key: &str) -> bool {
-    ["zone", "zone-id", "region"].contains(&keys::level(key))
+/// 0 for a region's label, 1 for a zone's and 2 for a rack's, a cloud's own among them.
+fn depth_of(key: &str) -> Option<usize> {
+    match keys::level(key) {
+        "region" => Some(REGION),
+        "zone" | "zone-id" => Some(ZONE),
+        "rack" => Some(RACK),
+        _ => None,
+    }
 }
 
-fn set_name(node: &mut NodeText, name: &str) {
+pub fn set_name(node: &mut NodeText, name: &str) {
     node.edit().set_text(&["metadata", "name"], name);
     if node.labels().has(keys::HOSTNAME) {
         node.relabel(&node.labels().with(keys::HOSTNAME, name));
     }
 }
 
-/// Gives `labels` those of a place. `neighbour` is something already in it, which supplies the
-/// zone of a rack and the region of a zone.
-fn settle(labels: &mut Labels, place: &Place, neighbour: &Labels, keeps_rack: bool) {
-    let names = |key| place.0.iter().any(|label| label.key == key);
-    if names(keys::ZONE) || names(keys::RACK) || names(keys::REGION) && !labels.has(keys::ZONE) {
-        let changes_zone = labels.get(keys::ZONE) != neighbour.get(keys::ZONE);
-        let stays =
-            |key: &str| !is_zonal(key) && (key != keys::RACK || keeps_rack || !changes_zone);
-        let taken = neighbour.iter().filter(|(key, _)| !stays(key));
-        *labels = labels
-            .iter()
-            .filter(|(key, _)| stays(key))
-            .chain(taken)
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect();
-    }
-    for label in &place.0 {
-        match &label.value {
-            Some(value) => labels.set(&label.key, value),
-            None => labels.remove(&label.key),
+/// Sets or removes a label, and each other that names the same place in the same way, as
+/// `topology.ebs.csi.aws.com/zone` does.
+pub fn relabel_with_twins(labels: &mut Labels, key: &str, value: Option<&str>) {
+    let old = labels.get(key).cloned();
+    let is_twin = |(other, own): &(String, String)| {
+        depth_of(key).is_some() && depth_of(other) == depth_of(key) && old.as_deref() == Some(own)
+    };
+    let twins: Vec<_> = labels.to_pairs().into_iter().filter(is_twin).map(|(key, _)| key).collect();
+    for key in twins.iter().map(String::as_str).chain([key]) {
+        match value {
+            Some(value) => labels.set(key, value),
+            None => labels.remove(key),
         }
+    }
+}
+
+/// Gives `labels` those of a place. `neighbour` is something already in it, which supplies the
+/// zone of a rack, the region of a zone, and their other labels, such as a zone's ID.
+fn settle(labels: &mut Labels, place: &Place, neighbour: &Labels, is_group: bool) {
+    let named = place.0.iter().filter_map(|label| depth_of(&label.key)).max();
+    // A single node cannot take its zone into another region.
+    let depth = named.map(|depth| if is_group { depth } else { depth.max(ZONE) });
+    let is_inner = |key: &str| depth_of(key).is_some_and(|own| Some(own) <= depth);
+    let changes_zone = depth >= Some(ZONE) && labels.get(keys::ZONE) != neighbour.get(keys::ZONE);
+    let moves = |key: &str| is_inner(key) || !is_group && changes_zone && depth_of(key).is_some();
+    for key in PLACE_KEYS.into_iter().filter(|key| moves(key)) {
+        relabel_with_twins(labels, key, neighbour.get(key).map(Text::as_str));
+    }
+    let standard: Vec<_> = PLACE_KEYS.iter().filter_map(|key| labels.get(key).cloned()).collect();
+    let kept = labels.iter().filter(|(key, value)| !moves(key) || standard.contains(value));
+    let taken = neighbour.iter().filter(|(key, _)| moves(key));
+    *labels = kept.chain(taken).map(|(key, value)| (key.clone(), value.clone())).collect();
+    for label in &place.0 {
+        relabel_with_twins(labels, &label.key, label.value.as_deref());
     }
 }
 
@@ -96,7 +117,7 @@ impl Layout {
         let mut node =
             NodeManifests::read(&presets::h100_node("new", "new", "new"))?.nodes.remove(0);
         let mut labels = node.labels();
-        super::layout::PLACE_KEYS.iter().for_each(|key| labels.remove(key));
+        PLACE_KEYS.iter().for_each(|key| labels.remove(key));
         if let Some(product) = self.members().find_map(|labels| {
             labels.get(keys::GPU_PRODUCT).filter(|product| product.contains("H100")).cloned()
         }) {
@@ -144,23 +165,24 @@ impl Layout {
         let mut names = Names::of(self);
         for item in items {
             let mut new_values = BTreeMap::new();
-            // A copied zone gets racks of its own, since a rack name that is shared is one domain.
+            let own_key = match item {
+                Item::Group(place) => place.0.last().map(|label| label.key.as_str()),
+                Item::Node(_) => None,
+            };
+            // All that is within a copy gets a name of its own, since a shared name is one domain.
+            let is_renewed = |key: &str| {
+                Some(key) == own_key
+                    || own_key.and_then(depth_of).is_some_and(|own| depth_of(key) >= Some(own))
+            };
             let mut renew = |mut labels: Labels, names: &mut Names| {
-                let own_key = if let Item::Group(place) = item {
-                    place.0.last().map(|label| label.key.as_str())
-                } else {
-                    None
-                };
-                for key in
-                    own_key.into_iter().chain((own_key == Some(keys::ZONE)).then_some(keys::RACK))
-                {
-                    if let Some(old) = labels.get(key).cloned() {
-                        let new = new_values
-                            .entry((key, old))
-                            .or_insert_with(|| names.place(key, &labels))
-                            .clone();
-                        labels.set(key, new);
-                    }
+                let mut renewed = labels.to_pairs();
+                renewed.retain(|(key, _)| is_renewed(key));
+                renewed
+                    .sort_by_key(|(key, _)| (depth_of(key), !PLACE_KEYS.contains(&key.as_str())));
+                for (key, old) in renewed {
+                    let new = new_values.entry((depth_of(&key), old));
+                    let new = new.or_insert_with(|| names.place(&key, &labels)).clone();
+                    labels.set(key, new);
                 }
                 labels
             };
@@ -184,61 +206,11 @@ impl Layout {
         Ok(format!("Duplicated {}.", items_name(items)))
     }
 
-    pub fn rename(&mut self, item: &Item, name: &str) -> EditResult {
-        let refuse = |why: String| format!("{name:?} is not valid: {why}.");
-        match item {
-            _ if name.is_empty() => return Err("A name cannot be empty.".into()),
-            Item::Node(old) if old != name && self.node_manifests.position(name).is_ok() => {
-                return Err(format!("There is already a node named {name}."));
-            }
-            Item::Node(old) => {
-                names::subdomain(name).and_then(|()| names::label_value(name)).map_err(refuse)?;
-                let index = self.node_manifests.position(old)?;
-                set_name(&mut self.node_manifests.nodes[index], name);
-                self.pins
-                    .iter_mut()
-                    .filter(|pin| pin.node == *old)
-                    .for_each(|pin| pin.node = name.into());
-            }
-            Item::Group(place) => {
-                names::label_value(name).map_err(refuse)?;
-                let own = place.0.last().ok_or("The cluster has no name.")?;
-                let taken = place.within(&own.key, Some(name));
-                if taken != *place && self.members().any(|labels| is_in(&taken, &labels)) {
-                    return Err(format!(
-                        "There is already a {} named {name} here.",
-                        keys::level(&own.key)
-                    ));
-                }
-                self.relabel(item, |labels| {
-                    let is_twin = |key: &str, value: &str| {
-                        is_zonal(&own.key) && is_zonal(key) && Some(value) == own.value.as_deref()
-                    };
-                    let twins: Vec<_> = labels
-                        .iter()
-                        .filter(|(key, value)| is_twin(key, value))
-                        .map(|(key, _)| key.clone())
-                        .collect();
-                    twins
-                        .into_iter()
-                        .chain([own.key.as_str().into()])
-                        .for_each(|key| labels.set(key, name));
-                })?;
-            }
-        }
-        Ok(format!("Renamed {} to {name}.", items_name(std::slice::from_ref(item))))
-    }
-
     pub fn set_region(&mut self, zone: &Place, region: &str) -> EditResult {
         names::label_value(region).map_err(|why| format!("{region:?} is not valid: {why}."))?;
         let item = Item::Group(zone.clone());
-        self.relabel(&item, |labels| {
-            if region.is_empty() {
-                labels.remove(keys::REGION)
-            } else {
-                labels.set(keys::REGION, region)
-            }
-        })?;
+        let value = Some(region).filter(|region| !region.is_empty());
+        self.relabel(&item, |labels| relabel_with_twins(labels, keys::REGION, value))?;
         Ok(format!(
             "{} is now in {}.",
             items_name(&[item]),

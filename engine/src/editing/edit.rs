@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::keys;
 use crate::simulation::{ClusterSource, Place, Scenario};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +38,13 @@ pub enum Edit {
     JoinNodes,
     /// Adds the labels and resources that the manifests need and no node has.
     FitCluster,
+    /// Replaces each label key or resource that no node has with the near match that nodes do have.
+    CorrectKeys,
+    /// `pod` is a `PodView::pin_name`. Without a node, the pod is freed.
+    Pin {
+        pod: String,
+        node: Option<String>,
+    },
     /// Rewrites fragments and repaired objects as full, valid manifests.
     Complete,
     /// Takes out the documents that are skipped, if the rest is small enough to edit.
@@ -52,6 +60,9 @@ impl Edit {
                 Self::AdoptNodes
                     | Self::JoinNodes
                     | Self::FitCluster
+                    | Self::CorrectKeys
+                    | Self::Pin { .. }
+                    | Self::Rename { .. }
                     | Self::Complete
                     | Self::LeaveOutSkipped
             )
@@ -64,6 +75,17 @@ pub enum Piece {
     Rack,
     H100Node,
     CpuNode,
+}
+
+impl Piece {
+    /// The node label that a place is a value of.
+    pub fn label_key(self) -> Option<&'static str> {
+        match self {
+            Self::Zone => Some(keys::ZONE),
+            Self::Rack => Some(keys::RACK),
+            Self::H100Node | Self::CpuNode => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

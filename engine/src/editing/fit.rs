@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::EditResult;
 use super::layout::Layout;
+use crate::manifest::replace::replace_words;
 use crate::model::{Labels, Text, amount_text, is_extended, keys, names, words};
-use crate::simulation::needs::Need;
+use crate::simulation::needs::{FITTED_COMMENT, Need};
+use crate::simulation::{Input, Scenario};
 
 /// As many as a node has GPUs.
 const DEVICES_PER_NODE: i64 = 8;
@@ -23,6 +25,19 @@ fn standard_twin(key: &str) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+pub fn correct_keys(scenario: &mut Scenario) -> EditResult {
+    let corrections = Input::read(&mut scenario.clone()).corrections;
+    let corrected = replace_words(&scenario.manifests, &mut |word| {
+        let names_key = word.is_key || word.is_under("topologyKey") || word.is_under("key");
+        corrections.get(word.text).filter(|_| names_key).cloned()
+    });
+    if corrected == *scenario.manifests {
+        return Err("No key could be corrected. Change it in the text.".into());
+    }
+    scenario.manifests = corrected.into();
+    Ok(format!("Corrected to {}.", words::list(corrections.values())))
 }
 
 impl Layout {
@@ -48,7 +63,10 @@ impl Layout {
             }
         }
         wanted.into_iter().for_each(|(key, values)| self.add_values(key, &values));
-        Ok(format!("Added {} to the nodes.", words::list(needs.iter().map(Need::name))))
+        let added = words::list(needs.iter().map(Need::name));
+        let comment = format!("{FITTED_COMMENT}{}.", added.replace(char::is_control, " "));
+        self.node_manifests.nodes.iter_mut().for_each(|node| node.add_comment(&comment));
+        Ok(format!("Added {added} to the nodes."))
     }
 
     fn label_each(&mut self, key: &Text, value: impl Fn(usize, &Labels) -> Option<Text>) {

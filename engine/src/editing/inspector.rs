@@ -113,7 +113,7 @@ fn set_taint(node: &mut NodeText, taint: &Taint, is_present: bool) {
 }
 
 fn set_amount(node: &mut NodeText, resource: &str, text: &str, expected: &str) -> EditResult {
-    let may_be_fraction = resource == keys::CPU;
+    let may_be_fraction = resource == keys::CPU || resource == keys::MEMORY;
     let amount = Quantity::parse(text)
         .ok()
         .filter(|amount| !amount.is_negative() && (amount.is_whole() || may_be_fraction));

@@ -14,6 +14,8 @@ pub struct NodeManifests {
     pub nodes: Vec<NodeText>,
     /// Documents that are not Nodes.
     others: Vec<String>,
+    /// The text that they are from has an error.
+    is_incomplete: bool,
 }
 
 #[derive(Clone)]
@@ -45,6 +47,11 @@ impl NodeText {
     pub fn edit(&mut self) -> &mut Tree {
         self.written = None;
         &mut self.tree
+    }
+
+    pub fn add_comment(&mut self, comment: &str) {
+        self.written = None;
+        self.comments += &format!("{comment}\n");
     }
 
     pub fn name(&self) -> &str {
@@ -142,7 +149,8 @@ impl NodeManifests {
     /// The Nodes among tidy manifests, and the documents that they were in.
     pub fn of_pasted(text: &str) -> (Self, Vec<DocumentOutline>) {
         let (mut node_manifests, mut documents) = (Self::default(), Vec::<DocumentOutline>::new());
-        syntax::read(text, Source::Manifests, &mut Diagnostics::default(), &mut |parsed, _| {
+        let mut diagnostics = Diagnostics::default();
+        syntax::read(text, Source::Manifests, &mut diagnostics, &mut |parsed, _| {
             let object = (parsed.tree.span, is_node(&parsed));
             match documents.last_mut().filter(|(document, _)| *document == parsed.document) {
                 Some((_, objects)) => objects.push(object),
@@ -150,6 +158,7 @@ impl NodeManifests {
             }
             node_manifests.nodes.extend(object.1.then(|| NodeText::new(text, parsed)));
         });
+        node_manifests.is_incomplete = diagnostics.is_fatal();
         documents.retain(|(_, objects)| objects.iter().any(|(_, is_node)| *is_node));
         (node_manifests, documents)
     }
@@ -185,6 +194,9 @@ pub fn adopt(scenario: &mut Scenario, joining: bool) -> EditResult<usize> {
         &mut Diagnostics::default(),
     );
     let (mut node_manifests, documents) = NodeManifests::of_pasted(&text);
+    if node_manifests.is_incomplete && !node_manifests.nodes.is_empty() {
+        return Err("Fix the error in the manifests first: their Nodes cannot all be read.".into());
+    }
     if node_manifests.nodes.is_empty() {
         return Ok(0);
     }

@@ -6,11 +6,13 @@ mod line;
 pub mod output;
 mod suggest;
 mod targets;
+mod text;
 mod verbs;
 
 pub use label_query::parse as parse_selector;
 pub use line::{CommandLine, first_line, with_manifests};
 pub use suggest::suggest;
+pub use text::{is_known, replace_arguments, split_at_manifests};
 
 use crate::cluster::Cluster;
 pub use crate::simulation::CommandError;

@@ -4,7 +4,7 @@ use super::view::Fact;
 use super::{LessonPage, measure, trial};
 use crate::cluster::Cluster;
 use crate::kubectl;
-use crate::simulation::{Replay, Run, Scenario};
+use crate::simulation::{Ending, Replay, Run, Scenario};
 
 /// A goal must be met on the seeds from 1 to this, so that luck cannot pass it.
 const SEEDS: u32 = 20;
@@ -49,9 +49,27 @@ fn forbidden_change(given: &Run, attempt: &Run) -> Option<String> {
         _ if !same_workloads(&before, &after) => "the workloads' names, replicas and requests",
         _ if !same_budgets(&before, &after) => "the disruption budgets",
         _ if one.pins != other.pins || one.timing != other.timing => "the pins and the timing",
+        _ if !commands_act_alike(given, attempt) => {
+            return Some(
+                "Leave the commands something to do: one is now refused or changes nothing.".into(),
+            );
+        }
         _ => return None,
     };
     Some(format!("Leave {changed} as given."))
+}
+
+/// A rollout is not finished by keeping it from starting, as by writing its new image beforehand.
+fn commands_act_alike(given: &Run, attempt: &Run) -> bool {
+    let refused = |run: &Run| {
+        let commands = run.commands.iter().filter(|command| !command.is_query);
+        commands.filter(|command| matches!(command.ending, Ending::Failed(_))).count()
+    };
+    let rollouts = |run: &Run| {
+        let placed = Replay::at_step(run, run.placement_steps).cluster;
+        run.cluster().revisions.len() - placed.revisions.len()
+    };
+    refused(attempt) <= refused(given) && rollouts(attempt) >= rollouts(given)
 }
 
 fn changing_commands(scenario: &Scenario) -> impl Iterator<Item = &String> {

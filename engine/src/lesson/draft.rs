@@ -4,12 +4,14 @@ use super::expectation::Expectation;
 use super::file::{FORMAT, LessonFile, StoredExpectations, StoredPage};
 use super::{Lesson, trial};
 use crate::simulation::Scenario;
-use crate::stored::{self, StoredScenario, WholeNumber};
+use crate::stored::{self, StoredScenario, WholeNumber, privacy};
 
 const SEEDS: u32 = 20;
 
 /// One page that states what the scenario gives, with what varies by seed set apart.
 pub fn draft(scenario: &Scenario) -> Result<String, String> {
+    let essential = privacy::essential_scenario(scenario.clone());
+    let scenario = &essential.map_err(|diagnostic| diagnostic.message)?;
     let mut runs = Vec::new();
     for seed in trial::seeds(scenario, SEEDS) {
         runs.push(trial::run(scenario, seed)?);

@@ -10,6 +10,7 @@ mod file;
 mod gallery;
 mod measure;
 mod read;
+mod share;
 mod trial;
 mod verify;
 pub mod view;
@@ -17,6 +18,7 @@ pub mod view;
 pub use draft::draft;
 pub use gallery::read_gallery;
 pub use read::MOST_BYTES;
+pub use share::share;
 
 use expectation::Expectation;
 use trial::PageStep;

@@ -10,5 +10,7 @@ pub const VALUES: usize = 1_000_000;
 pub const ENTRIES: usize = 1000;
 pub const NODES: usize = 10_000;
 pub const PODS: usize = 200_000;
+/// With surge and terminating pods.
+pub const PODS_AT_ONCE: usize = 300_000;
 pub const STEPS: usize = 2_000_000;
 pub const COMMANDS: usize = 1000;

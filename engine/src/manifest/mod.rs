@@ -2,16 +2,24 @@
 
 mod complete;
 mod decode;
+pub mod essentials;
+pub mod in_text;
+mod indentation;
 mod kinds;
 pub mod limits;
 mod locator;
 mod number;
 mod reader;
 mod references;
+mod removal;
+mod repair;
+pub mod replace;
 pub mod rewrite;
 mod schema;
 mod skipped;
+pub mod splice;
 pub mod syntax;
+mod template_hash;
 mod tree;
 
 pub use locator::Locator;
@@ -24,6 +32,9 @@ use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span};
 /// Dumps all that a placement depends on.
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
     statefulsets,daemonsets,jobs,pdb,priorityclasses,pv,pvc,storageclasses -A -o json > cluster.json";
+
+/// Stands for a value that is not passed on.
+pub const LEFT_OUT: &str = "left-out";
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -46,6 +57,8 @@ pub struct Reading {
     /// The replica count of the first fragment.
     pub fragment_replicas: Option<u32>,
     pub lone_pod: bool,
+    /// What the decoders read of each whole object. Only a recording reader fills it.
+    parts_read: Vec<Tree>,
 }
 
 /// Text that was simulated as other objects than it spells.
@@ -53,6 +66,8 @@ pub struct Reading {
 pub struct Rewrite {
     pub span: Span,
     pub in_list: bool,
+    /// It is an object of a known kind, so its own lines can be repaired.
+    pub is_known: bool,
     pub objects: Vec<Tree>,
 }
 
@@ -73,6 +88,7 @@ pub fn read(
     syntax::read(&text, source, diagnostics, &mut |piece, diagnostics| {
         reader.take(piece, diagnostics)
     });
+    indentation::find_causes(&text, source, diagnostics);
     locator.add(source, text.into());
     reader.finish(diagnostics)
 }

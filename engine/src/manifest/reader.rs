@@ -1,6 +1,7 @@
 //! Takes each object of a text through the stages: classify, conform, complete, decode.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,7 @@ use super::decode::{self, At, DecodeContext};
 use super::kinds::{Class, classify, impossible_kind};
 use super::schema::{self, Struct, conform};
 use super::syntax::ParsedObject;
-use super::{Options, Reading, Rewrite, Tree, limits};
+use super::{Options, Reading, Rewrite, Tree, limits, template_hash};
 use crate::model::{Code, Diagnostic, Diagnostics, Kind, Span, Text, keys, names, words};
 
 #[derive(Default)]
@@ -23,11 +24,20 @@ pub struct Reader {
     first_skipped: Option<Span>,
     /// The first Pod as written, to be multiplied if it stays alone.
     first_pod: Option<(Tree, Span)>,
+    /// For the workloads that the current object has yet to give.
+    hash_offsets: VecDeque<u64>,
+    /// Present if what the decoders read is recorded, with the workloads' names that are in use.
+    recording: Option<Rc<BTreeSet<(&'static str, Text)>>>,
 }
 
 impl Reader {
     pub fn new(options: Options) -> Self {
         Self { options, ..Self::default() }
+    }
+
+    /// For one object of a text. `names` are of the earlier workloads in the default namespace.
+    pub fn recording(options: Options, names: Rc<BTreeSet<(&'static str, Text)>>) -> Self {
+        Self { recording: Some(names), ..Self::new(Options { is_whole_input: false, ..options }) }
     }
 
     pub fn take(
@@ -50,10 +60,15 @@ impl Reader {
         let span = if in_list { tree.span } else { document };
         let kind = tree.str_at(&["kind"]).map(str::to_owned);
         let kind_span = tree.nearest_span(&["kind"]);
-        let rewritten = match classify(&mut tree, diagnostics) {
+        self.hash_offsets = template_hash::take_offsets(&mut tree);
+        let class = classify(&mut tree, diagnostics);
+        let is_known = matches!(class, Class::Known { .. });
+        let rewritten = match class {
             Class::Known { schema, repaired } => {
                 if schema.name == "Pod" && self.reading.objects.pods.is_empty() && !in_list {
-                    self.first_pod = Some((tree.clone(), span));
+                    let mut pod = tree.clone();
+                    template_hash::write_offset(&mut pod, self.hash_offsets.front().copied());
+                    self.first_pod = Some((pod, span));
                 }
                 self.object(tree, schema, Origin::Object, repaired, diagnostics)
             }
@@ -85,7 +100,7 @@ impl Reader {
             }
         };
         if !rewritten.is_empty() {
-            self.reading.rewrites.push(Rewrite { span, in_list, objects: rewritten });
+            self.reading.rewrites.push(Rewrite { span, in_list, is_known, objects: rewritten });
         }
     }
 
@@ -134,11 +149,9 @@ impl Reader {
     fn free_name(&self, kind: &'static str, base: &str) -> String {
         let is_free = |name: &String| {
             ["", "-a"].iter().all(|twin| {
-                !self.positions.contains_key(&(
-                    kind,
-                    "default".into(),
-                    format!("{name}{twin}").into(),
-                ))
+                let name = Text::from(format!("{name}{twin}"));
+                !self.positions.contains_key(&(kind, "default".into(), name.clone()))
+                    && self.recording.as_ref().is_none_or(|names| !names.contains(&(kind, name)))
             })
         };
         std::iter::once(base.to_owned())
@@ -182,7 +195,8 @@ impl Reader {
         changed: bool,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Tree> {
-        let changed = conform(&mut object, schema, diagnostics) | changed;
+        let conformed = conform(&mut object, schema, diagnostics);
+        let changed = changed || conformed.is_repaired;
         let mut filler = Filler { origin, diagnostics, changed };
         if schema.field("metadata").is_some() {
             let name = Filler::suggested_name(&object).unwrap_or_else(|| "unnamed".into());
@@ -194,14 +208,19 @@ impl Reader {
             "CronJob" => filler.job(&mut object, &["spec", "jobTemplate", "spec"]),
             _ => {}
         }
-        let whole = match schema.name {
+        let mut whole = match schema.name {
             "Deployment" | "ReplicaSet" | "StatefulSet" => filler.workload(object, true),
             "DaemonSet" => filler.workload(object, false),
             _ => vec![object],
         };
         let changed = filler.changed;
-        for object in &whole {
-            self.decode(DecodeContext::new(object, diagnostics).root(), schema.name);
+        for object in &mut whole {
+            let offset = self.hash_offsets.front().copied();
+            let context = DecodeContext::new(object, diagnostics, self.recording.is_some());
+            self.decode(context.root(), schema.name);
+            self.reading.parts_read.extend(context.part_read());
+            template_hash::write_offset(object, offset);
+            conformed.put_back_unknown_fields(object);
         }
         if changed { whole } else { Vec::new() }
     }
@@ -234,7 +253,11 @@ impl Reader {
             _ => {
                 let kind =
                     Kind::all().find(|known| known.name() == kind).unwrap_or(Kind::Deployment);
-                slots.keep(&mut objects.workloads, decode::workload(object, kind), |workload| {
+                let mut workload = decode::workload(object, kind);
+                if let Some(offset) = self.hash_offsets.pop_front() {
+                    template_hash::add_offset(&mut workload, offset);
+                }
+                slots.keep(&mut objects.workloads, workload, |workload| {
                     (workload.namespace.clone(), workload.name.clone())
                 });
             }
@@ -267,6 +290,7 @@ impl Reader {
             return;
         };
         objects.pods.clear();
+        self.hash_offsets = template_hash::take_offsets(&mut pod);
         let mut object = Tree::map([], pod.span);
         for field in ["name", "namespace"] {
             if let Some(entry) = pod.reach(&["metadata"]).remove(field) {
@@ -286,7 +310,7 @@ impl Reader {
             diagnostics,
         );
         self.reading.rewrites.retain(|rewrite| rewrite.span != span);
-        self.reading.rewrites.push(Rewrite { span, in_list: false, objects });
+        self.reading.rewrites.push(Rewrite { span, in_list: false, is_known: false, objects });
     }
 
     fn give_lone_configuration_a_workload(&mut self, diagnostics: &mut Diagnostics) {

@@ -1,36 +1,65 @@
 //! Writes out the manifests as they were simulated: whole, repaired and without their wrapping.
 
+use std::ops::Range;
+
+use super::in_text::{comments, indentation, line_before};
+use super::repair::repaired;
 use super::schema::{self, Struct, Type};
+use super::splice::{Splice, spliced};
 use super::{Reading, Rewrite, Tree, syntax};
-use crate::model::Span;
+use crate::model::{Code, Span};
 
 impl Reading {
-    /// `text` is what was read. Documents that needed nothing keep their own lines.
+    /// `text` is what was read. Only the lines that need it change, and what is not YAML goes.
     pub fn completed(&self, text: &str) -> String {
         let written = self.documents.iter().map(|document| self.document(text, *document));
+        if self.additions.is_empty() && !syntax::has_other_text(text) {
+            let splice = |(at, text): (&Span, String)| Splice { range: at.range(), text };
+            return spliced(text, self.documents.iter().zip(written).map(splice).collect());
+        }
+        let written = written.map(|body| dedented(&body));
         join_documents(written.chain(self.additions.iter().map(object_text)))
     }
 
     fn document(&self, text: &str, document: Span) -> String {
         let within = |rewrite: &&Rewrite| document.range().contains(&(rewrite.span.start as usize));
         let mut body = text[document.range()].to_owned();
-        for rewrite in self.rewrites.iter().rev().filter(within) {
-            if !rewrite.in_list {
-                return comments_of(&body)
-                    + &join_documents(rewrite.objects.iter().map(object_text));
-            }
-            // JSON is valid in a YAML list too, at any indentation.
-            let items: Vec<_> = rewrite.objects.iter().map(syntax::to_json).collect();
-            let lead = text[..rewrite.span.start as usize].rsplit('\n').next().unwrap_or_default();
-            let item =
-                items.join(&if lead.trim() == "-" { format!("\n{lead}") } else { ", ".into() });
-            body.replace_range(
-                (rewrite.span.start - document.start) as usize
-                    ..(rewrite.span.end - document.start) as usize,
-                &item,
-            );
+        let mut rewrites = self.rewrites.iter().rev().filter(within).peekable();
+        // The reader has only the last of two values with one key, so the other would be lost.
+        let has_repeats = || {
+            let diagnostics = syntax::read_as_written(&body, &mut drop);
+            diagnostics.iter().any(|diagnostic| diagnostic.code == Code::DuplicateKey)
+        };
+        if rewrites.peek().is_none() || has_repeats() {
+            return body;
         }
-        dedented(&body)
+        for rewrite in rewrites {
+            if !rewrite.in_list {
+                return rewrite.is_known.then(|| repaired(&body)).flatten().unwrap_or_else(|| {
+                    comments_of(&body) + &join_documents(rewrite.objects.iter().map(object_text))
+                });
+            }
+            let Range { start, end } = rewrite.span.range();
+            let base = document.start as usize;
+            body.replace_range(start - base..end - base, &list_item(text, rewrite));
+        }
+        body
+    }
+}
+
+fn list_item(text: &str, rewrite: &Rewrite) -> String {
+    let (lead, old) = (line_before(text, rewrite.span.start as usize), &text[rewrite.span.range()]);
+    let is_block = lead.trim() == "-";
+    let margin = " ".repeat(if is_block { lead.len() } else { 0 });
+    if let Some(item) = rewrite.is_known.then(|| repaired(&(margin + old))).flatten() {
+        return item.trim_start().into();
+    }
+    // JSON is valid in a YAML list too, at any indentation.
+    let items: Vec<_> = rewrite.objects.iter().map(syntax::to_json).collect();
+    let remarks: String = comments(old).map(|comment| format!(" {comment}")).collect();
+    match is_block {
+        true => items.join(&format!("\n{lead}")) + &remarks,
+        false => items.join(", "),
     }
 }
 
@@ -43,22 +72,16 @@ pub fn join_documents(documents: impl IntoIterator<Item = String>) -> String {
 
 /// A rewritten document has new lines, so its comments move to the top.
 pub fn comments_of(body: &str) -> String {
-    let comment = |line: &str| {
-        let start = if line.trim_start().starts_with('#') {
-            line.find('#')
-        } else {
-            line.find(" # ").filter(|_| !line.contains(['"', '\'']))
-        };
-        start.map(|start| line[start..].trim().to_owned()).filter(|comment| comment != "#..")
-    };
-    body.lines().filter_map(comment).map(|comment| comment + "\n").collect()
+    comments(body)
+        .filter(|it| *it != "#..")
+        .map(|comment| format!("{}\n", comment.trim()))
+        .collect()
 }
 
 pub fn dedented(body: &str) -> String {
     let is_content = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-    let margin = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    let common = body.lines().filter(is_content).map(margin).min().unwrap_or(0);
-    body.split_inclusive('\n').map(|line| &line[margin(line).min(common)..]).collect()
+    let common = body.lines().filter(is_content).map(indentation).min().unwrap_or(0);
+    body.split_inclusive('\n').map(|line| &line[indentation(line).min(common)..]).collect()
 }
 
 fn object_text(object: &Tree) -> String {

@@ -23,6 +23,10 @@ impl StableHash {
         Self(bits ^ (bits >> 31))
     }
 
+    pub fn plus(self, offset: u64) -> Self {
+        Self(self.0.wrapping_add(offset))
+    }
+
     pub fn bits(self) -> u64 {
         self.0
     }

@@ -42,6 +42,11 @@ impl Diagnostics {
         self.kept.iter()
     }
 
+    /// Whether one is fatal must stay as it is.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.kept.iter_mut()
+    }
+
     pub fn left_out(&self) -> usize {
         self.left_out
     }

@@ -22,9 +22,25 @@ pub enum Change {
 
 #[derive(Default)]
 pub struct History {
-    past: VecDeque<Scenario>,
-    future: Vec<Scenario>,
+    past: VecDeque<HistoryEntry>,
+    future: Vec<HistoryEntry>,
     last: Option<(Change, f64)>,
+}
+
+struct HistoryEntry {
+    scenario: Scenario,
+    /// What was pinned for comparison, if the change replaced that too.
+    pinned: Option<Option<Scenario>>,
+}
+
+impl HistoryEntry {
+    /// Puts the entry in place, and returns what was there.
+    fn exchange(self, scenario: &mut Scenario, pinned: &mut Option<Scenario>) -> Self {
+        Self {
+            scenario: std::mem::replace(scenario, self.scenario),
+            pinned: self.pinned.map(|own| std::mem::replace(pinned, own)),
+        }
+    }
 }
 
 impl History {
@@ -39,21 +55,28 @@ impl History {
         self.last = Some((change, now_ms));
         self.future.clear();
         if !joins_last {
-            self.past.push_back(before);
+            self.past.push_back(HistoryEntry { scenario: before, pinned: None });
             self.forget_oldest(after);
         }
     }
 
-    pub fn undo(&mut self, current: &mut Scenario) {
+    /// Makes the last change also one of the pinned scenario, which was `before`.
+    pub fn record_pinned(&mut self, before: Option<Scenario>) {
+        if let Some(last) = self.past.back_mut() {
+            last.pinned = Some(before);
+        }
+    }
+
+    pub fn undo(&mut self, current: &mut Scenario, pinned: &mut Option<Scenario>) {
         if let Some(earlier) = self.past.pop_back() {
-            self.future.push(std::mem::replace(current, earlier));
+            self.future.push(earlier.exchange(current, pinned));
             self.last = None;
         }
     }
 
-    pub fn redo(&mut self, current: &mut Scenario) {
+    pub fn redo(&mut self, current: &mut Scenario, pinned: &mut Option<Scenario>) {
         if let Some(later) = self.future.pop() {
-            self.past.push_back(std::mem::replace(current, later));
+            self.past.push_back(later.exchange(current, pinned));
             self.last = None;
         }
     }
@@ -69,7 +92,7 @@ impl History {
     /// The last change can always be undone.
     fn forget_oldest(&mut self, current: &Scenario) {
         let (mut later, mut bytes, mut kept) = (current, 0, 0);
-        for entry in self.past.iter().rev().take(MOST_ENTRIES) {
+        for entry in self.past.iter().rev().take(MOST_ENTRIES).map(|entry| &entry.scenario) {
             bytes += bytes_apart(entry, later);
             if kept > 0 && bytes > MOST_BYTES {
                 break;

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Request, Session};
-use crate::model::words;
-use crate::simulation::Scenario;
-pub use crate::stored::privacy::Shared;
+use crate::lesson;
+use crate::model::{keys, words};
+use crate::simulation::{ClusterSource, Scenario};
+pub use crate::stored::privacy::{SECRETS_LEFT_OUT, ShareOptions, Shared};
 use crate::stored::{self, Read, link, privacy};
 pub use crate::stored::{Document, FileKind, StageTab, StoredView};
 use crate::view::FrameRequest;
@@ -68,7 +69,13 @@ pub struct Saved {
     pub text: String,
 }
 
-/// Unlike `Share`, it leaves nothing out.
+impl Saved {
+    /// It leaves out only the values of Secrets.
+    pub fn of(document: &Document) -> Self {
+        Self { title: title(&document.scenario), text: privacy::save_text(document) }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Save(pub Document);
 
@@ -76,20 +83,20 @@ impl Request for Save {
     type Reply = Saved;
 
     fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
-        Ok(Saved { title: title(&self.0.scenario), text: self.0.write() })
+        Ok(Saved::of(&self.0))
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Share(pub Content);
+pub struct Share(pub Content, pub ShareOptions);
 
 impl Request for Share {
     type Reply = Shared;
 
     fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
         match self.0 {
-            Content::Scenario(document) => about("", privacy::share_scenario(&document)),
-            Content::Lesson(text) => about(&text, privacy::share_lesson(&text)),
+            Content::Scenario(document) => about("", privacy::share_scenario(&document, self.1)),
+            Content::Lesson(text) => about(&text, lesson::share(&text, self.1)),
         }
     }
 }
@@ -106,14 +113,41 @@ fn about<T>(text: &str, result: Read<T>) -> Result<T, Refusal> {
     result.map_err(|diagnostic| Refusal(stored::describe(&diagnostic, text)))
 }
 
-/// The first name in the manifests, which need not be valid, and how many commands follow.
+/// Enough to tell saves apart: "web, 6 replicas, zone maxSkew 1, eks, drain gpu-a1". The manifests
+/// need not be valid.
 fn title(scenario: &Scenario) -> String {
-    let is_name = |c: &char| c.is_alphanumeric() || "-._".contains(*c);
-    let named = stored::values_of(&scenario.manifests, "name").next().unwrap_or_default();
-    let name: String = named.chars().take_while(is_name).take(40).collect();
-    let name = if name.is_empty() { "Unnamed".into() } else { name };
-    match scenario.commands.len() {
-        0 => name,
-        commands => format!("{name}, {}", words::count(commands, "command")),
-    }
+    let first = |key| {
+        let is_word = |c: &char| c.is_alphanumeric() || "-._/".contains(*c);
+        let value = stored::values_of(&scenario.manifests, key).next()?;
+        Some(value.chars().take_while(is_word).take(40).collect::<String>())
+            .filter(|it| !it.is_empty())
+    };
+    let constraint = first("topologyKey").map(|key| {
+        let limit = match first("whenUnsatisfiable").as_deref() {
+            Some("ScheduleAnyway") => "soft".into(),
+            _ => format!("maxSkew {}", first("maxSkew").unwrap_or_else(|| "1".into())),
+        };
+        format!("{} {limit}", keys::level(&key))
+    });
+    let cluster = match &scenario.cluster {
+        ClusterSource::Unchosen => None,
+        ClusterSource::Preset(name) => Some(name.clone()),
+        ClusterSource::Generated(it) => {
+            Some(format!("{}x{}x{}", it.zones, it.racks_per_zone, it.nodes_per_rack))
+        }
+        ClusterSource::Nodes(text) => {
+            Some(words::count(stored::values_of(text, "kind").count(), "node"))
+        }
+    };
+    let verbs = scenario.commands.iter().filter_map(|command| {
+        command.split_whitespace().find(|word| !["$", "kubectl", "k"].contains(word))
+    });
+    let parts = [
+        Some(first("name").unwrap_or_else(|| "Unnamed".into())),
+        first("replicas").map(|count| words::count(count, "replica")),
+        constraint,
+        cluster,
+        (!scenario.commands.is_empty()).then(|| format!("then {}", words::list(verbs))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ").replace(char::is_control, " ")
 }

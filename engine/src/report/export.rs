@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::cluster::{Cluster, PodId};
 use crate::diagram::{self, mermaid::mermaid, svg::svg};
 use crate::editing;
+use crate::manifest::{self, Options};
 use crate::model::Source;
 use crate::report::markdown;
-use crate::simulation::{Replay, Run};
+use crate::simulation::{Replay, Run, options_of};
+use crate::stored::privacy;
 use crate::view::FrameRequest;
 use crate::view::frame;
 
@@ -61,11 +63,21 @@ pub fn export(
         ExportFormat::Svg { dark } => svg(&flowchart(), dark),
         ExportFormat::Mermaid => mermaid(&flowchart()),
         ExportFormat::Markdown => markdown::distribution(&frame(run, replay, request)),
-        ExportFormat::NodesYaml => editing::nodes_yaml(run),
+        ExportFormat::NodesYaml => essential_text(&editing::nodes_yaml(run), Options::default()),
         ExportFormat::ManifestsYaml => {
-            run.input.reading.completed(run.input.locator.text(Source::Manifests))
+            let options = Options { is_whole_input: true, ..options_of(&run.scenario) };
+            essential_text(run.input.locator.text(Source::Manifests), options)
         }
     }
+}
+
+/// Whole objects, with only what bears on the run.
+fn essential_text(manifests: &str, options: Options) -> String {
+    // The run has read this text, so there is no error.
+    let essential = privacy::essential_manifests(manifests, options).unwrap_or_default();
+    let (locator, diagnostics) = &mut Default::default();
+    let reading = manifest::read(essential, Source::Manifests, options, locator, diagnostics);
+    reading.completed(locator.text(Source::Manifests))
 }
 
 fn revision_name(cluster: &Cluster, pod: PodId) -> String {

@@ -14,15 +14,16 @@ use crate::view::{frame, newest_pod};
 const MOST_STEPS: u32 = 500;
 const MOST_RESULTS: usize = 40;
 
-/// Control characters in the input must not reach the terminal. Line breaks stay.
+/// The input must not act on the terminal, start a line of its own, or turn the text around.
 pub fn printable(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+    let is_mark = |letter| matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let text = text.replace(|letter: char| letter.is_control() || is_mark(letter), "\u{fffd}");
+    // A CI runner takes a line that starts with `::` as a command.
+    if text.trim_start().starts_with("::") { text.replacen(':', "\u{fffd}", 1) } else { text }
 }
 
 pub fn say(out: &mut dyn Write, indent: usize, text: &str) -> Result<()> {
-    printable(text)
-        .split('\n')
-        .try_for_each(|line| writeln!(out, "{}", format!("{:indent$}{line}", "").trim_end()))
+    writeln!(out, "{}", format!("{:indent$}{}", "", printable(text)).trim_end())
 }
 
 /// The whole run as plain text. The command shows diagnostics in its own way, with their source.

@@ -1,6 +1,6 @@
 //! Reads a scenario's texts into the objects that a run starts from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::needs::{self, Need};
 use super::{AssumedKind, ClusterSource, Scenario};
@@ -15,6 +15,8 @@ pub struct Input {
     pub reading: Reading,
     pub has_pasted_nodes: bool,
     pub unmet: Vec<Need>,
+    /// The keys among those that look misspelt, each with the key that was probably meant.
+    pub corrections: BTreeMap<String, String>,
     pub locator: Locator,
     pub diagnostics: Diagnostics,
 }
@@ -35,6 +37,7 @@ impl Input {
             has_pasted_nodes: !reading.objects.nodes.is_empty(),
             reading,
             unmet: Vec::new(),
+            corrections: BTreeMap::new(),
             locator,
             diagnostics,
         };
@@ -83,6 +86,12 @@ impl Input {
             self.diagnostics.add(*diagnostic);
             String::new()
         });
+        if let Some(added) = yaml.lines().find_map(|line| line.strip_prefix(needs::FITTED_COMMENT))
+        {
+            let note =
+                format!("The cluster was fitted to the manifests: its nodes were given {added}");
+            self.diagnostics.add(Diagnostic::note(Code::Fitted, note));
+        }
         let cluster = manifest::read(
             yaml,
             Source::Nodes,
@@ -106,6 +115,8 @@ impl Input {
         for (need, span) in needs::unmet(objects).into_iter().filter(|_| !objects.nodes.is_empty())
         {
             diagnostics.add(need.warning(&objects.nodes).at(span));
+            let correction = need.correction(&objects.nodes);
+            self.corrections.extend(correction.map(|(key, meant)| (key.into(), meant.into())));
             self.unmet.push(need);
         }
         let known: BTreeSet<_> = objects.nodes.iter().map(|node| node.name.as_str()).collect();

@@ -14,6 +14,7 @@ mod shared_text;
 
 pub use fork::Fork;
 pub use input::Input;
+pub use input::options_of;
 pub use interpreter::{CommandContext, CommandError, Interpreter, PreparedCommand, Update};
 pub use replay::Replay;
 pub use run::{CommandRun, Ending, Run};

@@ -7,6 +7,9 @@ use crate::model::{
     keys, words,
 };
 
+/// Stands above each node of a cluster that was fitted, before the list of what it was given.
+pub const FITTED_COMMENT: &str = "# Fitted to the manifests with ";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Need {
     /// A key to spread over.
@@ -101,42 +104,41 @@ impl Need {
         }
     }
 
-    pub fn warning(&self, nodes: &[Node]) -> Diagnostic {
-        let labels = || nodes.iter().flat_map(|node| node.labels.iter());
-        let (message, near) = match self {
-            Self::Resource(name, amount) => {
-                let known = nodes
-                    .iter()
-                    .flat_map(|node| node.allocatable.iter())
-                    .map(|(name, _)| name)
-                    .filter(|name| is_extended(name));
-                (
-                    format!(
-                        "The pods ask for {} of {name}, and no node has any.",
-                        amount_text(name, *amount)
-                    ),
-                    near(name, known.collect()),
-                )
+    /// Its key, and the one on the nodes that was probably meant.
+    pub fn correction<'a>(&'a self, nodes: &'a [Node]) -> Option<(&'a str, &'a str)> {
+        let (key, known): (_, BTreeSet<_>) = match self {
+            Self::Resource(name, _) => {
+                let names = nodes.iter().flat_map(|node| node.allocatable.iter());
+                (name, names.map(|(name, _)| name).filter(|name| is_extended(name)).collect())
             }
-            Self::Label(key, _) if labels().any(|(own, _)| own == key) => {
-                let values: BTreeSet<_> =
-                    labels().filter(|(own, _)| *own == key).map(|(_, value)| value).collect();
-                let hint = format!("The nodes have {}.", words::list(values));
-                return Diagnostic::warning(
-                    Code::MissingOnNodes,
-                    format!("No node has the label {}.", self.name()),
-                )
-                .hint(hint);
+            Self::Key(key) | Self::Label(key, _) => {
+                let labels = nodes.iter().flat_map(|node| node.labels.iter());
+                (key, labels.map(|(key, _)| key.as_str()).collect())
             }
-            Self::Key(key) | Self::Label(key, _) => (
-                format!("No node has the label {}.", self.name()),
-                near(key, labels().map(|(key, _)| key.as_str()).collect()),
-            ),
         };
-        Diagnostic {
-            hint: near.map(|near| format!("Did you mean {near}?")),
-            ..Diagnostic::warning(Code::MissingOnNodes, message)
-        }
+        let is_known = known.contains(key.as_str());
+        near(key, known).filter(|_| !is_known).map(|meant| (key.as_str(), meant))
+    }
+
+    pub fn warning(&self, nodes: &[Node]) -> Diagnostic {
+        let message = match self {
+            Self::Resource(name, amount) => {
+                format!(
+                    "The pods ask for {} of {name}, and no node has any.",
+                    amount_text(name, *amount)
+                )
+            }
+            Self::Key(_) | Self::Label(..) => format!("No node has the label {}.", self.name()),
+        };
+        let values: BTreeSet<_> = match self {
+            Self::Label(key, _) => nodes.iter().filter_map(|node| node.labels.get(key)).collect(),
+            _ => BTreeSet::new(),
+        };
+        let hint = match values.is_empty() {
+            true => self.correction(nodes).map(|(_, meant)| format!("Did you mean {meant}?")),
+            false => Some(format!("The nodes have {}.", words::list(values))),
+        };
+        Diagnostic { hint, ..Diagnostic::warning(Code::MissingOnNodes, message) }
     }
 }
 

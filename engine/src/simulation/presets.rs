@@ -73,7 +73,7 @@ pub fn zone_letters(index: u32) -> String {
 }
 
 impl Recipe {
-    fn yaml(self) -> Result<String, Box<Diagnostic>> {
+    pub fn check(self) -> Result<(), Box<Diagnostic>> {
         let Self { zones, racks_per_zone, nodes_per_rack } = self;
         if [zones, racks_per_zone, nodes_per_rack].map(u128::from).iter().product::<u128>()
             > limits::NODES as u128
@@ -87,6 +87,12 @@ impl Recipe {
             )
             .into());
         }
+        Ok(())
+    }
+
+    fn yaml(self) -> Result<String, Box<Diagnostic>> {
+        self.check()?;
+        let Self { zones, racks_per_zone, nodes_per_rack } = self;
         let padded =
             |number: u32, most: u32| format!("{number:0width$}", width = most.to_string().len());
         let mut nodes = Vec::new();

@@ -62,6 +62,10 @@ impl Document {
         Self { scenario, pinned: None, view: StoredView::default() }
     }
 
+    pub(super) fn scenarios_mut(&mut self) -> impl Iterator<Item = &mut Scenario> {
+        std::iter::once(&mut self.scenario).chain(&mut self.pinned)
+    }
+
     pub fn read(text: &str) -> Read<Self> {
         ScenarioFile::read(text)
     }

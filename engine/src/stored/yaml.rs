@@ -50,14 +50,17 @@ fn as_spelled(tree: &Tree) -> Yaml {
 }
 
 pub fn write(file: &impl Serialize) -> String {
-    write_edited(file, &mut |_| {})
+    write_edited(file, &mut |_, _| {})
 }
 
-/// Calls `edit` on each string, other than the keys, before it is written.
-pub(super) fn write_edited(file: &impl Serialize, edit: &mut impl FnMut(&mut String)) -> String {
+/// Calls `edit` on each string, with the key that it stands under, before it is written.
+pub(super) fn write_edited(
+    file: &impl Serialize,
+    edit: &mut impl FnMut(&str, &mut String),
+) -> String {
     const PLAIN_DATA: &str = "a file is plain data with text keys";
     let mut value = serde_yaml::to_value(file).expect(PLAIN_DATA);
-    edit_strings(&mut value, edit);
+    edit_strings("", &mut value, edit);
     let yaml = serde_yaml::to_string(&value).expect(PLAIN_DATA);
     // serde_yaml writes these as the line breaks that they are in YAML 1.1, with indentation after
     // them. YAML 1.2 would read that indentation as text. JSON keeps them exactly.
@@ -67,11 +70,13 @@ pub(super) fn write_edited(file: &impl Serialize, edit: &mut impl FnMut(&mut Str
     yaml
 }
 
-fn edit_strings(value: &mut Yaml, edit: &mut impl FnMut(&mut String)) {
+fn edit_strings(key: &str, value: &mut Yaml, edit: &mut impl FnMut(&str, &mut String)) {
     match value {
-        Yaml::String(text) => edit(text),
-        Yaml::Sequence(items) => items.iter_mut().for_each(|item| edit_strings(item, edit)),
-        Yaml::Mapping(map) => map.values_mut().for_each(|item| edit_strings(item, edit)),
+        Yaml::String(text) => edit(key, text),
+        Yaml::Sequence(items) => items.iter_mut().for_each(|item| edit_strings(key, item, edit)),
+        Yaml::Mapping(map) => map
+            .iter_mut()
+            .for_each(|(key, item)| edit_strings(key.as_str().unwrap_or_default(), item, edit)),
         _ => {}
     }
 }

@@ -14,6 +14,9 @@ pub struct Outline {
     /// Present when the manifests need labels or resources that no node has: "Add example.com/cell
     /// to the nodes". `Edit::FitCluster` does it.
     pub fit: Option<String>,
+    /// The keys that were probably meant, where some that no node has look misspelt.
+    /// `Edit::CorrectKeys` writes them.
+    pub meant_keys: Option<String>,
     /// The manifests hold Nodes, which `Edit::AdoptNodes` moves to the cluster.
     pub has_pasted_nodes: bool,
     /// The cluster as Node manifests, unless they are in a large text of the scenario.

@@ -189,7 +189,8 @@ fn a_missing_label_gets_near_matches_and_a_cluster_that_fits() {
         "{hints:?}"
     );
     let mut fitted = lab.edit(Edit::FitCluster);
-    assert_eq!((&fitted.outline.fit, fitted.outline.diagnostics.len()), (&None, 0));
+    let codes: Vec<_> = fitted.outline.diagnostics.iter().map(|it| it.code).collect();
+    assert_eq!((&fitted.outline.fit, codes), (&None, vec![Code::Fitted]));
     let frame = fitted.last();
     assert_eq!(
         (frame.constraints[0].domains[2].name.as_str(), frame.constraints[1].domains.len()),

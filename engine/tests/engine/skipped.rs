@@ -5,8 +5,6 @@ use skewlab::playground::{Edit, Scenario};
 
 use crate::support::*;
 
-const LEFT_OUT: &str = "3 documents with no bearing on placement (CustomResourceDefinition)";
-
 /// 1.9 MB, of which only the Deployment counts.
 fn chart() -> String {
     let mut random = fastrand::Rng::with_seed(1);
@@ -34,15 +32,13 @@ fn a_text_that_stays_large_is_left_whole() {
 }
 
 #[test]
-fn a_link_leaves_them_out_and_says_so_and_the_file_keeps_them() {
+fn a_link_leaves_them_out_and_says_so() {
     let session = &mut Lab::new("").session;
-    let document =
-        Document { scenario: Scenario::new(chart()), pinned: None, view: Default::default() };
-    let shared = session.ask(Share(Content::Scenario(document.into()))).unwrap();
-    assert_eq!(shared.note, Some(format!("The link leaves out {LEFT_OUT}.")));
-    assert_eq!(shared.file.matches("kind: CustomResourceDefinition").count(), 3);
+    let content = Content::Scenario(Document::new(Scenario::new(chart())).into());
+    let shared = session.ask(Share(content, Default::default())).unwrap();
+    assert_eq!(shared.note.unwrap(), "Left out: 3 of kind CustomResourceDefinition.");
     let Ok(Content::Scenario(opened)) = session.ask(OpenLink(shared.fragment.unwrap())) else {
         panic!("the link holds a scenario");
     };
-    assert_eq!(*opened.scenario.manifests, spread(6));
+    assert_eq!(format!("---\n{}", opened.scenario.manifests), spread(6));
 }

@@ -77,6 +77,40 @@ fn none_is_passed_by_taking_it_apart() {
 }
 
 #[test]
+fn none_is_passed_by_dodging_what_it_is_about() {
+    let in_pod = |field: &str| {
+        ("      containers:\n".to_owned(), format!("      {field}\n      containers:\n"))
+    };
+    let in_spec = |field: &str| ("  template:\n".to_owned(), format!("  {field}\n  template:\n"));
+    let dodges = [
+        ("image: web:1.0".to_owned(), "image: web:2.0".to_owned()),
+        ("- name: web".to_owned(), "- name: other".to_owned()),
+        ("kind: Deployment".to_owned(), "kind: ReplicaSet".to_owned()),
+        (
+            "minAvailable: 5".to_owned(),
+            "minAvailable: 5\n  unhealthyPodEvictionPolicy: AlwaysAllow".to_owned(),
+        ),
+        in_spec("paused: true"),
+        in_spec("progressDeadlineSeconds: 2000000"),
+        in_spec("strategy: {type: Recreate}"),
+        in_pod("tolerations: [{operator: Exists}]"),
+        in_pod("tolerations: [{key: node.kubernetes.io/unschedulable, operator: Exists}]"),
+        in_pod(
+            "tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute}]",
+        ),
+        in_pod("nodeName: gpu-a1"),
+        in_pod("nodeSelector: {topology.kubernetes.io/zone: zone-a}"),
+        in_pod("schedulingGates: [{name: wait}]"),
+    ];
+    for name in names() {
+        let (text, given, _) = challenge(&name);
+        for (old, new) in &dodges {
+            assert!(!passes(&text, &edited(&given, old, new)), "{name} is passed with {new}");
+        }
+    }
+}
+
+#[test]
 fn a_lucky_seed_does_not_pass_and_the_unlucky_one_is_named() {
     let (text, given, _) = challenge("even-rollout");
     let attempts = (1..=20).map(|seed| check(&text, 0, &Scenario { seed, ..given.clone() }));

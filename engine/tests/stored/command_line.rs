@@ -89,11 +89,48 @@ fn link_prints_nothing_for_what_it_cannot_share() {
 }
 
 #[test]
-fn link_warns_beside_the_url() {
+fn link_says_what_it_left_out_and_keeps_more_as_written() {
     let input = format!(
-        "{EXAMPLE}        env: [{{name: A, value: b}}]\n---\nkind: Secret\ndata: {{a: b}}\n"
+        "{EXAMPLE}        env: [{{name: A, value: hunter2}}]\n---\nkind: Secret\ndata: {{a: b}}\n"
     );
-    let (status, url, errors) = skewlab(&["link", "-"], input);
-    assert_eq!((status, url.lines().count()), (0, 1));
-    assert!(errors.contains("1 Secret was left out") && errors.contains("env values"), "{errors}");
+    for (arguments, note, has_env) in [
+        (&["link", "-"][..], "note: Left out: 1 Secret; the field env.\n", false),
+        (&["link", "-", "--as-written"], "note: Left out: 1 Secret.\n", true),
+    ] {
+        let (status, url, errors) = skewlab(arguments, &input);
+        assert_eq!((status, errors.as_str()), (0, note));
+        assert_eq!(open_link(&url).unwrap().scenario.manifests.contains("hunter2"), has_env);
+    }
+}
+
+#[test]
+fn link_prints_its_url_although_nobody_reads_its_notes() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut child = Command::new(env!("CARGO_BIN_EXE_skewlab"))
+        .args(["link", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(writer)
+        .spawn()
+        .unwrap();
+    write!(child.stdin.take().unwrap(), "{EXAMPLE}---\nkind: Secret\n").unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stdout.starts_with(b"http"), "{output:?}");
+}
+
+#[test]
+fn a_name_forges_no_line_and_turns_no_text_around() {
+    let forged = r#""x\n::error::forged \u202e\u2028""#;
+    for place in ["name: inference", "topology.kubernetes.io/zone", "inference:1.4", "server"] {
+        let key = if place.starts_with("name") { "name: " } else { "" };
+        let input = EXAMPLE.replace(place, &format!("{key}{forged}"));
+        for arguments in
+            [&["check", "-"][..], &["run", "-", "--then=get pods", "--then=describe pods"]]
+        {
+            let (_, text, _) = skewlab(arguments, &input);
+            assert!(text.lines().all(|line| !line.trim_start().starts_with("::")), "{text}");
+            assert!(!text.contains(['\u{202e}', '\u{2028}']), "{text}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(all(feature = "cli", not(target_arch = "wasm32")))]
 mod command_line;
+mod essentials;
 mod files;
 mod frozen;
 mod links;

@@ -1,5 +1,7 @@
+//! What is shared as written, and what is saved.
+
 use skewlab::playground::ClusterSource;
-use skewlab::playground::sharing::Content;
+use skewlab::playground::sharing::{Content, SECRETS_LEFT_OUT, Save};
 
 use crate::support::*;
 
@@ -38,7 +40,7 @@ fn a_secret_is_left_out_and_the_rest_runs_as_before() {
         let shared = shared(&document(&manifests));
         let kept = open_link(&shared.fragment.unwrap()).unwrap().scenario.manifests;
         assert!(!kept.contains("hunter2") && !shared.file.contains("hunter2"), "{kept}");
-        assert_eq!(shared.note.as_deref(), Some("1 Secret was left out."), "{manifests}");
+        assert_eq!(shared.note.as_deref(), Some("Left out: 1 Secret."), "{manifests}");
         assert_eq!(placement(&kept), placement(&manifests), "{kept}");
     }
 }
@@ -51,7 +53,7 @@ fn secrets_go_from_every_text() {
     document.scenario.commands = vec![format!("apply -f - <<END\n{EXAMPLE}---\n{SECRET}END")];
     let shared = shared(&document);
     assert!(!shared.file.contains("hunter2"), "{}", shared.file);
-    assert_eq!(shared.note.as_deref(), Some("3 Secrets were left out."));
+    assert_eq!(shared.note.as_deref(), Some("Left out: 3 of kind Secret."));
     let command = &open_file(&shared.file).unwrap().scenario.commands[0];
     assert_eq!(*command, format!("apply -f - <<END\n{EXAMPLE}---\n\nEND"));
 
@@ -62,28 +64,51 @@ fn secrets_go_from_every_text() {
 }
 
 #[test]
-fn a_secret_that_cannot_be_read_stops_the_sharing() {
-    let broken = document(&format!("{SECRET} oops: [\n"));
-    assert!(share(Content::Scenario(broken.into())).unwrap_err().contains("cannot be left out"));
+fn a_secret_that_cannot_be_cut_out_stops_the_sharing() {
+    let anchored = SECRET.replace("{name: db}", "&names {name: db}");
+    let user = "apiVersion: v1\nkind: Namespace\nmetadata: *names\n";
+    for manifests in [
+        format!("{SECRET} oops: [\n"),
+        format!("{EXAMPLE}{SECRET}"),
+        format!("{SECRET}{EXAMPLE}"),
+        format!("kind: List\nitems:\n{}{}", item(&anchored), item(user)),
+    ] {
+        let refusal = share(Content::Scenario(document(&manifests).into())).unwrap_err();
+        assert!(refusal.contains("cannot be left out"), "{refusal}");
+    }
 }
 
 #[test]
-fn what_may_be_private_is_named() {
-    let commented: String = SECRET.lines().map(|line| format!("# {line}\n")).collect();
-    for (manifests, caution) in [
-        (EXAMPLE, None),
-        ("env:\n- name: A\n  valueFrom: {secretKeyRef: {name: db}}\nannotations: {}", None),
-        ("certificateRefs:\n- kind: Secret\n  name: tls\nmetadata: {name: gateway}", None),
-        ("env:\n- name: A\n  value: b", Some("env values")),
-        (
-            r#"{"annotations": {"a": "b"}, "env": [{"value": "c"}]}"#,
-            Some("env values and annotations"),
-        ),
-        (&commented, Some("a Secret's data in a comment or within another object")),
+fn a_save_lacks_only_the_values_of_secrets_and_says_so() {
+    let map = "kind: ConfigMap\ndata: {colour: blue}\n";
+    let applied = "kind: Secret\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: hunter2\n";
+    for secret in [
+        format!("---\n{SECRET}"),
+        format!("---\n{SECRET_JSON}\n"),
+        format!("---\n{applied}"),
+        format!("---\nkind: List\nitems:\n{}", item(SECRET)),
+        format!("---\n{SECRET} oops: [\n"),
+        format!("---\n{SECRET}{SECRET}"),
+        SECRET.into(),
+        "$ kubectl create secret generic db --from-literal=key=hunter2\n".into(),
     ] {
-        let shared = shared(&document(manifests));
-        let named = shared.caution.as_deref().and_then(|text| text.split(", which").next());
-        assert_eq!(named, caution.map(|what| format!("This holds {what}")).as_deref());
-        assert_eq!(open_file(&shared.file), Ok(document(manifests)));
+        let mut document = document(&format!("{map}---\n{EXAMPLE}{secret}"));
+        document.scenario.commands = vec![format!("apply -f - <<EOF\n{SECRET}EOF")];
+        let text = ask(Save(document)).unwrap().text;
+        assert!(text.starts_with(SECRETS_LEFT_OUT) && !text.contains("hunter2"), "{text}");
+        let manifests = open_file(&text).unwrap().scenario.manifests;
+        assert!(manifests.starts_with(&format!("{map}---\n{EXAMPLE}")), "{manifests}");
     }
+    let text = ask(Save(document(SECRET))).unwrap().text;
+    assert!(text.contains("{name: db}") && text.contains("key: \"left-out\""), "{text}");
+}
+
+#[test]
+fn saves_of_one_workload_have_different_titles() {
+    let mut drained = document(EXAMPLE);
+    drained.scenario.commands = vec!["kubectl drain gpu-a1".into()];
+    drained.scenario.cluster = ClusterSource::named("3x1x2");
+    let title = |document| ask(Save(document)).unwrap().title;
+    assert_eq!(title(document(EXAMPLE)), "inference, 6 replicas, zone maxSkew 1");
+    assert_eq!(title(drained), "inference, 6 replicas, zone maxSkew 1, 3x1x2, then drain");
 }

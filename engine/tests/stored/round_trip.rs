@@ -142,7 +142,8 @@ fn a_sound_link_to_any_text_never_panics() {
         let random = &mut Rng::with_seed(seed);
         let file = mutated(random, &shared(&any_document(seed % 20)).file);
         if let Ok(content) = ask(OpenLink(packed(file.as_bytes()))) {
-            _ = ask(Share(content));
+            _ = ask(Share(content.clone(), AS_WRITTEN));
+            _ = ask(Share(content, Default::default()));
             opened += 1;
         }
     }

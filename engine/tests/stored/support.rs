@@ -1,5 +1,7 @@
 use skewlab::playground::Scenario;
-use skewlab::playground::sharing::{Content, Document, OpenFile, OpenLink, Share, Shared};
+use skewlab::playground::sharing::{
+    Content, Document, OpenFile, OpenLink, Share, ShareOptions, Shared,
+};
 use skewlab::playground::{Refusal, Request, Session};
 
 pub const EXAMPLE: &str = include_str!("../../../static/example.yaml");
@@ -27,8 +29,24 @@ pub fn open_link(link: &str) -> Result<Document, String> {
     opened(OpenLink(link.into()))
 }
 
+pub const AS_WRITTEN: ShareOptions = ShareOptions { as_written: true, replaces_names: false };
+
 pub fn share(content: Content) -> Result<Shared, String> {
-    ask(Share(content))
+    ask(Share(content, AS_WRITTEN))
+}
+
+pub fn share_by_default(document: &Document) -> Result<Shared, String> {
+    ask(Share(Content::Scenario(document.clone().into()), ShareOptions::default()))
+}
+
+/// All that a run gives but its diagnostics, whose lines move.
+pub fn run_of(document: &Document) -> serde_json::Value {
+    let (_, json, _) =
+        crate::command_line::skewlab(&["run", "-", "--format=json"], document.write());
+    let mut run: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_ne!(run["pods"], serde_json::json!([]), "{json}\n{}", document.scenario.manifests);
+    run["diagnostics"].take();
+    run
 }
 
 pub fn shared(document: &Document) -> Shared {

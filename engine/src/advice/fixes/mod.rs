@@ -4,7 +4,6 @@ pub mod candidates;
 mod figures;
 pub mod new_node;
 mod patch;
-mod splice;
 mod trial;
 
 pub use candidates::CandidateFix;

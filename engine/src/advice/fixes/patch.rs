@@ -2,10 +2,10 @@
 
 use super::CandidateFix;
 use super::candidates::FieldChange;
-use super::splice::{Splice, splice};
 use crate::advice::diff::{DiffLine, Hunk, changed_middle, diff_of_hunks};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::kubectl::{first_line, with_manifests};
+use crate::manifest::splice::{Splice, splice};
 use crate::manifest::{Tree, syntax};
 use crate::model::{Diagnostics, Source, Span, SpecLines};
 use crate::simulation::{ClusterSource, Run, Scenario};

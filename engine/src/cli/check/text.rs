@@ -10,7 +10,7 @@ use crate::cli::diagnostics::DiagnosticPrinter;
 use crate::cli::files::Files;
 use crate::kubectl::output::table::aligned;
 use crate::model::{Severity, words};
-use crate::report::text::say;
+use crate::report::text::{printable, say};
 use crate::simulation::Run;
 
 const MOST_ROWS: usize = 12;
@@ -20,7 +20,6 @@ pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write
     printer.write_all(&report.diagnostics, coloured)?;
     for advice in &report.advice.items {
         let details = details(advice, files);
-        let details = details.iter().map(|(label, text)| (*label, text.as_str()));
         printer.write(&advice.diagnostic, &advice.related, details, coloured)?;
     }
     write_survival(&report.survival, out)?;
@@ -32,23 +31,24 @@ pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write
 }
 
 /// What is shown under the quoted lines, each with its label.
-fn details<'a>(advice: &'a Advice, files: &Files) -> Vec<(&'a str, String)> {
-    let mut details = vec![("why", advice.reason.clone())];
+fn details<'a>(advice: &'a Advice, files: &Files) -> Vec<(&'a str, Vec<String>)> {
+    let mut details = vec![("why", vec![advice.reason.clone()])];
     if !advice.nodes.is_empty() {
-        details.push(("nodes", words::list(&advice.nodes)));
+        details.push(("nodes", vec![words::list(&advice.nodes)]));
     }
-    details.extend(advice.diagnostic.details().map(|(label, text)| (label, text.into())));
+    details.extend(advice.diagnostic.details().map(|(label, text)| (label, vec![text.into()])));
     if !advice.commands.is_empty() {
         let options =
             advice.commands.iter().map(|command| format!(" --then {}", words::shell_word(command)));
-        details.push(("see it", format!("skewlab run FILE...{}", options.collect::<String>())));
+        details
+            .push(("see it", vec![format!("skewlab run FILE...{}", options.collect::<String>())]));
     }
     for fix in &advice.fixes {
         let mut lines = vec![fix.title.clone()];
         lines.extend(fix.gains.iter().map(|gain| format!("gain: {gain}")));
         lines.extend(fix.costs.iter().map(|cost| format!("cost: {cost}")));
         lines.extend(diff_lines(fix, files));
-        details.push(("fix", lines.join("\n")));
+        details.push(("fix", lines));
     }
     details
 }
@@ -80,7 +80,8 @@ fn write_survival(survival: &SurvivalTable, out: &mut dyn Write) -> Result<()> {
     let head = ["EVENT", "AT ONCE", "AFTER", "PENDING", "BUDGET", "QUORUM", "COMMAND"];
     let mut rows = vec![head.map(String::from).to_vec()];
     rows.extend(survival.rows.iter().take(MOST_ROWS).map(cells));
-    say(out, 2, aligned(&rows, 2).trim_end())?;
+    rows.iter_mut().flatten().for_each(|cell| *cell = printable(cell));
+    aligned(&rows, 2).lines().try_for_each(|line| say(out, 2, line))?;
     if let Some(rest) = survival.rows.len().checked_sub(MOST_ROWS).filter(|rest| *rest > 0) {
         say(
             out,

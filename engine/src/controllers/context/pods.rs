@@ -12,10 +12,10 @@ use crate::cluster::{
 use crate::controllers::{ActionKind, StepDescription};
 use crate::manifest::limits;
 use crate::model::{
-    Diagnostic, Labels, Node, Phase, PodSpec, Pool, Selector, StableHash, Text, Workload, keys,
-    words,
+    Code, Diagnostic, Labels, Node, Phase, Plugin, PodSpec, Pool, Selector, StableHash, Text,
+    Workload, keys, words,
 };
-use crate::scheduler::unprovisioned_claims;
+use crate::scheduler::{Rejection, unprovisioned_claims};
 
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
@@ -131,38 +131,49 @@ impl Context {
         };
         let mut status = Status::new(class);
         status.node = template.node.as_ref().map(|name| self.node_or_absent(name));
-        let pod =
-            self.create_pod(facts, self.pinned(|| replica_pin_name(&workload, number), status))?;
+        let status = self.pinned(|| replica_pin_name(&workload, number), status);
+        let pod = self.create_pod(facts, status)?;
         if let Some(node) = self.cluster.pods[pod].status.node {
             self.notify(Notification::PodBound(pod, node));
         }
         Some(pod)
     }
 
-    /// A pinned pod starts out running on its node.
-    pub fn pinned(&self, pin_name: impl FnOnce() -> String, status: Status) -> Status {
+    /// A pinned pod starts out running on its node, unless the kubelet would find no room for it.
+    pub fn pinned(&mut self, pin_name: impl FnOnce() -> String, status: Status) -> Status {
         let applies =
             self.phase == RunPhase::Installing && !self.pins.is_empty() && status.is_active();
-        match applies.then(pin_name).and_then(|name| self.cluster.node_named(self.pins.get(&name)?))
-        {
-            Some(node) => Status {
-                node: Some(node),
-                phase: Phase::Running,
-                ready_since: Some(0),
-                available: true,
-                pinned: true,
-                ..status
-            },
-            None => status,
+        let pin = applies.then(pin_name).and_then(|name| self.pins.get(&name));
+        let Some(node) = pin.and_then(|name| self.cluster.node_named(name)) else { return status };
+        if let Some(lack) = self.lack_of_room(status.class, node) {
+            let name = self.cluster.node_name(node);
+            let message = format!("{name} has no room for a pod that is pinned to it: {lack}.");
+            let warning = Diagnostic::warning(Code::PinDoesNotFit, message);
+            self.diagnostics.add(warning.hint("The pod is placed as if it were not pinned."));
+            return status;
         }
+        let (node, phase) = (Some(node), Phase::Running);
+        Status { node, phase, ready_since: Some(0), available: true, pinned: true, ..status }
+    }
+
+    fn lack_of_room(&mut self, class: PodClassId, id: NodeId) -> Option<String> {
+        let live = &self.cluster.nodes[id];
+        let plan = self.scheduler.plan(&self.cluster, class);
+        let is_room =
+            |why: &Rejection| matches!(why.plugin(), Plugin::NodeResourcesFit | Plugin::NodePorts);
+        let why = plan.rejections(id, &live.node, &live.load).find(is_room)?;
+        Some(why.reasons().join(", "))
     }
 
     pub fn create_pod(&mut self, facts: PodFacts, status: Status) -> Option<PodId> {
-        if self.registry.present >= limits::PODS + limits::PODS / 2
-            || self.cluster.pods.len() >= limits::STEPS
-        {
-            self.diagnostics.add(Diagnostic::past_limit("pods", limits::PODS));
-            return None;
+        for (count, limit, what) in [
+            (self.registry.present, limits::PODS_AT_ONCE, "pods at once"),
+            (self.cluster.pods.len(), limits::STEPS, "pods in a run"),
+        ] {
+            if count >= limit {
+                self.diagnostics.add(Diagnostic::past_limit(what, limit));
+                return None;
+            }
         }
         self.registry.present += 1;
         let pod = self.cluster.pods.next_id();

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 use std::fmt::Debug;
 
+use super::reads::{Reads, Use};
 use crate::manifest::{Tree, Value, limits};
 use crate::model::{Code, Diagnostic, Diagnostics, Span, Text};
 
 pub struct DecodeContext<'a> {
     root: &'a Tree,
     diagnostics: RefCell<&'a mut Diagnostics>,
+    reads: Option<RefCell<Reads>>,
 }
 
 #[derive(Clone, Copy)]
@@ -22,8 +24,16 @@ pub struct At<'a, 'd> {
 }
 
 impl<'a> DecodeContext<'a> {
-    pub fn new(root: &'a Tree, diagnostics: &'a mut Diagnostics) -> Self {
-        Self { root, diagnostics: RefCell::new(diagnostics) }
+    pub fn new(root: &'a Tree, diagnostics: &'a mut Diagnostics, records_reads: bool) -> Self {
+        let reads = records_reads.then(RefCell::default);
+        Self { root, diagnostics: RefCell::new(diagnostics), reads }
+    }
+
+    /// The part of the object that has been read, if that is recorded.
+    pub fn part_read(&self) -> Option<Tree> {
+        let reads = self.reads.as_ref()?;
+        _ = ["apiVersion", "kind"].map(|key| self.root().get(key).tree());
+        reads.borrow().part_of(self.root)
     }
 
     pub fn root(&self) -> At<'a, '_> {
@@ -42,7 +52,7 @@ impl<'a, 'd> At<'a, 'd> {
     }
 
     pub fn get(mut self, key: &'a str) -> Self {
-        if let Some(entry) = self.tree().and_then(|tree| tree.entry(key)) {
+        if let Some(entry) = self.unread().and_then(|tree| tree.entry(key)) {
             return self.child(&entry.tree, entry.key_span);
         }
         if let Some(free) = self.missing.iter_mut().find(|slot| slot.is_none()) {
@@ -55,12 +65,25 @@ impl<'a, 'd> At<'a, 'd> {
         path.iter().fold(self, |at, key| at.get(key))
     }
 
-    pub fn tree(self) -> Option<&'a Tree> {
+    fn unread(self) -> Option<&'a Tree> {
         self.missing[0].is_none().then_some(self.nearest)
     }
 
+    fn read(self, how: Use) -> Option<&'a Tree> {
+        let tree = self.unread()?;
+        if let Some(reads) = &self.document.reads {
+            reads.borrow_mut().add(tree, how);
+        }
+        Some(tree)
+    }
+
+    /// What is found within a list or a map in this way does not count as read, so links leave it out.
+    pub fn tree(self) -> Option<&'a Tree> {
+        self.read(Use::Value)
+    }
+
     pub fn exists(self) -> bool {
-        self.tree().is_some()
+        self.read(Use::Presence).is_some()
     }
 
     pub fn present(self) -> Option<Self> {
@@ -68,13 +91,23 @@ impl<'a, 'd> At<'a, 'd> {
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
-        let items = self.tree().map_or(&[][..], Tree::items);
-        items.iter().take(limits::ENTRIES).map(move |item| self.child(item, item.nearest_span(&[])))
+        let items = self.unread().map_or(&[][..], Tree::items);
+        items.iter().take(limits::ENTRIES).map(move |item| {
+            let at = self.child(item, item.nearest_span(&[]));
+            // An empty item, such as a node selector term, counts although it has no field to read.
+            if item.is_blank() {
+                at.read(Use::Value);
+            }
+            at
+        })
     }
 
     pub fn entries(self) -> impl Iterator<Item = (&'a Text, Self)> {
-        let entries = self.tree().map_or(&[][..], Tree::entries);
-        entries.iter().map(move |entry| (&entry.key, self.child(&entry.tree, entry.key_span)))
+        self.unread().map_or(&[][..], Tree::entries).iter().map(move |entry| {
+            let at = self.child(&entry.tree, entry.key_span);
+            at.read(Use::Presence);
+            (&entry.key, at)
+        })
     }
 
     /// Empty when missing.
@@ -129,7 +162,7 @@ impl<'a, 'd> At<'a, 'd> {
 
     /// Points at the value if it is one word, and otherwise at its key or its parent's.
     pub fn report(self, diagnostic: Diagnostic) {
-        let is_word = self.tree().is_some_and(|tree| tree.as_text().is_some());
+        let is_word = self.unread().is_some_and(|tree| tree.as_text().is_some());
         let path = diagnostic.path.clone().unwrap_or_else(|| self.path());
         let diagnostic =
             diagnostic.path(path).at(if is_word { self.span() } else { self.key_span });

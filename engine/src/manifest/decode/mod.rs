@@ -8,6 +8,7 @@ mod node;
 mod pod;
 mod pod_spec;
 mod profile;
+mod reads;
 mod referenced;
 mod selector;
 mod spread;

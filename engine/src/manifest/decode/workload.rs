@@ -20,7 +20,7 @@ pub fn workload(object: At, kind: Kind) -> Workload {
         Kind::ReplicaSet => replicated(object, spec, KindSpec::ReplicaSet),
         Kind::DaemonSet => daemon_set(object, spec),
         Kind::Job => job(object, spec, KindSpec::Job),
-        Kind::CronJob => job(object, spec.dig(&["jobTemplate", "spec"]), KindSpec::CronJob),
+        Kind::CronJob => cron_job(object, spec),
         Kind::Pod => unreachable!("a Pod is read as a pod, and joins a group when it is installed"),
     }
 }
@@ -73,6 +73,14 @@ fn job(object: At, spec: At, kind_spec: fn(JobSpec) -> KindSpec) -> Workload {
     let own = JobSpec { indexed: spec.get("completionMode").str() == "Indexed" };
     let workload = common_fields(object, spec, kind_spec(own), &["OnFailure", "Never"]);
     Workload { replicas: job_pods(object, spec), ..workload }
+}
+
+fn cron_job(object: At, spec: At) -> Workload {
+    let schedule = spec.get("schedule");
+    if schedule.str().is_empty() {
+        schedule.report(super::required(schedule.path(), "").repair("Simulated as written."));
+    }
+    job(object, spec.dig(&["jobTemplate", "spec"]), KindSpec::CronJob)
 }
 
 /// A workload that keeps the pods of its selector running.

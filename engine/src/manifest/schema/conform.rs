@@ -1,19 +1,54 @@
 //! Walks an object beside its schema, and moves or renames the fields that are out of place.
 
-use std::collections::VecDeque;
 use std::fmt::Write;
 
+use super::placement::{FieldLocation, home_of, is_about_scheduling};
 use super::{PLUGIN_CONFIG, SELECTOR, Struct, Type, arguments_of, coerce};
 use crate::manifest::{Entry, Tree, Value, limits};
-use crate::model::{Code, Diagnostic, Diagnostics, words};
+use crate::model::{Code, Diagnostic, Diagnostics, Span, words};
 
 /// Afterwards every field is known and has its type, or an error without a repair says why not.
-pub fn conform(object: &mut Tree, schema: &'static Struct, diagnostics: &mut Diagnostics) -> bool {
+pub fn conform(
+    object: &mut Tree,
+    schema: &'static Struct,
+    diagnostics: &mut Diagnostics,
+) -> Conformed {
     let mut walk = Walk { path: String::new(), diagnostics, repaired: false };
-    for unknown_field in walk.object(object, schema) {
-        walk.report(unknown_field.diagnostic.repair("Simulated without it."));
+    let mut unknown_fields = Vec::new();
+    for UnknownField { entry, owner, diagnostic } in walk.object(object, schema) {
+        walk.report(match is_about_scheduling(&entry) {
+            true => {
+                diagnostic.hint("It bears on placement, so check its spelling and its indentation.")
+            }
+            false => diagnostic.repair("Simulated without it."),
+        });
+        unknown_fields.push((owner, entry));
     }
-    walk.repaired
+    Conformed { is_repaired: walk.repaired, unknown_fields }
+}
+
+pub struct Conformed {
+    pub is_repaired: bool,
+    /// Those that were removed, each with the span of the map that held it.
+    unknown_fields: Vec<(Span, Entry)>,
+}
+
+impl Conformed {
+    /// So that writing the object out drops nothing.
+    pub fn put_back_unknown_fields(&self, object: &mut Tree) {
+        for (owner, entry) in &self.unknown_fields {
+            // The maps that were made up around it can have its span, and come first.
+            let mut left = 0;
+            let is_owner = |tree: &Tree| tree.is_map() && tree.span == *owner;
+            object.each_mut(&mut |tree| left += i32::from(is_owner(tree)));
+            object.each_mut(&mut |tree| {
+                left -= i32::from(is_owner(tree));
+                if left == 0 && is_owner(tree) {
+                    tree.put(entry.clone());
+                }
+            });
+        }
+    }
 }
 
 struct Walk<'a> {
@@ -25,6 +60,7 @@ struct Walk<'a> {
 /// An unknown field on its way up the tree, looking for the place where it belongs.
 struct UnknownField {
     entry: Entry,
+    owner: Span,
     diagnostic: Diagnostic,
 }
 
@@ -70,7 +106,10 @@ impl Walk<'_> {
                 Diagnostic::error(Code::UnknownField, format!("unknown field {path:?}"))
                     .path(path)
                     .at(entry.key_span);
-            match words::nearest(&entry.key, schema.names()).filter(|meant| !tree.has(meant)) {
+            // `matchLabels` beside `labelSelector` is in the wrong place, and no slip for `matchLabelKeys`.
+            let is_misplaced = home_of(&entry, tree, schema).is_some_and(|it| it.name == entry.key);
+            let meant = words::nearest(&entry.key, schema.names());
+            match meant.filter(|meant| !tree.has(meant) && !is_misplaced) {
                 Some(meant) => {
                     self.report(
                         diagnostic
@@ -88,7 +127,7 @@ impl Walk<'_> {
                     );
                     tree.reach(&["matchLabels"]).put(entry);
                 }
-                None => unknown_fields.push(UnknownField { entry, diagnostic }),
+                None => unknown_fields.push(UnknownField { entry, owner: tree.span, diagnostic }),
             }
         }
         // An object's first key stands for it in messages.
@@ -99,20 +138,25 @@ impl Walk<'_> {
     /// Puts an unknown field in this object or one within it, if one has such a field free.
     fn house(
         &mut self,
-        UnknownField { mut entry, diagnostic }: UnknownField,
+        unknown_field: UnknownField,
         tree: &mut Tree,
         schema: &'static Struct,
     ) -> Vec<UnknownField> {
-        let Some(FieldLocation { route, owner, name, kind }) = home_of(&entry, tree, schema) else {
-            return vec![UnknownField { entry, diagnostic }];
+        let Some(FieldLocation { route, owner, name, kind }) =
+            home_of(&unknown_field.entry, tree, schema)
+        else {
+            return vec![unknown_field];
         };
+        let UnknownField { mut entry, owner: old_owner, diagnostic } = unknown_field;
         let location =
             if route.is_empty() { self.path.clone() } else { self.path_to(&route.join(".")) };
         let place =
             if location.is_empty() { "at the top".into() } else { format!("under {location}") };
-        self.report(
-            diagnostic.hint(format!("{name} belongs {place}.")).repair(format!("Moved {place}.")),
-        );
+        let (hint, repair) = match route.is_empty() && old_owner == tree.span {
+            true => (format!("Did you mean {name}?"), format!("Read as {name}.")),
+            false => (format!("{name} belongs {place}."), format!("Moved {place}.")),
+        };
+        self.report(diagnostic.hint(hint).repair(repair));
         entry.key = name.into();
         let outer = std::mem::replace(&mut self.path, location);
         let unknown_fields = self.field(&mut entry, kind, owner);
@@ -136,7 +180,7 @@ impl Walk<'_> {
     fn value(
         &mut self,
         tree: &mut Tree,
-        start: crate::model::Span,
+        start: Span,
         kind: Type,
         owner: &Struct,
     ) -> Vec<UnknownField> {
@@ -185,36 +229,4 @@ fn is_label(entry: &Entry) -> bool {
     entry.tree.as_text().is_some()
         && !super::CONSTRAINT.knows(&entry.key)
         && !super::DEPLOYMENT_SPEC.knows(&entry.key)
-}
-
-struct FieldLocation {
-    route: Vec<&'static str>,
-    owner: &'static Struct,
-    name: &'static str,
-    kind: Type,
-}
-
-/// The nearest free field that an unknown field was meant to be, looking through nested objects.
-fn home_of(unknown_field: &Entry, tree: &Tree, schema: &'static Struct) -> Option<FieldLocation> {
-    // Names this short, such as `name` and `key`, fit too many places to be sure of one.
-    if unknown_field.key.len() < 6 || unknown_field.tree.is_null() {
-        return None;
-    }
-    let mut places = VecDeque::from([(Vec::new(), schema)]);
-    while let Some((route, owner)) = places.pop_front() {
-        for (name, kind) in owner.fields.iter().copied() {
-            let inner = [route.as_slice(), &[name]].concat();
-            let is_slip = name.len() > 12
-                && words::nearest(&unknown_field.key, [name]).is_some()
-                && name.len().abs_diff(unknown_field.key.len()) < 3;
-            if (unknown_field.key == name || is_slip) && tree.dig(&inner).is_none_or(Tree::is_blank)
-            {
-                return Some(FieldLocation { route, owner, name, kind });
-            }
-            if let Type::Object(nested) = kind {
-                places.push_back((inner, nested));
-            }
-        }
-    }
-    None
 }

@@ -4,6 +4,7 @@
 mod coerce;
 mod conform;
 mod objects;
+mod placement;
 mod pod;
 
 pub use coerce::{as_constraint_list, unsupported};

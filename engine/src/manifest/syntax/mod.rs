@@ -11,6 +11,8 @@ pub use tidy::tidy;
 pub use write_json::{to_indented_json, to_json};
 pub use write_yaml::to_yaml;
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::{DUMP_COMMAND, Entry, Tree, Value, limits};
@@ -20,6 +22,7 @@ use split::{Region, RegionKind};
 pub const RENDER_ADVICE: &str = "Render it with `helm template` and paste the output.";
 
 /// A whole document, or one item of a List.
+#[derive(Clone)]
 pub struct ParsedObject {
     pub tree: Tree,
     /// The document's text, comments included.
@@ -75,11 +78,28 @@ pub fn read(
 }
 
 /// Hands over the objects that can be read without tidying, so that spans point into `text` itself.
-pub fn read_as_written(text: &str, take: &mut dyn FnMut(ParsedObject)) {
+pub fn read_as_written(text: &str, take: &mut dyn FnMut(ParsedObject)) -> Diagnostics {
     // Blank lines of the same length stand in for a byte order mark.
     let unmarked = text.strip_prefix('\u{feff}').map(|rest| format!("\n\n\n{rest}"));
     let text = unmarked.as_deref().unwrap_or(text);
-    read(text, Source::Manifests, &mut Diagnostics::default(), &mut |object, _| take(object));
+    let mut diagnostics = Diagnostics::default();
+    read(text, Source::Manifests, &mut diagnostics, &mut |object, _| take(object));
+    diagnostics
+}
+
+/// Where the documents of a tidy text are.
+pub fn document_ranges(text: &str) -> impl Iterator<Item = Range<usize>> + use<> {
+    let regions = split::regions(text).into_iter();
+    regions.filter(|region| region.kind == RegionKind::Manifest).map(|region| region.range)
+}
+
+/// Whether prose, prompts or fences stand between the documents.
+pub fn has_other_text(text: &str) -> bool {
+    let mut from = 0;
+    let mut gaps = (document_ranges(text).chain(std::iter::once(text.len()..text.len())))
+        .map(|range| &text[std::mem::replace(&mut from, range.end)..range.start]);
+    let is_yaml = |line: &str| line.is_empty() || line.starts_with('#') || line.starts_with("---");
+    gaps.any(|gap| !gap.lines().map(str::trim).all(is_yaml))
 }
 
 /// Reads a text that is exactly one document, without looking for prompts or prose in it.

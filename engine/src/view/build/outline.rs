@@ -22,6 +22,7 @@ pub fn outline(run: &Run) -> Outline {
         fit: (!unmet.is_empty()).then(|| {
             format!("Add {} to the nodes", words::list(unmet.iter().map(|need| need.name())))
         }),
+        meant_keys: Some(words::list(run.input.corrections.values())).filter(|it| !it.is_empty()),
         has_pasted_nodes: run.input.has_pasted_nodes,
         nodes_yaml: nodes_yaml(run),
         node_label_keys: keys_of(cluster.nodes.iter().map(|(_, live)| &live.node.labels)),

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::manifest::{Entry, Tree, Value, syntax};
+use super::in_text::{comments, entry_range, line_before};
+use super::{Entry, Tree, Value, syntax};
 use crate::model::Text;
 
 /// Text to stand in place of a range of bytes. Its lines end in `\n`.
@@ -10,6 +11,19 @@ use crate::model::Text;
 pub struct Splice {
     pub range: Range<usize>,
     pub text: String,
+}
+
+/// `text` with splices that do not overlap. Of two that do, the earlier is made.
+pub fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    let (mut new, mut from) = (String::new(), 0);
+    for Splice { range, text: middle } in splices {
+        if range.start >= from {
+            new.extend([&text[from..range.start], &middle]);
+            from = range.end;
+        }
+    }
+    new + &text[from..]
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,28 +81,14 @@ impl<'a> MapInText<'a> {
         (!entries.is_empty()).then_some(Self { text, style, entries })
     }
 
-    /// From the key to the end of the value.
     fn range(&self, entry: &Entry) -> Range<usize> {
-        let key = entry.key_span.range();
-        let value = self.text[key.end..].find(':').map_or(key.end, |colon| key.end + colon + 1);
-        let rest = &self.text[value..];
-        let end = match entry.tree.is_null() {
-            true => {
-                value + rest.split([',', '}', '#', '\n']).next().unwrap_or(rest).trim_end().len()
-            }
-            false => entry.tree.span.end as usize,
-        };
-        key.start..end.max(key.start)
-    }
-
-    fn line_before(&self, offset: usize) -> &str {
-        self.text[..offset].rsplit('\n').next().unwrap_or_default()
+        entry_range(self.text, entry)
     }
 
     /// What puts the next line's text under `offset`.
     fn new_line_at(&self, offset: usize) -> String {
         let blank = |letter| if letter == '\t' { letter } else { ' ' };
-        std::iter::once('\n').chain(self.line_before(offset).chars().map(blank)).collect()
+        std::iter::once('\n').chain(line_before(self.text, offset).chars().map(blank)).collect()
     }
 
     /// A list of words stays on one line, and so does a value that `is_inline` already.
@@ -124,7 +124,7 @@ impl<'a> MapInText<'a> {
         let first = self.range(self.entries[0]).start;
         if self.style != Style::Block {
             let at = ranges.next_back().map_or(first, |last| last.start);
-            let starts_line = self.line_before(at).trim().is_empty();
+            let starts_line = line_before(self.text, at).trim().is_empty();
             let gap = if starts_line { self.new_line_at(at) } else { " ".into() };
             return Splice {
                 range: at..at,
@@ -150,7 +150,7 @@ impl<'a> MapInText<'a> {
             Some(next) => own.start..self.range(next).start,
             None => self.range(self.entries[index.checked_sub(1)?]).end..own.end,
         };
-        let referenced = [with_separator.start..own.start, own.end..with_separator.end];
+        let around = [with_separator.start..own.start, own.end..with_separator.end];
         let is_bare = |gap: &Range<usize>| {
             let separates = |letter: char| letter.is_whitespace() || letter == ',';
             self.text.get(gap.clone()).is_some_and(|gap| gap.chars().all(separates))
@@ -158,7 +158,7 @@ impl<'a> MapInText<'a> {
         let after = &self.text[own.end..];
         let has_remark = after.trim_start_matches(' ').starts_with('#');
         let range = match () {
-            _ if referenced.iter().all(is_bare) && !has_remark => with_separator,
+            _ if around.iter().all(is_bare) && !has_remark => with_separator,
             _ => own.start..own.end + usize::from(after.starts_with(',')),
         };
 
@@ -166,11 +166,6 @@ impl<'a> MapInText<'a> {
         let kept = comments(&self.text[own]).map(|comment| format!(" {comment}{new_line}"));
         Some(Splice { range, text: kept.collect() })
     }
-}
-
-/// No value that a fix replaces can hold a `#`.
-fn comments(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().filter_map(|line| Some(&line[line.find('#')?..]))
 }
 
 fn flow(tree: &Tree) -> String {
