@@ -12,6 +12,15 @@ fn as_list(objects: &[Value]) -> String {
     json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string()
 }
 
+/// No controller ran, so a Node or claim must be taken as it stands, as in a dump.
+fn as_stored(object: &Value) -> Value {
+    let mut stored = object.clone();
+    if object["kind"] == "Node" || object["kind"] == "PersistentVolumeClaim" {
+        stored["metadata"]["resourceVersion"] = json!("1");
+    }
+    stored
+}
+
 /// Plugins that score 0 are left out, since one that skips is not logged.
 fn scores(by_plugin: &Value) -> BTreeMap<&str, i64> {
     let all = by_plugin
@@ -56,7 +65,7 @@ fn check_decisions(recording: &str) -> usize {
         .read_to_string(&mut text)
         .unwrap();
     for case in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        let mut state = case["objects"].as_array().unwrap().clone();
+        let mut state: Vec<_> = case["objects"].as_array().unwrap().iter().map(as_stored).collect();
         for real in case["decisions"].as_array().unwrap() {
             check_decision(
                 &format!("{} {}", case["name"], real["pod"]["metadata"]["name"]),
