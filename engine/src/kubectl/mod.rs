@@ -32,6 +32,14 @@ pub fn run(scenario: Scenario) -> Run {
 
 /// Checks a command against a cluster, without running it.
 pub fn prepare(text: &str, cluster: &Cluster) -> Result<PreparedCommand, CommandError> {
+    check(text, cluster).map_err(on_one_line)
+}
+
+fn on_one_line(error: CommandError) -> CommandError {
+    CommandError { message: output::inline(&error.message), ..error }
+}
+
+fn check(text: &str, cluster: &Cluster) -> Result<PreparedCommand, CommandError> {
     let line = CommandLine::parse(text)?;
     let (verb, words) = verbs::find(&line)?;
     match verb.function {
@@ -55,5 +63,5 @@ pub fn answer(text: &str, at: RunAtStep) -> Option<Result<QueryOutput, CommandEr
     let (verb, words) = verbs::find(&line).ok()?;
     let VerbFunction::Reads(read) = verb.function else { return None };
     let printed = read(&words, &line, at.cluster).and_then(|print| print(at, &line));
-    Some(printed.map(|text| output::finish(text, &line, at.cluster)))
+    Some(printed.map(|text| output::finish(text, &line, at.cluster)).map_err(on_one_line))
 }

@@ -99,3 +99,47 @@ fn a_partly_typed_line_is_completed() {
     assert_eq!(suggest("kubectl dr"), ["kubectl drain"]);
     assert_eq!(suggest("fail gpu-b"), ["fail gpu-b1", "fail gpu-b2"]);
 }
+
+#[test]
+fn set_takes_only_its_own_second_words() {
+    let PromptReply::Refused { message, .. } =
+        Lab::new(&spread(1)).prompt("set env deploy/web A=b")
+    else {
+        panic!()
+    };
+    assert!(message.starts_with("set takes one of image"), "{message}");
+}
+
+#[test]
+fn a_name_or_label_cannot_forge_a_line() {
+    let manifests = r#"
+{apiVersion: v1, kind: Node, metadata: {name: "n\nFORGED\u202e", labels: {"k\nFORGED": "v\rFORGED\u2066"}},
+ status: {allocatable: {cpu: 8, memory: 8Gi, pods: 9}}}
+---
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: "d\nFORGED\u200f"}, spec: {
+ selector: {matchLabels: {app: "a\nFORGED"}}, template: {metadata: {labels: {app: "a\nFORGED"}},
+ spec: {containers: [{name: "c\nFORGED", image: "i\u2028FORGED\u202e"}]}}}}
+"#;
+    let commands = [
+        "get pods -o wide --show-labels -L app",
+        "get nodes --show-labels",
+        "get nodes -o name",
+        "get nodes -o yaml",
+        "get nodes -o json",
+        "get pods -o json | jq -r .items[].metadata.name",
+        "get pods -o custom-columns=NAME:.metadata.name",
+        "get events",
+        "describe pods",
+        "rollout restart deploy",
+        "set image deploy --all other=x",
+        "delete pods --all",
+        "drain --all",
+    ];
+    let answer = run(manifests, &commands);
+    let printed = answer.output();
+    assert!(printed.matches("FORGED").count() > commands.len(), "{printed}");
+    for line in printed.split('\n') {
+        assert!(!line.trim_start().starts_with("FORGED"), "{line:?}");
+        assert!(!line.contains(['\r', '\u{200f}', '\u{2028}', '\u{202e}', '\u{2066}']), "{line:?}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::events::{TimedEvent, events, failed_scheduling};
 use super::table::{aligned, or_none};
-use super::{RunAtStep, objects};
+use super::{RunAtStep, inline, objects};
 use crate::cluster::PodId;
 use crate::controllers::InvolvedObject;
 use crate::model::{Toleration, TopologySpreadConstraint, amount_text};
@@ -43,7 +43,7 @@ pub fn pod(at: RunAtStep, id: PodId) -> String {
         .spec
         .containers
         .iter()
-        .map(|each| format!("  {}:\n    Image:  {}\n", each.name, each.image))
+        .map(|each| format!("  {}:\n    Image:  {}\n", inline(&each.name), inline(&each.image)))
         .collect();
     let truth = |holds: bool| if holds { "True" } else { "False" }.to_owned();
     let conditions = [

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::RunAtStep;
 use super::events::events;
 use super::json::{self, at_path, raw, scalar_text};
 use super::objects;
 use super::table::{aligned, or_none};
+use super::{RunAtStep, inline};
 use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
 use crate::controllers::InvolvedObject;
 use crate::kubectl::{CommandError, CommandLine};
@@ -92,7 +92,7 @@ pub fn print(
                 format!(
                     "{}/{}\n",
                     raw(at_path(&row.object(), "kind")).to_ascii_lowercase(),
-                    row.cells[0]
+                    inline(&row.cells[0])
                 )
             })
             .collect()),

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::manifest::{Tree, syntax};
+use super::inline::{breaks_layout, inline};
+use crate::manifest::{self, Tree, syntax};
 
 /// Drops the fields that are null or an empty list, as the API server does.
 pub fn omit_empty(value: &mut Value) {
@@ -45,11 +46,27 @@ pub fn raw(value: &Value) -> String {
 
 /// Unlike serde_json's, this writer escapes every character that a terminal acts on.
 pub fn indented(value: &Value, indent: &str) -> String {
-    syntax::to_indented_json(&tree_of(value), indent)
+    let mut coded = String::new();
+    for letter in syntax::to_indented_json(&tree_of(value), indent).chars() {
+        match letter != '\n' && breaks_layout(letter) {
+            true => coded += &format!("\\u{:04x}", u32::from(letter)),
+            false => coded.push(letter),
+        }
+    }
+    coded
 }
 
+/// YAML would write a line break as one, so here it is replaced as in a table.
 pub fn yaml(value: &Value) -> String {
-    syntax::to_yaml(&tree_of(value))
+    let mut tree = tree_of(value);
+    tree.each_mut(&mut |part| match &mut part.value {
+        manifest::Value::Scalar(_, text) => *text = inline(text).into(),
+        manifest::Value::Map(entries) => {
+            entries.iter_mut().for_each(|entry| entry.key = inline(&entry.key).into())
+        }
+        _ => {}
+    });
+    syntax::to_yaml(&tree)
 }
 
 fn tree_of(value: &Value) -> Tree {

@@ -3,10 +3,13 @@
 pub(super) mod describe;
 mod events;
 pub(super) mod get;
+mod inline;
 mod json;
 mod objects;
 mod pipe;
 pub mod table;
+
+pub use inline::inline;
 
 use crate::cluster::Cluster;
 use crate::controllers::StepDescription;
@@ -32,7 +35,7 @@ pub(super) fn finish(text: String, line: &CommandLine, cluster: &Cluster) -> Que
     let mut output = pipe::through(text, &line.pipe);
     if output.text.is_empty() && line.pipe.is_empty() {
         output.text = line.namespace().map_or("No resources found\n".into(), |namespace| {
-            format!("No resources found in {namespace} namespace.\n")
+            format!("No resources found in {} namespace.\n", inline(&namespace))
         });
         let has_others = cluster
             .classes
@@ -58,8 +61,8 @@ pub fn output_of_step(
         Some(Ok(QueryOutput { text, note })) => {
             text.lines().map(str::to_owned).chain(note).collect()
         }
-        Some(Err(error)) => vec![error.message],
-        None => description.output.clone(),
+        Some(Err(error)) => vec![inline(&error.message)],
+        None => description.output.iter().map(|line| inline(line)).collect(),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::QueryOutput;
 use super::json::{at_path, indented, raw};
+use super::{QueryOutput, inline};
 
 /// With any stage that is not known, the output is kubectl's alone.
 pub fn through(text: String, stages: &[Vec<String>]) -> QueryOutput {
@@ -17,7 +17,7 @@ pub fn through(text: String, stages: &[Vec<String>]) -> QueryOutput {
                     text,
                     note: Some(format!(
                         "Only the kubectl part was run, because `{}` is not simulated.",
-                        words.join(" ")
+                        inline(&words.join(" "))
                     )),
                 };
             }
@@ -39,7 +39,9 @@ fn filter(text: &str, words: &[&str]) -> Option<Vec<String>> {
         }
         ["wc", "-l"] => lines = vec![lines.len().to_string()],
         ["grep", arguments @ ..] => lines = grep(lines, arguments)?,
-        ["jq", "-r", program] => lines = jq(text, program)?.iter().map(raw).collect(),
+        ["jq", "-r", program] => {
+            lines = jq(text, program)?.iter().map(|value| inline(&raw(value))).collect()
+        }
         ["jq", program] => {
             lines = jq(text, program)?.iter().map(|value| indented(value, "  ")).collect()
         }

@@ -1,5 +1,7 @@
 //! Columns as kubectl aligns them.
 
+use super::inline;
+
 pub fn aligned(rows: &[Vec<String>], gap: usize) -> String {
     let width = |column: usize| {
         rows.iter()
@@ -11,10 +13,9 @@ pub fn aligned(rows: &[Vec<String>], gap: usize) -> String {
     };
     let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.chars().count())));
+        let cells = row.iter().zip(&widths).map(|(cell, width)| {
+            format!("{}{}", inline(cell), " ".repeat(width - cell.chars().count()))
+        });
         format!("{}\n", cells.collect::<String>().trim_end())
     };
     rows.iter().map(line).collect()

@@ -41,7 +41,7 @@ const VERBS: &[Verb] = &[
         .flags(&[valued("timeout")]),
     Verb::updates("rollout pause", rollout::pause).completes(rollout::complete),
     Verb::updates("rollout resume", rollout::resume).completes(rollout::complete),
-    Verb::updates("set", workloads::set_image)
+    Verb::updates("set image", workloads::set_image)
         .completes(workloads::complete_set)
         .flags(&[switch("record")]),
     Verb::updates("cordon", nodes::cordon).completes(suggest::nodes),

@@ -75,8 +75,8 @@ pub fn scale(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
 
 pub fn set_image(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
     let (pairs, targets): (Vec<&str>, Vec<&str>) =
-        words.iter().skip(1).partition(|word| word.contains('='));
-    if words.first() != Some(&"image") || pairs.is_empty() {
+        words.iter().partition(|word| word.contains('='));
+    if pairs.is_empty() {
         return Err(CommandError::new("Write it as: set image deployment/NAME CONTAINER=IMAGE"));
     }
     let with_images = |id: WorkloadId| {
@@ -139,15 +139,13 @@ pub fn complete_scale(words: &[&str], cluster: &Cluster) -> Vec<String> {
 
 pub fn complete_set(words: &[&str], cluster: &Cluster) -> Vec<String> {
     match words {
-        [] => fixed(&["image"]),
-        ["image"] => suggest::workloads(Kind::can_roll, cluster),
-        ["image", target, ..] => {
+        [] => suggest::workloads(Kind::can_roll, cluster),
+        [target, ..] => {
             let name = target.rsplit('/').next();
             let named = cluster.workloads.iter().find(|(_, live)| name == Some(&live.spec.name));
             let containers =
                 named.into_iter().flat_map(|(_, live)| &live.spec.template.spec.containers);
             containers.map(|each| format!("{}={}", each.name, each.image)).collect()
         }
-        _ => Vec::new(),
     }
 }

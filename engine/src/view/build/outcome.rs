@@ -55,7 +55,7 @@ pub fn explanation(
     if let Some((_, stuck)) = stuck_step(run) {
         why.sentence = stuck_sentence(stuck);
         why.chain = stuck.chain.clone();
-        why.output = stuck.output.clone();
+        why.output = stuck.output.iter().map(|line| crate::kubectl::output::inline(line)).collect();
     } else if let Some((_, CommandRun { ending: Ending::Failed(reason), .. })) = last_command(run) {
         why.sentence = format!("The last command was refused: {reason}");
     }
