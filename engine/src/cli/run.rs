@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::diagnostics::write_diagnostics;
 use super::files::Files;
-use super::scenario::ScenarioArguments;
+use super::scenario::SimulationArguments;
 use crate::report::{DiagramGrouping, ExportFormat, export};
 use crate::report::{json, text};
 use crate::simulation::{Replay, Run};
@@ -15,7 +15,7 @@ use crate::view::FrameRequest;
 #[derive(Args)]
 pub struct RunArguments {
     #[command(flatten)]
-    scenario: ScenarioArguments,
+    scenario: SimulationArguments,
     #[arg(long, value_enum, default_value = "text")]
     format: RunFormat,
     /// Leaves out the steps, and the work of explaining them

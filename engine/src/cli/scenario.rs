@@ -3,7 +3,9 @@
 use clap::Args;
 
 use super::files::Files;
+use crate::editing::{self, Edit};
 use crate::kubectl;
+use crate::model::{Code, Diagnostic};
 use crate::simulation::{ClusterSource, Run, Scenario};
 use crate::stored::Document;
 
@@ -45,12 +47,41 @@ impl ScenarioArguments {
         let Self { files, cluster, seed, then } = self;
         files.len() == 1 && cluster.is_none() && seed.is_none() && then.is_empty()
     }
+}
 
+/// Those of the commands that run the scenario.
+#[derive(Args)]
+pub struct SimulationArguments {
+    #[command(flatten)]
+    scenario: ScenarioArguments,
+    /// Gives the nodes the labels and resources that the pods need and no node has
+    #[arg(long)]
+    fit: bool,
+}
+
+impl SimulationArguments {
     pub fn run(&self, files: &mut Files) -> Run {
-        let scenario = self.scenario(files);
+        let scenario = self.scenario.scenario(files);
         match std::mem::take(&mut files.errors) {
-            errors if errors.is_empty() => kubectl::run(scenario),
-            errors => Run::refused(errors, kubectl::INTERPRETER),
+            errors if !errors.is_empty() => Run::refused(errors, kubectl::INTERPRETER),
+            _ if self.fit => run_fitted(scenario),
+            _ => kubectl::run(scenario),
         }
     }
+}
+
+fn run_fitted(scenario: Scenario) -> Run {
+    // The edit is refused if nothing is lacking, or for a fault that the run reports.
+    let Ok(fitted) = editing::apply(scenario.clone(), &Edit::FitCluster) else {
+        return kubectl::run(scenario);
+    };
+    let uses_pasted_nodes = scenario.cluster == ClusterSource::Unchosen;
+    // The edit moves Nodes out of the manifests. Here they stay, so that lines keep their numbers.
+    let mut run = kubectl::run(Scenario { manifests: scenario.manifests, ..fitted.scenario });
+    let diagnostics = &mut run.input.diagnostics;
+    if uses_pasted_nodes {
+        diagnostics.withdraw(Code::NodesUnused);
+    }
+    diagnostics.add(Diagnostic::note(Code::Assumed, fitted.announcement));
+    run
 }

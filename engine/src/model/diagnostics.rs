@@ -1,6 +1,6 @@
 //! Collects diagnostics, and leaves out repeats.
 
-use super::Diagnostic;
+use super::{Code, Diagnostic, Severity};
 
 /// Enough to show a fault that every pod of a dump repeats.
 const MOST_REPEATS: usize = 5;
@@ -17,7 +17,7 @@ impl Diagnostics {
     pub fn add(&mut self, new: Diagnostic) {
         let is_first_fatal = new.is_fatal() && !self.fatal;
         self.fatal |= new.is_fatal();
-        if self.kept.contains(&new) {
+        if self.kept.iter().any(|held| says_the_same(held, &new)) {
             return;
         }
         let repeats = self.kept.iter().filter(|held| held.message == new.message).count();
@@ -34,6 +34,12 @@ impl Diagnostics {
         self.extend(other.kept);
     }
 
+    /// Takes back the warnings and notes with this code.
+    #[cfg(feature = "cli")]
+    pub fn withdraw(&mut self, code: Code) {
+        self.kept.retain(|held| held.code != code || held.severity == Severity::Error);
+    }
+
     pub fn is_fatal(&self) -> bool {
         self.fatal
     }
@@ -45,6 +51,13 @@ impl Diagnostics {
     pub fn left_out(&self) -> usize {
         self.left_out
     }
+}
+
+/// A fault is shown at each place where it must be fixed. What Skewlab assumed or left out is said once.
+fn says_the_same(held: &Diagnostic, new: &Diagnostic) -> bool {
+    let is_remark = new.severity == Severity::Note
+        || [Code::NotSimulated, Code::Prose, Code::Printout].contains(&new.code);
+    held == new || is_remark && held.code == new.code && held.message == new.message
 }
 
 impl Extend<Diagnostic> for Diagnostics {

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use crate::cluster::{Cluster, PodId};
 use crate::controllers::{Step, StepKind};
 use crate::kubectl;
-use crate::model::{Code, Diagnostic, Location, Severity, Source};
+use crate::model::{Code, Diagnostic, Location, Node, Severity, Source};
 use crate::scheduler::NodeResult;
 use crate::simulation::{Ending, Replay, Run};
 
@@ -22,6 +22,7 @@ struct JsonReport<'a, S, P> {
     steps: Option<S>,
     commands: Vec<JsonCommand<'a>>,
     pods: P,
+    nodes: Vec<JsonNode<'a>>,
 }
 
 #[derive(Serialize)]
@@ -53,7 +54,7 @@ struct JsonStep {
     node: Option<String>,
     message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    nodes: Option<Vec<JsonNode>>,
+    nodes: Option<Vec<JsonVerdict>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pods: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -63,7 +64,7 @@ struct JsonStep {
 }
 
 #[derive(Serialize)]
-struct JsonNode {
+struct JsonVerdict {
     name: String,
     feasible: bool,
     reasons: Vec<String>,
@@ -77,6 +78,12 @@ struct JsonPod<'a> {
     node: Option<&'a str>,
     terminating: bool,
     ready: bool,
+}
+
+#[derive(Serialize)]
+struct JsonNode<'a> {
+    name: &'a str,
+    labels: BTreeMap<&'a str, &'a str>,
 }
 
 /// Serialises items as they are made, so that a long run is never in memory as JSON.
@@ -107,6 +114,7 @@ pub fn write(
             Ending::Stuck(why) => JsonCommand { command, outcome: "stuck", message: Some(why) },
             Ending::Failed(why) => JsonCommand { command, outcome: "failed", message: Some(why) },
         });
+    let nodes = cluster.live_nodes().filter(|_| run.is_simulated());
     let report = JsonReport {
         diagnostics: diagnostics
             .iter()
@@ -115,6 +123,7 @@ pub fn write(
         steps: with_steps.then_some(Streamed(RefCell::new(steps))),
         commands: commands.collect(),
         pods: Streamed(RefCell::new(pods)),
+        nodes: nodes.map(|(_, live)| json_node(&live.node)).collect(),
     };
     Ok(serde_json::to_writer(out, &report)?)
 }
@@ -159,7 +168,7 @@ fn json_step(run: &Run, replay: &mut Replay, number: u32, step: &Step) -> JsonSt
             let judged = explanation.verdicts.iter().map(|(node, verdict)| {
                 let scores =
                     if let NodeResult::Feasible(scores) = verdict { &scores[..] } else { &[] };
-                JsonNode {
+                JsonVerdict {
                     name: cluster.node_name(*node).to_string(),
                     feasible: matches!(verdict, NodeResult::Feasible(_)),
                     reasons: verdict.reasons(),
@@ -193,4 +202,9 @@ fn json_pod(cluster: &Cluster, id: PodId) -> JsonPod<'_> {
         terminating: status.terminating,
         ready: status.is_ready(),
     }
+}
+
+fn json_node(node: &Node) -> JsonNode<'_> {
+    let labels = node.labels.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+    JsonNode { name: &node.name, labels: labels.collect() }
 }

@@ -78,3 +78,29 @@ fn diagrams_are_those_of_the_page() {
         );
     }
 }
+
+fn json_of(arguments: &[&str], input: &str) -> Answer {
+    let (status, text) =
+        skewlab(&[&["-", "--format", "json"], arguments].concat(), input.as_bytes());
+    Answer { json: serde_json::from_str(&text).unwrap(), simulated: status == 0 }
+}
+
+#[test]
+fn nodes_are_listed_as_the_run_leaves_them() {
+    let text = [node("one", "a"), node("two", "b"), spread(1)].concat();
+    let answer = json_of(&["--then", "delete node two", "--then", "label node one a=b"], &text);
+    let labels = serde_json::json!({"a": "b", "kubernetes.io/hostname": "one", ZONE: "a"});
+    assert_eq!(answer.list("nodes"), [serde_json::json!({"name": "one", "labels": labels})]);
+}
+
+#[test]
+fn fit_adds_what_the_pods_need_and_keeps_line_numbers() {
+    let pods = workload("Deployment", 5, "", "nodeSelector: {team: shop}, dnsPolicyy: None,");
+    for text in [pods.clone(), node("one", "a") + &pods] {
+        let (plain, fitted) = (json_of(&[], &text), json_of(&["--fit"], &text));
+        assert_eq!((plain.counts(), fitted.counts()), ((0, 5), (5, 0)));
+        assert_eq!(plain.with_code("unknown-field"), fitted.with_code("unknown-field"));
+        assert!(fitted.says("Added team=shop to the nodes.") && !fitted.says("are not used"));
+    }
+    assert_eq!(json_of(&["--fit"], &spread(3)).json, json_of(&[], &spread(3)).json);
+}

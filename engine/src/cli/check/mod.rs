@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use clap::{Args, ValueEnum};
 
 use super::files::Files;
-use super::scenario::ScenarioArguments;
+use super::scenario::SimulationArguments;
 use crate::advice::Review;
 use crate::advice::resilience::Analysis;
 use crate::advice::resilience::survival::{Survival, SurvivalTable};
@@ -19,7 +19,7 @@ use crate::simulation::Run;
 #[derive(Args)]
 pub struct CheckArguments {
     #[command(flatten)]
-    scenario: ScenarioArguments,
+    scenario: SimulationArguments,
     #[arg(long, value_enum, default_value = "text")]
     format: CheckFormat,
     /// Leaves out the warnings and notes with this code. Can be repeated, or list codes with commas
