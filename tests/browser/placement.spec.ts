@@ -36,7 +36,7 @@ test("skew is a height, with the next pod as a ghost where it may and may not go
   await ghosts("forbidden").hover();
   await expect(sum).toBeVisible();
   await lab.why.hover();
-  await lab.button("View").press("Tab");
+  await lab.button("Go there").press("Tab");
   await expect(chart).toBeFocused();
   await expect(sum).toBeVisible();
   await lab.expectPods({ Queue: 2 });

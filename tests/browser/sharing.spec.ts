@@ -50,8 +50,10 @@ test("a link keeps the tab, the grouping and the diagram's boxes", async ({ lab,
   await share.open();
   const other = await openTab(context, await share.copiedLink(), false);
   await expect(other.button("Boxes: Pod label app")).toBeVisible();
-  await expect.poll(() => other.diagramSvg()).toContain("amd64");
+  await expect.poll(() => other.diagramSvg()).toContain("app=inference");
   await expect.poll(() => other.diagramSvg()).toBe(await lab.diagramSvg());
+  await other.openTab("Cluster");
+  await expect(other.box("rack-a1", "amd64")).toBeVisible();
 });
 
 test("a link's step counts for more than the step that a dump opens on", async ({

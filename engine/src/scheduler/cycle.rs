@@ -1,5 +1,7 @@
 //! Filter, score, choose. Deciding and explaining both run this.
 
+use smallvec::SmallVec;
+
 use super::Plan;
 use super::framework::NodeBatch;
 use super::plan::{RawScores, Scorer};
@@ -36,7 +38,7 @@ impl Cycle {
     /// Draws among all the nodes that have the highest total.
     pub fn decide(&mut self, cluster: &Cluster, plan: &Plan, hash: StableHash) -> Option<NodeId> {
         self.weigh_classes(cluster, plan, &mut |_, _, _| {});
-        let best: Vec<_> = self.best().map(|node| plan.class_of(node)).collect();
+        let best: SmallVec<[_; 8]> = self.best().map(|node| plan.class_of(node)).collect();
         let tied = best.iter().map(|class| class.len() as u64).sum();
         let rank =
             (tied > 0).then(|| plan.node_classes.nth_among(&best, hash.below(tied) as usize))?;

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::domain_counts::DomainCounts;
 use super::plugins::inter_pod_affinity::TermIndex;
 use super::topology::Topologies;
@@ -45,8 +47,11 @@ pub enum Reads<'a> {
     OwnNode,
     /// These counts at the node's domains, and nothing else of the node. The plan keeps them up
     /// to date, and the plugin is asked again for every pod.
-    Counts(Vec<&'a mut DomainCounts>),
+    Counts(CountsRead<'a>),
 }
+
+/// It is gathered several times for each pod, so a few need no allocation.
+pub type CountsRead<'a> = SmallVec<[&'a mut DomainCounts; 4]>;
 
 pub trait Filter: PluginState {
     /// Upstream's PreFilter returns Skip when the plugin can reject no node.

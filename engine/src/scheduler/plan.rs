@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Rejection;
-use super::domain_counts::DomainCounts;
-use super::framework::{NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
+use super::framework::{CountsRead, NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::node_classes::NodeClasses;
 use super::plugins::PluginStates;
 use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, Table};
@@ -125,7 +126,7 @@ impl Plan {
             return false;
         }
         let changes = &journal[std::mem::replace(&mut self.seen, journal.len())..];
-        let mut changed = Vec::new();
+        let mut changed = SmallVec::<[NodeId; 4]>::new();
         for state in self.plugins.all() {
             if !changes.iter().all(|change| state.survives(*change, cluster, &self.class)) {
                 return false;
@@ -143,6 +144,7 @@ impl Plan {
                 ClusterChange::Topology => return false,
             }
         }
+        drop(counts);
         changed.dedup();
         changed.retain(|node| self.ranks[*node].is_some());
         self.classify(cluster, &changed);
@@ -178,7 +180,7 @@ impl Plan {
         }
         let counts = self.plugins.domain_counts();
         let mut passing = passing.iter().peekable();
-        let mut key = Vec::with_capacity(self.scorers.len() + 2 * counts.len());
+        let mut key = SmallVec::<[i32; 24]>::new();
         for &node in nodes {
             let Some(rank) = self.ranks[node] else { continue };
             if passing.next_if_eq(&&node).is_none() {
@@ -230,12 +232,11 @@ impl Plan {
 
 impl PluginStates {
     /// All the counts that the plugins declare.
-    pub(super) fn domain_counts(&mut self) -> Vec<&mut DomainCounts> {
-        let mut all = Vec::new();
+    pub(super) fn domain_counts(&mut self) -> CountsRead<'_> {
+        let mut all = CountsRead::new();
         for state in self.all() {
             match state.reads() {
                 Reads::OwnNode => {}
-                Reads::Counts(counts) if all.is_empty() => all = counts,
                 Reads::Counts(counts) => all.extend(counts),
             }
         }
