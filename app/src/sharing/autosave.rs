@@ -15,6 +15,8 @@ use crate::engine::{Engine, follow};
 
 /// Browsers ignore or refuse more frequent writes to the history.
 const HISTORY_PAUSE_MS: u32 = 350;
+/// Up to this size the page writes a save itself, since the worker may be busy when the user reloads.
+const MOST_BYTES_AT_ONCE: usize = 100_000;
 /// In the history, the id of what was only looked at.
 pub const UNTOUCHED: u64 = 0;
 const TOO_LARGE: &str =
@@ -45,12 +47,12 @@ pub fn bare_url() -> String {
     url.split('#').next().unwrap_or_default().into()
 }
 
-fn bytes(scenario: &Scenario) -> usize {
-    let nodes = match &scenario.cluster {
-        ClusterSource::Nodes(text) => text.len(),
-        _ => 0,
+fn bytes(document: &Document) -> usize {
+    let of_scenario = |scenario: &Scenario| match &scenario.cluster {
+        ClusterSource::Nodes(text) => scenario.manifests.len() + text.len(),
+        _ => scenario.manifests.len(),
     };
-    scenario.manifests.len() + nodes
+    of_scenario(&document.scenario) + document.pinned.as_ref().map_or(0, of_scenario)
 }
 
 impl Autosave {
@@ -69,19 +71,24 @@ impl Autosave {
             move || {
                 let (id, document) = (autosave.id.get()?, document_state.document());
                 autosave.is_due.set_value(true);
+                if bytes(&document) <= MOST_BYTES_AT_ONCE {
+                    autosave.save_at_once();
+                    return None;
+                }
                 Some((id, autosave.is_touched(&document), document))
             },
             move |work, superseded| async move {
                 if let Some((id, is_touched, document)) = work
                     && autosave.fits(&document)
                     && let Ok(saved) = engine.ask(sharing::Save(document)).await
+                    && autosave.is_due.get_value()
                 {
                     autosave.keep(id, is_touched, saved);
                     autosave.is_due.set_value(superseded.get());
                 }
             },
         );
-        on_window(ev::beforeunload, move |_| autosave.save_at_once());
+        on_window(ev::beforeunload, move |_| autosave.flush());
         autosave
     }
 
@@ -112,7 +119,7 @@ impl Autosave {
         self.id.get_untracked().filter(|_| self.untouched.read_value().is_none())
     }
 
-    pub fn write_history(self) {
+    fn write_history(self) {
         let Some(save) = self.for_history.write_value().take() else { return };
         // A link in the address bar is dropped once it no longer leads to what is on show.
         let lesson = self.lesson.get_value();
@@ -120,15 +127,20 @@ impl Autosave {
         HistoryState { lesson, save: Some(save) }.write(url);
     }
 
-    /// For when the page is left, and cannot wait for the worker or for a pause to end.
-    pub fn save_at_once(self) {
+    /// For when this entry of the history is left, and cannot wait for the worker or a pause.
+    pub fn flush(self) {
+        self.save_at_once();
+        self.write_history();
+    }
+
+    fn save_at_once(self) {
         let document = untrack(|| self.document_state.document());
         if let Some(id) = self.id.get_untracked().filter(|_| self.is_due.get_value())
             && self.fits(&document)
         {
             self.keep(id, self.is_touched(&document), Saved::of(&document));
+            self.is_due.set_value(false);
         }
-        self.write_history();
     }
 
     fn is_touched(self, now: &Document) -> bool {
@@ -138,7 +150,7 @@ impl Autosave {
     }
 
     fn fits(self, document: &Document) -> bool {
-        let all = bytes(&document.scenario) + document.pinned.as_ref().map_or(0, bytes);
+        let all = bytes(document);
         if all > saves::MOST_BYTES {
             self.trouble.set(Some(TOO_LARGE));
         }

@@ -1,4 +1,4 @@
-//! Links, scenario files, autosave and the browser's history. The worker reads and writes them all.
+//! Links, scenario files, autosave and the browser's history.
 
 mod autosave;
 mod destination;

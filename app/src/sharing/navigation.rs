@@ -124,7 +124,7 @@ impl Navigation {
     }
 
     fn push(self, fragment: &str) {
-        self.autosave.save_at_once();
+        self.autosave.flush();
         if let Ok(history) = window().history() {
             _ = history.push_state_with_url(&JsValue::NULL, "", Some(&(bare_url() + fragment)));
         }

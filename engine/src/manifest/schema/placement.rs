@@ -43,13 +43,13 @@ fn is_meant(Entry { key, tree, .. }: &Entry, name: &str, kind: Type) -> bool {
         || (key == name || is_shortened) && has_fields_of(tree, kind)
 }
 
-/// Whether most of a value's keys are fields of this type.
+/// Whether most of a value's keys are fields of this type, or slips for them.
 fn has_fields_of(tree: &Tree, kind: Type) -> bool {
     match kind {
         Type::List(item) => has_fields_of(tree.items().first().unwrap_or(tree), *item),
         Type::Object(schema) => {
-            let known = tree.entries().iter().filter(|entry| schema.knows(&entry.key));
-            2 * known.count() > tree.entries().len()
+            let is_known = |entry: &&Entry| words::nearest(&entry.key, schema.names()).is_some();
+            2 * tree.entries().iter().filter(is_known).count() > tree.entries().len()
         }
         _ => false,
     }
