@@ -1,10 +1,10 @@
 use std::rc::Rc;
 
 use super::{
-    Cluster, Counts, LiveNode, LivePod, LivePodClass, LiveRevision, LiveWorkload, Load, NodeId,
-    PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status, WorkloadId,
+    Cluster, Counts, LiveClaim, LiveNode, LivePod, LivePodClass, LiveRevision, LiveWorkload, Load,
+    NodeId, PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status, WorkloadId,
 };
-use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Text, Workload};
+use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Workload};
 
 /// An id one past the end of its table adds a row.
 #[derive(Clone, Debug)]
@@ -24,7 +24,8 @@ pub enum Event {
     RolledTo(RevisionId, u32),
     BudgetSet(Rc<Budget>),
     ReferencedObjectsSet(Rc<ReferencedObjects>),
-    ClaimProvisioned(Box<(Namespaced, Text)>),
+    /// `None` deletes it.
+    ClaimSet(Box<(Namespaced, Option<LiveClaim>)>),
 }
 
 /// What an event means to those who keep counts of the cluster.
@@ -93,11 +94,15 @@ impl Cluster {
                 self.budgets.push(budget.clone());
             }
             Event::ReferencedObjectsSet(referenced) => {
+                self.storage.absorb(&self.referenced, referenced);
                 self.referenced = referenced.clone();
+                let used: Vec<_> = self.claim_uses.keys().cloned().collect();
+                used.iter().for_each(|key| self.refresh_driver(key));
                 notify(ClusterChange::Topology);
             }
-            Event::ClaimProvisioned(tie) => {
-                self.claim_zones.insert(tie.0.clone(), tie.1.clone());
+            Event::ClaimSet(set) => {
+                self.storage.set(&set.0, set.1.clone());
+                self.refresh_driver(&set.0);
                 notify(ClusterChange::Claim);
             }
         }
@@ -141,6 +146,9 @@ impl Cluster {
         self.pods.push(LivePod { facts, status });
         self.recount(id, &Counts::default());
         self.update_node_load(id, status.presence(), 1, notify);
+        if let Some(at) = status.presence() {
+            self.begin_using_claims(id, at.node);
+        }
     }
 
     fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(ClusterChange)) {
@@ -158,6 +166,11 @@ impl Cluster {
         if old.presence() != new.presence() {
             self.update_node_load(id, old.presence(), -1, notify);
             self.update_node_load(id, new.presence(), 1, notify);
+            match (old.presence(), new.presence()) {
+                (None, Some(at)) => self.begin_using_claims(id, at.node),
+                (Some(at), None) => self.stop_using_claims(id, at.node),
+                _ => {}
+            }
         }
     }
 

@@ -1,19 +1,23 @@
 //! The live state, and the events that are the only way to change it.
 
+mod attachment;
 mod budget;
 mod event;
 mod ids;
 mod naming;
 mod node;
 mod pod;
+mod storage;
 mod workload;
 
+pub use attachment::ClaimUse;
 pub use budget::BudgetStatus;
 pub use event::{ClusterChange, Event};
 pub use ids::*;
 pub use naming::replica_pin_name;
 pub use node::*;
 pub use pod::*;
+pub use storage::*;
 pub use workload::*;
 
 use std::collections::BTreeMap;
@@ -35,8 +39,8 @@ pub struct Cluster {
     pub revisions: Table<RevisionId, LiveRevision>,
     pub budgets: Vec<Rc<Budget>>,
     pub referenced: Rc<ReferencedObjects>,
-    /// The zone where each claim's volume was made, for claims that were unbound at the start.
-    pub claim_zones: BTreeMap<Namespaced, Text>,
+    pub storage: Storage,
+    pub claim_uses: BTreeMap<Namespaced, ClaimUse>,
 }
 
 impl Cluster {

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use super::{PodClassId, PodId};
-use crate::model::{HostPort, Node, PodSpec, Resources};
+use super::{PodClass, PodClassId, PodId};
+use crate::model::{HostPort, Namespaced, Node, PodSpec, Resources, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LiveNode {
@@ -23,6 +23,14 @@ pub struct Load {
     /// With stand-ins for missing requests, for NodeResourcesFit's score.
     pub scored: Resources,
     pub ports: Vec<HostPort>,
+    /// Once for each pod that names it.
+    pub claims: Vec<MountedClaim>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MountedClaim {
+    pub key: Namespaced,
+    pub driver: Option<Text>,
 }
 
 impl Load {
@@ -35,6 +43,14 @@ impl Load {
             match self.ports.iter().position(|held| held == port) {
                 Some(index) if sign < 0 => drop(self.ports.remove(index)),
                 _ => self.ports.push(port.clone()),
+            }
+        }
+    }
+
+    pub fn remove_claims(&mut self, class: &PodClass) {
+        for key in class.claim_keys() {
+            if let Some(index) = self.claims.iter().position(|held| held.key == key) {
+                self.claims.remove(index);
             }
         }
     }

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::{NodeId, PodClassId, PodId, PodOnNode, RevisionId, WorkloadId};
-use crate::model::{Labels, Phase, PodSpec, Selector, SpecLines, StableHash, Text};
+use crate::model::{Labels, Namespaced, Phase, PodSpec, Selector, SpecLines, StableHash, Text};
 
 /// What makes pods alike to the scheduler. The replicas of a revision share one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +11,7 @@ pub struct PodClass {
     pub labels: Labels,
     /// After admission.
     pub spec: Rc<PodSpec>,
-    /// From a StatefulSet's templates. They are kept apart, so that its pods share the spec.
+    /// From a StatefulSet's templates and ephemeral volumes. They are kept apart, so that pods share the spec.
     pub own_claims: Vec<Text>,
     pub priority: i32,
     /// Of its ReplicaSet or StatefulSet, which default constraints count by.
@@ -19,8 +19,9 @@ pub struct PodClass {
 }
 
 impl PodClass {
-    pub fn claims(&self) -> impl Iterator<Item = &Text> {
-        self.spec.claims.iter().chain(&self.own_claims)
+    pub fn claim_keys(&self) -> impl Iterator<Item = Namespaced> {
+        let names = self.spec.claims.iter().chain(&self.own_claims);
+        names.map(|name| (self.namespace.clone(), name.clone()))
     }
 }
 
@@ -54,6 +55,8 @@ pub struct PodFacts {
     pub deletion_cost: i32,
     pub restarts: u32,
     pub recorded_message: Option<Text>,
+    /// What the input says is wrong with its containers, such as CrashLoopBackOff.
+    pub container_fault: Option<Text>,
     pub origin: PodOrigin,
 }
 

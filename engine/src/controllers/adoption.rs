@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Context, RunPhase};
+use super::{Context, RunPhase, reported_causes, stateful_set};
 use crate::cluster::{Event, PodClassId, PodFacts, PodOrigin, RevisionId, Status, WorkloadId};
 use crate::model::{
-    Kind, KindSpec, Labels, Owner, Pod, PodSpec, StableHash, Template, Text, Workload,
+    Kind, KindSpec, Labels, MissingStorage, Owner, Pod, PodSpec, StableHash, Template, Text,
+    Workload,
 };
 
 /// How old a pod without timestamps is at the start, and how long after the last timestamp that is.
@@ -37,6 +38,8 @@ fn key_of(workload: &Workload) -> (Text, Owner) {
 }
 
 pub fn install(context: &mut Context, workloads: Vec<Workload>, pods: Vec<Rc<Pod>>) {
+    context.mark_missing(MissingStorage::of(&pods, &context.cluster.referenced));
+    context.bind_claims();
     let mut index = OwnerIndex::default();
     let first_new = context.cluster.workloads.next_id();
     let fired: Vec<_> = workloads
@@ -73,6 +76,9 @@ pub fn install(context: &mut Context, workloads: Vec<Workload>, pods: Vec<Rc<Pod
     }
     size_by_pods(context, first_new, &index);
     context.check_pod_limit();
+    if context.phase == RunPhase::Installing {
+        reported_causes::compare_pending_pods(context);
+    }
 }
 
 /// The first workload of a kind, among those from `first` on, whose selector takes these labels.
@@ -112,6 +118,11 @@ fn adopt_replica_set(context: &mut Context, set: Workload, index: &OwnerIndex) -
         let id = context.add_workload(set);
         return (id, Some(context.roll_to_template(id)));
     };
+    if set.stored.replica_failure.is_some() {
+        let mut owner = (*context.cluster.workloads[id].spec).clone();
+        owner.stored.replica_failure = set.stored.replica_failure;
+        context.set_workload(id, owner);
+    }
     let hash = set.template.labels.get(context.cluster.workloads[id].spec.revision_key).cloned();
     let revision = context.add_revision(id, set.template, hash, set.stored.revision);
     context.emit(Event::RevisionResized(revision, set.replicas));
@@ -226,6 +237,7 @@ fn install_pod(
             .map(|id| context.cluster.revisions[id].revision.selector.clone());
         context.admit(workload, (*pod.labels).clone(), (*pod.spec).clone(), Vec::new(), selector)
     });
+    assume_template_claims(context, pod, workload);
     let node = pod.node.as_ref().map(|name| context.node_or_absent(name));
     let now = context.cluster.now;
     let undated = if context.phase == RunPhase::Installing && pod.node.is_some() {
@@ -261,10 +273,23 @@ fn install_pod(
         deletion_cost: pod.deletion_cost,
         restarts: pod.restarts,
         recorded_message: pod.recorded_message.clone(),
+        container_fault: pod.container_fault.clone(),
         origin: PodOrigin::Input,
     };
     let status = context.pinned(|| format!("{}/{}", pod.namespace, pod.name), status);
     context.create_pod(facts, status);
+}
+
+/// A dump may hold a StatefulSet and its pods, but leave out their claims.
+fn assume_template_claims(context: &mut Context, pod: &Pod, workload: WorkloadId) {
+    let set = context.cluster.workloads[workload].spec.clone();
+    let Some(ordinal) = ordinal_of(pod, &set) else { return };
+    for template in &set.claim_templates {
+        let key = stateful_set::claim_key(&set, template, ordinal);
+        if pod.spec.claims.contains(&key.1) && !context.cluster.storage.claims.contains_key(&key) {
+            context.assume_claim(key, &template.claim, pod.node.as_ref());
+        }
+    }
 }
 
 /// Groups and ReplicaSets that are known only by their pods are as large as those are many.

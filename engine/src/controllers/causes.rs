@@ -36,7 +36,10 @@ pub(super) fn unready_chain(context: &Context, pods: &[PodId]) -> Option<Vec<Str
     let node = &context.cluster.nodes[status.node?];
     let state = if status.terminating { "stuck Terminating" } else { "not Ready" };
     let because = match node.is_running() {
-        true => String::new(),
+        true => context
+            .cluster
+            .obstacle_to_start(pod)
+            .map_or(String::new(), |why| format!(", because {why}")),
         false => {
             format!(", because its node, {}, is down, so no kubelet reports on it", node.node.name)
         }

@@ -46,6 +46,8 @@ pub enum Notification {
     /// Every pod of the start has been tried, so terminations and evictions may go ahead.
     FirstAttemptsEnded,
     PodBound(PodId, NodeId),
+    /// It no longer waits for a disk that another node had.
+    VolumesAttached(PodId),
     PodTerminating(PodId),
     /// Their kubelets have removed them, in the latest step.
     PodsStopped(Vec<PodId>),

@@ -39,6 +39,7 @@ impl Controller for Kubelet {
     fn on_notification(&mut self, context: &mut Context, notification: &Notification) {
         match *notification {
             Notification::PodBound(pod, _) => self.begin_starting(context, pod),
+            Notification::VolumesAttached(pod) => self.begin_starting(context, pod),
             Notification::PodTerminating(pod) => self.begin_stopping(context, pod),
             Notification::FirstAttemptsEnded => {
                 for node in context.cluster.node_order.clone() {
@@ -71,6 +72,9 @@ impl Kubelet {
     }
 
     fn begin_starting(&self, context: &mut Context, pod: PodId) {
+        if context.cluster.cannot_start(pod) {
+            return;
+        }
         let Timing { start_min_ms, start_max_ms, .. } = self.timing;
         let choices = u64::from(start_max_ms.saturating_sub(start_min_ms) / GRAIN_MS) + 1;
         let grains =

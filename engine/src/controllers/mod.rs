@@ -2,6 +2,7 @@
 //! own file, and works on a shared `Context`.
 
 mod adoption;
+mod attach_detach;
 mod causes;
 mod context;
 mod control_plane;
@@ -16,6 +17,7 @@ mod node_lifecycle;
 mod pod_gc;
 mod queue;
 mod replica_set;
+mod reported_causes;
 mod rollout_progress;
 mod stateful_set;
 mod step;
@@ -41,6 +43,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(replica_set::ReplicaSetController),
         Box::new(stateful_set::StatefulSetController::default()),
         Box::new(daemon_set::DaemonSetController),
+        Box::new(attach_detach::AttachDetachController::default()),
         Box::new(kubelet::Kubelet::new(timing)),
         Box::new(node_lifecycle::NodeLifecycleController::default()),
         Box::new(taint_eviction::TaintEvictionController::default()),
@@ -49,5 +52,6 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(DrainController::default()),
         Box::new(rollout_progress::RolloutProgress::default()),
         Box::new(Descheduler),
+        Box::new(reported_causes::ReportedCauses),
     ]
 }

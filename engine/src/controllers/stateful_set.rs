@@ -1,16 +1,20 @@
 //! Pods with fixed names, made and replaced in order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Controller, RunPhase};
 use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId};
-use crate::model::{Kind, KindSpec, StatefulSetSpec, Strategy, Workload, keys};
+use crate::model::{
+    ClaimTemplate, Kind, KindSpec, Namespaced, StatefulSetSpec, Strategy, Workload, keys,
+};
 
 /// Mirrors `defaultStatefulSetControl.updateStatefulSet`.
 #[derive(Clone, Default)]
 pub struct StatefulSetController {
     /// The last revision that all pods had, which ordinals below the partition keep.
     settled: BTreeMap<WorkloadId, RevisionId>,
+    /// The ordinals that a scale-down is removing, and whose claims go with their pods.
+    condemned: BTreeMap<WorkloadId, BTreeSet<u32>>,
 }
 
 impl Controller for StatefulSetController {
@@ -32,6 +36,7 @@ impl Controller for StatefulSetController {
             *settled = update;
         }
         let settled = *settled;
+        self.delete_scaled_claims(context, id, &spec, set, &pods);
         if fill_ordinals(context, id, &spec, set, &pods, [settled, update])
             && context.may_delete()
             && drop_surplus(context, id, &spec, set, &pods)
@@ -39,6 +44,38 @@ impl Controller for StatefulSetController {
             replace_outdated(context, id, &spec, set, &pods, update);
         }
     }
+}
+
+impl StatefulSetController {
+    /// `whenScaled: Delete`. Upstream makes a surplus pod the owner of its claims.
+    fn delete_scaled_claims(
+        &mut self,
+        context: &mut Context,
+        id: WorkloadId,
+        spec: &Workload,
+        set: StatefulSetSpec,
+        pods: &Ordinals,
+    ) {
+        if !spec.claim_templates.iter().any(|template| template.is_deleted_when_scaled) {
+            return drop(self.condemned.remove(&id));
+        }
+        let ordinals = pods.0.iter().map(|(ordinal, _)| *ordinal);
+        let surplus = ordinals.filter(|ordinal| !is_wanted(spec, set, *ordinal)).collect();
+        let earlier = self.condemned.insert(id, surplus).unwrap_or_default();
+        for ordinal in earlier.into_iter().filter(|ordinal| pods.get(*ordinal).is_none()) {
+            for template in &spec.claim_templates {
+                context.delete_claim(claim_key(spec, template, ordinal));
+            }
+        }
+    }
+}
+
+pub(super) fn claim_key(set: &Workload, template: &ClaimTemplate, ordinal: u32) -> Namespaced {
+    (set.namespace.clone(), format!("{}-{}-{ordinal}", template.name, set.name).into())
+}
+
+fn is_wanted(spec: &Workload, set: StatefulSetSpec, ordinal: u32) -> bool {
+    ordinal.checked_sub(set.first_ordinal).is_some_and(|index| index < spec.replicas)
 }
 
 /// A set's pods by their ordinals, ascending.
@@ -135,8 +172,12 @@ fn create_ordinal(
     ordinal: u32,
 ) -> Option<PodId> {
     let name = format!("{}-{ordinal}", spec.name);
-    let claim = |template| format!("{template}-{name}").into();
-    let claims: Vec<_> = spec.claim_templates.iter().map(claim).collect();
+    let mut claims = Vec::new();
+    for template in &spec.claim_templates {
+        let key = claim_key(spec, template, ordinal);
+        claims.push(key.1.clone());
+        context.ensure_claim(key, &template.claim);
+    }
     let revision_name = context.cluster.revisions[revision].revision.name.clone();
     let class = context.class_of_revision(revision, claims, &|labels, _| {
         // Here the label holds the whole name of the revision, not only its hash.
@@ -155,11 +196,12 @@ fn drop_surplus(
     set: StatefulSetSpec,
     pods: &Ordinals,
 ) -> bool {
-    let is_wanted = |ordinal: u32| {
-        ordinal.checked_sub(set.first_ordinal).is_some_and(|index| index < spec.replicas)
-    };
-    let surplus: Vec<_> =
-        pods.0.iter().filter(|(ordinal, _)| !is_wanted(*ordinal)).map(|(_, pod)| *pod).collect();
+    let surplus: Vec<_> = pods
+        .0
+        .iter()
+        .filter(|(ordinal, _)| !is_wanted(spec, set, *ordinal))
+        .map(|(_, pod)| *pod)
+        .collect();
     let next = surplus.iter().rev().take(if set.parallel { usize::MAX } else { 1 });
     let victims: Vec<_> = next.copied().filter(|pod| !status(context, *pod).terminating).collect();
     context.delete_and_record(

@@ -5,7 +5,7 @@ use super::schema::{self, Struct};
 use crate::model::{Code, Diagnostic, Diagnostics, words};
 
 /// The kinds that are simulated, with their API versions.
-static KNOWN: [(&str, &Struct); 16] = [
+static KNOWN: [(&str, &Struct); 17] = [
     ("v1", &schema::POD),
     ("v1", &schema::NODE),
     ("apps/v1", &schema::DEPLOYMENT),
@@ -21,6 +21,7 @@ static KNOWN: [(&str, &Struct); 16] = [
     ("v1", &schema::CLAIM),
     ("v1", &schema::PERSISTENT_VOLUME),
     ("storage.k8s.io/v1", &schema::STORAGE_CLASS),
+    ("storage.k8s.io/v1", &schema::CSI_NODE),
     ("kubescheduler.config.k8s.io/v1", &schema::SCHEDULER_CONFIG),
 ];
 
@@ -144,7 +145,7 @@ fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
         "ResourceQuota" => "no pod is refused for quota",
         "ReplicationController" => "it makes no pods; a ReplicaSet would",
         "ResourceClaim" | "ResourceClaimTemplate" | "ResourceSlice" => "devices rule out no node",
-        "CSINode" | "CSIStorageCapacity" => "volume limits and storage capacity rule out no node",
+        "CSIStorageCapacity" => "storage capacity rules out no node",
         "MutatingWebhookConfiguration" | "MutatingAdmissionPolicy" => {
             "pods are placed as they are written"
         }

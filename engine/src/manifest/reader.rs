@@ -249,6 +249,7 @@ impl Reader {
             "PersistentVolumeClaim" => decode::claim(object, referenced),
             "PersistentVolume" => decode::volume(object, referenced),
             "StorageClass" => decode::storage_class(object, referenced),
+            "CSINode" => decode::csi_node(object, referenced),
             "KubeSchedulerConfiguration" => referenced.profiles = decode::profiles(object),
             _ => {
                 let kind =

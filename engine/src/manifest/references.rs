@@ -1,8 +1,8 @@
 //! Warns where pods name objects that the input does not hold.
 
 use crate::model::{
-    Code, DEFAULT_SCHEDULER, Diagnostic, Diagnostics, Objects, PodSpec, ReferencedObjects, Span,
-    Text,
+    Code, DEFAULT_SCHEDULER, Diagnostic, Diagnostics, MissingStorage, Namespaced, Objects, PodSpec,
+    ReferencedObjects, Span, Text,
 };
 
 /// `referenced` is all that the objects can refer to.
@@ -11,6 +11,7 @@ pub fn check_references(
     referenced: &ReferencedObjects,
     diagnostics: &mut Diagnostics,
 ) {
+    let missing = MissingStorage::of(&objects.pods, referenced);
     for workload in &objects.workloads {
         for (template, _) in workload.templates().filter(|(_, count)| *count > 0) {
             check(
@@ -18,12 +19,13 @@ pub fn check_references(
                 &workload.namespace,
                 template.lines.spec,
                 referenced,
+                &missing,
                 diagnostics,
             );
         }
     }
     for pod in objects.pods.iter().filter(|pod| pod.node.is_none()) {
-        check(&pod.spec, &pod.namespace, pod.lines.spec, referenced, diagnostics);
+        check(&pod.spec, &pod.namespace, pod.lines.spec, referenced, &missing, diagnostics);
     }
 }
 
@@ -32,6 +34,7 @@ fn check(
     namespace: &Text,
     span: Span,
     referenced: &ReferencedObjects,
+    missing: &MissingStorage,
     diagnostics: &mut Diagnostics,
 ) {
     let mut warn = |diagnostic: Diagnostic| {
@@ -52,20 +55,36 @@ fn check(
         warn(Diagnostic::warning(Code::MissingObject, message));
     }
     for name in &spec.claims {
-        let volume = referenced
-            .claims
-            .get(&(namespace.clone(), name.clone()))
-            .map(|claim| claim.volume.as_ref());
-        let missing = match volume {
-            None => format!("PersistentVolumeClaim {name}"),
-            Some(Some(volume)) if !referenced.volumes.contains_key(volume) => {
-                format!("PersistentVolume {volume}")
-            }
-            _ => continue,
-        };
-        warn(Diagnostic::warning(
-            Code::MissingObject,
-            format!("{missing} is not in the input, so it is assumed to rule out no node."),
-        ));
+        if let Some(message) =
+            storage_warning(&(namespace.clone(), name.clone()), referenced, missing)
+        {
+            warn(Diagnostic::warning(Code::MissingObject, message));
+        }
     }
+}
+
+fn storage_warning(
+    key @ (_, name): &Namespaced,
+    referenced: &ReferencedObjects,
+    missing: &MissingStorage,
+) -> Option<String> {
+    const STUCK: &str = "so its pods stay Pending.";
+    const ASSUMED: &str = "is not in the input, so it is assumed to rule out no node.";
+    let Some(claim) = referenced.claims.get(key) else {
+        return Some(match missing.claims.contains(key) {
+            true => format!("PersistentVolumeClaim {name} is not in the dump, {STUCK}"),
+            false => format!("PersistentVolumeClaim {name} {ASSUMED}"),
+        });
+    };
+    if missing.classless.contains(key) {
+        return Some(match claim.class.as_ref().filter(|class| !class.is_empty()) {
+            Some(class) => {
+                format!("StorageClass {class} of the claim {name} is not in the dump, {STUCK}")
+            }
+            None => format!("The claim {name} has no StorageClass and no volume, {STUCK}"),
+        });
+    }
+    let volume =
+        claim.volume.as_ref().filter(|volume| !referenced.volumes.contains_key(*volume))?;
+    Some(format!("PersistentVolume {volume} {ASSUMED}"))
 }

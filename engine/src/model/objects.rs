@@ -28,9 +28,11 @@ pub struct ReferencedObjects {
     pub services: BTreeMap<Namespaced, Selector>,
     pub priority_classes: BTreeMap<Text, PriorityClass>,
     pub profiles: Vec<Profile>,
-    pub claims: BTreeMap<Namespaced, Claim>,
-    pub volumes: BTreeMap<Text, Volume>,
+    pub claims: BTreeMap<Namespaced, Rc<Claim>>,
+    pub volumes: BTreeMap<Text, Rc<Volume>>,
     pub storage_classes: BTreeMap<Text, StorageClass>,
+    /// From CSINodes: by node, the most volumes of each driver.
+    pub volume_limits: BTreeMap<Text, Vec<(Text, i64)>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,6 +51,7 @@ impl ReferencedObjects {
         self.claims.extend(later.claims);
         self.volumes.extend(later.volumes);
         self.storage_classes.extend(later.storage_classes);
+        self.volume_limits.extend(later.volume_limits);
         if !later.profiles.is_empty() {
             self.profiles = later.profiles;
         }
@@ -73,6 +76,14 @@ impl ReferencedObjects {
             "system-cluster-critical" => built_in(2_000_000_000),
             "system-node-critical" => built_in(2_000_001_000),
             _ => self.priority_classes.get(name).copied(),
+        }
+    }
+
+    /// The class that a claim names or, if it names none, the default one.
+    pub fn storage_class_of(&self, claim: &Claim) -> Option<(&Text, &StorageClass)> {
+        match &claim.class {
+            Some(name) => self.storage_classes.get_key_value(name),
+            None => self.storage_classes.iter().find(|(_, class)| class.is_default),
         }
     }
 

@@ -1,8 +1,8 @@
 use std::rc::Rc;
 
 use super::{
-    ContainerRole, Effect, Labels, Node, NodeAffinity, Operator, PodTerm, Requests, Selector, Span,
-    Text, Toleration, TopologySpreadConstraint, keys,
+    ClaimTemplate, ContainerRole, Effect, Labels, Node, NodeAffinity, Operator, PodTerm, Requests,
+    Selector, Span, Text, Toleration, TopologySpreadConstraint, keys,
 };
 
 const DEFAULT_TOLERATION_SECONDS: i64 = 300;
@@ -25,6 +25,7 @@ pub struct PodSpec {
     pub never_preempts: bool,
     pub gates: Vec<Text>,
     pub claims: Vec<Text>,
+    pub ephemeral_claims: Vec<ClaimTemplate>,
     pub has_empty_dir: bool,
     pub grace_seconds: i64,
 }
@@ -74,6 +75,10 @@ pub struct Pod {
     pub ready_since: Option<i64>,
     /// The message of its PodScheduled condition.
     pub recorded_message: Option<Text>,
+    /// What is wrong with its containers, such as CrashLoopBackOff.
+    pub container_fault: Option<Text>,
+    /// It was read back from a cluster.
+    pub is_stored: bool,
 }
 
 /// The controller among an object's owner references.

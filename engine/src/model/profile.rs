@@ -49,6 +49,8 @@ macro_rules! plugin_list {
             NodePorts in node_ports::NodePorts: filter;
             NodeResourcesFit in node_resources_fit::NodeResourcesFit:
                 filter, score(1, "Fit", "the score for how full a node is");
+            VolumeRestrictions in volume_restrictions::VolumeRestrictions: filter;
+            NodeVolumeLimits in volume_limits::NodeVolumeLimits: filter;
             VolumeBinding in volume_binding::VolumeBinding: filter;
             VolumeZone in volume_zone::VolumeZone: filter;
             PodTopologySpread in spread::PodTopologySpread:

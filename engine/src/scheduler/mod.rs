@@ -12,6 +12,7 @@ mod node_classes;
 mod plan;
 mod plugins;
 mod rejection;
+pub mod reported;
 #[cfg(test)]
 mod test_cluster;
 mod topology;
@@ -21,7 +22,6 @@ pub use cycle::tie_hash;
 pub use explanation::{Explanation, NodeResult};
 pub use plan::Plan;
 pub use plugins::spread::{Exclusion, SpreadConstraint};
-pub use plugins::volume_binding::unprovisioned_claims;
 pub use rejection::Rejection;
 
 use std::collections::hash_map::Entry;

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::{Explanation, Plan, Scheduler};
 use crate::cluster::{
-    Cluster, Event, NodeId, PodClass, PodClassId, PodFacts, PodOrigin, Status, WorkloadId,
+    ClaimState, Cluster, Event, LiveClaim, NodeId, PodClass, PodClassId, PodFacts, PodOrigin,
+    Status, WorkloadId,
 };
 use crate::manifest::{self, Locator, Options};
 use crate::model::{Diagnostics, Objects, Plugin, Source, StableHash};
@@ -95,6 +96,12 @@ impl TestCluster {
         let mut referenced = (*self.cluster.referenced).clone();
         referenced.absorb(read(yaml.into()).referenced);
         self.apply(Event::ReferencedObjectsSet(referenced.into()));
+        for (key, live) in self.cluster.storage.claims.clone() {
+            if let Some(volume) = self.cluster.volume_to_bind(&key, &live) {
+                let live = LiveClaim { state: ClaimState::Bound(volume), ..live };
+                self.apply(Event::ClaimSet(Box::new((key, Some(live)))));
+            }
+        }
         self
     }
 
@@ -139,6 +146,7 @@ impl TestCluster {
             deletion_cost: 0,
             restarts: 0,
             recorded_message: None,
+            container_fault: None,
             origin: PodOrigin::Input,
         };
         let status = Status { node: Some(node), ..Status::new(class) };

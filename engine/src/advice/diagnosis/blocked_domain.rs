@@ -4,7 +4,7 @@ use crate::advice::context::{LintContext, Relation, domain_names, domain_of};
 use crate::advice::finding::Finding;
 use crate::advice::fixes::{CandidateFix, candidates, new_node};
 use crate::cluster::NodeId;
-use crate::model::{Code, keys, words};
+use crate::model::{Code, Plugin, keys, words};
 use crate::scheduler::{Rejection, SpreadConstraint, grouped};
 
 /// Why a node is of no use. Where a domain's nodes differ, the one that comes nearest to taking the
@@ -41,6 +41,8 @@ impl Obstacle {
             Rejection::VolumeElsewhere | Rejection::VolumeZone | Rejection::VolumeCannotBeMade => {
                 Self::Volume
             }
+            _ if why.plugin() == Plugin::NodeVolumeLimits => Self::Full,
+            _ if why.plugin() == Plugin::VolumeRestrictions => Self::Volume,
             _ => Self::Neighbours,
         }
     }
@@ -113,6 +115,10 @@ pub fn diagnose(
         reason += " Pods of an older revision are counted too.";
     }
     let (code, title) = obstacle.naming();
+    let title = match root {
+        Some((.., Rejection::VolumeCannotBeMade)) => "a {} where it can get no volume still counts",
+        _ => title,
+    };
     let title = title.replace("{}", constraint.level()).replace("{lack}", &lack);
     let (finding, lines) =
         (Finding::warning(code, title, reason).on(context, constraint), context.lines);

@@ -85,6 +85,17 @@ pub fn cause(context: &LintContext) -> Finding {
 
 fn without_spread(context: &LintContext) -> Finding {
     let (cluster, lines) = (context.cluster, context.lines);
+    let is_in_use = |why: &Rejection| why.plugin() == Plugin::VolumeRestrictions;
+    let first = cluster.node_order[0];
+    if let Some(why) = context.objections(first).find(is_in_use) {
+        let reason = format!("Every node {}.", why.predicate(cluster, &context.plan, first));
+        return Finding::warning(
+            Code::NoNodeFits,
+            "another pod has its ReadWriteOncePod claim",
+            reason,
+        )
+        .hint("Give each pod its own claim, or run one replica with the Recreate strategy.");
+    }
     let is_by_volume =
         |why: &Rejection| matches!(why.plugin(), Plugin::VolumeBinding | Plugin::VolumeZone);
     let reaches = |node: &NodeId| !context.objections(*node).any(|why| is_by_volume(&why));
@@ -95,6 +106,10 @@ fn without_spread(context: &LintContext) -> Finding {
     let account = grouped(cluster, &context.plan, objections.iter().cloned());
     let finding = if near.len() < cluster.node_order.len() {
         let reason = match near.len() {
+            0 if context.objections(first).any(|why| why == Rejection::VolumeCannotBeMade) => {
+                "No node has a free volume that matches the pod's claim, or can be given a new one."
+                    .into()
+            }
             0 => "No node can reach the pod's volume.".into(),
             _ => format!("The pod can run only where its volume is, and there {account}."),
         };

@@ -1,5 +1,6 @@
 //! What controllers share: the cluster, its history, the clock, and what the API server does.
 
+mod claims;
 mod eviction;
 mod nodes;
 mod pods;

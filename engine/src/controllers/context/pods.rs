@@ -13,9 +13,9 @@ use crate::controllers::{ActionKind, StepDescription};
 use crate::manifest::limits;
 use crate::model::{
     Code, Diagnostic, Labels, Node, Phase, Plugin, PodSpec, Pool, Selector, StableHash, Text,
-    Workload, keys, words,
+    Workload, words,
 };
-use crate::scheduler::{Rejection, unprovisioned_claims};
+use crate::scheduler::Rejection;
 
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
@@ -59,7 +59,7 @@ impl Context {
         })
     }
 
-    fn intern(&mut self, class: PodClass) -> PodClassId {
+    pub(super) fn intern(&mut self, class: PodClass) -> PodClassId {
         if let Some(id) = self.registry.classes.get(&class) {
             return *id;
         }
@@ -123,6 +123,7 @@ impl Context {
             deletion_cost: template.deletion_cost,
             restarts: 0,
             recorded_message: None,
+            container_fault: None,
             origin: if self.phase == RunPhase::Commands {
                 PodOrigin::Later
             } else {
@@ -176,6 +177,7 @@ impl Context {
             }
         }
         self.registry.present += 1;
+        let status = Status { class: self.add_ephemeral_claims(&facts, status.class), ..status };
         let pod = self.cluster.pods.next_id();
         self.dirty.insert(facts.workload);
         self.emit(Event::PodCreated(Rc::new(facts), status));
@@ -196,14 +198,6 @@ impl Context {
                 u32::MAX
             };
             self.queue.push(pod, class.priority, place);
-        }
-    }
-
-    pub fn provision_claims(&mut self, pod: PodId, node: NodeId) {
-        for claim in unprovisioned_claims(&self.cluster, self.cluster.class_of(pod)) {
-            if let Some(zone) = self.cluster.nodes[node].node.labels.get(keys::ZONE) {
-                self.emit(Event::ClaimProvisioned(Box::new((claim, zone.clone()))));
-            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Context, Notification};
 use crate::cluster::{Event, Revision, RevisionId, WorkloadId};
 use crate::manifest::limits;
-use crate::model::{Code, Diagnostic, Operator, Requirement, Span, Template, Text, Workload};
+use crate::model::{Diagnostic, Operator, Requirement, Template, Text, Workload};
 
 impl Context {
     pub fn add_workload(&mut self, workload: Workload) -> WorkloadId {
@@ -15,13 +15,6 @@ impl Context {
     }
 
     pub fn set_workload(&mut self, id: WorkloadId, workload: Workload) {
-        if !workload.claim_templates.is_empty() {
-            let note = "Each claim from volumeClaimTemplates is assumed to be a zonal disk: it ties its pod to the zone where the pod first runs.";
-            self.diagnostics.add(
-                Diagnostic::note(Code::ZonalClaims, note)
-                    .at(Span { end: workload.span.start, ..workload.span }),
-            );
-        }
         self.emit(Event::WorkloadSet(id, Rc::new(workload)));
         self.dirty.insert(id);
     }

@@ -293,6 +293,9 @@ fn pod_row(at: RunAtStep<'_>, id: PodId, wide: bool) -> ObjectRow<'_> {
         status.phase == Phase::Running && status.node.is_some_and(|node| cluster.nodes[node].down);
     let state = match status.phase {
         _ if status.terminating => "Terminating",
+        _ if facts.container_fault.is_some() => {
+            facts.container_fault.as_deref().unwrap_or_default()
+        }
         Phase::Pending if !class.spec.gates.is_empty() => "SchedulingGated",
         Phase::Pending if status.node.is_some_and(|node| !cluster.nodes[node].down) => {
             "ContainerCreating"

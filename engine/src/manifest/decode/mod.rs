@@ -12,6 +12,7 @@ mod reads;
 mod referenced;
 mod selector;
 mod spread;
+mod volume;
 mod workload;
 
 pub use at::{At, DecodeContext, invalid, required};
@@ -19,4 +20,5 @@ pub use node::node;
 pub use pod::{PodPools, pod};
 pub use profile::profiles;
 pub use referenced::*;
+pub use volume::{claim, csi_node, storage_class, volume};
 pub use workload::workload;

@@ -15,7 +15,8 @@ pub fn pod(object: At, shared: &mut PodPools) -> Pod {
     let (namespace, name) = metadata::namespaced_name(object);
     let labels = metadata::own_labels(object);
     let (mut spec, lines) = pod_spec::read(object);
-    if metadata::is_stored(object) {
+    let is_stored = metadata::is_stored(object);
+    if is_stored {
         forget_merged_keys(&mut spec);
     } else {
         for (place, clash) in spread::clashes(
@@ -46,6 +47,7 @@ pub fn pod(object: At, shared: &mut PodPools) -> Pod {
         .items()
         .filter_map(|live| live.get("restartCount").integer())
         .max();
+    let container_fault = container_fault(status).filter(|_| !phase.is_finished());
     Pod {
         namespace,
         name,
@@ -54,6 +56,7 @@ pub fn pod(object: At, shared: &mut PodPools) -> Pod {
         lines: Rc::new(lines),
         ready: phase == Phase::Running
             && node.is_some()
+            && container_fault.is_none()
             && readiness.is_none_or(|ready| ready.get("status").str() == "True"),
         node,
         owner: metadata::owner(object).map(|owner| shared.owners.share(owner)),
@@ -66,7 +69,26 @@ pub fn pod(object: At, shared: &mut PodPools) -> Pod {
             .and_then(|ready| metadata::timestamp(ready.get("lastTransitionTime"))),
         recorded_message: metadata::condition(object, "PodScheduled")
             .and_then(|scheduled| scheduled.get("message").non_empty()),
+        container_fault,
+        is_stored,
     }
+}
+
+/// As kubectl's STATUS column has it.
+fn container_fault(status: At) -> Option<Text> {
+    let fault = |container: At| {
+        let (waiting, ended) =
+            (container.dig(&["state", "waiting"]), container.dig(&["state", "terminated"]));
+        let has_failed = ended.get("exitCode").integer().is_some_and(|code| code != 0);
+        match waiting.get("reason").str() {
+            "" if has_failed => Some(ended.get("reason").non_empty().unwrap_or("Error".into())),
+            "" | "ContainerCreating" | "PodInitializing" => None,
+            reason => Some(reason.into()),
+        }
+    };
+    let of_init = status.get("initContainerStatuses").items().find_map(fault);
+    let of_init = of_init.map(|reason| format!("Init:{reason}").into());
+    of_init.or_else(|| status.get("containerStatuses").items().find_map(fault))
 }
 
 /// A stored pod's affinity selectors already hold the values that its keys had at its creation.

@@ -26,6 +26,7 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
             .clone()
             .filter_map(|volume| volume.dig(&["persistentVolumeClaim", "claimName"]).non_empty())
             .collect(),
+        ephemeral_claims: super::volume::ephemeral_claims(spec),
         has_empty_dir: volumes.clone().any(|volume| volume.get("emptyDir").exists()),
         grace_seconds: spec.get("terminationGracePeriodSeconds").integer().unwrap_or(30),
         ..PodSpec::default()
@@ -70,13 +71,6 @@ fn warn_of_what_is_not_simulated(spec: At) {
         if spec.get(field).tree().is_some_and(|tree| !tree.is_blank()) {
             spec.get(field).report(Diagnostic::not_simulated(field, instead));
         }
-    }
-    for volume in spec.get("volumes").items().filter_map(|volume| volume.get("ephemeral").present())
-    {
-        volume.report(Diagnostic::not_simulated(
-            "An ephemeral volume's claim",
-            "pods are placed as if every node could provide it",
-        ));
     }
 }
 

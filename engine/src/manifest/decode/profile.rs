@@ -4,14 +4,7 @@ use super::{At, affinity, spread};
 use crate::model::{Diagnostic, FitStrategy, Plugin, Profile, Text, words};
 
 /// Upstream plugins that change no simulated decision.
-const INERT: [&str; 6] = [
-    "SchedulingGates",
-    "PrioritySort",
-    "NodeName",
-    "VolumeRestrictions",
-    "NodeVolumeLimits",
-    "DefaultBinder",
-];
+const INERT: [&str; 4] = ["SchedulingGates", "PrioritySort", "NodeName", "DefaultBinder"];
 
 /// Plugins in order, each with its weight if it scores.
 type WeightedPlugins = Vec<(Plugin, i64)>;

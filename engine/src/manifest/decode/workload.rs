@@ -48,9 +48,7 @@ fn stateful_set(object: At, spec: At) -> Workload {
         partition: strategy.dig(&["rollingUpdate", "partition"]).count_or(0),
     };
     let mut workload = replicated(object, spec, KindSpec::StatefulSet(own));
-    let claims = spec.get("volumeClaimTemplates").items();
-    workload.claim_templates =
-        claims.map(|claim| claim.dig(&["metadata", "name"]).text()).collect();
+    super::volume::claim_templates(spec, &mut workload);
     workload.update = update_policy(strategy, IntOrPercent::Count(0), IntOrPercent::Count(1));
     workload
 }
@@ -105,6 +103,9 @@ fn common_fields(object: At, spec: At, kind_spec: KindSpec, restart_policies: &[
             .iter()
             .find_map(|key| metadata::annotation(object, key).parse().ok()),
         update_revision: object.dig(&["status", "updateRevision"]).non_empty(),
+        replica_failure: metadata::condition(object, "ReplicaFailure")
+            .filter(|failure| failure.get("status").str() == "True")
+            .and_then(|failure| failure.get("message").non_empty()),
     };
     check_restart_policy(spec.dig(&["template", "spec", "restartPolicy"]), restart_policies);
     workload

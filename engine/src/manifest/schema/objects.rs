@@ -141,6 +141,8 @@ structure!(STORAGE_CLASS = "StorageClass" {
     "metadata": Object(&METADATA), "volumeBindingMode": Choice(&["Immediate", "WaitForFirstConsumer"]),
 } "apiVersion kind provisioner parameters reclaimPolicy mountOptions allowVolumeExpansion allowedTopologies");
 
+structure!(CSI_NODE = "CSINode" { "metadata": Object(&METADATA) } "apiVersion kind spec");
+
 structure!(SCHEDULER_CONFIG = "KubeSchedulerConfiguration" {
     "profiles": List(&Object(&PROFILE)), "percentageOfNodesToScore": Int32,
 } "apiVersion kind extenders parallelism leaderElection clientConnection enableProfiling

@@ -6,7 +6,9 @@ pub use kind::*;
 
 use std::rc::Rc;
 
-use super::{Labels, Owner, PodSpec, Selector, Span, SpecLines, StableHash, Text, words};
+use super::{
+    ClaimTemplate, Labels, Owner, PodSpec, Selector, Span, SpecLines, StableHash, Text, words,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -27,8 +29,8 @@ pub struct Workload {
     pub update: UpdatePolicy,
     pub min_ready_seconds: u32,
 
-    /// The names of its `volumeClaimTemplates`.
-    pub claim_templates: Vec<Text>,
+    /// Its `volumeClaimTemplates`.
+    pub claim_templates: Vec<ClaimTemplate>,
 
     /// The label that tells its revisions apart.
     pub revision_key: &'static str,
@@ -51,6 +53,8 @@ pub struct ClusterMetadata {
     pub revision: Option<u32>,
     /// A StatefulSet's `status.updateRevision`.
     pub update_revision: Option<Text>,
+    /// The message of its ReplicaFailure condition.
+    pub replica_failure: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

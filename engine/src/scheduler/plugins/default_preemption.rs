@@ -69,7 +69,10 @@ fn rejection_without(
         plan.plugins.all().into_iter().for_each(|state| state.counts_changed());
     };
     let mut load = cluster.nodes[id].load.clone();
-    victims.iter().for_each(|victim| load.add(&cluster.classes[victim.class].class.spec, -1));
+    for class in victims.iter().map(|victim| &cluster.classes[victim.class].class) {
+        load.add(&class.spec, -1);
+        load.remove_claims(class);
+    }
     shift(plan, -1);
     let rejection = plan.rejections(id, &cluster.nodes[id].node, &load).next();
     shift(plan, 1);

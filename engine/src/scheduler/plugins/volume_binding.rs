@@ -1,7 +1,7 @@
 //! Keeps a pod where its volumes are, or can be made.
 
-use crate::cluster::{Cluster, ClusterChange, PodClass};
-use crate::model::{Claim, Namespaced, NodeAffinity, Plugin, StorageClass, Text, keys};
+use crate::cluster::{BindingMode, ClaimState, Cluster, ClusterChange, PodClass, VolumeChoices};
+use crate::model::{NodeAffinity, Plugin};
 use crate::scheduler::framework::{Filter, NodeInfo, PlanInput, PluginState, Reads};
 use crate::scheduler::rejection::{Reason, Rejection};
 
@@ -22,59 +22,28 @@ pub const CANNOT_BE_MADE: Reason = Reason {
 pub struct VolumeBinding {
     refusal: Option<String>,
     affinities: Vec<NodeAffinity>,
-    zones: Vec<Text>,
-    allowed_for_new: Vec<NodeAffinity>,
-}
-
-fn class_of<'a>(cluster: &'a Cluster, claim: &Claim) -> Option<&'a StorageClass> {
-    let classes = &cluster.referenced.storage_classes;
-    match &claim.class {
-        Some(name) => classes.get(name),
-        None => classes.values().find(|class| class.is_default),
-    }
-}
-
-/// The claims whose volumes get made wherever this pod is placed.
-pub fn unprovisioned_claims(cluster: &Cluster, class: &PodClass) -> Vec<Namespaced> {
-    let owner = &cluster.workloads[class.workload].spec;
-    let is_from_template = |name: &Text| {
-        owner
-            .claim_templates
-            .iter()
-            .any(|template| name.starts_with(&format!("{template}-{}-", owner.name)))
-    };
-    let is_unbound = |key: &Namespaced| match cluster.referenced.claims.get(key) {
-        Some(claim) => claim.volume.is_none(),
-        None => is_from_template(&key.1),
-    };
-    let keys = class.claims().map(|name| (class.namespace.clone(), name.clone()));
-    keys.filter(|key| is_unbound(key) && !cluster.claim_zones.contains_key(key)).collect()
+    waiting: Vec<VolumeChoices>,
 }
 
 impl VolumeBinding {
     fn of(cluster: &Cluster, class: &PodClass) -> Self {
-        let mut volumes = Self::default();
-        for name in class.claims() {
-            let key = (class.namespace.clone(), name.clone());
-            volumes.zones.extend(cluster.claim_zones.get(&key).cloned());
-            let Some(claim) = cluster.referenced.claims.get(&key) else { continue };
-            let class = class_of(cluster, claim);
-            if claim.terminating {
-                volumes.refusal = Some(format!("persistentvolumeclaim {name:?} is being deleted"));
-            } else if let Some(volume) = &claim.volume {
-                let known = cluster.referenced.volumes.get(volume);
-                volumes.affinities.extend(known.map(|volume| volume.affinity.clone()));
-            } else if claim.class.as_deref() == Some("")
-                || class.is_some_and(|class| !class.waits_for_pod)
-            {
-                volumes.refusal.get_or_insert_with(|| {
-                    "pod has unbound immediate PersistentVolumeClaims".into()
-                });
-            } else {
-                volumes.allowed_for_new.extend(class.map(|class| class.allowed.clone()));
+        let (mut missing, mut deleted, mut unbound) = (None, None, None);
+        let mut affinities = Vec::new();
+        for ((_, name), live) in cluster.claims_of(class) {
+            if live.state == ClaimState::Missing {
+                missing = missing.or(Some(format!("persistentvolumeclaim {name:?} not found")));
+            } else if live.claim.terminating {
+                deleted =
+                    deleted.or(Some(format!("persistentvolumeclaim {name:?} is being deleted")));
+            } else if !live.is_unbound() {
+                affinities.extend(cluster.volume_of(live).map(|volume| volume.affinity.clone()));
+            } else if matches!(cluster.binding_mode(live), BindingMode::Immediate(_)) {
+                unbound = Some("pod has unbound immediate PersistentVolumeClaims".into());
             }
         }
-        volumes
+        affinities.retain(|affinity| affinity.required.is_some());
+        let waiting = cluster.waiting_claims(class).1;
+        Self { refusal: missing.or(deleted).or(unbound), affinities, waiting }
     }
 }
 
@@ -98,7 +67,7 @@ impl PluginState for VolumeBinding {
 
 impl Filter for VolumeBinding {
     fn skips_filter(&self) -> bool {
-        self.affinities.is_empty() && self.zones.is_empty() && self.allowed_for_new.is_empty()
+        self.affinities.is_empty() && self.waiting.iter().all(VolumeChoices::suits_every_node)
     }
 
     fn refusal(&self) -> Option<String> {
@@ -106,12 +75,11 @@ impl Filter for VolumeBinding {
     }
 
     fn filter(&self, NodeInfo { node, .. }: NodeInfo) -> Option<Rejection> {
-        let is_in_reach = self.affinities.iter().all(|affinity| affinity.allows(node))
-            && self.zones.iter().all(|zone| node.labels.get(keys::ZONE) == Some(zone));
-        if !is_in_reach {
+        if !self.affinities.iter().all(|affinity| affinity.allows(node)) {
             return Some(Rejection::VolumeElsewhere);
         }
-        (!self.allowed_for_new.iter().all(|allowed| allowed.allows(node)))
+        VolumeChoices::on_node(&self.waiting, node)
+            .is_none()
             .then_some(Rejection::VolumeCannotBeMade)
     }
 
@@ -121,6 +89,11 @@ impl Filter for VolumeBinding {
 
     fn predicate(&self, why: &Rejection, _: NodeInfo) -> String {
         let text = match why {
+            Rejection::VolumeCannotBeMade
+                if !self.waiting.iter().all(VolumeChoices::can_provision) =>
+            {
+                "has no free volume that matches the pod's claim"
+            }
             Rejection::VolumeCannotBeMade => {
                 "is outside the places where the storage class makes volumes"
             }

@@ -1,6 +1,6 @@
 //! Keeps a pod in the zones and regions that its volumes are labelled with.
 
-use crate::cluster::{Cluster, PodClass};
+use crate::cluster::{Cluster, ClusterChange, PodClass};
 use crate::model::{Labels, Plugin, keys};
 use crate::scheduler::framework::{Filter, NodeInfo, PlanInput, PluginState, Reads};
 use crate::scheduler::rejection::{Reason, Rejection};
@@ -26,12 +26,9 @@ pub struct VolumeZone {
 }
 
 fn volume_labels(cluster: &Cluster, class: &PodClass) -> Vec<Labels> {
-    let of_claim = |name| {
-        let claim = cluster.referenced.claims.get(&(class.namespace.clone(), name))?;
-        let volume = claim.volume.as_ref().filter(|_| !claim.terminating)?;
-        Some(cluster.referenced.volumes.get(volume)?.labels.clone())
-    };
-    class.claims().cloned().filter_map(of_claim).collect()
+    let claims = cluster.claims_of(class).filter(|(_, live)| !live.claim.terminating);
+    let labels = claims.filter_map(|(_, live)| Some(&cluster.volume_of(live)?.labels));
+    labels.filter(|labels| !labels.is_empty()).cloned().collect()
 }
 
 impl PluginState for VolumeZone {
@@ -41,6 +38,10 @@ impl PluginState for VolumeZone {
 
     fn reads(&mut self) -> Reads<'_> {
         Reads::OwnNode
+    }
+
+    fn survives(&self, change: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
+        !matches!(change, ClusterChange::Claim) || self.labels == volume_labels(cluster, class)
     }
 
     fn suits(&self, sibling: &PodClass, input: &PlanInput) -> bool {

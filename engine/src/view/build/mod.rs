@@ -9,7 +9,6 @@ mod grouping;
 mod outcome;
 mod outline;
 mod picture;
-mod recorded;
 mod sentence;
 mod status;
 mod tables;

@@ -189,7 +189,9 @@ impl<'a> Picture<'a> {
     fn state(&self, pod: PodId) -> PodState {
         let (status, origin) = (self.cluster.pods[pod].status, self.cluster.pods[pod].facts.origin);
         let is_stalled = |node: NodeId| {
-            self.cluster.nodes[node].down || origin == PodOrigin::Input && status.decided_at == 0
+            self.cluster.nodes[node].down
+                || self.cluster.cannot_start(pod)
+                || origin == PodOrigin::Input && status.decided_at == 0
         };
         match status.node {
             _ if status.phase.is_finished() => PodState::Finished,

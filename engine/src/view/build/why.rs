@@ -3,23 +3,35 @@
 use std::collections::BTreeSet;
 
 use super::decision::Decision;
+use super::sentence;
 use super::tables::{filter, plugin_words, scores, tie};
-use super::{recorded, sentence};
-use crate::cluster::{Cluster, NodeId, PodId};
+use crate::cluster::{Cluster, LivePod, NodeId, PodId, PodOrigin};
 use crate::controllers::StepDescription;
 use crate::kubectl::output::output_of_step;
-use crate::model::{Plugin, Span, words};
-use crate::scheduler::{PendingCause, Rejection, grouped};
+use crate::model::{Phase, Plugin, Span, words};
+use crate::scheduler::{PendingCause, Rejection, grouped, reported};
 use crate::simulation::Run;
 use crate::view::{Blocker, DomainId, Recorded, Why, WorkingTable};
 
 const MOST_OUTPUT_LINES: usize = 400;
+const HOLDS_ROOM: &str = "It holds its room on the node, and counts for spread like any other pod.";
 
 pub fn of_start(cluster: &Cluster) -> Why {
     let waiting = cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node()).count();
     let placed = cluster.present_pods().filter(|(_, pod)| pod.status.presence().is_some()).count();
+    let is_idle = |(id, pod): &(PodId, &LivePod)| {
+        pod.status.presence().is_some()
+            && (pod.status.phase == Phase::Pending || cluster.cannot_start(*id))
+    };
+    let idle = cluster.present_pods().filter(is_idle).count();
     let running = match placed {
         0 => String::new(),
+        _ if idle > 0 => format!(
+            "{} already {}, and {idle} of them {} not run. ",
+            words::count(placed, "pod"),
+            words::agree(placed, "has a node", "have nodes"),
+            words::agree(idle, "does", "do")
+        ),
         _ => format!(
             "{} already {}. ",
             words::count(placed, "pod"),
@@ -82,15 +94,20 @@ pub fn of_description(
 /// A pod that has a node, or has ended, without the scheduler's doing.
 pub fn of_unscheduled(run: &Run, cluster: &Cluster, pod: PodId) -> Why {
     let (live, heading) = (&cluster.pods[pod], cluster.pods_heading(&[pod]));
-    let summary = match () {
+    let is_unstarted = live.facts.origin == PodOrigin::Input && live.status.phase == Phase::Pending;
+    let summary: String = match cluster.obstacle_to_start(pod) {
         _ if live.status.phase.is_finished() => {
-            "It has finished, so the scheduler no longer sees it."
+            "It has finished, so the scheduler no longer sees it.".into()
         }
         _ if live.status.pinned => {
-            "It is pinned there in the starting state, so the scheduler was not asked. It counts like any other pod."
+            "It is pinned there in the starting state, so the scheduler was not asked. It counts like any other pod.".into()
         }
-        _ => {
-            "Its manifest names the node, so the scheduler was not asked. Kubernetes never moves a pod that has a node."
+        Some(obstacle) => format!("It is scheduled but does not run, because {obstacle}. {HOLDS_ROOM}"),
+        None if is_unstarted => {
+            format!("It is scheduled, and is Pending only because its containers have not started. {HOLDS_ROOM}")
+        }
+        None => {
+            "Its manifest names the node, so the scheduler was not asked. Kubernetes never moves a pod that has a node.".into()
         }
     };
     Why {
@@ -99,8 +116,8 @@ pub fn of_unscheduled(run: &Run, cluster: &Cluster, pod: PodId) -> Why {
             .node
             .map_or(heading.clone(), |node| format!("{heading} is on {}", cluster.node_name(node))),
         pod: Some(cluster.pod_key(pod)),
-        sentence: sentence::first_of(summary),
-        summary: summary.into(),
+        sentence: sentence::first_of(&summary),
+        summary,
         location: Some(run.input.locator.locate(live.facts.lines.spec)),
         ..Why::default()
     }
@@ -119,7 +136,7 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
         workload: Some(facts.workload.0),
         recorded: recorded.map(|message| Recorded {
             message: message.to_string(),
-            agrees: recorded::agrees(message, event.as_deref()),
+            agrees: reported::agrees(message, event.as_deref()),
         }),
         filter: Some(filter(run, decision, all_rows)),
         scores: scores(decision, all_rows),
