@@ -1,8 +1,9 @@
 use std::rc::Rc;
 
 use super::{
-    Cluster, Counts, LiveClaim, LiveNode, LivePod, LivePodClass, LiveRevision, LiveWorkload, Load,
-    NodeId, PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status, WorkloadId,
+    Cluster, Counts, Failure, LiveClaim, LiveNode, LivePod, LivePodClass, LiveRevision,
+    LiveWorkload, Load, NodeId, PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status,
+    WorkloadId,
 };
 use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Workload};
 
@@ -18,6 +19,7 @@ pub enum Event {
     PodChanged(PodId, Status),
     WorkloadSet(WorkloadId, Rc<Workload>),
     PastDeadline(WorkloadId, bool),
+    WorkloadFailed(WorkloadId, Option<Box<Failure>>),
     RevisionAdded(Rc<Revision>, u32),
     RevisionResized(RevisionId, u32),
     /// Makes it the workload's current one, under this number.
@@ -69,10 +71,14 @@ impl Cluster {
                     pods,
                     counts,
                     past_deadline: false,
+                    failure: None,
                 });
             }
             Event::WorkloadSet(id, spec) => self.workloads[*id].spec = spec.clone(),
             Event::PastDeadline(id, past) => self.workloads[*id].past_deadline = *past,
+            Event::WorkloadFailed(id, failure) => {
+                self.workloads[*id].failure = failure.as_deref().cloned()
+            }
             Event::RevisionAdded(revision, number) => {
                 let live = LiveRevision {
                     revision: revision.clone(),

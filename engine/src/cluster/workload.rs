@@ -14,6 +14,14 @@ pub struct LiveWorkload {
     pub pods: Vec<PodId>,
     pub counts: Counts,
     pub past_deadline: bool,
+    pub failure: Option<Failure>,
+}
+
+/// Why a workload lacks pods, other than that they are Pending. Each holds a sentence.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    PodsRefused(Text),
+    JobFailed(Text),
 }
 
 /// One template of a workload. For a Deployment it is a ReplicaSet.

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::context::spec_key;
 use super::{Context, RunPhase, reported_causes, stateful_set};
 use crate::cluster::{Event, PodClassId, PodFacts, PodOrigin, RevisionId, Status, WorkloadId};
 use crate::model::{
-    Kind, KindSpec, Labels, MissingStorage, Owner, Pod, PodSpec, StableHash, Template, Text,
-    Workload,
+    Code, Diagnostic, Kind, KindSpec, Labels, MissingStorage, Owner, Pod, PodSpec, StableHash,
+    Template, Text, Workload,
 };
 
 /// How old a pod without timestamps is at the start, and how long after the last timestamp that is.
@@ -26,8 +27,8 @@ struct OwnerIndex {
     groups: FxHashMap<(Text, Rc<Labels>), PodOwner>,
     /// ReplicaSets that the input leaves out but its pods name.
     inferred_sets: Vec<RevisionId>,
-    /// By the addresses of a pod's shared labels and spec.
-    classes: FxHashMap<(*const Labels, *const PodSpec, PodOwner), PodClassId>,
+    /// By the addresses of a pod's shared labels and spec, and whether it is new.
+    classes: FxHashMap<(*const Labels, *const PodSpec, PodOwner, bool), PodClassId>,
 }
 
 fn key_of(workload: &Workload) -> (Text, Owner) {
@@ -37,7 +38,7 @@ fn key_of(workload: &Workload) -> (Text, Owner) {
     )
 }
 
-pub fn install(context: &mut Context, workloads: Vec<Workload>, pods: Vec<Rc<Pod>>) {
+pub fn install(context: &mut Context, workloads: Vec<Workload>, mut pods: Vec<Rc<Pod>>) {
     context.mark_missing(MissingStorage::of(&pods, &context.cluster.referenced));
     context.bind_claims();
     let mut index = OwnerIndex::default();
@@ -66,19 +67,33 @@ pub fn install(context: &mut Context, workloads: Vec<Workload>, pods: Vec<Rc<Pod
     let mut newest_first: Vec<_> = pods.iter().collect();
     newest_first.sort_by_key(|pod| std::cmp::Reverse(pod.created));
     for pod in newest_first {
-        owner_of(context, pod, &mut index, first_new);
+        let (_, revision) = owner_of(context, pod, &mut index, first_new);
+        if let Some(revision) = revision.filter(|_| pod.is_stored && !pod.phase.is_finished()) {
+            context.offer_sibling(revision, &pod.spec);
+        }
     }
     context.events.reserve(pods.len() + pods.len() / 8);
     context.cluster.pods.reserve(pods.len());
-    for pod in pods {
-        let pod_owner = owner_of(context, &pod, &mut index, first_new);
-        install_pod(context, &pod, pod_owner, latest, &mut index);
+    // A quota judges new pods by those that exist, so under one the new pods come last.
+    let has_quotas = !context.cluster.referenced.admission.quotas.is_empty();
+    let last: Vec<_> = pods.extract_if(.., |pod| has_quotas && is_new(pod)).collect();
+    for batch in [pods, last] {
+        for pod in batch {
+            let pod_owner = owner_of(context, &pod, &mut index, first_new);
+            install_pod(context, &pod, pod_owner, latest, &mut index);
+        }
+        context.compare_quotas_with_status();
     }
     size_by_pods(context, first_new, &index);
     context.check_pod_limit();
     if context.phase == RunPhase::Installing {
         reported_causes::compare_pending_pods(context);
     }
+}
+
+/// Whether admission has yet to see the pod. One that names its node is taken as running there.
+fn is_new(pod: &Pod) -> bool {
+    !pod.is_stored && pod.node.is_none()
 }
 
 /// The first workload of a kind, among those from `first` on, whose selector takes these labels.
@@ -219,7 +234,20 @@ fn add_group(context: &mut Context, pod: &Pod) -> WorkloadId {
     let mut group = Workload::new(KindSpec::Pod, pod.namespace.clone(), name, Rc::new(template));
     group.stored.owner = pod.owner.as_deref().cloned();
     group.span = pod.lines.spec;
+    warn_of_unknown_owner(context, pod);
     context.add_workload(group)
+}
+
+/// A Node owns its static pods, which nothing replaces.
+fn warn_of_unknown_owner(context: &mut Context, pod: &Pod) {
+    let is_known = |kind: &Text| kind == "Node" || Kind::all().any(|known| known.name() == kind);
+    if let Some(Owner { kind, .. }) = pod.owner.as_deref().filter(|owner| !is_known(&owner.kind)) {
+        let warning = Diagnostic::not_simulated(
+            format!("The controller of a {kind}"),
+            "a pod of it that is lost is not replaced here, though its operator may do so",
+        );
+        context.diagnostics.add(warning.at(spec_key(pod.lines.spec)));
+    }
 }
 
 fn install_pod(
@@ -229,14 +257,25 @@ fn install_pod(
     latest: i64,
     index: &mut OwnerIndex,
 ) {
-    let key = (Rc::as_ptr(&pod.labels), Rc::as_ptr(&pod.spec), pod_owner);
+    let key = (Rc::as_ptr(&pod.labels), Rc::as_ptr(&pod.spec), pod_owner, is_new(pod));
     let class = *index.classes.entry(key).or_insert_with(|| {
         let counts_by_owner = context.cluster.workloads[workload].spec.kind.can_scale();
         let selector = revision
             .filter(|_| counts_by_owner)
             .map(|id| context.cluster.revisions[id].revision.selector.clone());
-        context.admit(workload, (*pod.labels).clone(), (*pod.spec).clone(), Vec::new(), selector)
+        let mut spec = (*pod.spec).clone();
+        if is_new(pod) {
+            context.mutate_pod(&pod.namespace, &mut spec, pod.lines.spec);
+        }
+        context.admit(workload, (*pod.labels).clone(), spec, Vec::new(), selector)
     });
+    if is_new(pod)
+        && let Err(error) = context.validate_pod(&pod.spec, class)
+    {
+        let message = format!("pods {:?} is forbidden: {error}", pod.name);
+        let refusal = Diagnostic::error(Code::Forbidden, message).repair("Simulated without it.");
+        return context.diagnostics.add(refusal.at(spec_key(pod.lines.spec)));
+    }
     assume_template_claims(context, pod, workload);
     let node = pod.node.as_ref().map(|name| context.node_or_absent(name));
     let now = context.cluster.now;

@@ -125,6 +125,7 @@ impl ControlPlane {
 
     fn sync_next_workload(&mut self) -> bool {
         let Some(id) = self.context.dirty.pop_first() else { return false };
+        self.context.admission.refused.remove(&id);
         let kind = self.context.cluster.workloads[id].spec.kind;
         if !self.context.diagnostics.is_fatal()
             && let Some(index) = self.controllers.iter().position(|own| own.manages(kind))

@@ -219,7 +219,7 @@ fn resize(context: &mut Context, revision: RevisionId, size: u32, why: &str) {
     let summary = match &context.cluster.revisions[revision].revision.template.refusal {
         Some(refusal) if size > from => format!("The API server refuses its pods: {refusal}"),
         _ if size < from => format!("{why} Zones do not affect which pods are deleted."),
-        _ => why.to_owned(),
+        _ => context.refusal_of(id).map_or(why.to_owned(), |refusal| format!("{why} {refusal}")),
     };
     let message = format!("Scaled {direction} replica set {name} from {from} to {size}");
     let description = StepDescription::new(

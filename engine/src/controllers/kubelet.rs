@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     ActionKind, Context, Controller, DueTimer, Notification, RunPhase, StepDescription, Timer,
 };
-use crate::cluster::{NodeId, PodId, Status};
-use crate::model::{Phase, words};
+use crate::cluster::{LiveNode, NodeId, PodId, Status};
+use crate::model::{Phase, PodSpec, is_extended, keys, words};
 
 const POD_STOPS: Timer = Timer(0);
 const POD_STARTS: Timer = Timer(1);
@@ -15,7 +15,7 @@ const POD_BECOMES_AVAILABLE: Timer = Timer(2);
 /// Start times are multiples of this, so that pods which start together make one step.
 const GRAIN_MS: u32 = 100;
 
-/// How long pods take. Each start is drawn from the range by the seed.
+/// How long pods take, beyond their own probes and hooks. Each start is drawn from the range by the seed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub start_min_ms: u32,
@@ -80,12 +80,16 @@ impl Kubelet {
         let grains =
             context.cluster.pods[pod].facts.hash.and("start").with(context.seed).below(choices)
                 as i64;
-        context.after(i64::from(start_min_ms) + grains * i64::from(GRAIN_MS), POD_STARTS, pod.0);
+        let probes_ms = context.cluster.class_of(pod).spec.ready_delay_seconds() * 1000;
+        let start_ms = i64::from(start_min_ms) + grains * i64::from(GRAIN_MS);
+        context.after(start_ms + probes_ms, POD_STARTS, pod.0);
     }
 
     fn begin_stopping(&self, context: &mut Context, pod: PodId) {
-        let ceiling = context.cluster.class_of(pod).spec.grace_seconds.max(1).saturating_mul(1000);
-        context.after(ceiling.min(self.timing.stop_ms.into()), POD_STOPS, pod.0);
+        let spec = &context.cluster.class_of(pod).spec;
+        let ceiling = spec.grace_seconds.max(1).saturating_mul(1000);
+        let stop_ms = spec.pre_stop_seconds() * 1000 + i64::from(self.timing.stop_ms);
+        context.after(ceiling.min(stop_ms), POD_STOPS, pod.0);
     }
 
     /// Lets a node's terminating pods finish.
@@ -95,6 +99,26 @@ impl Kubelet {
                 self.begin_stopping(context, pod);
             }
         }
+    }
+}
+
+/// The reason for which the node's kubelet would not run a pod that the scheduler never saw.
+/// Mirrors `predicateAdmitHandler.Admit`.
+pub(super) fn rejection(live: &LiveNode, spec: &PodSpec) -> Option<String> {
+    let (room, load) = (&live.node.allocatable, &live.load);
+    let mut asks = [(keys::PODS, 1, load.pods)].into_iter().chain(
+        spec.requests.real.iter().map(|(name, asked)| (name, asked, load.requested.get(name))),
+    );
+    // The kubelet does not judge an extended resource that its node does not have.
+    let lacking = asks.find(|(name, asked, used)| {
+        asked.saturating_add(*used) > room.get(name) && (room.get(name) > 0 || !is_extended(name))
+    });
+    let is_taken = |port| load.ports.iter().any(|held| held.conflicts_with(port));
+    match lacking {
+        _ if !live.is_running() => None,
+        Some((name, ..)) => Some(format!("OutOf{name}")),
+        None if !spec.selects(&live.node) => Some("NodeAffinity".into()),
+        None => spec.host_ports.iter().any(is_taken).then(|| "NodePorts".into()),
     }
 }
 
@@ -214,6 +238,36 @@ mod tests {
                 TestCluster::new("a", &web(0)).apply(&web(1)).steps(ActionKind::Ready),
                 steps
             );
+        }
+    }
+
+    #[test]
+    fn probes_and_hooks_add_to_the_timing() {
+        let probe =
+            |kind: &str, seconds: u32| format!("{kind}Probe: {{initialDelaySeconds: {seconds}}},");
+        let sidecar = format!(
+            "initContainers: [{{name: proxy, image: proxy, restartPolicy: Always, {}}}],",
+            probe("startup", 20)
+        );
+        let hook = |action: &str| format!("lifecycle: {{preStop: {action}}},");
+        let cases = [
+            ("", probe("readiness", 420), 421, 1),
+            ("", probe("readiness", 5) + &probe("startup", 60), 61, 1),
+            ("", probe("liveness", 60), 1, 1),
+            (&sidecar, probe("readiness", 5), 26, 1),
+            ("", hook("{sleep: {seconds: 15}}"), 1, 16),
+            ("", hook("{exec: {command: [sh, -c, sleep 15]}}"), 1, 16),
+            ("terminationGracePeriodSeconds: 10,", hook("{exec: {command: [sleep, '15']}}"), 1, 10),
+        ];
+        for (pod, container, ready, stopped) in cases {
+            let web = |replicas| {
+                workload("Deployment", &format!("replicas: {replicas},"), pod)
+                    .replace("name: main,", &format!("name: main, {container}"))
+            };
+            let started = TestCluster::new("a", &web(0)).apply(&web(1));
+            assert_eq!(started.steps(ActionKind::Ready), [format!("{ready}: Pod 1 is Ready")]);
+            let ended = started.apply(&web(0));
+            assert_eq!(ended.steps(ActionKind::Stop), [format!("{stopped}: Pod 1 has stopped")]);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The control plane around the scheduler, on a virtual clock. Each controller is a struct in its
 //! own file, and works on a shared `Context`.
 
+mod admission;
 mod adoption;
 mod attach_detach;
 mod causes;
@@ -16,6 +17,7 @@ mod kubelet;
 mod node_lifecycle;
 mod pod_gc;
 mod queue;
+mod refusal_report;
 mod replica_set;
 mod reported_causes;
 mod rollout_progress;
@@ -51,6 +53,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(job::JobController::default()),
         Box::new(DrainController::default()),
         Box::new(rollout_progress::RolloutProgress::default()),
+        Box::new(refusal_report::RefusalReport::default()),
         Box::new(Descheduler),
         Box::new(reported_causes::ReportedCauses),
     ]

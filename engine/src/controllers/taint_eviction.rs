@@ -111,7 +111,7 @@ impl TaintEvictionController {
                 InvolvedObject::Pod(pod),
                 format!("Marking for deletion Pod {}", context.cluster.pod_key(pod)),
             ));
-            context.delete_pod(pod);
+            context.disrupt_pod(pod);
         }
         let mut summary = "A pod goes when it no longer tolerates its node's NoExecute taint; no budget is asked. Terminating pods stop counting for spread.".to_owned();
         if !context.cluster.nodes[first].is_running() {

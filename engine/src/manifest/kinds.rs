@@ -5,7 +5,7 @@ use super::schema::{self, Struct};
 use crate::model::{Code, Diagnostic, Diagnostics, words};
 
 /// The kinds that are simulated, with their API versions.
-static KNOWN: [(&str, &Struct); 17] = [
+static KNOWN: &[(&str, &Struct)] = &[
     ("v1", &schema::POD),
     ("v1", &schema::NODE),
     ("apps/v1", &schema::DEPLOYMENT),
@@ -17,6 +17,9 @@ static KNOWN: [(&str, &Struct); 17] = [
     ("policy/v1", &schema::BUDGET),
     ("v1", &schema::SERVICE),
     ("v1", &schema::NAMESPACE),
+    ("v1", &schema::LIMIT_RANGE),
+    ("v1", &schema::QUOTA),
+    ("node.k8s.io/v1", &schema::RUNTIME_CLASS),
     ("scheduling.k8s.io/v1", &schema::PRIORITY_CLASS),
     ("v1", &schema::CLAIM),
     ("v1", &schema::PERSISTENT_VOLUME),
@@ -66,6 +69,11 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
     }
     if let Some(instead) = consequence_of_leaving_out(&kind) {
         return Class::NotSimulated(instead);
+    }
+    if changes_objects(&kind, &version, object) {
+        return Class::NotSimulated(
+            "it can change pods, which are placed without its changes unless running pods show them",
+        );
     }
     if OPAQUE.contains(&kind.as_str()) {
         return Class::Irrelevant;
@@ -132,6 +140,21 @@ fn fix_case(object: &mut Tree, name: &str, diagnostics: &mut Diagnostics) -> boo
     true
 }
 
+/// Whether it is a webhook or a policy that changes objects as they are made, or makes others.
+fn changes_objects(kind: &str, version: &str, object: &Tree) -> bool {
+    let rules = object.dig(&["spec", "rules"]).map_or(&[][..], Tree::items);
+    match kind {
+        "ClusterPolicy" | "Policy" => {
+            rules.iter().any(|rule| rule.has("mutate") || rule.has("generate"))
+        }
+        "ClusterAdmissionPolicy" | "AdmissionPolicy" => {
+            object.dig(&["spec", "mutating"]).and_then(Tree::as_bool) == Some(true)
+        }
+        "GeneratingPolicy" | "PodDefault" | "PodPreset" | "SidecarSet" | "WorkloadSpread" => true,
+        _ => kind.contains("Mutating") || version.starts_with("mutations.gatekeeper.sh/"),
+    }
+}
+
 fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
     Some(match kind {
         "HorizontalPodAutoscaler" | "ScaledObject" | "ScaledJob" => {
@@ -141,14 +164,10 @@ fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
         "NodePool" | "Provisioner" | "MachineAutoscaler" | "ClusterAutoscaler" => {
             "this autoscaler adds no node for Pending pods"
         }
-        "LimitRange" => "its default requests are not added to pods",
-        "ResourceQuota" => "no pod is refused for quota",
+        "ComputeClass" => "it adds no node, and gives its pods no toleration or request",
         "ReplicationController" => "it makes no pods; a ReplicaSet would",
         "ResourceClaim" | "ResourceClaimTemplate" | "ResourceSlice" => "devices rule out no node",
         "CSIStorageCapacity" => "storage capacity rules out no node",
-        "MutatingWebhookConfiguration" | "MutatingAdmissionPolicy" => {
-            "pods are placed as they are written"
-        }
         "PodGroup" => "its pods are placed one at a time",
         "DeschedulerPolicy" => {
             "the `deschedule` command runs the topology spread strategy with its defaults"

@@ -22,6 +22,7 @@ pub mod syntax;
 mod template_hash;
 mod tree;
 
+pub use decode::pre_stop_seconds;
 pub use locator::Locator;
 pub use references::check_references;
 pub use skipped::without_skipped;
@@ -31,7 +32,8 @@ use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span};
 
 /// Dumps all that a placement depends on.
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
-    statefulsets,daemonsets,jobs,pdb,priorityclasses,pv,pvc,storageclasses -A -o json > cluster.json";
+    statefulsets,daemonsets,jobs,pdb,priorityclasses,limitranges,resourcequotas,runtimeclasses,\
+    pv,pvc,storageclasses -A -o json > cluster.json";
 
 /// Stands for a value that is not passed on.
 pub const LEFT_OUT: &str = "left-out";

@@ -218,6 +218,9 @@ impl Reader {
             let offset = self.hash_offsets.front().copied();
             let context = DecodeContext::new(object, diagnostics, self.recording.is_some());
             self.decode(context.root(), schema.name);
+            if origin == Origin::Object {
+                decode::check_mounts(context.root(), schema.name);
+            }
             self.reading.parts_read.extend(context.part_read());
             template_hash::write_offset(object, offset);
             conformed.put_back_unknown_fields(object);
@@ -245,6 +248,9 @@ impl Reader {
             }
             "Service" => decode::service(object, referenced),
             "Namespace" => decode::namespace(object, referenced),
+            "LimitRange" => decode::limit_range(object, referenced),
+            "ResourceQuota" => decode::resource_quota(object, referenced),
+            "RuntimeClass" => decode::runtime_class(object, referenced),
             "PriorityClass" => decode::priority_class(object, referenced),
             "PersistentVolumeClaim" => decode::claim(object, referenced),
             "PersistentVolume" => decode::volume(object, referenced),
@@ -266,7 +272,11 @@ impl Reader {
     }
 
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Reading {
-        if let Some(span) = self.first_skipped {
+        for owner in self.reading.objects.pods.iter().filter_map(|pod| pod.owner.as_ref()) {
+            // It has a bearing, and its pods get a warning.
+            self.skipped.remove(owner.kind.as_str());
+        }
+        if let Some(span) = self.first_skipped.filter(|_| !self.skipped.is_empty()) {
             let note = format!(
                 "Skipped, having no bearing on placement: {}.",
                 words::list(self.skipped.iter())

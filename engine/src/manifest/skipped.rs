@@ -17,14 +17,18 @@ pub struct Shortened {
 pub fn without_skipped(text: &str) -> Option<Shortened> {
     // Each document, with its kind if it is one skipped object.
     let mut documents = Vec::<(Span, Option<String>)>::new();
-    syntax::read_as_written(text, &mut |object| match documents.last_mut() {
-        Some((last, kind)) if *last == object.document => *kind = None,
-        _ if object.in_list => documents.push((object.document, None)),
-        _ => documents.push((object.document, skipped_kind(object.tree))),
+    let mut pod_owners = BTreeSet::new();
+    syntax::read_as_written(text, &mut |object| {
+        pod_owners.extend(owner_kinds(&object.tree).map(str::to_owned));
+        match documents.last_mut() {
+            Some((last, kind)) if *last == object.document => *kind = None,
+            _ if object.in_list => documents.push((object.document, None)),
+            _ => documents.push((object.document, skipped_kind(object.tree))),
+        }
     });
     let (mut kept, mut from, mut kinds) = (String::new(), 0, Vec::new());
     for (document, kind) in documents {
-        let Some(kind) = kind else { continue };
+        let Some(kind) = kind.filter(|kind| !pod_owners.contains(kind)) else { continue };
         let next_line = text[document.range().end..].split_inclusive('\n').next();
         let separator = next_line.filter(|line| line.trim() == "---").map_or(0, str::len);
         kept += &text[from..document.range().start];
@@ -37,6 +41,13 @@ pub fn without_skipped(text: &str) -> Option<Shortened> {
         text: kept + &text[from..],
         left_out: format!("{count} with no bearing on placement ({names})"),
     })
+}
+
+/// Empty unless the object is a Pod.
+fn owner_kinds(object: &Tree) -> impl Iterator<Item = &str> {
+    let is_pod = object.str_at(&["kind"]) == Some("Pod");
+    let owners = object.dig(&["metadata", "ownerReferences"]).filter(|_| is_pod);
+    owners.map_or(&[][..], Tree::items).iter().filter_map(|owner| owner.str_at(&["kind"]))
 }
 
 fn skipped_kind(mut object: Tree) -> Option<String> {

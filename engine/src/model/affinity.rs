@@ -94,10 +94,20 @@ impl TopologySpreadConstraint {
     /// The index of a `matchLabelKeys` entry that the selector names twice once the API server has
     /// merged in `labels`, which it refuses.
     pub fn clash(&self, labels: &Labels) -> Option<usize> {
-        let requirements = &self.selector.as_ref()?.0;
-        self.match_label_keys.iter().position(|key| {
-            let named = requirements.iter().filter(|requirement| requirement.key == *key).count();
-            named + usize::from(labels.has(key)) > 1
-        })
+        clash(self.selector.as_ref()?, &self.match_label_keys, labels)
     }
+}
+
+impl PodTerm {
+    /// As for a spread constraint.
+    pub fn clash(&self, labels: &Labels) -> Option<usize> {
+        clash(self.selector.as_ref()?, &self.match_label_keys, labels)
+    }
+}
+
+fn clash(Selector(requirements): &Selector, keys: &[Text], labels: &Labels) -> Option<usize> {
+    keys.iter().position(|key| {
+        let named = requirements.iter().filter(|requirement| requirement.key == *key).count();
+        named + usize::from(labels.has(key)) > 1
+    })
 }

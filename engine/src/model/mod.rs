@@ -1,5 +1,6 @@
 //! Kubernetes' nouns as small typed values.
 
+mod admission;
 mod affinity;
 mod budget;
 mod chance;
@@ -25,6 +26,7 @@ mod volume;
 pub mod words;
 mod workload;
 
+pub use admission::*;
 pub use affinity::*;
 pub use budget::*;
 pub use chance::*;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{
-    Budget, Claim, DEFAULT_SCHEDULER, Labels, Node, Pod, PodSpec, Profile, Selector, StorageClass,
-    Text, Volume, Workload, keys,
+    AdmissionObjects, Budget, Claim, DEFAULT_SCHEDULER, Labels, Node, Pod, PodSpec, Profile,
+    Selector, StorageClass, Text, Volume, Workload, keys,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,7 @@ pub struct ReferencedObjects {
     pub namespaces: BTreeMap<Text, Labels>,
     pub services: BTreeMap<Namespaced, Selector>,
     pub priority_classes: BTreeMap<Text, PriorityClass>,
+    pub admission: AdmissionObjects,
     pub profiles: Vec<Profile>,
     pub claims: BTreeMap<Namespaced, Rc<Claim>>,
     pub volumes: BTreeMap<Text, Rc<Volume>>,
@@ -46,6 +47,7 @@ impl ReferencedObjects {
     /// Later objects replace earlier ones of the same name.
     pub fn absorb(&mut self, later: Self) {
         self.namespaces.extend(later.namespaces);
+        self.admission.absorb(later.admission);
         self.services.extend(later.services);
         self.priority_classes.extend(later.priority_classes);
         self.claims.extend(later.claims);

@@ -2,7 +2,8 @@ use std::rc::Rc;
 
 use super::{
     ClaimTemplate, ContainerRole, Effect, Labels, Node, NodeAffinity, Operator, PodTerm, Requests,
-    Selector, Span, Text, Toleration, TopologySpreadConstraint, keys,
+    ResourceList, ResourceRequirements, Selector, Span, Text, Toleration, TopologySpreadConstraint,
+    keys,
 };
 
 const DEFAULT_TOLERATION_SECONDS: i64 = 300;
@@ -11,7 +12,12 @@ const DEFAULT_TOLERATION_SECONDS: i64 = 300;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PodSpec {
     pub containers: Vec<Container>,
+    /// The pod's own, beside its containers'.
+    pub resources: ResourceRequirements,
+    pub overhead: ResourceList,
+    /// Follows from the fields above, by `add_up_requests`.
     pub requests: Requests,
+    pub runtime_class: Text,
     pub host_ports: Vec<HostPort>,
     pub host_network: bool,
     pub node_selector: Selector,
@@ -23,6 +29,10 @@ pub struct PodSpec {
     pub priority_class: Text,
     pub priority: Option<i32>,
     pub never_preempts: bool,
+    /// Its `preemptionPolicy` is written out.
+    pub has_preemption_policy: bool,
+    /// It has `activeDeadlineSeconds`, which a quota's scope can ask for.
+    pub has_deadline: bool,
     pub gates: Vec<Text>,
     pub claims: Vec<Text>,
     pub ephemeral_claims: Vec<ClaimTemplate>,
@@ -35,6 +45,16 @@ pub struct Container {
     pub name: Text,
     pub image: Text,
     pub role: ContainerRole,
+    pub resources: Rc<ResourceRequirements>,
+    pub delays: Delays,
+}
+
+/// In seconds: the initial delays of a container's probes, and the sleep of its preStop hook.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Delays {
+    pub startup: u32,
+    pub readiness: u32,
+    pub pre_stop: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -113,6 +133,26 @@ impl PodSpec {
     /// Its node selector and required node affinity.
     pub fn selects(&self, node: &Node) -> bool {
         self.node_selector.matches(&node.labels) && self.node_affinity.allows(node)
+    }
+
+    /// How long probes keep it from being Ready. A container starts once the sidecars before it
+    /// have passed their startup probes.
+    pub fn ready_delay_seconds(&self) -> i64 {
+        let (mut start, mut ready) = (0, 0);
+        for role in [ContainerRole::Sidecar, ContainerRole::Regular] {
+            for Container { delays, .. } in self.containers.iter().filter(|own| own.role == role) {
+                ready = ready.max(start + i64::from(delays.startup.max(delays.readiness)));
+                if role == ContainerRole::Sidecar {
+                    start += i64::from(delays.startup);
+                }
+            }
+        }
+        ready
+    }
+
+    /// The containers' hooks run side by side.
+    pub fn pre_stop_seconds(&self) -> i64 {
+        self.containers.iter().map(|own| own.delays.pre_stop.into()).max().unwrap_or(0)
     }
 
     /// What the API server does to a new pod with these labels.

@@ -1,6 +1,6 @@
 //! What a pod asks for in all, from what its containers ask for.
 
-use super::{Quantity, ResourceList, Resources, keys};
+use super::{PodSpec, Quantity, ResourceList, Resources, keys};
 
 /// What a container that names no CPU or memory counts for in NodeResourcesFit's score.
 const STAND_INS: [(&str, Quantity); 2] =
@@ -22,6 +22,42 @@ pub struct Requests {
     pub scored_on_node: Resources,
     /// With stand-ins, while the pod is being placed. Upstream ignores pod-level requests here.
     pub scored_incoming: Resources,
+}
+
+/// A `resources` field, with missing requests already taken from the limits.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ResourceRequirements {
+    pub requests: ResourceList,
+    pub limits: ResourceList,
+}
+
+impl PodSpec {
+    /// Sets `requests` from the resources of the containers and of the pod, and its overhead.
+    pub fn add_up_requests(&mut self) {
+        self.requests = self.resource_fields(|own| &own.requests).total();
+    }
+
+    /// Overhead counts only for a resource that has a limit.
+    pub fn total_limits(&self) -> Resources {
+        let mut fields = self.resource_fields(|own| &own.limits);
+        let limited = fields.of_containers(&[]);
+        fields
+            .overhead
+            .retain(|name, _| limited.contains_key(name) || fields.pod_level.contains_key(name));
+        fields.total().real
+    }
+
+    pub fn resource_fields(
+        &self,
+        list: fn(&ResourceRequirements) -> &ResourceList,
+    ) -> ResourceFields {
+        let containers = self.containers.iter().map(|own| (own.role, list(&own.resources).clone()));
+        ResourceFields {
+            containers: containers.collect(),
+            pod_level: list(&self.resources).clone(),
+            overhead: self.overhead.clone(),
+        }
+    }
 }
 
 /// A pod's resource fields, with requests already defaulted from limits.

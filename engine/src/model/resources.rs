@@ -17,10 +17,13 @@ impl Resources {
     pub fn of(list: &ResourceList) -> Self {
         let mut resources = Self::default();
         for (name, amount) in list {
-            *resources.slot(name) =
-                if name == keys::CPU { amount.millis() } else { amount.units() };
+            *resources.slot(name) = Self::amount(name, *amount);
         }
         resources
+    }
+
+    pub fn amount(name: &str, quantity: Quantity) -> i64 {
+        if name == keys::CPU { quantity.millis() } else { quantity.units() }
     }
 
     pub fn get(&self, name: &str) -> i64 {

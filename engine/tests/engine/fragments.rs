@@ -1,6 +1,6 @@
 //! Input as people paste it.
 
-use skewlab::playground::{AssumedKind, Edit, Severity};
+use skewlab::playground::{AssumedKind, Code, Edit, Severity};
 
 use crate::support::*;
 

@@ -1,6 +1,7 @@
 //! The engine as its users see it. One binary, because each takes seconds to link.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod admission;
 #[cfg(feature = "cli")]
 mod command_line;
 mod commands;

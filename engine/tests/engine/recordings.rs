@@ -134,6 +134,17 @@ fn every_story_ends_as_on_kubernetes() {
 }
 
 #[test]
+fn so_does_every_story_of_jobs_and_quotas() {
+    let text = fixture("recordings/admission-stories.jsonl");
+    for story in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        for ours in (0..20).map(|seed| ending(&story, seed)) {
+            assert!(story["endings"].get(&ours).is_some(), "{}: ours {ours}", story["name"]);
+        }
+    }
+    assert_eq!(text.lines().count(), 13);
+}
+
+#[test]
 fn where_the_node_controller_races_the_run_ends_in_one_of_the_real_ways() {
     let text = fixture("recordings/races.jsonl");
     for story in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {

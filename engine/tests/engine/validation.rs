@@ -47,7 +47,7 @@ fn refuses_what_the_api_server_refuses_with_its_paths_and_words() {
             assert!(error["line"].is_u64() && error["column"].is_u64(), "{name}");
         }
     }
-    assert_eq!(cases.lines().count(), 38);
+    assert_eq!(cases.lines().count(), 65);
 }
 
 const SLOPPY: &str = "\

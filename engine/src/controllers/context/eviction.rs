@@ -39,8 +39,21 @@ impl EvictionRefusal {
 impl Context {
     pub fn evict(&mut self, pod: PodId) -> Result<(), EvictionRefusal> {
         self.eviction_refusal(pod).map_or(Ok(()), Err)?;
-        self.delete_pod(pod);
+        self.disrupt_pod(pod);
         Ok(())
+    }
+
+    /// Deletes the pod with the condition DisruptionTarget, which a plain deletion does not add.
+    pub fn disrupt_pod(&mut self, pod: PodId) {
+        let workload = &self.cluster.workloads[self.cluster.pods[pod].facts.workload].spec;
+        if !workload.failure_rules.is_empty() {
+            self.disruption_targets.insert(pod);
+        }
+        self.delete_pod(pod);
+    }
+
+    pub fn is_disruption_target(&self, pod: PodId) -> bool {
+        self.disruption_targets.contains(&pod)
     }
 
     pub fn eviction_refusal(&self, pod: PodId) -> Option<EvictionRefusal> {

@@ -1,5 +1,6 @@
 //! What controllers share: the cluster, its history, the clock, and what the API server does.
 
+mod admission;
 mod claims;
 mod eviction;
 mod nodes;
@@ -7,6 +8,7 @@ mod pods;
 mod revisions;
 mod timers;
 
+pub use admission::spec_key;
 pub use eviction::EvictionRefusal;
 pub use timers::{DueTimer, Timer};
 
@@ -14,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::queue::SchedulingQueue;
 use super::{Notification, Step, StepDescription, StepKind};
-use crate::cluster::{Cluster, Event, WorkloadId};
+use crate::cluster::{Cluster, Event, PodId, WorkloadId};
 use crate::model::{Diagnostics, Text};
 use crate::scheduler::Scheduler;
 
@@ -41,6 +43,9 @@ pub struct Context {
     /// Node names by pin name.
     pins: BTreeMap<String, Text>,
     registry: pods::PodRegistry,
+    pub(super) admission: admission::AdmissionState,
+    /// The pods with the condition DisruptionTarget, of the Jobs that ask for it.
+    disruption_targets: BTreeSet<PodId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -77,6 +82,8 @@ impl Context {
             stuck: None,
             pins: BTreeMap::new(),
             registry: self.registry.clone(),
+            admission: self.admission.clone(),
+            disruption_targets: self.disruption_targets.clone(),
         }
     }
 
@@ -85,6 +92,7 @@ impl Context {
             self.scheduler.notice(change);
             self.queue.notice(change);
         });
+        self.review_refusals(&event);
         self.events.push(event);
     }
 

@@ -32,7 +32,7 @@ pub struct PodRegistry {
 }
 
 impl Context {
-    /// Runs admission, and returns the pod class that results.
+    /// Fills in what the API server gives every pod, and returns the pod class that results.
     pub fn admit(
         &mut self,
         workload: WorkloadId,
@@ -86,6 +86,7 @@ impl Context {
             labels.set(workload.revision_key, revision.hash.clone());
         }
         customise(&mut labels, &mut spec);
+        self.mutate_replica(&revision, &mut spec);
         self.admit(revision.workload, labels, spec, own_claims, selector)
     }
 
@@ -133,6 +134,9 @@ impl Context {
         let mut status = Status::new(class);
         status.node = template.node.as_ref().map(|name| self.node_or_absent(name));
         let status = self.pinned(|| replica_pin_name(&workload, number), status);
+        if !self.admits_replica(&revision, class, status.node.filter(|_| !status.pinned)) {
+            return None;
+        }
         let pod = self.create_pod(facts, status)?;
         if let Some(node) = self.cluster.pods[pod].status.node {
             self.notify(Notification::PodBound(pod, node));

@@ -1,5 +1,6 @@
+use super::at::invalid;
 use super::{At, selector, spread};
-use crate::model::{NodeAffinity, PodTerm, TermRole, names};
+use crate::model::{Diagnostic, Labels, NodeAffinity, PodTerm, TermRole, names};
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -28,6 +29,29 @@ pub fn pod_terms(affinity: At) -> Vec<PodTerm> {
         }));
     }
     terms
+}
+
+/// The API server's error for each term that names a key twice once `labels` are merged in.
+pub fn clashes<'a, 'd>(
+    affinity: At<'a, 'd>,
+    terms: &[PodTerm],
+    labels: &Labels,
+) -> Vec<(At<'a, 'd>, Diagnostic)> {
+    let places = ["podAffinity", "podAntiAffinity"].into_iter().flat_map(|field| {
+        let wishes = affinity.dig(&[field, PREFERRED]).items();
+        let required = affinity.dig(&[field, REQUIRED]).items();
+        required.chain(wishes.map(|wish| wish.get("podAffinityTerm")))
+    });
+    let clash = |(own, place): (&PodTerm, At<'a, 'd>)| {
+        let index = own.clash(labels)?;
+        let diagnostic = invalid(
+            format!("{}[{index}]", place.path()),
+            &own.match_label_keys[index],
+            "exists in both matchLabelKeys and labelSelector",
+        );
+        Some((place.get("matchLabelKeys"), diagnostic.hint("Name the key in only one of them.")))
+    };
+    terms.iter().zip(places).filter_map(clash).collect()
 }
 
 fn weight(wish: At) -> i64 {

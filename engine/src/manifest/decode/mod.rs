@@ -1,11 +1,16 @@
 //! Well-typed trees to the model, with the API server's validation on the way.
 
+mod admission;
 mod affinity;
 mod at;
 mod containers;
+mod delays;
+mod job;
 mod metadata;
+mod mounts;
 mod node;
 mod pod;
+mod pod_faults;
 mod pod_spec;
 mod profile;
 mod reads;
@@ -15,7 +20,10 @@ mod spread;
 mod volume;
 mod workload;
 
+pub use admission::{limit_range, resource_quota, runtime_class};
 pub use at::{At, DecodeContext, invalid, required};
+pub use delays::pre_stop_seconds;
+pub use mounts::check_mounts;
 pub use node::node;
 pub use pod::{PodPools, pod};
 pub use profile::profiles;

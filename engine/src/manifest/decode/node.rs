@@ -2,6 +2,13 @@ use super::containers::resource_list;
 use super::{At, metadata};
 use crate::model::{Code, Diagnostic, Effect, Node, Resources, Taint, keys, names};
 
+const CONDITION_TAINTS: [(&str, &str); 4] = [
+    ("MemoryPressure", "node.kubernetes.io/memory-pressure"),
+    ("DiskPressure", "node.kubernetes.io/disk-pressure"),
+    ("PIDPressure", "node.kubernetes.io/pid-pressure"),
+    ("NetworkUnavailable", "node.kubernetes.io/network-unavailable"),
+];
+
 pub fn node(object: At) -> Node {
     let (name, status) = (metadata::name(object), object.get("status"));
     let room = status.get("allocatable").present().unwrap_or(status.get("capacity"));
@@ -22,6 +29,14 @@ pub fn node(object: At) -> Node {
     }
     let is_tainted_down =
         taints.iter().any(|taint| taint.key == keys::UNREACHABLE || taint.key == keys::NOT_READY);
+    let unschedulable = object.dig(&["spec", "unschedulable"]).is_true();
+    if !metadata::is_stored(object) {
+        for taint in controller_taints(object, unschedulable) {
+            if !taints.iter().any(|written| written.is(&taint.key, taint.effect)) {
+                taints.push(taint);
+            }
+        }
+    }
     let images = status.get("images").items().flat_map(|image| {
         let size = image.get("sizeBytes").integer().unwrap_or(0);
         image.get("names").items().map(move |name| (name.text(), size))
@@ -30,13 +45,29 @@ pub fn node(object: At) -> Node {
         name,
         labels: metadata::own_labels(object),
         taints,
-        unschedulable: object.dig(&["spec", "unschedulable"]).is_true(),
+        unschedulable,
         allocatable: Resources::of(&resource_list(room)),
         ready: metadata::condition(object, "Ready")
             .map_or(!is_tainted_down, |ready| ready.get("status").str() == "True"),
         is_live: metadata::is_stored(object) || status.get("conditions").exists(),
         images: images.collect(),
     }
+}
+
+/// What the node lifecycle controller adds to a Node that was just applied.
+fn controller_taints(object: At, unschedulable: bool) -> Vec<Taint> {
+    let status = |kind| metadata::condition(object, kind).map(|found| found.get("status").str());
+    let outage = match status("Ready") {
+        Some("False") => Some(keys::NOT_READY),
+        Some("Unknown") => Some(keys::UNREACHABLE),
+        _ => None,
+    };
+    let troubles = CONDITION_TAINTS.iter().filter(|(kind, _)| status(kind) == Some("True"));
+    let barring = troubles.map(|(_, key)| *key).chain(unschedulable.then_some(keys::UNSCHEDULABLE));
+    let mut taints: Vec<_> =
+        outage.into_iter().chain(barring).map(|key| Taint::new(key, Effect::NoSchedule)).collect();
+    taints.extend(outage.map(|key| Taint::new(key, Effect::NoExecute)));
+    taints
 }
 
 fn taint(taint: At) -> Option<Taint> {

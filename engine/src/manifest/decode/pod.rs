@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{At, metadata, pod_spec, spread};
+use super::{At, metadata, pod_faults, pod_spec};
 use crate::model::{Diagnostic, Labels, Owner, Phase, Pod, PodSpec, Pool, Selector, Text};
 
 /// The pods of a dump mostly repeat a few specs, label sets and owners, so each is kept once.
@@ -19,12 +19,8 @@ pub fn pod(object: At, shared: &mut PodPools) -> Pod {
     if is_stored {
         forget_merged_keys(&mut spec);
     } else {
-        for (place, clash) in spread::clashes(
-            object.dig(&["spec", "topologySpreadConstraints"]),
-            &spec.spread,
-            &labels,
-        ) {
-            place.report(clash);
+        for (place, fault) in pod_faults::all(object.get("spec"), &spec, &labels) {
+            place.report(fault);
         }
     }
     let (status, node) = (object.get("status"), object.dig(&["spec", "nodeName"]).non_empty());

@@ -21,6 +21,9 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         priority_class: spec.get("priorityClassName").text(),
         priority: spec.get("priority").integer().map(|priority| priority as i32),
         never_preempts: spec.get("preemptionPolicy").str() == "Never",
+        has_preemption_policy: !spec.get("preemptionPolicy").str().is_empty(),
+        has_deadline: spec.get("activeDeadlineSeconds").integer().is_some(),
+        runtime_class: spec.get("runtimeClassName").text(),
         gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).collect(),
         claims: volumes
             .clone()
@@ -60,21 +63,14 @@ fn lines(spec: At) -> SpecLines {
 }
 
 fn warn_of_what_is_not_simulated(spec: At) {
-    let fields = [
-        ("resourceClaims", "pods are placed as if every node could meet the claim"),
-        (
-            "runtimeClassName",
-            "a RuntimeClass can add a node selector, tolerations and overhead, and none is added",
-        ),
-    ];
-    for (field, instead) in fields {
-        if spec.get(field).tree().is_some_and(|tree| !tree.is_blank()) {
-            spec.get(field).report(Diagnostic::not_simulated(field, instead));
-        }
+    let claims = spec.get("resourceClaims");
+    if claims.tree().is_some_and(|tree| !tree.is_blank()) {
+        let instead = "pods are placed as if every node could meet the claim";
+        claims.report(Diagnostic::not_simulated("resourceClaims", instead));
     }
 }
 
-fn toleration(toleration: At) -> Toleration {
+pub fn toleration(toleration: At) -> Toleration {
     let [key, operator, value, effect] =
         ["key", "operator", "value", "effect"].map(|field| toleration.get(field));
     let exists = operator.str() == "Exists";

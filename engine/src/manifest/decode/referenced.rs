@@ -34,6 +34,7 @@ pub fn service(object: At, into: &mut ReferencedObjects) {
 
 pub fn namespace(object: At, into: &mut ReferencedObjects) {
     into.namespaces.insert(metadata::name(object), metadata::own_labels(object));
+    super::admission::namespace_node_selector(object, into);
 }
 
 pub fn priority_class(object: At, into: &mut ReferencedObjects) {

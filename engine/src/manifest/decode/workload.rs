@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::at::invalid;
-use super::{At, metadata, pod_spec, selector, spread};
+use super::{At, metadata, pod_faults, pod_spec, selector};
 use crate::manifest::{Scalar, Tree, Value, limits, schema, syntax};
 use crate::model::{
     ClusterMetadata, Code, DeploymentSpec, Diagnostic, IntOrPercent, JobSpec, Kind, KindSpec,
@@ -50,7 +50,22 @@ fn stateful_set(object: At, spec: At) -> Workload {
     let mut workload = replicated(object, spec, KindSpec::StatefulSet(own));
     super::volume::claim_templates(spec, &mut workload);
     workload.update = update_policy(strategy, IntOrPercent::Count(0), IntOrPercent::Count(1));
+    check_stateful_set(object, &workload);
     workload
+}
+
+fn check_stateful_set(object: At, set: &Workload) {
+    if set.name.contains('.') {
+        let name = object.dig(&["metadata", "name"]);
+        let diagnostic = invalid(name.path(), &set.name, "must not contain dots");
+        name.report(diagnostic.repair("Simulated as written."));
+    }
+    let rolling = object.dig(&["spec", "updateStrategy", "rollingUpdate"]);
+    if set.update.strategy == Strategy::OnDelete && rolling.exists() {
+        let written = format!("{{\"Partition\":{},\"MaxUnavailable\":null}}", set.partition());
+        let detail = "only allowed for updateStrategy 'RollingUpdate'";
+        rolling.invalid(format_args!("{written}"), detail);
+    }
 }
 
 fn daemon_set(object: At, spec: At) -> Workload {
@@ -58,6 +73,7 @@ fn daemon_set(object: At, spec: At) -> Workload {
     let mut workload = replicated(object, spec, KindSpec::DaemonSet);
     workload.update = update_policy(strategy, IntOrPercent::Count(0), IntOrPercent::Count(1));
     check_progress_is_possible(strategy, workload.update);
+    check_daemon_surge(strategy, workload.update);
     if !workload.update.max_surge.is_zero() {
         strategy.dig(&["rollingUpdate", "maxSurge"]).report(Diagnostic::not_simulated(
             "A DaemonSet's maxSurge",
@@ -68,9 +84,13 @@ fn daemon_set(object: At, spec: At) -> Workload {
 }
 
 fn job(object: At, spec: At, kind_spec: fn(JobSpec) -> KindSpec) -> Workload {
-    let own = JobSpec { indexed: spec.get("completionMode").str() == "Indexed" };
+    let own = super::job::spec(object, spec);
     let workload = common_fields(object, spec, kind_spec(own), &["OnFailure", "Never"]);
-    Workload { replicas: job_pods(object, spec), ..workload }
+    Workload {
+        replicas: job_pods(object, spec),
+        failure_rules: super::job::failure_rules(spec),
+        ..workload
+    }
 }
 
 fn cron_job(object: At, spec: At) -> Workload {
@@ -138,11 +158,10 @@ fn job_pods(object: At, spec: At) -> u32 {
 fn template(at: At, kind: Kind) -> Template {
     let labels = metadata::own_labels(at);
     let (spec, lines) = pod_spec::read(at);
-    let constraints = at.dig(&["spec", "topologySpreadConstraints"]);
-    let in_template = spread::clashes(constraints, &spec.spread, &Labels::default());
+    let in_template = pod_faults::clashes(at.get("spec"), &spec, &Labels::default());
     let added = kind.can_roll().then_some(kind.facts().revision_key);
     let of_pods = added.iter().fold(labels.clone(), |labels, key| labels.with(*key, ""));
-    let refusal = spread::clashes(constraints, &spec.spread, &of_pods)
+    let refusal = pod_faults::all(at.get("spec"), &spec, &of_pods)
         .into_iter()
         .next()
         .filter(|_| in_template.is_empty());
@@ -254,6 +273,21 @@ fn check_progress_is_possible(strategy: At, update: UpdatePolicy) {
     {
         let field = strategy.dig(&["rollingUpdate", "maxUnavailable"]);
         invalid_int_or_percent(field, "may not be 0 when `maxSurge` is 0");
+    }
+}
+
+fn check_daemon_surge(strategy: At, update: UpdatePolicy) {
+    if update.strategy == Strategy::RollingUpdate
+        && !update.max_surge.is_zero()
+        && !update.max_unavailable.is_zero()
+    {
+        let field = strategy.dig(&["rollingUpdate", "maxSurge"]);
+        let written = field.tree().map(syntax::to_json).unwrap_or_default();
+        let detail = "may not be set when maxUnavailable is non-zero";
+        field.report(
+            invalid(field.path(), format_args!("{written}"), detail)
+                .hint("maxUnavailable is 1 by default. Set it to 0."),
+        );
     }
 }
 

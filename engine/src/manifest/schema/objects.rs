@@ -3,7 +3,7 @@
 use super::Type::*;
 use super::{
     CONSTRAINT, METADATA, NODE_AFFINITY, NODE_SELECTOR, POD_SPEC, SELECTOR, TEMPLATE, TEXTS,
-    structure,
+    TOLERATION, structure,
 };
 use crate::model::Effect;
 
@@ -22,6 +22,7 @@ object!(DAEMON_SET = "DaemonSet" with DAEMON_SET_SPEC);
 object!(JOB = "Job" with JOB_SPEC);
 object!(CRON_JOB = "CronJob" with CRON_JOB_SPEC);
 object!(BUDGET = "PodDisruptionBudget" with BUDGET_SPEC);
+object!(LIMIT_RANGE = "LimitRange" with LIMIT_RANGE_SPEC);
 object!(SERVICE = "Service" with SERVICE_SPEC);
 object!(CLAIM = "PersistentVolumeClaim" with CLAIM_SPEC);
 object!(PERSISTENT_VOLUME = "PersistentVolume" with VOLUME_SPEC);
@@ -81,10 +82,24 @@ structure!(JOB_SPEC = "JobSpec" {
     "completions": Int32,
     "completionMode": Choice(&["Indexed", "NonIndexed"]),
     "suspend": Bool,
+    "backoffLimit": Int32,
+    "backoffLimitPerIndex": Int32,
+    "maxFailedIndexes": Int32,
+    "podFailurePolicy": Object(&FAILURE_POLICY),
+    "podReplacementPolicy": Choice(&["Failed", "TerminatingOrFailed"]),
     "selector": Object(&SELECTOR),
     "template": Object(&TEMPLATE),
-} "activeDeadlineSeconds backoffLimit backoffLimitPerIndex maxFailedIndexes manualSelector managedBy
-   podFailurePolicy podReplacementPolicy successPolicy ttlSecondsAfterFinished");
+} "activeDeadlineSeconds manualSelector managedBy successPolicy ttlSecondsAfterFinished");
+
+structure!(FAILURE_POLICY = "PodFailurePolicy" { "rules": List(&Object(&FAILURE_RULE)) } "");
+
+structure!(FAILURE_RULE = "PodFailurePolicyRule" {
+    "action": Choice(&["Count", "FailIndex", "FailJob", "Ignore"]), "onExitCodes": Object(&EXIT_CODES),
+} "onPodConditions");
+
+structure!(EXIT_CODES = "PodFailurePolicyOnExitCodesRequirement" {
+    "containerName": Text, "operator": Choice(&["In", "NotIn"]), "values": List(&Int32),
+} "");
 
 structure!(CRON_JOB_SPEC = "CronJobSpec" { "suspend": Bool, "jobTemplate": Object(&JOB_TEMPLATE) }
   "schedule timeZone startingDeadlineSeconds concurrencyPolicy successfulJobsHistoryLimit failedJobsHistoryLimit");
@@ -105,6 +120,33 @@ structure!(SERVICE_SPEC = "ServiceSpec" { "selector": TextMap }
    sessionAffinityConfig trafficDistribution");
 
 structure!(NAMESPACE = "Namespace" { "metadata": Object(&METADATA) } "apiVersion kind spec status");
+
+structure!(LIMIT_RANGE_SPEC = "LimitRangeSpec" { "limits": List(&Object(&LIMIT_RANGE_ITEM)) } "");
+
+structure!(LIMIT_RANGE_ITEM = "LimitRangeItem" {
+    "type": Text,
+    "min": QuantityMap,
+    "max": QuantityMap,
+    "default": QuantityMap,
+    "defaultRequest": QuantityMap,
+    "maxLimitRequestRatio": QuantityMap,
+} "");
+
+structure!(QUOTA = "ResourceQuota" {
+    "metadata": Object(&METADATA), "spec": Object(&QUOTA_SPEC), "status": Object(&QUOTA_STATUS),
+} "apiVersion kind");
+
+structure!(QUOTA_SPEC = "ResourceQuotaSpec" { "hard": QuantityMap, "scopes": TEXTS } "scopeSelector");
+
+structure!(QUOTA_STATUS = "ResourceQuotaStatus" { "used": QuantityMap } "hard");
+
+structure!(RUNTIME_CLASS = "RuntimeClass" {
+    "metadata": Object(&METADATA), "overhead": Object(&OVERHEAD), "scheduling": Object(&SCHEDULING),
+} "apiVersion kind handler");
+
+structure!(OVERHEAD = "Overhead" { "podFixed": QuantityMap } "");
+
+structure!(SCHEDULING = "Scheduling" { "nodeSelector": TextMap, "tolerations": List(&Object(&TOLERATION)) } "");
 
 structure!(NODE = "Node" {
     "metadata": Object(&METADATA), "spec": Object(&NODE_SPEC), "status": Object(&NODE_STATUS),

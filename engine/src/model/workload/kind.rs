@@ -2,6 +2,7 @@
 
 use strum::{EnumDiscriminants, VariantArray};
 
+use super::JobSpec;
 use crate::model::keys;
 
 /// What only one kind has. `Kind` has the same variants without their data.
@@ -29,12 +30,6 @@ pub struct StatefulSetSpec {
     pub parallel: bool,
     pub first_ordinal: u32,
     pub partition: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct JobSpec {
-    /// Its pods carry their completion index.
-    pub indexed: bool,
 }
 
 pub struct KindFacts {

@@ -1,7 +1,9 @@
 //! Workloads, and the pod templates that they hold.
 
+mod job;
 mod kind;
 
+pub use job::*;
 pub use kind::*;
 
 use std::rc::Rc;
@@ -28,6 +30,8 @@ pub struct Workload {
     pub other_templates: Vec<PodSet>,
     pub update: UpdatePolicy,
     pub min_ready_seconds: u32,
+    /// A Job's `podFailurePolicy`.
+    pub failure_rules: Vec<PodFailureRule>,
 
     /// Its `volumeClaimTemplates`.
     pub claim_templates: Vec<ClaimTemplate>,
@@ -121,6 +125,7 @@ impl Workload {
             other_templates: Vec::new(),
             update,
             min_ready_seconds: 0,
+            failure_rules: Vec::new(),
 
             claim_templates: Vec::new(),
 

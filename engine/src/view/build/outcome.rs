@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::decision::Decision;
 use super::frame::{description_of, newest_pod};
 use super::{sentence, why};
-use crate::cluster::{Cluster, PodId, WorkloadId};
+use crate::cluster::{Cluster, Failure, PodId, WorkloadId};
 use crate::controllers::{ActionKind, StepDescription};
 use crate::model::{keys, words};
 use crate::simulation::{CommandRun, Ending, Run};
@@ -58,6 +58,11 @@ pub fn explanation(
         why.output = stuck.output.iter().map(|line| crate::kubectl::output::inline(line)).collect();
     } else if let Some((_, CommandRun { ending: Ending::Failed(reason), .. })) = last_command(run) {
         why.sentence = format!("The last command was refused: {reason}");
+    } else if decision.is_none_or(|decision| decision.pod.is_none())
+        && let Some(Failure::PodsRefused(sentence) | Failure::JobFailed(sentence)) =
+            run.cluster().workloads.iter().find_map(|(_, live)| live.failure.as_ref())
+    {
+        why.sentence = sentence.to_string();
     }
     Why { title: outcome.headline.clone(), ..why }
 }
@@ -173,7 +178,12 @@ fn troubles(cluster: &Cluster, workload: WorkloadId) -> Vec<String> {
     let of_others = (!names.is_empty()).then(|| {
         format!("{} {} Pending pods", words::list(&names), words::agree(names.len(), "has", "have"))
     });
+    let failure = cluster.workloads[workload].failure.as_ref().map(|failure| match failure {
+        Failure::PodsRefused(_) => "new pods are refused".into(),
+        Failure::JobFailed(_) => "the Job has failed".into(),
+    });
     [
+        failure,
         clause(counts.unplaced, "Pending"),
         clause(counts.active - counts.unplaced - counts.ready, "not Ready"),
         clause(counts.terminating, "Terminating"),
