@@ -99,8 +99,14 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
             format!("no matches for kind {kind:?} in version {version:?}"),
         ),
     };
-    let diagnostic =
+    let mut diagnostic =
         Diagnostic::error(Code::UnknownKind, message).path(field).at(object.nearest_span(&[field]));
+    if schema.name == kind && version.contains("beta") {
+        diagnostic = diagnostic.hint(format!(
+            "A chart may choose an old version when `helm template` cannot ask a cluster. \
+             Then add --api-versions {right}/{kind} --kube-version 1.34."
+        ));
+    }
     diagnostics.add(diagnostic.repair(format!("Read as {} in {right}.", schema.name)));
     object.set_text(&["apiVersion"], *right);
     object.set_text(&["kind"], schema.name);

@@ -8,6 +8,8 @@ pub const DEPTH: usize = 100;
 pub const VALUES: usize = 1_000_000;
 /// Entries in one list or map that bears on placement.
 pub const ENTRIES: usize = 1000;
+/// Shards, node sets and the like.
+pub const WORKLOADS_OF_A_RESOURCE: usize = 100;
 pub const NODES: usize = 10_000;
 pub const PODS: usize = 200_000;
 /// With surge and terminating pods.

@@ -16,6 +16,7 @@ mod repair;
 pub mod replace;
 pub mod rewrite;
 mod schema;
+mod shape;
 mod skipped;
 pub mod splice;
 pub mod syntax;

@@ -5,13 +5,17 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::complete::{Filler, Fragment, Origin, fragments};
+use super::complete::{
+    Filler, Fragment, Fragments, Origin, Related, depends_on_others, dumped_namespaces, fragments,
+};
 use super::decode::{self, At, DecodeContext};
 use super::kinds::{Class, classify, impossible_kind};
 use super::schema::{self, Struct, conform};
 use super::syntax::ParsedObject;
 use super::{Options, Reading, Rewrite, Tree, limits, template_hash};
-use crate::model::{Code, Diagnostic, Diagnostics, Kind, Span, Text, keys, names, words};
+use crate::model::{
+    Code, Diagnostic, Diagnostics, Kind, Provenance, Span, Text, keys, names, words,
+};
 
 #[derive(Default)]
 pub struct Reader {
@@ -24,6 +28,8 @@ pub struct Reader {
     first_skipped: Option<Span>,
     /// The first Pod as written, to be multiplied if it stays alone.
     first_pod: Option<(Tree, Span)>,
+    /// Resources that are read after all others, each with the text that it stands for.
+    pub postponed: Vec<(Tree, Rewrite)>,
     /// For the workloads that the current object has yet to give.
     hash_offsets: VecDeque<u64>,
     /// Present if what the decoders read is recorded, with the workloads' names that are in use.
@@ -65,6 +71,10 @@ impl Reader {
         let is_known = matches!(class, Class::Known { .. });
         let rewritten = match class {
             Class::Known { schema, repaired } => {
+                let context = DecodeContext::new(&tree, diagnostics, false);
+                if decode::hook::is_left_out(context.root(), schema.name) {
+                    return;
+                }
                 if schema.name == "Pod" && self.reading.objects.pods.is_empty() && !in_list {
                     let mut pod = tree.clone();
                     template_hash::write_offset(&mut pod, self.hash_offsets.front().copied());
@@ -79,6 +89,10 @@ impl Reader {
                 );
             }
             Class::Irrelevant => return self.skip(kind, kind_span),
+            Class::Other if depends_on_others(&tree) => {
+                let place = Rewrite { span, in_list, is_known, objects: Vec::new() };
+                return self.postponed.push((tree, place));
+            }
             Class::Other => {
                 if let Some(message) = impossible_kind(&tree) {
                     let diagnostic =
@@ -93,10 +107,7 @@ impl Reader {
                 if found.is_empty() {
                     return self.skip(kind, kind_span);
                 }
-                found
-                    .into_iter()
-                    .flat_map(|fragment| self.fragment(fragment, diagnostics))
-                    .collect()
+                self.fragments(found, diagnostics)
             }
         };
         if !rewritten.is_empty() {
@@ -111,12 +122,37 @@ impl Reader {
         self.first_skipped.get_or_insert(span);
     }
 
+    fn read_postponed(&mut self, diagnostics: &mut Diagnostics) {
+        let postponed = std::mem::take(&mut self.postponed);
+        if postponed.is_empty() {
+            return;
+        }
+        self.hash_offsets.clear();
+        let dumped = dumped_namespaces(&self.reading.objects);
+        let related = Related::new(postponed.iter().map(|(tree, _)| tree), dumped);
+        for (resource, place) in &postponed {
+            let objects = self.fragments(related.fragments(resource), diagnostics);
+            if !objects.is_empty() || !place.in_list {
+                self.reading.rewrites.push(Rewrite { objects, ..place.clone() });
+            }
+        }
+        self.reading.rewrites.sort_by_key(|rewrite| rewrite.span);
+    }
+
+    pub fn fragments(&mut self, all: Fragments, diagnostics: &mut Diagnostics) -> Vec<Tree> {
+        diagnostics.extend(all.remarks);
+        all.found.into_iter().flat_map(|fragment| self.fragment(fragment, diagnostics)).collect()
+    }
+
     fn fragment(
         &mut self,
         Fragment { mut object, origin, form, name }: Fragment,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Tree> {
-        let (kind, schema) = match self.options.as_stateful_set {
+        let is_stateful_set = object
+            .str_at(&["kind"])
+            .map_or(self.options.as_stateful_set, |kind| kind == "StatefulSet");
+        let (kind, schema) = match is_stateful_set {
             true => ("StatefulSet", &schema::STATEFUL_SET),
             false => ("Deployment", &schema::DEPLOYMENT),
         };
@@ -132,7 +168,7 @@ impl Reader {
         if let Some(replicas) = self.options.replicas {
             object.set(&["spec", "replicas"], Tree::plain(replicas, span));
         }
-        if self.options.as_stateful_set {
+        if is_stateful_set {
             object.reach(&["spec"]).remove("strategy");
         }
         object.set_text(&["apiVersion"], "apps/v1");
@@ -217,7 +253,7 @@ impl Reader {
         for object in &mut whole {
             let offset = self.hash_offsets.front().copied();
             let context = DecodeContext::new(object, diagnostics, self.recording.is_some());
-            self.decode(context.root(), schema.name);
+            self.decode(context.root(), schema.name, origin);
             if origin == Origin::Object {
                 decode::check_mounts(context.root(), schema.name);
             }
@@ -228,7 +264,7 @@ impl Reader {
         if changed { whole } else { Vec::new() }
     }
 
-    fn decode(&mut self, object: At, kind: &'static str) {
+    fn decode(&mut self, object: At, kind: &'static str, origin: Origin) {
         let objects = &mut self.reading.objects;
         let referenced = &mut objects.referenced;
         let mut slots = Slots { positions: &mut self.positions, object, kind };
@@ -261,6 +297,11 @@ impl Reader {
                 let kind =
                     Kind::all().find(|known| known.name() == kind).unwrap_or(Kind::Deployment);
                 let mut workload = decode::workload(object, kind);
+                workload.provenance = match origin {
+                    Origin::Chart | Origin::Operator => Provenance::Settings,
+                    _ if kind == Kind::Job && decode::hook::is_hook(object) => Provenance::Hook,
+                    _ => Provenance::Manifest,
+                };
                 if let Some(offset) = self.hash_offsets.pop_front() {
                     template_hash::add_offset(&mut workload, offset);
                 }
@@ -272,6 +313,7 @@ impl Reader {
     }
 
     pub fn finish(mut self, diagnostics: &mut Diagnostics) -> Reading {
+        self.read_postponed(diagnostics);
         for owner in self.reading.objects.pods.iter().filter_map(|pod| pod.owner.as_ref()) {
             // It has a bearing, and its pods get a warning.
             self.skipped.remove(owner.kind.as_str());

@@ -23,6 +23,7 @@ pub enum Code {
     Extenders,
     Fitted,
     Forbidden,
+    HelmHook,
     HelmTemplate,
     InvalidValue,
     JobFailed,

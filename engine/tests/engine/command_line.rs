@@ -6,10 +6,13 @@ use std::process::{Command, Stdio};
 use crate::support::*;
 
 fn skewlab(arguments: &[&str], input: &[u8]) -> (i32, String) {
+    invoke(&[&["run"], arguments].concat(), input)
+}
+
+pub fn invoke(arguments: &[&str], input: &[u8]) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_skewlab"));
     let mut child = command
         .current_dir(fixture_path("pastes"))
-        .arg("run")
         .args(arguments)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -2,6 +2,8 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod admission;
+mod articles;
+mod charts;
 #[cfg(feature = "cli")]
 mod command_line;
 mod commands;
@@ -15,6 +17,7 @@ mod fragments;
 mod frames;
 mod limits;
 mod mutations;
+mod operators;
 mod outcome;
 mod recordings;
 mod repairs;

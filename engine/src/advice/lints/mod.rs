@@ -24,6 +24,7 @@ mod unknown_label_key;
 use super::context::LintContext;
 use super::disruption_checks::DisruptionChecks;
 use super::finding::Finding;
+use crate::model::Provenance;
 use crate::scheduler::SpreadConstraint;
 
 type ConstraintLint = fn(&LintContext, &SpreadConstraint) -> Option<Finding>;
@@ -48,15 +49,17 @@ const OF_WORKING_CONSTRAINTS: [ConstraintLint; 6] = [
     not_a_cap::check,
 ];
 
-const OF_WORKLOADS: [WorkloadLint; 8] = [
-    budget_never_allows::check,
-    budgets_overlap::check,
-    quorum_at_risk::check,
-    blocks_rollout::check,
-    no_match_label_keys::check,
-    blocks_drain::check,
-    pending_in_outage::check,
-    no_budget::check,
+/// Each with whether it needs the whole manifests: a chart or an operator may add a budget, and
+/// decides how pods are replaced.
+const OF_WORKLOADS: [(WorkloadLint, bool); 8] = [
+    (budget_never_allows::check, false),
+    (budgets_overlap::check, false),
+    (quorum_at_risk::check, false),
+    (blocks_rollout::check, true),
+    (no_match_label_keys::check, true),
+    (blocks_drain::check, false),
+    (pending_in_outage::check, false),
+    (no_budget::check, true),
 ];
 
 pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Vec<Finding> {
@@ -68,8 +71,32 @@ pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Vec<Finding> {
                 .extend(OF_WORKING_CONSTRAINTS.iter().filter_map(|lint| lint(context, constraint))),
         }
     }
-    findings.extend(OF_WORKLOADS.iter().filter_map(|lint| lint(context, checks)));
-    findings
+    let applies = |needs_manifests: bool| match context.workload.provenance {
+        Provenance::Manifest => true,
+        Provenance::Settings => !needs_manifests,
+        Provenance::Hook => false,
+    };
+    let lints = OF_WORKLOADS.iter().filter(|(_, needs_manifests)| applies(*needs_manifests));
+    findings.extend(lints.filter_map(|(lint, _)| lint(context, checks)));
+    merge_repeats(findings)
+}
+
+/// What is true of several constraints is said once, with the lines of each.
+fn merge_repeats(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut merged = Vec::<Finding>::new();
+    for new in findings {
+        let is_same = |held: &&mut Finding| {
+            held.diagnostic.message == new.diagnostic.message && held.reason == new.reason
+        };
+        match merged.iter_mut().find(is_same) {
+            Some(held) => {
+                held.related.extend(new.diagnostic.location);
+                held.candidates.extend(new.candidates);
+            }
+            None => merged.push(new),
+        }
+    }
+    merged
 }
 
 /// What every lint's file takes.

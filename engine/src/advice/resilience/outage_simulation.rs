@@ -3,7 +3,7 @@
 use super::outage::{FailureDomain, is_tied_to_node};
 use super::survival::{SurvivalRow, SurvivalState};
 use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
-use crate::model::{Budget, words};
+use crate::model::{Budget, Provenance, words};
 use crate::simulation::{Fork, Run};
 
 pub struct OutageSimulation {
@@ -43,6 +43,7 @@ impl OutageSimulation {
         for (id, live) in cluster.workloads.iter() {
             let counts = match only {
                 Some(only) => id == only,
+                None if live.spec.provenance == Provenance::Hook => false,
                 None => live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod)),
             };
             ready += if counts { live.counts.ready } else { 0 };

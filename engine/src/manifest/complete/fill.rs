@@ -1,11 +1,10 @@
 //! Fills in the required fields that an object lacks, and says so.
 
-use super::ASSUMED_REPLICAS;
+use super::fragment::asks_for_device;
+use super::{ASSUMED_REPLICAS, SPREAD};
 use crate::manifest::decode::{invalid, required};
 use crate::manifest::{Tree, schema};
 use crate::model::{Code, Diagnostic, Diagnostics, Labels, Span, Text, keys, names, words};
-
-const SPREAD: &str = "topologySpreadConstraints";
 
 /// Decides whether a gap is a fault or only to be expected.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,8 +12,10 @@ pub enum Origin {
     /// It has a kind, so the API server would judge it as it stands.
     Object,
     Fragment,
-    /// Helm values or an operator's resource, from which a program makes the real object.
+    /// Helm values or an unknown resource, from which a program makes the real object.
     Chart,
+    /// The resource of an operator whose labels and defaults are known.
+    Operator,
 }
 
 pub struct Filler<'a> {
@@ -79,7 +80,7 @@ impl Filler<'_> {
         }
         self.labels_and_selector(&mut object);
         self.pod(&mut object, &["spec", "template"]);
-        if labels_were_given && self.origin == Origin::Object {
+        if labels_were_given && matches!(self.origin, Origin::Object | Origin::Operator) {
             vec![object]
         } else {
             self.split_by_label_keys(object)
@@ -137,15 +138,19 @@ impl Filler<'_> {
         let spec = object.reach(&spec_path);
         let path = || spec_path.join(".");
         if spec.get("containers").is_none_or(Tree::is_blank) {
+            // A pod as a whole can ask only for CPU, memory and huge pages.
+            let resources = asks_for_device(spec).then(|| spec.remove("resources")).flatten();
+            let asks = if resources.is_some() { "has these resources" } else { "requests nothing" };
             self.assume(
                 required(format!("{}.containers", path()), ""),
                 span,
-                "The pods have one container that requests nothing.".into(),
+                format!("The pods have one container that {asks}."),
             );
-            let container = Tree::map(
+            let mut container = Tree::map(
                 [("name", Tree::text(&name, span)), ("image", Tree::text(&name, span))],
                 span,
             );
+            container.entries_mut().extend(resources);
             spec.set(&["containers"], Tree::list(vec![container], span));
         }
         for list in ["containers", "initContainers"] {
@@ -304,7 +309,7 @@ fn accepted_labels(selector: &Tree) -> Labels {
 }
 
 /// Labels that make a pod match its own constraints or, without any, its own anti-affinity.
-fn selected_labels(spec: &Tree) -> Labels {
+pub fn selected_labels(spec: &Tree) -> Labels {
     let constraints = spec.get(SPREAD).map_or(&[][..], Tree::items).iter();
     let lists = spec.dig(&["affinity", "podAntiAffinity"]).map_or(&[][..], Tree::entries);
     let terms = lists

@@ -1,12 +1,18 @@
 //! Opens up the two wrappings that hide fields: JSON patches, and YAML kept in a string.
 
+use super::fragment::SCHEDULING;
+use super::placeholder;
 use crate::manifest::{Tree, Value, syntax};
 use crate::model::{Diagnostics, Span};
 
 pub fn unwrap(mut document: Tree) -> Tree {
     document.each_mut(&mut |tree| {
-        if let Some(inner) = embedded(tree) {
-            *tree = inner;
+        if tree.as_str().is_some_and(|text| text.contains('\n') && text.contains("topologyKey")) {
+            open(tree);
+        }
+        if let Value::Map(entries) = &mut tree.value {
+            let settings = entries.iter_mut().filter(|it| SCHEDULING.contains(&it.key.as_str()));
+            settings.for_each(|setting| open(&mut setting.tree));
         }
         if let Some(patched) = applied(tree) {
             *tree = patched;
@@ -16,21 +22,29 @@ pub fn unwrap(mut document: Tree) -> Tree {
 }
 
 /// Inline kustomize patches and many charts hold YAML in a block of text.
-fn embedded(tree: &Tree) -> Option<Tree> {
-    let text = tree.as_str().filter(|text| {
-        text.contains('\n') && text.contains("topologyKey") && text.len() < 1 << 16
-    })?;
+fn open(tree: &mut Tree) {
     // An alias could multiply each such block, outside the budget of the text around it.
-    if text.contains('*') {
-        return None;
+    let Some(text) = tree.as_str().filter(|text| text.len() < 1 << 16 && !text.contains('*'))
+    else {
+        return;
+    };
+    let inner = match text.contains("{{") {
+        true => placeholder::masked_block(text).and_then(|text| syntax::document(&text).ok()),
+        false => None,
+    };
+    if let Some(mut inner) =
+        inner.or_else(|| parsed(text, tree.span)).filter(|it| it.as_text().is_none())
+    {
+        relocate(&mut inner, tree.span);
+        *tree = inner;
     }
-    let mut found = None;
-    syntax::read(text, tree.span.source, &mut Diagnostics::default(), &mut |piece, _| {
-        found = Some(piece.tree)
-    });
-    let mut inner = found.filter(|inner| inner.as_text().is_none())?;
-    relocate(&mut inner, tree.span);
-    Some(inner)
+}
+
+fn parsed(text: &str, span: Span) -> Option<Tree> {
+    let (mut found, mut diagnostics) = (None, Diagnostics::default());
+    syntax::read(text, span.source, &mut diagnostics, &mut |piece, _| found = Some(piece.tree));
+    // Lines of a template that were skipped as prose would change what the rest means.
+    found.filter(|_| !text.contains("{{") || diagnostics.iter().next().is_none())
 }
 
 fn relocate(tree: &mut Tree, span: Span) {

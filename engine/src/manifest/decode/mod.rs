@@ -5,6 +5,7 @@ mod affinity;
 mod at;
 mod containers;
 mod delays;
+pub mod hook;
 mod job;
 mod metadata;
 mod mounts;

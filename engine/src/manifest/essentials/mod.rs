@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 pub use left_out::LeftOut;
 
+use super::complete::{Related, dumped_namespaces};
 use super::in_text::{line_before, line_end, value_range};
 use super::reader::Reader;
 use super::rewrite::{dedented, join_documents};
@@ -28,11 +29,18 @@ pub fn essentials(
 ) -> Result<String, Box<Diagnostic>> {
     let mut diagnostics = Diagnostics::default();
     let tidy = syntax::tidy(text.into(), Source::Manifests, &mut diagnostics);
-    let mut shortener = Shortener { options, names: Rc::default(), left_out };
+    let mut shortener = Shortener {
+        options,
+        names: Rc::default(),
+        postponed: Vec::new(),
+        dumped: BTreeSet::new(),
+        left_out,
+    };
     let mut documents = Vec::new();
     syntax::read(&tidy, Source::Manifests, &mut diagnostics, &mut |object, _| {
         documents.extend(shortener.shorten(&tidy, object));
     });
+    documents.extend(shortener.write_postponed());
     if let Some(error) = diagnostics.iter().find(|diagnostic| diagnostic.is_fatal()) {
         return Err(error.clone().into());
     }
@@ -46,6 +54,9 @@ struct Shortener<'a> {
     options: Options,
     /// Of the workloads so far in the default namespace, which a fragment's name must avoid.
     names: Rc<BTreeSet<(&'static str, Text)>>,
+    /// The resources whose pods depend on the rest of the text, and what they need to know of it.
+    postponed: Vec<Tree>,
+    dumped: BTreeSet<Text>,
     left_out: &'a mut LeftOut,
 }
 
@@ -59,11 +70,17 @@ struct Meaning {
     names: Vec<(&'static str, Text)>,
     /// The name that `generateName` gave, which depends on its place in the text.
     generated_name: Option<Text>,
+    is_postponed: bool,
+    dumped: BTreeSet<Text>,
 }
 
 impl Shortener<'_> {
     fn shorten(&mut self, text: &str, object: ParsedObject) -> Vec<String> {
         let meaning = self.meaning_of(object.clone());
+        if meaning.is_postponed {
+            self.postponed.push(object.tree);
+            return Vec::new();
+        }
         if meaning.parts_read.is_empty() && meaning.diagnostics.iter().next().is_none() {
             self.left_out.add_object(&object.tree);
             return Vec::new();
@@ -71,15 +88,43 @@ impl Shortener<'_> {
         let in_place = self.cut_in_place(text, &object, &meaning);
         let documents = in_place.map_or_else(|| self.write_anew(&meaning), |text| vec![text]);
         Rc::make_mut(&mut self.names).extend(meaning.names);
+        self.dumped.extend(meaning.dumped);
+        documents
+    }
+
+    /// Each becomes the workloads that it stands for, which need nothing else.
+    fn write_postponed(mut self) -> Vec<String> {
+        let resources = std::mem::take(&mut self.postponed);
+        let related = Related::new(resources.iter(), std::mem::take(&mut self.dumped));
+        let mut documents = Vec::new();
+        for resource in &resources {
+            let meaning = self.record(false, |reader, diagnostics| {
+                reader.fragments(related.fragments(resource), diagnostics);
+            });
+            if meaning.parts_read.is_empty() {
+                self.left_out.add_object(resource);
+            }
+            documents.extend(self.write_anew(&meaning));
+            Rc::make_mut(&mut self.names).extend(meaning.names);
+        }
         documents
     }
 
     fn meaning_of(&self, object: ParsedObject) -> Meaning {
         let is_unnamed = object.tree.dig(&["metadata", "generateName"]).is_some()
             && object.tree.dig(&["metadata", "name"]).is_none();
+        self.record(is_unnamed, |reader, diagnostics| reader.take(object, diagnostics))
+    }
+
+    fn record(
+        &self,
+        is_unnamed: bool,
+        read: impl FnOnce(&mut Reader, &mut Diagnostics),
+    ) -> Meaning {
         let mut reader = Reader::recording(self.options, self.names.clone());
         let mut diagnostics = Diagnostics::default();
-        reader.take(object, &mut diagnostics);
+        read(&mut reader, &mut diagnostics);
+        let is_postponed = !std::mem::take(&mut reader.postponed).is_empty();
         let parts_read = std::mem::take(&mut reader.reading.parts_read);
         let objects = reader.finish(&mut Diagnostics::default()).objects;
         let workloads = objects.workloads.iter();
@@ -89,6 +134,8 @@ impl Shortener<'_> {
         Meaning {
             parts_read,
             diagnostics,
+            is_postponed,
+            dumped: dumped_namespaces(&objects),
             generated_name: own_names.next().filter(|_| is_unnamed).cloned(),
             hashes: workloads.clone().map(|it| it.template.fingerprint.bits()).collect(),
             names: (workloads.filter(|workload| workload.namespace == "default"))

@@ -213,6 +213,8 @@ impl Walk<'_> {
                 }
             }
             (Type::TextMap | Type::QuantityMap, Value::Map(entries)) => {
+                // `kubectl apply` drops a key whose value is null.
+                entries.retain(|entry| !entry.tree.is_null());
                 let element =
                     if matches!(kind, Type::TextMap) { Type::Text } else { Type::Quantity };
                 for entry in entries {

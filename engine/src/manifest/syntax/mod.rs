@@ -1,6 +1,8 @@
 //! Text to trees, one object at a time, and back.
 
+mod frame;
 mod json;
+mod prose;
 mod split;
 mod tidy;
 mod write_json;
@@ -15,6 +17,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::shape::name_by_shape;
 use super::{DUMP_COMMAND, Entry, Tree, Value, limits};
 use crate::model::{Code, Diagnostic, Diagnostics, Source, Span, Text};
 use split::{Region, RegionKind};
@@ -59,6 +62,8 @@ pub fn read(
         match kind {
             RegionKind::Prose => diagnostics.add(prose().at(first_line)),
             RegionKind::Printout => diagnostics.add(printout().at(first_line)),
+            RegionKind::Excerpt => diagnostics.add(excerpt().at(first_line)),
+            RegionKind::Terraform => diagnostics.add(terraform().at(first_line)),
             RegionKind::Manifest => {
                 let aliased_values = &mut aliased_values;
                 let mut receiver = Receiver {
@@ -218,6 +223,18 @@ fn prose() -> Diagnostic {
     )
 }
 
+fn excerpt() -> Diagnostic {
+    let message =
+        "This looks like an excerpt, since the text also has a whole workload. It was skipped.";
+    Diagnostic::warning(Code::Prose, message).hint("To read it too, put a line with --- above it.")
+}
+
+fn terraform() -> Diagnostic {
+    Diagnostic::error(Code::Syntax, "This is Terraform, and Skewlab reads only YAML and JSON.")
+        .hint("Apply it to a cluster, and paste the objects that it makes.")
+        .command("kubectl get deployments,statefulsets -o yaml")
+}
+
 fn printout() -> Diagnostic {
     let message = "This is kubectl's table or describe output, which leaves out what placement \
         depends on. Dump the cluster as JSON and open that file.";
@@ -260,6 +277,7 @@ impl Receiver<'_> {
             item.set_text(&["apiVersion"], version);
             item.set_text(&["kind"], kind);
         }
+        name_by_shape(item);
     }
 
     /// Whether a top-level key opens a List's items. kubectl prints `kind` only after them.
@@ -286,6 +304,7 @@ impl Receiver<'_> {
                 }
             }
         } else if !tree.is_null() {
+            name_by_shape(&mut tree);
             self.hand_over(tree, false);
         }
         self.item_type = None;

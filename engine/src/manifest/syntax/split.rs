@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::prose;
+
 pub struct Region {
     pub kind: RegionKind,
     pub range: Range<usize>,
@@ -13,6 +15,9 @@ pub enum RegionKind {
     Prose,
     /// kubectl's table or describe output.
     Printout,
+    /// Part of a manifest that an article also gives whole.
+    Excerpt,
+    Terraform,
 }
 
 #[derive(Default)]
@@ -23,7 +28,12 @@ struct Splitter {
     open: Option<(RegionKind, usize)>,
     /// The indentation of a line that began a `|` or `>` scalar, inside which nothing is a marker.
     block_scalar: Option<usize>,
-    in_diagram: bool,
+    /// Inside a fence that holds a diagram or a program.
+    in_other_language: bool,
+    /// The open region has an `apiVersion` or a `kind`.
+    is_object: bool,
+    has_prose: bool,
+    follows_blank_line: bool,
 }
 
 pub fn regions(text: &str) -> Vec<Region> {
@@ -35,20 +45,44 @@ pub fn regions(text: &str) -> Vec<Region> {
     }
     splitter.close(offset, offset);
     let mut regions = splitter.regions;
-    // "Note: ..." in an article looks like YAML, so amid prose a region must earn its place.
-    if regions.iter().any(|region| region.kind == RegionKind::Prose) {
-        let signs = ["kind", "spec", "topology", "ffinity", "nodeSelector", "tolerations"];
-        for region in regions.iter_mut().filter(|region| region.kind == RegionKind::Manifest) {
-            let is_sign = |word: &str| {
-                word.split_once(':')
-                    .is_some_and(|(key, _)| signs.iter().any(|sign| key.contains(sign)))
-            };
-            if !text[region.range.clone()].split([' ', '\n', '{', ',']).any(is_sign) {
-                region.kind = RegionKind::Prose;
-            }
-        }
+    if regions.iter().any(|region| matches!(region.kind, RegionKind::Prose | RegionKind::Terraform))
+    {
+        pick_from_article(text, &mut regions);
     }
     regions
+}
+
+/// "Note: ..." in an article looks like YAML, so amid prose a region must earn its place.
+fn pick_from_article(text: &str, regions: &mut [Region]) {
+    let has_key = |region: &Region, key: &str| {
+        let mut words = text[region.range.clone()].split([' ', '\n', '{', ',']);
+        words.any(|word| word.split_once(':').is_some_and(|(own, _)| own.trim_matches('"') == key))
+    };
+    let is_manifest = |region: &Region| region.kind == RegionKind::Manifest;
+    let has_workload = regions.iter().any(|region| {
+        is_manifest(region) && has_key(region, "kind") && has_key(region, "containers")
+    });
+    let has_constraints = regions.iter().any(|region| {
+        is_manifest(region) && has_key(region, "kind") && has_key(region, "topologyKey")
+    });
+    for region in regions.iter_mut().filter(|region| is_manifest(region)) {
+        let follows_separator = text[..region.range.start].trim_end().ends_with("---");
+        // Constraints that no whole object has are what the article is about.
+        let is_repeat = has_workload && (has_constraints || !has_key(region, "topologyKey"));
+        if !prose::has_manifest_key(&text[region.range.clone()]) {
+            region.kind = RegionKind::Prose;
+        } else if is_repeat
+            && !follows_separator
+            && !has_key(region, "kind")
+            && !has_key(region, "items")
+        {
+            region.kind = RegionKind::Excerpt;
+        }
+    }
+    if regions.iter().any(is_manifest) {
+        let programs = regions.iter_mut().filter(|region| region.kind == RegionKind::Terraform);
+        programs.for_each(|region| region.kind = RegionKind::Prose);
+    }
 }
 
 impl Splitter {
@@ -56,6 +90,8 @@ impl Splitter {
         let content = line.trim_ascii();
         let indent = line.len() - line.trim_ascii_start().len();
         let next = offset + line.len();
+        let follows_blank_line =
+            std::mem::replace(&mut self.follows_blank_line, content.is_empty());
         if content.is_empty() || self.block_scalar.is_some_and(|outer| indent > outer) {
             return;
         }
@@ -63,10 +99,15 @@ impl Splitter {
         if let Some(language) = content.strip_prefix("```").or_else(|| content.strip_prefix("~~~"))
         {
             self.close(offset, next);
-            self.in_diagram = language.contains("mermaid");
+            self.in_other_language = prose::is_other_language(language);
             return;
         }
         let kind = self.open.map(|(kind, _)| kind);
+        if let Some((RegionKind::Terraform, base)) = self.open
+            && (indent > base || content == "}")
+        {
+            return;
+        }
         let in_manifest = kind == Some(RegionKind::Manifest);
         if !in_manifest || self.open.is_some_and(|(_, base)| indent <= base) {
             if let Some(rest) = separator(content) {
@@ -81,20 +122,27 @@ impl Splitter {
             if content.starts_with('#') {
                 return;
             }
-            let found = self.classify(content, kind);
+            let found = self.classify(content, kind, follows_blank_line);
             if Some(found) != kind {
                 if kind.is_some() {
                     self.close(offset, offset);
                 }
                 self.open = Some((found, indent));
             }
+            self.has_prose |= found == RegionKind::Prose;
+            self.is_object |= content.starts_with("apiVersion:") || content.starts_with("kind:");
         }
         if opens_block_scalar(content) {
             self.block_scalar = Some(indent);
         }
     }
 
-    fn classify(&self, content: &str, open: Option<RegionKind>) -> RegionKind {
+    fn classify(
+        &self,
+        content: &str,
+        open: Option<RegionKind>,
+        starts_paragraph: bool,
+    ) -> RegionKind {
         let starts_data =
             is_key_line(content) || content.starts_with(['{', '[']) && !content.contains("](");
         let is_yaml = starts_data || content.starts_with(['-', '"', '\'', '}', ']', '&', '!', ',']);
@@ -104,19 +152,38 @@ impl Splitter {
         };
         let is_diagram = content.starts_with("graph ") || content.starts_with("flowchart ");
         match open {
-            _ if self.in_diagram || is_diagram => RegionKind::Prose,
+            _ if prose::opens_terraform_block(content) => RegionKind::Terraform,
+            _ if self.in_other_language || is_diagram => RegionKind::Prose,
             _ if is_printout_head(content) => RegionKind::Printout,
             Some(RegionKind::Printout) if !content.starts_with("apiVersion") => {
                 RegionKind::Printout
             }
-            Some(RegionKind::Prose) if !starts_data => RegionKind::Prose,
+            Some(RegionKind::Prose | RegionKind::Terraform)
+                if !starts_data || prose::is_remark(content) || prose::is_caption(content) =>
+            {
+                RegionKind::Prose
+            }
+            Some(RegionKind::Manifest)
+                if starts_paragraph && self.ends_manifest(content, is_yaml) =>
+            {
+                RegionKind::Prose
+            }
             Some(RegionKind::Manifest) if !is_yaml && is_sentence() => RegionKind::Prose,
             None if !is_yaml => RegionKind::Prose,
             _ => RegionKind::Manifest,
         }
     }
 
+    /// Whether an article goes on with this line, after a manifest and a blank line.
+    fn ends_manifest(&self, content: &str, is_yaml: bool) -> bool {
+        let is_heading = !is_yaml && !content.contains([':', '=']);
+        let is_text = is_heading || prose::is_remark(content) || prose::is_bullet(content);
+        (self.is_object || self.has_prose) && is_text
+            || self.has_prose && prose::is_caption(content)
+    }
+
     fn close(&mut self, end: usize, next_start: usize) {
+        self.is_object = false;
         if let Some((kind, _)) = self.open.take() {
             self.regions.push(Region { kind, range: self.start..end });
         }

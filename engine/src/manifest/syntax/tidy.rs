@@ -1,11 +1,16 @@
 //! Undoes what web pages and articles do to YAML. Lines keep their numbers.
 
+use std::ops::Range;
+
 use crate::model::{Code, Diagnostic, Diagnostics, Source, Span};
 
 const WIDE_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2003}', '\u{2002}'];
 const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{2060}'];
 
 pub fn tidy(mut text: String, source: Source, diagnostics: &mut Diagnostics) -> String {
+    if let Some(unframed) = super::frame::unframed(&text) {
+        text = unframed;
+    }
     if !text.is_ascii() {
         if text.contains(INVISIBLE) {
             text.retain(|c| !INVISIBLE.contains(&c));
@@ -21,33 +26,30 @@ pub fn tidy(mut text: String, source: Source, diagnostics: &mut Diagnostics) -> 
     if text.match_indices('\r').any(|(index, _)| text.as_bytes().get(index + 1) != Some(&b'\n')) {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
-    for index in elisions(&text) {
+    for dots in elisions(&text) {
         let note = "A line of dots was read as \"lines left out\" and skipped.";
-        diagnostics
-            .add(Diagnostic::note(Code::Elision, note).at(Span::new(source, index..index + 3)));
-        text.replace_range(index..index + 3, "#..");
+        let span = Span::new(source, dots.start..dots.start + 3);
+        diagnostics.add(Diagnostic::note(Code::Elision, note).at(span));
+        text.replace_range(dots.clone(), &format!("#..{}", " ".repeat(dots.len() - 3)));
     }
     text
 }
 
-/// Lines that hold only `...` or `…`, both three bytes long, other than YAML's end of a document.
-fn elisions(text: &str) -> Vec<usize> {
-    let stands_alone = |index: &usize| {
-        let before = text[..*index].trim_end_matches(' ');
-        let after = text[index + 3..].trim_start_matches([' ', '\r']);
-        if !(before.is_empty() || before.ends_with('\n'))
-            || !(after.is_empty() || after.starts_with('\n'))
-        {
-            return false;
+/// Lines that hold only `…` or three dots or more, other than YAML's end of a document.
+fn elisions(text: &str) -> Vec<Range<usize>> {
+    let whole_line = |(index, _): (usize, &str)| {
+        let before = text[..index].trim_end_matches(' ');
+        if !before.is_empty() && !before.ends_with('\n') {
+            return None;
         }
+        let after = text[index..].trim_start_matches(['.', '…', ' ', '\r']);
+        let dots = text[index..text.len() - after.len()].trim_end();
         let next = after.trim_start();
-        let ends_document =
-            next.is_empty() || next.starts_with("---") || next.starts_with("apiVersion");
-        !(before.len() == *index && ends_document && text[*index..].starts_with('.'))
+        let ends_document = dots == "..."
+            && before.len() == index
+            && (next.is_empty() || next.starts_with("---") || next.starts_with("apiVersion"));
+        let stands_alone = after.is_empty() || after.starts_with('\n');
+        (stands_alone && !ends_document).then_some(index..index + dots.len())
     };
-    text.match_indices("...")
-        .chain(text.match_indices('…'))
-        .map(|(index, _)| index)
-        .filter(stands_alone)
-        .collect()
+    text.match_indices("...").chain(text.match_indices('…')).filter_map(whole_line).collect()
 }

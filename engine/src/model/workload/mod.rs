@@ -39,7 +39,18 @@ pub struct Workload {
     /// The label that tells its revisions apart.
     pub revision_key: &'static str,
     pub stored: ClusterMetadata,
+    pub provenance: Provenance,
     pub span: Span,
+}
+
+/// What a workload was read from, which limits what advice can say of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Provenance {
+    Manifest,
+    /// A chart's values or an operator's resource, which show only part of what is made from them.
+    Settings,
+    /// A Job that Helm runs during an install or an upgrade, and that is no part of the service.
+    Hook,
 }
 
 /// A template, and how many pods of it a workload wants.
@@ -131,6 +142,7 @@ impl Workload {
 
             revision_key: kind.facts().revision_key,
             stored: ClusterMetadata::default(),
+            provenance: Provenance::Manifest,
             span: Span::default(),
         }
     }
