@@ -1,10 +1,11 @@
 use std::rc::Rc;
 
 use super::{
-    Cluster, Counts, LiveNode, LivePod, LivePodClass, LiveRevision, LiveWorkload, Load, NodeId,
-    PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status, WorkloadId,
+    Cluster, Counts, Failure, LiveClaim, LiveNode, LivePod, LivePodClass, LiveRevision,
+    LiveWorkload, Load, NodeId, PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status,
+    WorkloadId,
 };
-use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Text, Workload};
+use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Workload};
 
 /// An id one past the end of its table adds a row.
 #[derive(Clone, Debug)]
@@ -18,13 +19,15 @@ pub enum Event {
     PodChanged(PodId, Status),
     WorkloadSet(WorkloadId, Rc<Workload>),
     PastDeadline(WorkloadId, bool),
+    WorkloadFailed(WorkloadId, Option<Box<Failure>>),
     RevisionAdded(Rc<Revision>, u32),
     RevisionResized(RevisionId, u32),
     /// Makes it the workload's current one, under this number.
     RolledTo(RevisionId, u32),
     BudgetSet(Rc<Budget>),
     ReferencedObjectsSet(Rc<ReferencedObjects>),
-    ClaimProvisioned(Box<(Namespaced, Text)>),
+    /// `None` deletes it.
+    ClaimSet(Box<(Namespaced, Option<LiveClaim>)>),
 }
 
 /// What an event means to those who keep counts of the cluster.
@@ -68,10 +71,14 @@ impl Cluster {
                     pods,
                     counts,
                     past_deadline: false,
+                    failure: None,
                 });
             }
             Event::WorkloadSet(id, spec) => self.workloads[*id].spec = spec.clone(),
             Event::PastDeadline(id, past) => self.workloads[*id].past_deadline = *past,
+            Event::WorkloadFailed(id, failure) => {
+                self.workloads[*id].failure = failure.as_deref().cloned()
+            }
             Event::RevisionAdded(revision, number) => {
                 let live = LiveRevision {
                     revision: revision.clone(),
@@ -93,11 +100,15 @@ impl Cluster {
                 self.budgets.push(budget.clone());
             }
             Event::ReferencedObjectsSet(referenced) => {
+                self.storage.absorb(&self.referenced, referenced);
                 self.referenced = referenced.clone();
+                let used: Vec<_> = self.claim_uses.keys().cloned().collect();
+                used.iter().for_each(|key| self.refresh_driver(key));
                 notify(ClusterChange::Topology);
             }
-            Event::ClaimProvisioned(tie) => {
-                self.claim_zones.insert(tie.0.clone(), tie.1.clone());
+            Event::ClaimSet(set) => {
+                self.storage.set(&set.0, set.1.clone());
+                self.refresh_driver(&set.0);
                 notify(ClusterChange::Claim);
             }
         }
@@ -141,6 +152,9 @@ impl Cluster {
         self.pods.push(LivePod { facts, status });
         self.recount(id, &Counts::default());
         self.update_node_load(id, status.presence(), 1, notify);
+        if let Some(at) = status.presence() {
+            self.begin_using_claims(id, at.node);
+        }
     }
 
     fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(ClusterChange)) {
@@ -158,6 +172,11 @@ impl Cluster {
         if old.presence() != new.presence() {
             self.update_node_load(id, old.presence(), -1, notify);
             self.update_node_load(id, new.presence(), 1, notify);
+            match (old.presence(), new.presence()) {
+                (None, Some(at)) => self.begin_using_claims(id, at.node),
+                (Some(at), None) => self.stop_using_claims(id, at.node),
+                _ => {}
+            }
         }
     }
 

@@ -1,7 +1,9 @@
 //! The control plane around the scheduler, on a virtual clock. Each controller is a struct in its
 //! own file, and works on a shared `Context`.
 
+mod admission;
 mod adoption;
+mod attach_detach;
 mod causes;
 mod context;
 mod control_plane;
@@ -15,7 +17,9 @@ mod kubelet;
 mod node_lifecycle;
 mod pod_gc;
 mod queue;
+mod refusal_report;
 mod replica_set;
+mod reported_causes;
 mod rollout_progress;
 mod stateful_set;
 mod step;
@@ -41,6 +45,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(replica_set::ReplicaSetController),
         Box::new(stateful_set::StatefulSetController::default()),
         Box::new(daemon_set::DaemonSetController),
+        Box::new(attach_detach::AttachDetachController::default()),
         Box::new(kubelet::Kubelet::new(timing)),
         Box::new(node_lifecycle::NodeLifecycleController::default()),
         Box::new(taint_eviction::TaintEvictionController::default()),
@@ -48,6 +53,8 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(job::JobController::default()),
         Box::new(DrainController::default()),
         Box::new(rollout_progress::RolloutProgress::default()),
+        Box::new(refusal_report::RefusalReport::default()),
         Box::new(Descheduler),
+        Box::new(reported_causes::ReportedCauses),
     ]
 }

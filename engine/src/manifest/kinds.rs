@@ -5,7 +5,7 @@ use super::schema::{self, Struct};
 use crate::model::{Code, Diagnostic, Diagnostics, words};
 
 /// The kinds that are simulated, with their API versions.
-static KNOWN: [(&str, &Struct); 16] = [
+static KNOWN: &[(&str, &Struct)] = &[
     ("v1", &schema::POD),
     ("v1", &schema::NODE),
     ("apps/v1", &schema::DEPLOYMENT),
@@ -17,10 +17,14 @@ static KNOWN: [(&str, &Struct); 16] = [
     ("policy/v1", &schema::BUDGET),
     ("v1", &schema::SERVICE),
     ("v1", &schema::NAMESPACE),
+    ("v1", &schema::LIMIT_RANGE),
+    ("v1", &schema::QUOTA),
+    ("node.k8s.io/v1", &schema::RUNTIME_CLASS),
     ("scheduling.k8s.io/v1", &schema::PRIORITY_CLASS),
     ("v1", &schema::CLAIM),
     ("v1", &schema::PERSISTENT_VOLUME),
     ("storage.k8s.io/v1", &schema::STORAGE_CLASS),
+    ("storage.k8s.io/v1", &schema::CSI_NODE),
     ("kubescheduler.config.k8s.io/v1", &schema::SCHEDULER_CONFIG),
 ];
 
@@ -66,6 +70,11 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
     if let Some(instead) = consequence_of_leaving_out(&kind) {
         return Class::NotSimulated(instead);
     }
+    if changes_objects(&kind, &version, object) {
+        return Class::NotSimulated(
+            "it can change pods, which are placed without its changes unless running pods show them",
+        );
+    }
     if OPAQUE.contains(&kind.as_str()) {
         return Class::Irrelevant;
     }
@@ -90,8 +99,14 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
             format!("no matches for kind {kind:?} in version {version:?}"),
         ),
     };
-    let diagnostic =
+    let mut diagnostic =
         Diagnostic::error(Code::UnknownKind, message).path(field).at(object.nearest_span(&[field]));
+    if schema.name == kind && version.contains("beta") {
+        diagnostic = diagnostic.hint(format!(
+            "A chart may choose an old version when `helm template` cannot ask a cluster. \
+             Then add --api-versions {right}/{kind} --kube-version 1.34."
+        ));
+    }
     diagnostics.add(diagnostic.repair(format!("Read as {} in {right}.", schema.name)));
     object.set_text(&["apiVersion"], *right);
     object.set_text(&["kind"], schema.name);
@@ -131,6 +146,21 @@ fn fix_case(object: &mut Tree, name: &str, diagnostics: &mut Diagnostics) -> boo
     true
 }
 
+/// Whether it is a webhook or a policy that changes objects as they are made, or makes others.
+fn changes_objects(kind: &str, version: &str, object: &Tree) -> bool {
+    let rules = object.dig(&["spec", "rules"]).map_or(&[][..], Tree::items);
+    match kind {
+        "ClusterPolicy" | "Policy" => {
+            rules.iter().any(|rule| rule.has("mutate") || rule.has("generate"))
+        }
+        "ClusterAdmissionPolicy" | "AdmissionPolicy" => {
+            object.dig(&["spec", "mutating"]).and_then(Tree::as_bool) == Some(true)
+        }
+        "GeneratingPolicy" | "PodDefault" | "PodPreset" | "SidecarSet" | "WorkloadSpread" => true,
+        _ => kind.contains("Mutating") || version.starts_with("mutations.gatekeeper.sh/"),
+    }
+}
+
 fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
     Some(match kind {
         "HorizontalPodAutoscaler" | "ScaledObject" | "ScaledJob" => {
@@ -140,14 +170,10 @@ fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
         "NodePool" | "Provisioner" | "MachineAutoscaler" | "ClusterAutoscaler" => {
             "this autoscaler adds no node for Pending pods"
         }
-        "LimitRange" => "its default requests are not added to pods",
-        "ResourceQuota" => "no pod is refused for quota",
+        "ComputeClass" => "it adds no node, and gives its pods no toleration or request",
         "ReplicationController" => "it makes no pods; a ReplicaSet would",
         "ResourceClaim" | "ResourceClaimTemplate" | "ResourceSlice" => "devices rule out no node",
-        "CSINode" | "CSIStorageCapacity" => "volume limits and storage capacity rule out no node",
-        "MutatingWebhookConfiguration" | "MutatingAdmissionPolicy" => {
-            "pods are placed as they are written"
-        }
+        "CSIStorageCapacity" => "storage capacity rules out no node",
         "PodGroup" => "its pods are placed one at a time",
         "DeschedulerPolicy" => {
             "the `deschedule` command runs the topology spread strategy with its defaults"

@@ -1,5 +1,6 @@
 //! Kubernetes' nouns as small typed values.
 
+mod admission;
 mod affinity;
 mod budget;
 mod chance;
@@ -8,6 +9,7 @@ mod diagnostic;
 mod diagnostics;
 pub mod keys;
 mod labels;
+mod missing_storage;
 pub mod names;
 mod node;
 mod objects;
@@ -24,6 +26,7 @@ mod volume;
 pub mod words;
 mod workload;
 
+pub use admission::*;
 pub use affinity::*;
 pub use budget::*;
 pub use chance::*;
@@ -31,6 +34,7 @@ pub use code::Code;
 pub use diagnostic::*;
 pub use diagnostics::Diagnostics;
 pub use labels::*;
+pub use missing_storage::MissingStorage;
 pub use node::*;
 pub use objects::*;
 pub use pod::*;

@@ -1,6 +1,9 @@
 //! The engine as its users see it. One binary, because each takes seconds to link.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod admission;
+mod articles;
+mod charts;
 #[cfg(feature = "cli")]
 mod command_line;
 mod commands;
@@ -14,6 +17,7 @@ mod fragments;
 mod frames;
 mod limits;
 mod mutations;
+mod operators;
 mod outcome;
 mod recordings;
 mod repairs;

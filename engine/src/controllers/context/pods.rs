@@ -13,9 +13,9 @@ use crate::controllers::{ActionKind, StepDescription};
 use crate::manifest::limits;
 use crate::model::{
     Code, Diagnostic, Labels, Node, Phase, Plugin, PodSpec, Pool, Selector, StableHash, Text,
-    Workload, keys, words,
+    Workload, words,
 };
-use crate::scheduler::{Rejection, unprovisioned_claims};
+use crate::scheduler::Rejection;
 
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
@@ -32,7 +32,7 @@ pub struct PodRegistry {
 }
 
 impl Context {
-    /// Runs admission, and returns the pod class that results.
+    /// Fills in what the API server gives every pod, and returns the pod class that results.
     pub fn admit(
         &mut self,
         workload: WorkloadId,
@@ -59,7 +59,7 @@ impl Context {
         })
     }
 
-    fn intern(&mut self, class: PodClass) -> PodClassId {
+    pub(super) fn intern(&mut self, class: PodClass) -> PodClassId {
         if let Some(id) = self.registry.classes.get(&class) {
             return *id;
         }
@@ -86,6 +86,7 @@ impl Context {
             labels.set(workload.revision_key, revision.hash.clone());
         }
         customise(&mut labels, &mut spec);
+        self.mutate_replica(&revision, &mut spec);
         self.admit(revision.workload, labels, spec, own_claims, selector)
     }
 
@@ -123,6 +124,7 @@ impl Context {
             deletion_cost: template.deletion_cost,
             restarts: 0,
             recorded_message: None,
+            container_fault: None,
             origin: if self.phase == RunPhase::Commands {
                 PodOrigin::Later
             } else {
@@ -132,6 +134,9 @@ impl Context {
         let mut status = Status::new(class);
         status.node = template.node.as_ref().map(|name| self.node_or_absent(name));
         let status = self.pinned(|| replica_pin_name(&workload, number), status);
+        if !self.admits_replica(&revision, class, status.node.filter(|_| !status.pinned)) {
+            return None;
+        }
         let pod = self.create_pod(facts, status)?;
         if let Some(node) = self.cluster.pods[pod].status.node {
             self.notify(Notification::PodBound(pod, node));
@@ -176,6 +181,7 @@ impl Context {
             }
         }
         self.registry.present += 1;
+        let status = Status { class: self.add_ephemeral_claims(&facts, status.class), ..status };
         let pod = self.cluster.pods.next_id();
         self.dirty.insert(facts.workload);
         self.emit(Event::PodCreated(Rc::new(facts), status));
@@ -196,14 +202,6 @@ impl Context {
                 u32::MAX
             };
             self.queue.push(pod, class.priority, place);
-        }
-    }
-
-    pub fn provision_claims(&mut self, pod: PodId, node: NodeId) {
-        for claim in unprovisioned_claims(&self.cluster, self.cluster.class_of(pod)) {
-            if let Some(zone) = self.cluster.nodes[node].node.labels.get(keys::ZONE) {
-                self.emit(Event::ClaimProvisioned(Box::new((claim, zone.clone()))));
-            }
         }
     }
 

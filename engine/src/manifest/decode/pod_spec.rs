@@ -21,11 +21,15 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         priority_class: spec.get("priorityClassName").text(),
         priority: spec.get("priority").integer().map(|priority| priority as i32),
         never_preempts: spec.get("preemptionPolicy").str() == "Never",
+        has_preemption_policy: !spec.get("preemptionPolicy").str().is_empty(),
+        has_deadline: spec.get("activeDeadlineSeconds").integer().is_some(),
+        runtime_class: spec.get("runtimeClassName").text(),
         gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).collect(),
         claims: volumes
             .clone()
             .filter_map(|volume| volume.dig(&["persistentVolumeClaim", "claimName"]).non_empty())
             .collect(),
+        ephemeral_claims: super::volume::ephemeral_claims(spec),
         has_empty_dir: volumes.clone().any(|volume| volume.get("emptyDir").exists()),
         grace_seconds: spec.get("terminationGracePeriodSeconds").integer().unwrap_or(30),
         ..PodSpec::default()
@@ -59,28 +63,14 @@ fn lines(spec: At) -> SpecLines {
 }
 
 fn warn_of_what_is_not_simulated(spec: At) {
-    let fields = [
-        ("resourceClaims", "pods are placed as if every node could meet the claim"),
-        (
-            "runtimeClassName",
-            "a RuntimeClass can add a node selector, tolerations and overhead, and none is added",
-        ),
-    ];
-    for (field, instead) in fields {
-        if spec.get(field).tree().is_some_and(|tree| !tree.is_blank()) {
-            spec.get(field).report(Diagnostic::not_simulated(field, instead));
-        }
-    }
-    for volume in spec.get("volumes").items().filter_map(|volume| volume.get("ephemeral").present())
-    {
-        volume.report(Diagnostic::not_simulated(
-            "An ephemeral volume's claim",
-            "pods are placed as if every node could provide it",
-        ));
+    let claims = spec.get("resourceClaims");
+    if claims.tree().is_some_and(|tree| !tree.is_blank()) {
+        let instead = "pods are placed as if every node could meet the claim";
+        claims.report(Diagnostic::not_simulated("resourceClaims", instead));
     }
 }
 
-fn toleration(toleration: At) -> Toleration {
+pub fn toleration(toleration: At) -> Toleration {
     let [key, operator, value, effect] =
         ["key", "operator", "value", "effect"].map(|field| toleration.get(field));
     let exists = operator.str() == "Exists";

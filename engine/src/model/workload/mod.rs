@@ -1,12 +1,16 @@
 //! Workloads, and the pod templates that they hold.
 
+mod job;
 mod kind;
 
+pub use job::*;
 pub use kind::*;
 
 use std::rc::Rc;
 
-use super::{Labels, Owner, PodSpec, Selector, Span, SpecLines, StableHash, Text, words};
+use super::{
+    ClaimTemplate, Labels, Owner, PodSpec, Selector, Span, SpecLines, StableHash, Text, words,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Workload {
@@ -26,14 +30,27 @@ pub struct Workload {
     pub other_templates: Vec<PodSet>,
     pub update: UpdatePolicy,
     pub min_ready_seconds: u32,
+    /// A Job's `podFailurePolicy`.
+    pub failure_rules: Vec<PodFailureRule>,
 
-    /// The names of its `volumeClaimTemplates`.
-    pub claim_templates: Vec<Text>,
+    /// Its `volumeClaimTemplates`.
+    pub claim_templates: Vec<ClaimTemplate>,
 
     /// The label that tells its revisions apart.
     pub revision_key: &'static str,
     pub stored: ClusterMetadata,
+    pub provenance: Provenance,
     pub span: Span,
+}
+
+/// What a workload was read from, which limits what advice can say of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Provenance {
+    Manifest,
+    /// A chart's values or an operator's resource, which show only part of what is made from them.
+    Settings,
+    /// A Job that Helm runs during an install or an upgrade, and that is no part of the service.
+    Hook,
 }
 
 /// A template, and how many pods of it a workload wants.
@@ -51,6 +68,8 @@ pub struct ClusterMetadata {
     pub revision: Option<u32>,
     /// A StatefulSet's `status.updateRevision`.
     pub update_revision: Option<Text>,
+    /// The message of its ReplicaFailure condition.
+    pub replica_failure: Option<Text>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -117,11 +136,13 @@ impl Workload {
             other_templates: Vec::new(),
             update,
             min_ready_seconds: 0,
+            failure_rules: Vec::new(),
 
             claim_templates: Vec::new(),
 
             revision_key: kind.facts().revision_key,
             stored: ClusterMetadata::default(),
+            provenance: Provenance::Manifest,
             span: Span::default(),
         }
     }
