@@ -31,7 +31,7 @@ test.describe("on a touch screen", () => {
       await lab.box("gpu-a2").getByText("gpu-a2").tap();
       await expect(lab.inspector).toBeVisible();
       await lab.touchDrag(lab.button("Move gpu-a2"), lab.box("rack-b1"));
-      await lab.button("Close the inspector").tap();
+      await lab.button("Close the inspector").click();
     });
   });
 });

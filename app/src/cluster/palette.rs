@@ -99,6 +99,7 @@ fn Bin() -> impl IntoView {
     view! {
         <button
             class="button bin"
+            data-held=move || drag.active.read().is_some()
             data-wanted=move || drag.active.read().is_some() || !selection.items.read().is_empty()
             aria-label="Bin"
             title="Drop here to delete"

@@ -65,16 +65,19 @@ fn misaligned_line(document: &str, at: usize) -> Option<(Range<usize>, String)> 
     if document.len() > MOST_BYTES || document.trim_start().starts_with(['{', '[']) {
         return None;
     }
-    let above: Vec<_> = content_lines(document).take_while(|line| line.start <= at).collect();
-    // The line itself and the one before, then each that began a block around them.
-    let mut least = usize::MAX;
-    let suspects = above.into_iter().rev().enumerate().filter(|(distance, line)| {
-        let own = indentation(&document[line.clone()]);
-        let is_suspect = *distance < 2 || own <= least;
-        least = if *distance == 0 { least } else { least.min(own) };
-        is_suspect
-    });
-    let trials = suspects.flat_map(|(_, line)| SHIFTS.map(|shift| (line.clone(), shift)));
+    let mut lines: Vec<_> = content_lines(document).collect();
+    let through = lines.partition_point(|line| line.start <= at);
+    let next = lines.get(through).cloned();
+    lines.truncate(through);
+    // The line itself and its neighbours, then each that began a block around them.
+    let (own, mut least) = (lines.pop(), usize::MAX);
+    let opens_block = |line: &Range<usize>| {
+        let margin = indentation(&document[line.clone()]);
+        least = least.min(margin);
+        margin == least
+    };
+    let suspects = own.into_iter().chain(next).chain(lines.into_iter().rev().filter(opens_block));
+    let trials = suspects.flat_map(|line| SHIFTS.map(|shift| (line.clone(), shift)));
     let cures = trials.take(MOST_BYTES / document.len()).filter_map(|(line, shift)| {
         let moved = shifted(&document[line.clone()], shift)?;
         let cured = [&document[..line.start], &moved, &document[line.end..]].concat();

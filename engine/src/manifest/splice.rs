@@ -168,7 +168,7 @@ impl<'a> MapInText<'a> {
     }
 }
 
-fn flow(tree: &Tree) -> String {
+pub fn flow(tree: &Tree) -> String {
     let field = |entry: &Entry| {
         format!("{}: {}", flow(&Tree::text(entry.key.clone(), tree.span)), flow(&entry.tree))
     };

@@ -188,6 +188,16 @@ fn annotations_that_the_engine_reads_stay() {
 }
 
 #[test]
+fn a_sleep_before_stopping_is_kept_as_seconds() {
+    let hook = "        lifecycle:\n          preStop:\n            exec: {command: [sh, -c, 'sleep 20; notify hunter2']}\n";
+    let shared = shared_manifests(&format!("{EXAMPLE}{hook}"));
+    assert!(
+        shared.starts_with("# Edit") && shared.ends_with("preStop: {sleep: {seconds: 20}}\n"),
+        "{shared}"
+    );
+}
+
+#[test]
 fn anchors_merges_repeated_keys_and_embedded_yaml_give_a_whole_link() {
     let with_container = |lines: &str| EXAMPLE.replace("        image: inference:1.4\n", lines);
     let indented = EXAMPLE.replace('\n', "\n    ");

@@ -82,6 +82,13 @@ impl<'a, 'd> At<'a, 'd> {
         self.read(Use::Value)
     }
 
+    /// Has links hold a map that means the same, in place of this one. Its spans are `NOWHERE`.
+    pub fn share_as(self, stand_in: impl FnOnce() -> Tree) {
+        if let Some((reads, tree)) = self.document.reads.as_ref().zip(self.unread()) {
+            reads.borrow_mut().add_stand_in(tree, stand_in());
+        }
+    }
+
     pub fn exists(self) -> bool {
         self.read(Use::Presence).is_some()
     }

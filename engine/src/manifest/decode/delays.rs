@@ -2,17 +2,16 @@
 
 use super::At;
 use crate::manifest::Tree;
-use crate::model::Delays;
+use crate::model::{Delays, Span};
 
 const SHELLS: [&str; 5] = ["sh", "bash", "ash", "dash", "zsh"];
 
 pub fn read(container: At) -> Delays {
     let initial_delay = |probe| container.dig(&[probe, "initialDelaySeconds"]).count_or(0);
     let hook = container.dig(&["lifecycle", "preStop"]);
-    // A command is free text, so it is read in the way that leaves it out of links.
     let pre_stop = match hook.dig(&["sleep", "seconds"]).present() {
         Some(seconds) => seconds.count_or(0),
-        None => hook.tree().and_then(pre_stop_seconds).unwrap_or(0),
+        None => sleep_in_command(hook),
     };
     Delays {
         startup: initial_delay("startupProbe"),
@@ -21,11 +20,15 @@ pub fn read(container: At) -> Delays {
     }
 }
 
-/// How long a `preStop` hook sleeps, by its `sleep` action or by the `sleep`s in its command.
-pub fn pre_stop_seconds(hook: &Tree) -> Option<u32> {
-    if let Some(seconds) = hook.dig(&["sleep", "seconds"]) {
-        return seconds.as_integer()?.try_into().ok();
-    }
+/// A command is free text, so a link holds only its seconds.
+fn sleep_in_command(hook: At) -> u32 {
+    let Some(seconds) = hook.tree().and_then(pre_stop_seconds) else { return 0 };
+    let map = |key, value| Tree::map([(key, value)], Span::NOWHERE);
+    hook.share_as(|| map("sleep", map("seconds", Tree::plain(seconds, Span::NOWHERE))));
+    seconds
+}
+
+fn pre_stop_seconds(hook: &Tree) -> Option<u32> {
     let command = hook.dig(&["exec", "command"])?.items();
     let words: Vec<_> = command.iter().filter_map(Tree::as_str).collect();
     let seconds = match words[..] {

@@ -13,16 +13,26 @@ pub enum Use {
 
 /// By address, since made-up values share their spans.
 #[derive(Default)]
-pub struct Reads(FxHashMap<*const Tree, Use>);
+pub struct Reads {
+    uses: FxHashMap<*const Tree, Use>,
+    stand_ins: FxHashMap<*const Tree, Tree>,
+}
 
 impl Reads {
     pub fn add(&mut self, tree: &Tree, new: Use) {
-        self.0.entry(tree).and_modify(|old| *old = new.max(*old)).or_insert(new);
+        self.uses.entry(tree).and_modify(|old| *old = new.max(*old)).or_insert(new);
+    }
+
+    pub fn add_stand_in(&mut self, tree: &Tree, stand_in: Tree) {
+        self.stand_ins.insert(tree, stand_in);
     }
 
     /// `tree` without all that was not read, or `None` if that leaves nothing.
     pub fn part_of(&self, tree: &Tree) -> Option<Tree> {
-        let used = self.0.get(&std::ptr::from_ref(tree));
+        if let Some(stand_in) = self.stand_ins.get(&std::ptr::from_ref(tree)) {
+            return Some(Tree { span: tree.span, ..stand_in.clone() });
+        }
+        let used = self.uses.get(&std::ptr::from_ref(tree));
         let entry = |entry: &Entry| {
             let tree = self.part_of(&entry.tree)?;
             Some(Entry { key: entry.key.clone(), key_span: entry.key_span, tree })

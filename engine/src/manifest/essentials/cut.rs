@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::{LeftOut, Meaning};
 use crate::manifest::in_text::{after_colon, entry_range, is_flow, line_start, value_range};
 use crate::manifest::removal::{removal, with_removals};
-use crate::manifest::splice::Splice;
-use crate::manifest::{Entry, LEFT_OUT, Tree};
+use crate::manifest::splice::{Splice, flow};
+use crate::manifest::{Entry, LEFT_OUT, Tree, syntax};
 use crate::model::{Code, Diagnostic, Span};
 
 pub struct Cut<'a> {
     text: &'a str,
-    /// The values that were read and hold no others, by where they were written.
+    /// The values that were read and hold no others, or what stands in for them, by where they were written.
     leaves: FxHashMap<Range<usize>, &'a Tree>,
     /// The errors that a reader of the shared text should get too.
     errors: Vec<Span>,
@@ -45,10 +45,10 @@ impl<'a> Cut<'a> {
     }
 
     fn add_leaves(&mut self, part: &'a Tree) {
-        if part.members().next().is_none() {
-            self.leaves.insert(part.span.range(), part);
+        match part.members().all(|(_, inner)| inner.span == Span::NOWHERE) {
+            true => _ = self.leaves.insert(part.span.range(), part),
+            false => part.members().for_each(|(_, inner)| self.add_leaves(inner)),
         }
-        part.members().for_each(|(_, inner)| self.add_leaves(inner));
     }
 
     /// The text in `range`, which holds `object`, after the cuts.
@@ -103,20 +103,20 @@ impl<'a> Cut<'a> {
     fn cut_within(&mut self, member: Member, left_out: &mut LeftOut) {
         let Member { entry, tree } = member;
         let mut range = value_range(self.text, tree);
+        let given = self.leaves.get(&tree.span.range()).filter(|leaf| !leaf.entries().is_empty());
         let stand_in = match tree.as_text() {
             _ if tree.is_blank() || self.text[range.start..].starts_with('*') => return,
             Some(_) if self.is_value_kept(member) => return,
-            Some(_) => LEFT_OUT,
+            Some(_) => Tree::text(LEFT_OUT, tree.span),
             None if members(tree).any(|inner| self.is_kept(inner)) => {
                 return self.cut_members(tree, left_out);
             }
-            None if tree.is_map() => "{}",
-            None => "[]",
+            None if tree.is_map() => given.map_or(Tree::map([], tree.span), |&it| it.clone()),
+            None => Tree::list(Vec::new(), tree.span),
         };
         tree.entries().iter().for_each(|entry| left_out.add_field(entry));
         let is_json = self.text[self.range(member, true).start..].starts_with('"');
-        let mut text =
-            if is_json && stand_in == LEFT_OUT { format!("{stand_in:?}") } else { stand_in.into() };
+        let mut text = if is_json { syntax::to_json(&stand_in) } else { flow(&stand_in) };
         if let Some(entry) = entry {
             range.start = after_colon(self.text, entry);
             text.insert(0, ' ');
