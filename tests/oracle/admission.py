@@ -53,14 +53,17 @@ class ReportingKubelets(Kubelets):
 
 @contextlib.contextmanager
 def cluster() -> Iterator[ControlPlane]:
-    flags = "--default-unreachable-toleration-seconds=5", "--enable-admission-plugins=PodNodeSelector"
+    flags = (
+        "--default-unreachable-toleration-seconds=5",
+        "--enable-admission-plugins=PodNodeSelector",
+    )
     with ControlPlane(*flags) as plane:
         common = (f"--kubeconfig={plane.kubeconfig}", "--secure-port=0", "--leader-elect=false")
         plane.spawn("kube-scheduler", *common)
         plane.spawn(
             "kube-controller-manager",
             *common,
-            f"--controllers={CONTROLLERS},resourcequota",
+            f"--controllers={CONTROLLERS}",
             "--kube-api-qps=200",
             "--node-monitor-period=1s",
             "--node-monitor-grace-period=12s",

@@ -13,10 +13,12 @@ pub fn inspect(run: &Run, names: &[String]) -> Vec<NodeDetails> {
     let details = |id| {
         let node: &crate::model::Node = &cluster.nodes[id].node;
         let amount = |name| amount_text(name, node.allocatable.get(name));
+        // The cordon brings this taint with it, so it is not one to edit.
+        let is_own = |taint: &&Taint| !node.unschedulable || taint.key != keys::UNSCHEDULABLE;
         NodeDetails {
             name: node.name.to_string(),
             labels: node.labels.to_pairs(),
-            taints: node.taints.iter().map(ToString::to_string).collect(),
+            taints: node.taints.iter().filter(is_own).map(ToString::to_string).collect(),
             cordoned: node.unschedulable,
             cpu: amount(keys::CPU),
             memory: amount(keys::MEMORY),

@@ -49,7 +49,7 @@ fn check(
     if spec.priority.is_none() && referenced.priority_class(&spec.priority_class).is_none() {
         let name = &spec.priority_class;
         let message = format!(
-            "priorityClassName {name} is not in the input, so priority 0 is assumed. A cluster without it refuses the pods: \
+            "priorityClassName {name} is not in the input, so priority 0 is assumed unless a running pod shows another. A cluster without it refuses the pods: \
              no PriorityClass with name {name} was found."
         );
         warn(Diagnostic::warning(Code::MissingObject, message));

@@ -255,6 +255,13 @@ fn what_changes_or_owns_pods_is_never_said_to_have_no_bearing() {
 }
 
 #[test]
+fn the_inspector_shows_a_cordon_once() {
+    let cordoned = node("a1", "a").replace("status:", "spec: {unschedulable: true}\nstatus:");
+    let details = Lab::new(&(cordoned + &deployment(1, ""))).node("a1");
+    assert!(details.cordoned && details.taints.is_empty());
+}
+
+#[test]
 fn only_a_written_node_gets_the_taints_of_its_state() {
     let honoring = HARD_ZONE.replace("maxSkew", "nodeTaintsPolicy: Honor, maxSkew");
     let web = deployment(4, &format!("topologySpreadConstraints: [{honoring}],"));

@@ -44,7 +44,7 @@ impl QuotaUsage {
         let objects = &cluster.referenced;
         let quotas = objects.admission.quotas_in(&class.namespace);
         let mut totals = Vec::new();
-        for (name, quota) in quotas.filter(|(_, quota)| covers(quota, &class.spec, objects)) {
+        for (name, quota) in quotas.filter(|(_, quota)| covers(quota, class, objects)) {
             check_is_specified(&name.1, quota, &class.spec)?;
             let used = self.used.entry(name.clone()).or_insert_with(|| {
                 let unseen = |own: &QuotaLimit| self.unseen.get(name)?.get(&own.name).copied();
@@ -66,7 +66,7 @@ fn count(cluster: &Cluster, namespace: &Text, quota: &ResourceQuota) -> Vec<i64>
     for (_, live) in cluster.classes.iter() {
         if live.counts.present > 0
             && live.class.namespace == *namespace
-            && covers(quota, &live.class.spec, &cluster.referenced)
+            && covers(quota, &live.class, &cluster.referenced)
         {
             let pods = counted_pods(cluster, live);
             for (total, each) in totals.iter_mut().zip(usage(quota, &live.class.spec)) {
@@ -97,19 +97,18 @@ fn usage(quota: &ResourceQuota, spec: &PodSpec) -> Vec<i64> {
     quota.limits.iter().map(amount).collect()
 }
 
-fn covers(quota: &ResourceQuota, spec: &PodSpec, objects: &ReferencedObjects) -> bool {
+fn covers(quota: &ResourceQuota, class: &PodClass, objects: &ReferencedObjects) -> bool {
+    let spec = &*class.spec;
     let is_in = |scope: &Requirement| match scope.key.as_str() {
         "Terminating" => spec.has_deadline,
         "NotTerminating" => !spec.has_deadline,
         "BestEffort" => is_best_effort(spec),
         "NotBestEffort" => !is_best_effort(spec),
         "PriorityClass" => scope.accepts(priority_class_name(spec, objects)),
-        "CrossNamespacePodAffinity" => {
-            // Admission has given a term without namespaces the pod's own, so one is not enough.
-            spec.pod_terms
-                .iter()
-                .any(|term| term.namespace_selector.is_some() || term.namespaces.len() > 1)
-        }
+        "CrossNamespacePodAffinity" => spec.pod_terms.iter().any(|term| {
+            term.namespace_selector.is_some()
+                || term.namespaces.iter().any(|own| *own != class.namespace)
+        }),
         _ => false,
     };
     quota.scopes.iter().all(is_in)

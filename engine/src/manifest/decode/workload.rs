@@ -55,7 +55,7 @@ fn stateful_set(object: At, spec: At) -> Workload {
 }
 
 fn check_stateful_set(object: At, set: &Workload) {
-    if set.name.contains('.') {
+    if set.name.contains('.') && !metadata::is_stored(object) {
         let name = object.dig(&["metadata", "name"]);
         let diagnostic = invalid(name.path(), &set.name, "must not contain dots");
         name.report(diagnostic.repair("Simulated as written."));
