@@ -18,8 +18,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '192'
-    memory: 2048Gi
+    cpu: 191450m
+    memory: 1998Gi
+    ephemeral-storage: '76224326324'
     pods: '100'
     nvidia.com/gpu: '8'
 ---
@@ -41,8 +42,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '192'
-    memory: 2048Gi
+    cpu: 191450m
+    memory: 1998Gi
+    ephemeral-storage: '76224326324'
     pods: '100'
     nvidia.com/gpu: '8'
 ---
@@ -64,8 +66,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '192'
-    memory: 2048Gi
+    cpu: 191450m
+    memory: 1998Gi
+    ephemeral-storage: '76224326324'
     pods: '100'
     nvidia.com/gpu: '8'
 ---
@@ -87,8 +90,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '192'
-    memory: 2048Gi
+    cpu: 191450m
+    memory: 1998Gi
+    ephemeral-storage: '76224326324'
     pods: '100'
     nvidia.com/gpu: '8'
 ---
@@ -110,8 +114,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '192'
-    memory: 2048Gi
+    cpu: 191450m
+    memory: 1998Gi
+    ephemeral-storage: '76224326324'
     pods: '100'
     nvidia.com/gpu: '8'
 ---
@@ -133,7 +138,8 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '192'
-    memory: 2048Gi
+    cpu: 191450m
+    memory: 1998Gi
+    ephemeral-storage: '76224326324'
     pods: '100'
     nvidia.com/gpu: '8'

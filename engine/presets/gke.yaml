@@ -18,8 +18,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '208'
-    memory: 1872Gi
+    cpu: 207410m
+    memory: 1885812064Ki
+    ephemeral-storage: '47060071478'
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -41,8 +42,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '208'
-    memory: 1872Gi
+    cpu: 207410m
+    memory: 1885812064Ki
+    ephemeral-storage: '47060071478'
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -64,8 +66,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '208'
-    memory: 1872Gi
+    cpu: 207410m
+    memory: 1885812064Ki
+    ephemeral-storage: '47060071478'
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -87,8 +90,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '208'
-    memory: 1872Gi
+    cpu: 207410m
+    memory: 1885812064Ki
+    ephemeral-storage: '47060071478'
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -110,8 +114,9 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '208'
-    memory: 1872Gi
+    cpu: 207410m
+    memory: 1885812064Ki
+    ephemeral-storage: '47060071478'
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -133,7 +138,8 @@ metadata:
     nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
 status:
   allocatable:
-    cpu: '208'
-    memory: 1872Gi
+    cpu: 207410m
+    memory: 1885812064Ki
+    ephemeral-storage: '47060071478'
     pods: '110'
     nvidia.com/gpu: '8'

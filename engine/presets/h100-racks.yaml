@@ -16,6 +16,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -35,6 +36,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -54,6 +56,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -73,6 +76,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -92,6 +96,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -111,6 +116,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -130,6 +136,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -149,6 +156,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -168,6 +176,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -187,6 +196,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -206,6 +216,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -225,6 +236,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -244,6 +256,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -263,6 +276,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -282,6 +296,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -301,6 +316,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -320,6 +336,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -339,5 +356,6 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'

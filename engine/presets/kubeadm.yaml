@@ -17,6 +17,7 @@ status:
   allocatable:
     cpu: '4'
     memory: 16Gi
+    ephemeral-storage: 90Gi
     pods: '110'
 ---
 apiVersion: v1
@@ -31,6 +32,7 @@ status:
   allocatable:
     cpu: '16'
     memory: 64Gi
+    ephemeral-storage: 90Gi
     pods: '110'
 ---
 apiVersion: v1
@@ -45,6 +47,7 @@ status:
   allocatable:
     cpu: '16'
     memory: 64Gi
+    ephemeral-storage: 90Gi
     pods: '110'
 ---
 apiVersion: v1
@@ -59,4 +62,5 @@ status:
   allocatable:
     cpu: '16'
     memory: 64Gi
+    ephemeral-storage: 90Gi
     pods: '110'

@@ -16,6 +16,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -35,6 +36,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -53,6 +55,7 @@ status:
   allocatable:
     cpu: '64'
     memory: 256Gi
+    ephemeral-storage: 900Gi
     pods: '110'
 ---
 apiVersion: v1
@@ -71,6 +74,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -90,6 +94,7 @@ status:
   allocatable:
     cpu: '96'
     memory: 1152Gi
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -108,6 +113,7 @@ status:
   allocatable:
     cpu: '64'
     memory: 256Gi
+    ephemeral-storage: 900Gi
     pods: '110'
 ---
 apiVersion: v1
@@ -126,6 +132,7 @@ status:
   allocatable:
     cpu: '96'
     memory: 1152Gi
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -144,6 +151,7 @@ status:
   allocatable:
     cpu: '64'
     memory: 256Gi
+    ephemeral-storage: 900Gi
     pods: '110'
 ---
 apiVersion: v1
@@ -161,4 +169,5 @@ status:
   allocatable:
     cpu: '64'
     memory: 256Gi
+    ephemeral-storage: 900Gi
     pods: '110'

@@ -16,6 +16,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -35,6 +36,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -54,6 +56,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -73,6 +76,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'
 ---
@@ -92,5 +96,6 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     nvidia.com/gpu: '8'

@@ -24,6 +24,8 @@ pub enum Event {
     RevisionResized(RevisionId, u32),
     /// Makes it the workload's current one, under this number.
     RolledTo(RevisionId, u32),
+    /// It is past `revisionHistoryLimit`.
+    RevisionPruned(RevisionId),
     BudgetSet(Rc<Budget>),
     ReferencedObjectsSet(Rc<ReferencedObjects>),
     /// `None` deletes it.
@@ -84,13 +86,16 @@ impl Cluster {
                     revision: revision.clone(),
                     number: *number,
                     size: 0,
+                    is_pruned: false,
                     pods: Vec::new(),
                     counts: Counts::default(),
                 };
                 self.workloads[revision.workload].revisions.push(self.revisions.push(live));
             }
             Event::RevisionResized(id, size) => self.revisions[*id].size = *size,
+            Event::RevisionPruned(id) => self.revisions[*id].is_pruned = true,
             Event::RolledTo(id, number) => {
+                self.revisions[*id].is_pruned = false;
                 self.revisions[*id].number = *number;
                 self.workloads[self.revisions[*id].revision.workload].current = Some(*id);
             }

@@ -1,6 +1,7 @@
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{Counts, PodId, RevisionId, WorkloadId};
+use super::{Counts, NodeId, PodId, RevisionId, WorkloadId};
 use crate::model::{Labels, Selector, Template, Text, Workload};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +42,8 @@ pub struct LiveRevision {
     pub number: u32,
     /// A ReplicaSet's `spec.replicas`.
     pub size: u32,
+    /// Its object is deleted. It comes back if the same template rolls out again.
+    pub is_pruned: bool,
     pub pods: Vec<PodId>,
     pub counts: Counts,
 }
@@ -49,11 +52,30 @@ impl super::Cluster {
     /// A DaemonSet, or a group of bare pods, wants as many as it has.
     pub fn wanted_pods(&self, workload: WorkloadId) -> u32 {
         let live = &self.workloads[workload];
-        if live.spec.kind.is_one_per_node() || live.spec.kind.is_bare() {
+        if live.spec.kind.is_one_per_node() && !live.spec.update.max_surge.is_zero() {
+            let present = live.pods.iter().filter(|pod| !self.pods[**pod].status.gone);
+            present.filter_map(|pod| self.daemon_node(*pod)).collect::<BTreeSet<_>>().len() as u32
+        } else if live.spec.kind.is_one_per_node() || live.spec.kind.is_bare() {
             live.counts.active + live.counts.terminating
         } else {
             live.spec.total_replicas()
         }
+    }
+
+    /// The node that a daemon pod is on or is meant for.
+    pub fn daemon_node(&self, pod: PodId) -> Option<NodeId> {
+        self.pods[pod].status.node.or_else(|| {
+            let term = self.class_of(pod).spec.node_affinity.required.as_ref()?.first()?;
+            self.node_named(term.name.0.first()?.values.first()?)
+        })
+    }
+
+    /// The revisions that a rollback can return to, and the current one, by rising number.
+    pub fn history(&self, workload: WorkloadId) -> Vec<RevisionId> {
+        let mut kept = self.workloads[workload].revisions.clone();
+        kept.retain(|id| !self.revisions[*id].is_pruned);
+        kept.sort_by_key(|id| self.revisions[*id].number);
+        kept
     }
 
     /// Whether the pod's controller would no longer select it with these labels.

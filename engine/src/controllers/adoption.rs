@@ -158,12 +158,12 @@ fn owner_of(
         let adopter = selecting(
             context,
             first_new,
-            &[Kind::ReplicaSet, Kind::StatefulSet],
+            &[Kind::ReplicaSet, Kind::ReplicationController, Kind::StatefulSet],
             &pod.namespace,
             &pod.labels,
         );
         let fits = |id: &WorkloadId| {
-            context.cluster.workloads[*id].spec.kind == Kind::ReplicaSet
+            !context.cluster.workloads[*id].spec.kind.has_ordinals()
                 || ordinal_of(pod, &context.cluster.workloads[*id].spec).is_some()
         };
         let pod_owner = match adopter.filter(fits) {

@@ -102,7 +102,7 @@ impl Descheduler {
             refusal.is_none()
         });
         let summary = match (marked.len(), output.len()) {
-            _ if constraints.is_empty() => "It looks only at DoNotSchedule constraints of pods that have a controller, and finds none.".into(),
+            _ if constraints.is_empty() => "It looks only at DoNotSchedule constraints of pods that have a controller and no local storage, and finds none.".into(),
             (_, 0) => "It finds no pod whose move would bring a skew back within maxSkew.".into(),
             (evicted, wanted) if evicted == wanted => format!("It evicts {} from the fullest domains. The scheduler alone places the replacements.", words::count(evicted, "pod")),
             (evicted, wanted) => format!("It wants {} moved, and budgets allow {evicted}.", words::count(wanted, "pod")),
@@ -129,11 +129,9 @@ fn is_evictable(context: &Context, pod: PodId) -> bool {
     let is_seen = live.status.node.is_some_and(|node| {
         context.cluster.nodes[node].exists && context.cluster.nodes[node].node.ready
     });
-    is_replaceable
-        && is_seen
-        && live.status.is_active()
-        && class.priority < SYSTEM_CRITICAL
-        && !class.spec.has_empty_dir
+    let has_local_storage = class.spec.has_empty_dir || class.spec.has_host_path;
+    let is_protected = !is_replaceable || class.priority >= SYSTEM_CRITICAL || has_local_storage;
+    is_seen && live.status.is_active() && (!is_protected || class.spec.is_always_descheduled)
 }
 
 fn pods_by_domain(
@@ -264,6 +262,32 @@ mod tests {
                 plane.call(Descheduler::run);
             });
             assert_eq!(after.pods_by_node(), pods, "{when}, minAvailable {min_available}");
+        }
+    }
+
+    #[test]
+    fn it_spares_local_storage_unless_the_pod_allows_eviction() {
+        let allowed = "annotations: {descheduler.alpha.kubernetes.io/evict: ''},";
+        let cases = [
+            ("emptyDir: {}", "", [4, 0]),
+            ("hostPath: {path: /var/log}", "", [4, 0]),
+            ("hostPath: {path: /var/log}", allowed, [2, 2]),
+        ];
+        for (volume, annotations, pods) in cases {
+            let fields = format!(
+                "volumes: [{{name: data, {volume}}}], topologySpreadConstraints: [{{maxSkew: 1, \
+                 topologyKey: {}, whenUnsatisfiable: DoNotSchedule, \
+                 labelSelector: {{matchLabels: {{app: web}}}}}}],",
+                keys::ZONE
+            );
+            let web = workload("Deployment", "replicas: 4,", &fields)
+                .replace("metadata: {labels", &format!("metadata: {{{annotations} labels"));
+            let new_node = TestCluster::new("ab", &web).cluster().nodes[NodeId(1)].node.clone();
+            let after = TestCluster::new("a", &web).then(|plane| {
+                plane.change(|context| context.set_node(NodeId(1), (*new_node).clone()));
+                plane.call(Descheduler::run);
+            });
+            assert_eq!(after.pods_by_node(), pods, "{volume} {annotations}");
         }
     }
 }

@@ -7,17 +7,23 @@ use super::{
     Timer, causes,
 };
 use crate::cluster::{NodeId, PodId};
-use crate::model::words;
+use crate::model::{Selector, words};
 
 const RETRY_MS: i64 = 5000;
 const RETRY: Timer = Timer(0);
+const TIMEOUT: Timer = Timer(1);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrainFlags {
     pub ignore_daemon_sets: bool,
     pub delete_empty_dir_data: bool,
     pub force: bool,
     pub disable_eviction: bool,
+    /// Replaces each pod's own.
+    pub grace_seconds: Option<i64>,
+    /// For each node.
+    pub timeout_ms: Option<i64>,
+    pub pod_selector: Selector,
 }
 
 /// Mirrors kubectl's `RunDrain` and `Helper.DeleteOrEvictPods`.
@@ -46,7 +52,8 @@ struct NodeDrain {
     last_try: i64,
     /// The number of events after the last try. Another is pointless until that grows.
     tried_at: usize,
-    retry_is_due: bool,
+    retry_at: Option<i64>,
+    deadline: Option<i64>,
 }
 
 impl Controller for DrainController {
@@ -58,7 +65,12 @@ impl Controller for DrainController {
 
     fn on_timer(&mut self, context: &mut Context, due: DueTimer) {
         let current = self.drain.as_mut().and_then(|drain| drain.current.as_mut());
-        if current.is_some_and(|current| std::mem::take(&mut current.retry_is_due)) {
+        // A timer may be left over from an earlier node.
+        let Some(current) = current else { return };
+        if due.timer == TIMEOUT && current.deadline == Some(due.time) {
+            context.set_clock(due.time);
+            self.give_up(context);
+        } else if due.timer == RETRY && current.retry_at.take_if(|at| *at == due.time).is_some() {
             context.set_clock(due.time);
             self.try_evictions(context, Vec::new(), false);
         }
@@ -67,7 +79,7 @@ impl Controller for DrainController {
     fn on_idle(&mut self, context: &mut Context) -> bool {
         let Some(drain) = &mut self.drain else { return false };
         let Some(current) = &mut drain.current else {
-            match (drain.nodes.pop_front(), drain.flags) {
+            match (drain.nodes.pop_front(), drain.flags.clone()) {
                 (Some(node), flags) => self.begin_node(context, node, flags),
                 (None, _) => self.drain = None,
             }
@@ -101,11 +113,11 @@ impl Controller for DrainController {
             return true;
         }
         if !current.refused.is_empty()
-            && !current.retry_is_due
+            && current.retry_at.is_none()
             && current.tried_at != context.events.len()
         {
-            current.retry_is_due = true;
             let wait = RETRY_MS - (context.cluster.now - current.last_try) % RETRY_MS;
+            current.retry_at = Some(context.cluster.now + wait);
             context.after(wait, RETRY, 0);
         }
         false
@@ -113,6 +125,13 @@ impl Controller for DrainController {
 
     /// At quiet kubectl would wait for ever. The drain goes on to the next node, as after a `--timeout`.
     fn on_quiet(&mut self, context: &mut Context) -> bool {
+        self.give_up(context)
+    }
+}
+
+impl DrainController {
+    /// Fails the node that is being drained, if there is one.
+    fn give_up(&mut self, context: &mut Context) -> bool {
         let Some(current) = self.drain.as_mut().and_then(|drain| drain.current.take()) else {
             return false;
         };
@@ -151,15 +170,14 @@ impl Controller for DrainController {
             }
             None => (
                 "error when waiting for pods to terminate: context deadline exceeded".into(),
-                causes::unready_chain(context, &current.evicted).unwrap_or_default(),
+                causes::unready_chain(context, &current.evicted)
+                    .unwrap_or_else(|| vec!["The --timeout passed before it was empty.".into()]),
             ),
         };
         fail_node_drain(context, current.node, error, chain);
         true
     }
-}
 
-impl DrainController {
     /// The nodes must already be cordoned.
     pub fn begin(&mut self, nodes: &[NodeId], flags: DrainFlags) {
         self.drain = Some(Drain { flags, nodes: nodes.iter().copied().collect(), current: None });
@@ -171,8 +189,9 @@ impl DrainController {
             let workload = &cluster.workloads[cluster.pods[pod].facts.workload].spec;
             workload.controller_kind().unwrap_or("") == kind
         };
-        let unmirrored =
-            cluster.nodes[node].pods.iter().copied().filter(|pod| !owner_is(*pod, "Node"));
+        let unmirrored = cluster.nodes[node].pods.iter().copied().filter(|pod| {
+            !owner_is(*pod, "Node") && flags.pod_selector.matches(&cluster.class_of(*pod).labels)
+        });
         let (daemons, mut pods): (Vec<_>, Vec<_>) =
             unmirrored.partition(|pod| owner_is(*pod, "DaemonSet"));
         let named = |pods: &[PodId]| {
@@ -227,16 +246,22 @@ impl DrainController {
                 error: None,
                 last_try,
                 tried_at: 0,
-                retry_is_due: false,
+                retry_at: None,
+                deadline: flags.timeout_ms.map(|wait| last_try + wait),
             });
+        }
+        if let Some(wait) = flags.timeout_ms {
+            context.after(wait, TIMEOUT, 0);
         }
         self.try_evictions(context, output, true);
     }
 
     /// A retry that evicts nothing makes no step.
     fn try_evictions(&mut self, context: &mut Context, mut output: Vec<String>, is_first: bool) {
-        let Some((flags, mut current)) =
-            self.drain.as_mut().and_then(|drain| Some((drain.flags, drain.current.take()?)))
+        let Some((flags, mut current)) = self
+            .drain
+            .as_mut()
+            .and_then(|drain| Some((drain.flags.clone(), drain.current.take()?)))
         else {
             return;
         };
@@ -246,6 +271,11 @@ impl DrainController {
                 context.cluster.pod_name(pod).clone(),
                 context.cluster.class_of(pod).namespace.clone(),
             );
+            if let Some(seconds) = flags.grace_seconds
+                && (flags.disable_eviction || context.eviction_refusal(pod).is_none())
+            {
+                context.set_grace_period(pod, seconds);
+            }
             let verdict = if flags.disable_eviction {
                 context.delete_pod(pod);
                 Ok(())
@@ -265,6 +295,9 @@ impl DrainController {
                     held = Some(refusal);
                 }
             }
+        }
+        if flags.grace_seconds == Some(0) {
+            output.extend(granted.iter().map(|pod| gone_line(context, &flags, *pod)));
         }
         let node = context.cluster.node_name(current.node);
         let mut description = match granted.len() {
@@ -311,16 +344,20 @@ impl DrainController {
 
     fn drain_lines_for_stopped(&self, context: &Context, pods: &[PodId]) -> Vec<String> {
         let Some((flags, current)) =
-            self.drain.as_ref().and_then(|drain| Some((drain.flags, drain.current.as_ref()?)))
+            self.drain.as_ref().and_then(|drain| Some((&drain.flags, drain.current.as_ref()?)))
         else {
             return Vec::new();
         };
-        let verb = if flags.disable_eviction { "deleted" } else { "evicted" };
         pods.iter()
             .filter(|pod| current.evicted.contains(pod))
-            .map(|pod| format!("pod/{} {verb}", context.cluster.pod_name(*pod)))
+            .map(|pod| gone_line(context, flags, *pod))
             .collect()
     }
+}
+
+fn gone_line(context: &Context, flags: &DrainFlags, pod: PodId) -> String {
+    let verb = if flags.disable_eviction { "deleted" } else { "evicted" };
+    format!("pod/{} {verb}", context.cluster.pod_name(pod))
 }
 
 fn fail_node_drain(context: &mut Context, node: NodeId, error: String, chain: Vec<String>) {

@@ -4,7 +4,9 @@
 mod admission;
 mod adoption;
 mod attach_detach;
+mod applied_nodes;
 mod causes;
+mod cloud_node;
 mod context;
 mod control_plane;
 mod controller;
@@ -20,6 +22,7 @@ mod queue;
 mod refusal_report;
 mod replica_set;
 mod reported_causes;
+mod revision_history;
 mod rollout_progress;
 mod stateful_set;
 mod step;
@@ -28,6 +31,8 @@ mod taint_eviction;
 mod testing;
 
 pub use adoption::install;
+pub use applied_nodes::AppliedNodes;
+pub use cloud_node::CloudNodeController;
 pub use context::Context;
 pub use control_plane::ControlPlane;
 pub use descheduler::Descheduler;
@@ -56,5 +61,8 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(refusal_report::RefusalReport::default()),
         Box::new(Descheduler),
         Box::new(reported_causes::ReportedCauses),
+        Box::new(CloudNodeController::default()),
+        Box::new(revision_history::RevisionHistory),
+        Box::new(AppliedNodes::default()),
     ]
 }

@@ -10,13 +10,13 @@ use crate::model::{Kind, Phase, StableHash, words};
 const RANKED_ROWS: usize = 12;
 
 /// Mirrors `ReplicaSetController.manageReplicas`. A Deployment's ReplicaSets are its revisions, for
-/// which its controller calls the functions here.
+/// which its controller calls the functions here. Upstream runs ReplicationControllers on it too.
 #[derive(Clone)]
 pub struct ReplicaSetController;
 
 impl Controller for ReplicaSetController {
     fn manages(&self, kind: Kind) -> bool {
-        kind == Kind::ReplicaSet
+        matches!(kind, Kind::ReplicaSet | Kind::ReplicationController)
     }
 
     fn sync(&mut self, context: &mut Context, workload: WorkloadId) {
@@ -46,7 +46,8 @@ pub(super) fn sync_replica_set(context: &mut Context, revision: RevisionId) {
         return;
     }
     let summary = format!(
-        "ReplicaSet {} wants {} and counts {active}. It counts no terminating pod, so it does not wait for one to stop.",
+        "{} {} wants {} and counts {active}. It counts no terminating pod, so it does not wait for one to stop.",
+        context.cluster.workloads[workload].spec.kind.pod_owner(),
         live.revision.name,
         words::count(size, "pod"),
     );

@@ -10,6 +10,7 @@ static KNOWN: &[(&str, &Struct)] = &[
     ("v1", &schema::NODE),
     ("apps/v1", &schema::DEPLOYMENT),
     ("apps/v1", &schema::REPLICA_SET),
+    ("v1", &schema::REPLICATION_CONTROLLER),
     ("apps/v1", &schema::STATEFUL_SET),
     ("apps/v1", &schema::DAEMON_SET),
     ("batch/v1", &schema::JOB),
@@ -171,7 +172,6 @@ fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
             "this autoscaler adds no node for Pending pods"
         }
         "ComputeClass" => "it adds no node, and gives its pods no toleration or request",
-        "ReplicationController" => "it makes no pods; a ReplicaSet would",
         "ResourceClaim" | "ResourceClaimTemplate" | "ResourceSlice" => "devices rule out no node",
         "CSIStorageCapacity" => "storage capacity rules out no node",
         "PodGroup" => "its pods are placed one at a time",

@@ -240,6 +240,7 @@ impl Reader {
         }
         match schema.name {
             "Pod" => filler.pod(&mut object, &[]),
+            "ReplicationController" => filler.pod(&mut object, &["spec", "template"]),
             "Job" => filler.job(&mut object, &["spec"]),
             "CronJob" => filler.job(&mut object, &["spec", "jobTemplate", "spec"]),
             _ => {}

@@ -5,6 +5,7 @@ use super::{IntOrPercent, Labels, Selector, Span, Text};
 pub struct Budget {
     pub namespace: Text,
     pub name: Text,
+    pub labels: Labels,
     /// `None` matches no pod.
     pub selector: Option<Selector>,
     pub min_available: Option<IntOrPercent>,

@@ -37,6 +37,9 @@ pub struct PodSpec {
     pub claims: Vec<Text>,
     pub ephemeral_claims: Vec<ClaimTemplate>,
     pub has_empty_dir: bool,
+    pub has_host_path: bool,
+    /// It has the annotation that lets the descheduler evict any pod.
+    pub is_always_descheduled: bool,
     pub grace_seconds: i64,
 }
 

@@ -16,7 +16,18 @@ macro_rules! presets {
     };
 }
 
-presets!("default", "h100-racks", "mixed", "one-zone", "uneven-zones", "kubeadm", "eks", "gke");
+presets!(
+    "default",
+    "h100-racks",
+    "mixed",
+    "one-zone",
+    "uneven-zones",
+    "kubeadm",
+    "eks",
+    "gke",
+    "eks-general",
+    "gke-general"
+);
 
 impl Preset {
     /// The title and the description.
@@ -134,6 +145,7 @@ status:
   allocatable:
     cpu: '192'
     memory: 2Ti
+    ephemeral-storage: 900Gi
     pods: '110'
     {GPU}: '8'
 "

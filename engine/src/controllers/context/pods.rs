@@ -262,6 +262,18 @@ impl Context {
         }
     }
 
+    /// Readies a pod for a deletion that names its own grace period.
+    pub fn set_grace_period(&mut self, pod: PodId, grace_seconds: i64) {
+        let (old, status) = (self.cluster.class_of(pod), self.cluster.pods[pod].status);
+        // Once a pod is terminating, its grace period can only get shorter.
+        let is_longer = grace_seconds > old.spec.grace_seconds;
+        if grace_seconds != old.spec.grace_seconds && !(is_longer && status.terminating) {
+            let spec = self.registry.specs.share(PodSpec { grace_seconds, ..(*old.spec).clone() });
+            let class = self.intern(PodClass { spec, ..(**old).clone() });
+            self.change_pod(pod, |status| status.class = class);
+        }
+    }
+
     pub fn remove_pod(&mut self, pod: PodId) {
         if !self.cluster.pods[pod].status.gone {
             self.registry.present -= 1;

@@ -30,6 +30,7 @@ pub fn drain(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
         delete_empty_dir_data: line.has("delete-emptydir-data") || line.has("delete-local-data"),
         force: line.has("force"),
         disable_eviction: line.has("disable-eviction"),
+        ..DrainFlags::default()
     };
     let summary =
         format!("kubectl cordons every node first, then empties them one by one. {STILL_COUNTS}");

@@ -20,6 +20,7 @@ mod selector;
 mod spread;
 mod volume;
 mod workload;
+mod written;
 
 pub use admission::{limit_range, resource_quota, runtime_class};
 pub use at::{At, DecodeContext, invalid, required};

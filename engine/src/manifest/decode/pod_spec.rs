@@ -31,6 +31,10 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
             .collect(),
         ephemeral_claims: super::volume::ephemeral_claims(spec),
         has_empty_dir: volumes.clone().any(|volume| volume.get("emptyDir").exists()),
+        has_host_path: volumes.clone().any(|volume| volume.get("hostPath").exists()),
+        is_always_descheduled: owner
+            .dig(&["metadata", "annotations", "descheduler.alpha.kubernetes.io/evict"])
+            .exists(),
         grace_seconds: spec.get("terminationGracePeriodSeconds").integer().unwrap_or(30),
         ..PodSpec::default()
     };

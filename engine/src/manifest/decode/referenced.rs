@@ -19,6 +19,7 @@ pub fn budget(object: At) -> Budget {
     Budget {
         namespace,
         name,
+        labels: metadata::own_labels(object),
         selector: selector::label_selector(spec.get("selector")),
         min_available: workload::share(floor),
         max_unavailable: workload::share(ceiling),

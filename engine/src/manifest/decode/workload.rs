@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::at::invalid;
-use super::{At, metadata, pod_faults, pod_spec, selector};
+use super::{At, metadata, pod_faults, pod_spec, selector, written};
 use crate::manifest::{Scalar, Tree, Value, limits, schema, syntax};
 use crate::model::{
     ClusterMetadata, Code, DeploymentSpec, Diagnostic, IntOrPercent, JobSpec, Kind, KindSpec,
-    Labels, StableHash, StatefulSetSpec, Strategy, Template, UpdatePolicy, Workload, keys,
+    Labels, Selector, StableHash, StatefulSetSpec, Strategy, Template, UpdatePolicy, Workload,
+    keys,
 };
 
 const PROGRESS_DEADLINE_SECONDS: u32 = 600;
@@ -21,6 +22,7 @@ pub fn workload(object: At, kind: Kind) -> Workload {
         Kind::DaemonSet => daemon_set(object, spec),
         Kind::Job => job(object, spec, KindSpec::Job),
         Kind::CronJob => cron_job(object, spec),
+        Kind::ReplicationController => replication_controller(object, spec),
         Kind::Pod => unreachable!("a Pod is read as a pod, and joins a group when it is installed"),
     }
 }
@@ -74,12 +76,6 @@ fn daemon_set(object: At, spec: At) -> Workload {
     workload.update = update_policy(strategy, IntOrPercent::Count(0), IntOrPercent::Count(1));
     check_progress_is_possible(strategy, workload.update);
     check_daemon_surge(strategy, workload.update);
-    if !workload.update.max_surge.is_zero() {
-        strategy.dig(&["rollingUpdate", "maxSurge"]).report(Diagnostic::not_simulated(
-            "A DaemonSet's maxSurge",
-            "each old pod goes before its successor comes",
-        ));
-    }
     workload
 }
 
@@ -101,6 +97,20 @@ fn cron_job(object: At, spec: At) -> Workload {
     job(object, spec.dig(&["jobTemplate", "spec"]), KindSpec::CronJob)
 }
 
+/// Its selector is a plain map, and by default its pods' labels.
+fn replication_controller(object: At, spec: At) -> Workload {
+    let mut workload = common_fields(object, spec, KindSpec::ReplicationController, &["Always"]);
+    workload.replicas = pod_count(spec.get("replicas"));
+    workload.has_replicas = spec.get("replicas").exists();
+    let own = Some(metadata::labels(spec.get("selector"))).filter(|own| !own.is_empty());
+    workload.selector = Selector::of(own.as_ref().unwrap_or(&workload.template.labels));
+    match workload.selector.is_empty() {
+        true => spec.get("selector").required(""),
+        false => check_selector(spec, &workload),
+    }
+    workload
+}
+
 /// A workload that keeps the pods of its selector running.
 fn replicated(object: At, spec: At, kind_spec: KindSpec) -> Workload {
     let mut workload = common_fields(object, spec, kind_spec, &["Always"]);
@@ -115,6 +125,7 @@ fn common_fields(object: At, spec: At, kind_spec: KindSpec, restart_policies: &[
     let (namespace, name) = metadata::namespaced_name(object);
     let template = template(spec.get("template"), kind_spec.into());
     let mut workload = Workload::new(kind_spec, namespace, name, Rc::new(template));
+    written::keep(object, &mut workload);
     workload.span = object.span();
     workload.min_ready_seconds = spec.get("minReadySeconds").count_or(0);
     workload.stored = ClusterMetadata {
@@ -188,6 +199,7 @@ fn template(at: At, kind: Kind) -> Template {
         deletion_cost: metadata::deletion_cost(at),
         fingerprint: at.tree().map(fingerprint).unwrap_or_default(),
         restarts: 0,
+        written: Default::default(),
         refusal,
     }
 }

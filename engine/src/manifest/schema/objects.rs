@@ -17,6 +17,7 @@ macro_rules! object {
 object!(POD = "Pod" with POD_SPEC);
 object!(DEPLOYMENT = "Deployment" with DEPLOYMENT_SPEC);
 object!(REPLICA_SET = "ReplicaSet" with REPLICA_SET_SPEC);
+object!(REPLICATION_CONTROLLER = "ReplicationController" with REPLICATION_CONTROLLER_SPEC);
 object!(STATEFUL_SET = "StatefulSet" with STATEFUL_SET_SPEC);
 object!(DAEMON_SET = "DaemonSet" with DAEMON_SET_SPEC);
 object!(JOB = "Job" with JOB_SPEC);
@@ -45,6 +46,10 @@ structure!(ROLLING_UPDATE = "RollingUpdateDeployment" { "maxSurge": IntOrText, "
 
 structure!(REPLICA_SET_SPEC = "ReplicaSetSpec" {
     "replicas": Int32, "selector": Object(&SELECTOR), "minReadySeconds": Int32, "template": Object(&TEMPLATE),
+} "");
+
+structure!(REPLICATION_CONTROLLER_SPEC = "ReplicationControllerSpec" {
+    "replicas": Int32, "selector": TextMap, "minReadySeconds": Int32, "template": Object(&TEMPLATE),
 } "");
 
 structure!(STATEFUL_SET_SPEC = "StatefulSetSpec" {

@@ -15,6 +15,7 @@ pub enum KindSpec {
     DaemonSet,
     Job(JobSpec),
     CronJob(JobSpec),
+    ReplicationController,
     /// Pods with equal labels whose controller, if any, is not in the input.
     Pod,
 }
@@ -115,6 +116,13 @@ impl Kind {
                 group: "batch",
                 kubectl_names: Some(("cronjob", "cj")),
                 revision_kind: Some("Job"),
+                ..USUAL
+            },
+            Self::ReplicationController => &KindFacts {
+                name: "ReplicationController",
+                group: "",
+                kubectl_names: Some(("replicationcontroller", "rc")),
+                can_scale: true,
                 ..USUAL
             },
             Self::Pod => &KindFacts { name: "Pod", is_bare: true, ..USUAL },

@@ -2,9 +2,11 @@
 
 mod job;
 mod kind;
+mod written;
 
 pub use job::*;
 pub use kind::*;
+pub use written::*;
 
 use std::rc::Rc;
 
@@ -19,6 +21,8 @@ pub struct Workload {
     pub kind_spec: KindSpec,
     pub namespace: Text,
     pub name: Text,
+    /// Its own, and not its pods'.
+    pub labels: Labels,
     /// How many pods it wants of `template`.
     pub replicas: u32,
     /// Without a written count, applying it leaves the live one alone.
@@ -32,6 +36,8 @@ pub struct Workload {
     pub min_ready_seconds: u32,
     /// A Job's `podFailurePolicy`.
     pub failure_rules: Vec<PodFailureRule>,
+    pub revision_history_limit: u32,
+    pub written: WrittenWorkload,
 
     /// Its `volumeClaimTemplates`.
     pub claim_templates: Vec<ClaimTemplate>,
@@ -86,6 +92,7 @@ pub struct Template {
     pub fingerprint: StableHash,
     /// How often `rollout restart` has stamped it. The stamp outlives an `apply`.
     pub restarts: u32,
+    pub written: WrittenTemplate,
     /// Why the API server refuses the pods made from it.
     pub refusal: Option<Text>,
 }
@@ -129,6 +136,7 @@ impl Workload {
             kind_spec,
             namespace,
             name,
+            labels: Labels::default(),
             replicas: 1,
             has_replicas: false,
             selector: Selector::default(),
@@ -137,6 +145,8 @@ impl Workload {
             update,
             min_ready_seconds: 0,
             failure_rules: Vec::new(),
+            revision_history_limit: 10,
+            written: WrittenWorkload::default(),
 
             claim_templates: Vec::new(),
 
@@ -188,7 +198,8 @@ impl Workload {
     /// As kubectl prints it: `deployment.apps/web`.
     pub fn resource_name(&self) -> String {
         let group = self.kind.facts().group;
-        format!("{}.{group}/{}", self.kind.name().to_ascii_lowercase(), self.name)
+        let dot = if group.is_empty() { "" } else { "." };
+        format!("{}{dot}{group}/{}", self.kind.name().to_ascii_lowercase(), self.name)
     }
 }
 
