@@ -135,7 +135,7 @@ impl DrainController {
         let Some(current) = self.drain.as_mut().and_then(|drain| drain.current.take()) else {
             return false;
         };
-        let (error, chain) = match current
+        let chain = match current
             .refused
             .first()
             .and_then(|pod| Some((*pod, context.eviction_refusal(*pod)?)))
@@ -159,20 +159,18 @@ impl DrainController {
                 if let EvictionRefusal::OverBudget(budget, status) = &refusal {
                     chain.extend(causes::budget_chain(context, budget, *status));
                 }
-                let namespace = &context.cluster.class_of(pod).namespace;
-                (
-                    format!(
-                        "error when evicting pods/{:?} -n {namespace:?}: global timeout reached",
-                        context.cluster.pod_name(pod)
-                    ),
-                    chain,
-                )
+                chain
             }
-            None => (
-                "error when waiting for pods to terminate: context deadline exceeded".into(),
-                causes::unready_chain(context, &current.evicted)
-                    .unwrap_or_else(|| vec!["The --timeout passed before it was empty.".into()]),
+            None => causes::unready_chain(context, &current.evicted)
+                .unwrap_or_else(|| vec!["The --timeout passed before it was empty.".into()]),
+        };
+        let error = match current.refused.first() {
+            Some(&pod) => format!(
+                "error when evicting pods/{:?} -n {:?}: global timeout reached",
+                context.cluster.pod_name(pod),
+                context.cluster.class_of(pod).namespace
             ),
+            None => "error when waiting for pods to terminate: context deadline exceeded".into(),
         };
         fail_node_drain(context, current.node, error, chain);
         true

@@ -3,8 +3,8 @@
 
 mod admission;
 mod adoption;
-mod attach_detach;
 mod applied_nodes;
+mod attach_detach;
 mod causes;
 mod cloud_node;
 mod context;

@@ -1,4 +1,4 @@
-//! How a flag is declared, and the flags that belong to no one verb.
+//! How a flag is declared, and the flags that several verbs share.
 
 #[derive(Clone, Copy)]
 pub struct Flag {
@@ -25,14 +25,20 @@ impl Flag {
     }
 }
 
-/// These choose the cluster and the objects.
-pub const COMMON_FLAGS: &[Flag] = &[
-    valued("namespace").short('n'),
-    valued("selector").short('l'),
-    switch("all-namespaces").short('A'),
-    valued("context"),
-    valued("kubeconfig"),
-    switch("all"),
-    // Only for `delete`, but listed early so that `--no` is offered it before `--no-headers`.
-    switch("now"),
-];
+/// Every verb takes it, as in kubectl. It means nothing for a node.
+pub const NAMESPACE: Flag = valued("namespace").short('n');
+pub const SELECTOR: Flag = valued("selector").short('l');
+pub const FIELD_SELECTOR: Flag = valued("field-selector");
+pub const ALL_NAMESPACES: Flag = switch("all-namespaces").short('A');
+pub const ALL: Flag = switch("all");
+pub const OUTPUT: Flag = valued("output").short('o');
+pub const FILENAME: Flag = valued("filename").short('f');
+
+/// The spellings that Go's `ParseBool` takes.
+pub fn truth(word: &str) -> Option<bool> {
+    match word {
+        "1" | "t" | "T" | "true" | "True" | "TRUE" => Some(true),
+        "0" | "f" | "F" | "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}

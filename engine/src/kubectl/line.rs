@@ -1,10 +1,12 @@
 //! A command line split into words, flags, pipe stages and a here-document.
 
-use super::flags::Flag;
+use super::flags::{Flag, truth};
 use super::{CommandError, verbs};
 use crate::model::{Text, words};
 
 const LONGEST_LINE: usize = 1 << 18;
+/// A longer wait is cut to this, about 30 years, so that the clock cannot overflow.
+const LONGEST_WAIT_MS: u128 = 1 << 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct CommandLine {
@@ -79,6 +81,10 @@ fn stages(head: &str) -> Vec<&str> {
     stages
 }
 
+fn invalid(flag: &str, value: &str, wanted: &str) -> CommandError {
+    CommandError::new(format!("invalid argument {value:?} for \"--{flag}\" flag: write {wanted}."))
+}
+
 impl CommandLine {
     pub fn parse(text: &str) -> Result<Self, CommandError> {
         let (head, here_document) = split_here_document(text);
@@ -106,19 +112,24 @@ impl CommandLine {
             own.into_iter().skip_while(|word| ["$", "kubectl", "k"].contains(&word.as_str()));
         while let Some(word) = words.next() {
             match word.strip_prefix('-').filter(|rest| !rest.is_empty()) {
-                Some(flag) => line.take_flag(flag, &mut words)?,
+                Some(flag) => {
+                    let mut left = Some(flag);
+                    while let Some(flag) = left {
+                        left = line.take_flag(flag, &mut words)?;
+                    }
+                }
                 None => line.words.push(word),
             }
         }
         Ok(line)
     }
 
-    /// `flag` has lost its first dash.
-    fn take_flag(
+    /// `flag` has lost its first dash. Returns the letters after a switch, as `owide` in `-Aowide`.
+    fn take_flag<'a>(
         &mut self,
-        flag: &str,
+        flag: &'a str,
         rest: &mut impl Iterator<Item = String>,
-    ) -> Result<(), CommandError> {
+    ) -> Result<Option<&'a str>, CommandError> {
         let (name, attached) = match flag.strip_prefix('-') {
             Some(long) => {
                 long.split_once('=').map_or((long, None), |(name, value)| (name, Some(value)))
@@ -142,15 +153,52 @@ impl CommandLine {
                 known.iter().map(|flag| flag.name),
             ));
         };
-        let value = match attached {
-            Some(value) => value.to_owned(),
+        let is_bundle = !takes_value && !flag.starts_with('-') && !flag[1..].starts_with('=');
+        let value = match attached.filter(|_| !is_bundle) {
+            Some(value) if takes_value => value.to_owned(),
+            Some(value) => {
+                truth(value).ok_or_else(|| invalid(long, value, "true or false"))?.to_string()
+            }
             None if takes_value => rest
                 .next()
                 .ok_or_else(|| CommandError::new(format!("flag needs an argument: --{long}")))?,
             None => "true".into(),
         };
         self.flags.push((long, value));
-        Ok(())
+        Ok(attached.filter(|_| is_bundle))
+    }
+
+    pub fn flag_names(&self) -> impl Iterator<Item = &'static str> {
+        self.flags.iter().map(|(name, _)| *name)
+    }
+
+    /// The verb, its words and its flags, in that order and without any pipe.
+    pub fn spelled_out(&self, keeps: impl Fn(&str) -> bool) -> String {
+        let flags = self.flags.iter().filter(|(name, _)| keeps(name));
+        let flags = flags.map(|(name, value)| format!("--{name}={}", words::shell_word(value)));
+        let words = self.words.iter().map(|word| words::shell_word(word));
+        words.chain(flags).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn integer(&self, flag: &str) -> Result<Option<i64>, CommandError> {
+        let parse = |text: &str| {
+            text.parse::<i32>().map(i64::from).map_err(|_| invalid(flag, text, "a whole number"))
+        };
+        self.value(flag).map(parse).transpose()
+    }
+
+    /// `--grace-period`. A negative one leaves each pod its own.
+    pub fn grace_seconds(&self) -> Result<Option<i64>, CommandError> {
+        Ok(self.integer("grace-period")?.filter(|seconds| *seconds >= 0))
+    }
+
+    /// `--timeout`, where zero means none.
+    pub fn timeout_ms(&self) -> Result<Option<i64>, CommandError> {
+        let Some(text) = self.value("timeout").filter(|text| *text != "0") else { return Ok(None) };
+        let has_go_units = text.chars().all(|letter| "0123456789.hmsun".contains(letter));
+        let wait = humantime::parse_duration(text).ok().filter(|_| has_go_units);
+        let wait = wait.ok_or_else(|| invalid("timeout", text, "a time such as 90s or 5m"))?;
+        Ok((!wait.is_zero()).then(|| wait.as_millis().min(LONGEST_WAIT_MS) as i64))
     }
 
     pub fn values(&self, flag: &str) -> impl Iterator<Item = &str> {

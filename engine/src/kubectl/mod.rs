@@ -1,9 +1,13 @@
 //! Command lines in kubectl's words, and kubectl's output.
 
+mod field_query;
 mod flags;
 mod label_query;
 mod line;
+mod live;
+mod merge;
 pub mod output;
+mod private_patch;
 mod suggest;
 mod targets;
 mod text;
@@ -11,8 +15,10 @@ mod verbs;
 
 pub use label_query::parse as parse_selector;
 pub use line::{CommandLine, first_line, with_manifests};
+pub use private_patch::PatchTexts;
 pub use suggest::suggest;
 pub use text::{is_known, replace_arguments, split_at_manifests};
+pub use verbs::drain_command;
 
 use crate::cluster::Cluster;
 pub use crate::simulation::CommandError;

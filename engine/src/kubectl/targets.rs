@@ -1,8 +1,12 @@
 //! Finds the objects that a command names or selects.
 
+use std::borrow::Cow;
+
+use super::field_query::FieldQuery;
+use super::output::objects::phase_name;
 use super::{CommandError, CommandLine, label_query};
 use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
-use crate::model::{Kind, Labels, Text};
+use crate::model::{Kind, Labels, Text, keys, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ResourceType {
@@ -28,7 +32,7 @@ struct NamedObject<'a, Id> {
     id: Id,
     namespace: Option<&'a Text>,
     name: &'a str,
-    labels: &'a Labels,
+    labels: Cow<'a, Labels>,
 }
 
 /// Each resource with its singular and short name.
@@ -56,6 +60,16 @@ fn resource_named(word: &str, line: &CommandLine) -> Result<ResourceType, Comman
     found.map(|(resource, ..)| resource).ok_or_else(|| {
         line.unknown(format!("The resource type {word:?} is not simulated."), word, names)
     })
+}
+
+/// A Deployment gives a ReplicaSet the labels of its pods.
+pub fn replica_set_labels(cluster: &Cluster, id: RevisionId) -> Labels {
+    let revision = &cluster.revisions[id].revision;
+    let owner = &cluster.workloads[revision.workload].spec;
+    match owner.kind.can_roll() {
+        true => revision.template.labels.clone().with(owner.revision_key, revision.hash.clone()),
+        false => owner.labels.clone(),
+    }
 }
 
 impl<'a> Targets<'a> {
@@ -102,9 +116,26 @@ impl<'a> Targets<'a> {
             id,
             namespace: None,
             name: &live.node.name,
-            labels: &live.node.labels,
+            labels: Cow::Borrowed(&live.node.labels),
         });
-        self.choose("nodes", all.collect())
+        let cordon = |id, _: &str| cluster.nodes[id].node.unschedulable.to_string();
+        let chosen = self.choose_by("nodes", all.collect(), &["spec.unschedulable"], cordon);
+        chosen.map_err(|error| self.as_label_value(cluster).unwrap_or(error))
+    }
+
+    /// The error for `fail zone-a`, which names a label's value and not a node.
+    fn as_label_value(&self, cluster: &Cluster) -> Option<CommandError> {
+        let [name] = self.names[..] else { return None };
+        let labels = cluster.live_nodes().flat_map(|(_, live)| live.node.labels.iter());
+        let keys = labels.filter(|(_, value)| *value == name).map(|(key, _)| key.as_str());
+        let key = keys.min_by_key(|key| ![keys::ZONE, keys::RACK, keys::REGION].contains(key))?;
+        let selector = format!("-l {}", words::shell_word(&format!("{key}={name}")));
+        cluster.node_named(name).is_none().then(|| CommandError {
+            message: format!(
+                "Error from server (NotFound): nodes {name:?} not found. For the nodes with that label, write {selector}."
+            ),
+            suggestions: vec![self.line.replacing(name, &selector)],
+        })
     }
 
     /// Pending pods come first among those offered for a placeholder.
@@ -117,13 +148,22 @@ impl<'a> Targets<'a> {
                 id,
                 namespace: Some(&class.namespace),
                 name: cluster.pod_name(id),
-                labels: &class.labels,
+                labels: Cow::Borrowed(&class.labels),
             }
         };
-        self.choose("pods", all.into_iter().map(object).collect())
+        let fields = ["spec.nodeName", "spec.schedulerName", "spec.hostNetwork", "status.phase"];
+        let value_of = |id: PodId, field: &str| {
+            let (status, spec) = (cluster.pods[id].status, &cluster.class_of(id).spec);
+            match field {
+                "spec.nodeName" => status.node.map_or("", |node| cluster.node_name(node)).into(),
+                "spec.schedulerName" => spec.scheduler.to_string(),
+                "spec.hostNetwork" => spec.host_network.to_string(),
+                _ => phase_name(status.phase).into(),
+            }
+        };
+        self.choose_by("pods", all.into_iter().map(object).collect(), &fields, value_of)
     }
 
-    /// A workload is selected by its pods' labels, which its own usually repeat.
     pub fn workloads(&self, cluster: &Cluster) -> Result<Vec<WorkloadId>, CommandError> {
         let ResourceType::Workloads(kind) = self.resource else {
             return Err(CommandError::new(
@@ -135,7 +175,7 @@ impl<'a> Targets<'a> {
                 id,
                 namespace: Some(&live.spec.namespace),
                 name: &live.spec.name,
-                labels: &live.spec.template.labels,
+                labels: Cow::Borrowed(&live.spec.labels),
             },
         );
         self.choose(&format!("{}s", kind.name().to_ascii_lowercase()), all.collect())
@@ -149,20 +189,19 @@ impl<'a> Targets<'a> {
                 id,
                 namespace: Some(&owner.namespace),
                 name: &revision.name,
-                labels: &revision.template.labels,
+                labels: Cow::Owned(replica_set_labels(cluster, id)),
             };
-            (owner.kind.pod_owner() == "ReplicaSet").then_some(object)
+            (owner.kind.pod_owner() == "ReplicaSet" && !live.is_pruned).then_some(object)
         });
         self.choose("replicasets", all.collect())
     }
 
     pub fn budgets(&self, cluster: &Cluster) -> Result<Vec<usize>, CommandError> {
-        let labels = &Labels::default();
         let all = cluster.budgets.iter().enumerate().map(|(id, budget)| NamedObject {
             id,
             namespace: Some(&budget.namespace),
             name: &budget.name,
-            labels,
+            labels: Cow::Borrowed(&budget.labels),
         });
         self.choose("poddisruptionbudgets", all.collect())
     }
@@ -172,16 +211,40 @@ impl<'a> Targets<'a> {
         plural: &str,
         all: Vec<NamedObject<Id>>,
     ) -> Result<Vec<Id>, CommandError> {
+        self.choose_by(plural, all, &[], |_, _| String::new())
+    }
+
+    /// `fields` are those that `--field-selector` can name, beside the name and the namespace.
+    fn choose_by<Id: Copy + PartialEq>(
+        &self,
+        plural: &str,
+        all: Vec<NamedObject<Id>>,
+        fields: &[&str],
+        value_of: impl Fn(Id, &str) -> String,
+    ) -> Result<Vec<Id>, CommandError> {
         let namespace = self.line.namespace();
         let is_in_scope = |each: &&NamedObject<Id>| {
             each.namespace.zip(namespace.as_ref()).is_none_or(|(own, asked)| own == asked)
         };
         let (in_scope, elsewhere): (Vec<_>, Vec<_>) = all.iter().partition(is_in_scope);
         let selector = self.line.value("selector").map(label_query::parse).transpose()?;
+        let query = FieldQuery::of(
+            self.line,
+            &[&["metadata.name", "metadata.namespace"], fields].concat(),
+        )?;
+        let selects = selector.as_ref().is_some_and(|own| !own.is_empty()) || !query.is_empty();
+        if selects && self.line.has("all") {
+            return Err(CommandError::new("cannot set --all and a selector at the same time"));
+        }
         if !self.names.is_empty() {
-            if selector.is_some() {
+            if selects || self.line.has("all") {
                 return Err(CommandError::new(
                     "name cannot be provided when a selector is specified",
+                ));
+            }
+            if namespace.is_none() && self.resource != ResourceType::Nodes {
+                return Err(CommandError::new(
+                    "a resource cannot be retrieved by name across all namespaces",
                 ));
             }
             let mut ids = Vec::new();
@@ -194,24 +257,36 @@ impl<'a> Targets<'a> {
             }
             return Ok(ids);
         }
-        if selector.is_none() && !self.line.has("all") && !self.defaults_to_all {
+        if !selects && !self.line.has("all") && !self.defaults_to_all {
             let suggestions: Vec<_> = in_scope
                 .iter()
                 .take(MOST_OFFERED)
                 .map(|each| format!("{} {}", self.line.text, each.name))
                 .collect();
             return Err(CommandError {
-                message: format!("Name the {plural}, or select them with -l or --all."),
+                message: format!("Name the {plural}, or select them with -l."),
                 suggestions,
             });
         }
         let chosen: Vec<_> = in_scope
             .iter()
-            .filter(|each| selector.as_ref().is_none_or(|own| own.matches(each.labels)))
+            .filter(|each| selector.as_ref().is_none_or(|own| own.matches(&each.labels)))
+            .filter(|each| {
+                query.matches(|field| match field {
+                    "metadata.name" => each.name.into(),
+                    "metadata.namespace" => each.namespace.map_or("", |own| own).into(),
+                    _ => value_of(each.id, field),
+                })
+            })
             .map(|each| each.id)
             .collect();
         if chosen.is_empty() && !self.defaults_to_all {
-            return Err(CommandError::new(format!("No {plural} match.")));
+            let is_workload = matches!(self.resource, ResourceType::Workloads(_));
+            let hint = match is_workload && selector.is_some() {
+                true => " -l reads their own metadata.labels, not those of their pods.",
+                false => "",
+            };
+            return Err(CommandError::new(format!("No {plural} match.{hint}")));
         }
         Ok(chosen)
     }

@@ -8,6 +8,7 @@ mod indentation;
 mod kinds;
 pub mod limits;
 mod locator;
+mod namespace;
 mod number;
 mod reader;
 mod references;
@@ -29,12 +30,12 @@ pub use references::check_references;
 pub use skipped::without_skipped;
 pub use tree::*;
 
-use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span};
+use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span, Text};
 
 /// Dumps all that a placement depends on.
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
-    statefulsets,daemonsets,jobs,pdb,priorityclasses,limitranges,resourcequotas,runtimeclasses,\
-    pv,pvc,storageclasses -A -o json > cluster.json";
+    replicationcontrollers,statefulsets,daemonsets,jobs,pdb,priorityclasses,limitranges,\
+    resourcequotas,runtimeclasses,pv,pvc,storageclasses -A -o json > cluster.json";
 
 /// Stands for a value that is not passed on.
 pub const LEFT_OUT: &str = "left-out";
@@ -82,12 +83,25 @@ pub fn read(
     locator: &mut Locator,
     diagnostics: &mut Diagnostics,
 ) -> Reading {
+    read_in(None, text, source, options, locator, diagnostics)
+}
+
+/// As `read`, with the namespace that `kubectl -n` gives.
+pub fn read_in(
+    namespace: Option<Text>,
+    text: String,
+    source: Source,
+    options: Options,
+    locator: &mut Locator,
+    diagnostics: &mut Diagnostics,
+) -> Reading {
     if text.len() > limits::INPUT_BYTES {
         diagnostics.add(Diagnostic::past_limit("MB of input", limits::INPUT_BYTES >> 20));
         return Reading::default();
     }
     let text = syntax::tidy(text, source, diagnostics);
     let mut reader = reader::Reader::new(options);
+    reader.namespace = namespace;
     syntax::read(&text, source, diagnostics, &mut |piece, diagnostics| {
         reader.take(piece, diagnostics)
     });

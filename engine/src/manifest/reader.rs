@@ -20,6 +20,7 @@ use crate::model::{
 #[derive(Default)]
 pub struct Reader {
     pub reading: Reading,
+    pub namespace: Option<Text>,
     options: Options,
     shared: decode::PodPools,
     /// Where each object is in its list, by kind, namespace and name.
@@ -233,6 +234,9 @@ impl Reader {
     ) -> Vec<Tree> {
         let conformed = conform(&mut object, schema, diagnostics);
         let changed = changed || conformed.is_repaired;
+        if let Some(namespace) = &self.namespace {
+            super::namespace::assign(&mut object, namespace, diagnostics);
+        }
         let mut filler = Filler { origin, diagnostics, changed };
         if schema.field("metadata").is_some() {
             let name = Filler::suggested_name(&object).unwrap_or_else(|| "unnamed".into());

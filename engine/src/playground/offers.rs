@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Request, Session};
 use crate::cluster::{Cluster, LiveNode, PodId, WorkloadId};
+use crate::kubectl;
 use crate::model::words::{in_namespace, shell_word};
 use crate::model::{Effect, Kind, Workload, keys};
 use crate::simulation::Place;
@@ -139,7 +140,7 @@ fn rollouts(cluster: &Cluster, id: WorkloadId) -> Vec<Offer> {
         let change = shell_word(&format!("{}={}", container.name, next_image(&container.image)));
         offer("Roll out a new image", format!("set image {target} {change}"))
     }));
-    if live.revisions.len() > 1 {
+    if cluster.history(id).len() > 1 {
         offers.push(offer("Undo the last rollout", format!("rollout undo {target}")));
     }
     offers
@@ -222,7 +223,8 @@ impl<'a> Nodes<'a> {
     }
 
     fn drain(&self) -> Offer {
-        let line = format!("drain {} --ignore-daemonsets", self.target);
+        let pods = self.members.iter().flat_map(|live| live.pods.iter().copied());
+        let line = kubectl::drain_command(&self.target, pods, self.cluster);
         offer(&format!("Drain {}", self.name), line)
     }
 
@@ -234,20 +236,12 @@ impl<'a> Nodes<'a> {
         let target = &self.target;
         let any = |test: &dyn Fn(&LiveNode) -> bool| self.members.iter().any(|live| test(live));
         let is_tainted = |live: &LiveNode| live.node.has_taint(TAINT, Effect::NoSchedule);
-        let resists_drain = |pod: &PodId| {
-            let class = self.cluster.class_of(*pod);
-            let owner = &self.cluster.workloads[class.workload].spec;
-            owner.controller_kind().is_none()
-                || !owner.kind.is_one_per_node() && class.spec.has_empty_dir
-        };
         let exist = !self.members.is_empty();
         let taint = format!("taint node {target} {TAINT}");
-        let forced = format!("{} --force --delete-emptydir-data", self.drain().line);
         let candidates = [
             (any(&|it| !it.node.unschedulable), offer("Cordon", format!("cordon {target}"))),
             (any(&|it| it.node.unschedulable), offer("Uncordon", format!("uncordon {target}"))),
             (exist, self.drain()),
-            (any(&|it| it.pods.iter().any(resists_drain)), offer("Drain by force", forced)),
             (any(&|it| !it.down), self.fail()),
             (any(&|it| it.down), offer("Recover", format!("recover {target}"))),
             (exist && !any(&is_tainted), offer("Taint", format!("{taint}=true:NoSchedule"))),
@@ -307,6 +301,16 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_drain_has_the_flags_that_its_pods_need() {
+        let bare = "{apiVersion: v1, kind: Pod, metadata: {name: cache}, spec: {nodeName: gpu-a1, \
+            containers: [{name: main, image: cache}], volumes: [{name: tmp, emptyDir: {}}]}}";
+        let run = crate::kubectl::run(Scenario::new(bare));
+        let drain = |node| Nodes::named(run.cluster(), node).drain().line;
+        assert_eq!(drain("gpu-a1"), "drain gpu-a1 --delete-emptydir-data --force");
+        assert_eq!(drain("gpu-a2"), "drain gpu-a2");
     }
 
     #[test]

@@ -132,6 +132,9 @@ fn a_name_or_label_cannot_forge_a_line() {
         "describe pods",
         "rollout restart deploy",
         "set image deploy --all other=x",
+        "describe nodes",
+        "get deploy -o wide",
+        "rollout history deploy",
         "delete pods --all",
         "drain --all",
     ];

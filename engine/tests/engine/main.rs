@@ -15,6 +15,7 @@ mod editing;
 mod edits_keep_the_rest;
 mod fragments;
 mod frames;
+mod kubectl;
 mod limits;
 mod mutations;
 mod operators;

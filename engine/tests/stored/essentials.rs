@@ -284,3 +284,33 @@ fn a_shared_lesson_is_cut_too_unless_a_page_quotes_what_would_go() {
     assert!(!share("lines: replicas").unwrap().file.contains(MARKER));
     assert!(share("lines: args").unwrap_err().contains("as written"));
 }
+
+#[test]
+fn a_patch_is_shared_without_its_private_text() {
+    let container = |fields: Value| {
+        let patch = json!({"spec": {"template": {"spec": {"containers": [fields]}}}});
+        format!("patch deploy/web -p '{patch}'")
+    };
+    let env = |value: String| json!({"name": "web", "env": [{"name": MARKER, "value": value}]});
+    let argument =
+        json!([{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": MARKER}]);
+    let mut original = document(&format!(
+        "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: web}}, spec: {{selector: \
+         {{matchLabels: {{app: web}}}}, template: {{metadata: {{labels: {{app: web}}}}, spec: \
+         {{containers: [{{name: web, image: web, args: [{MARKER}]}}]}}}}}}}}"
+    ));
+    original.scenario.commands = vec![
+        container(env(format!("{MARKER}-1"))),
+        container(env(format!("{MARKER}-2"))),
+        format!("patch deploy/web --type=json -p '{argument}'"),
+        container(json!({"name": "web", "resources": {"requests": {"cpu": "500"}}})),
+        "rollout undo deploy/web".into(),
+        "set resources deploy/web --requests=cpu=1".into(),
+    ];
+    let opened = open_link(&share_by_default(&original).unwrap().fragment.unwrap()).unwrap();
+    assert!(!opened.write().contains(MARKER), "{}", opened.write());
+    let (ours, theirs) = (run_of(&original), run_of(&opened));
+    assert_eq!(ours["commands"][3]["outcome"], "stuck");
+    assert_eq!(ours["pods"], theirs["pods"]);
+    assert_eq!(ours["steps"].as_array().unwrap().len(), theirs["steps"].as_array().unwrap().len());
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::cluster::{Cluster, NodeId, PodId};
+use crate::kubectl;
 use crate::model::{Kind, Text, keys, words};
 use crate::simulation::Fork;
 
@@ -70,14 +71,7 @@ impl FailureDomain {
 
     /// With only the flags that kubectl needs for the pods that are there.
     pub fn drain_command(&self, cluster: &Cluster) -> String {
-        let any = |test: &dyn Fn(PodId) -> bool| self.pods(cluster).any(test);
-        let flags = [
-            (" --ignore-daemonsets", any(&|pod| is_daemon(cluster, pod))),
-            (" --delete-emptydir-data", any(&|pod| cluster.class_of(pod).spec.has_empty_dir)),
-            (" --force", any(&|pod| controller_kind(cluster, pod).is_none())),
-        ];
-        let needed = flags.iter().filter(|(_, is_needed)| *is_needed);
-        needed.fold(format!("drain {}", self.target), |line, (flag, _)| line + flag)
+        kubectl::drain_command(&self.target, self.pods(cluster), cluster)
     }
 
     /// An estimate of what simulating its loss or drain takes, in node visits.

@@ -1,5 +1,6 @@
 //! What the API server's admission plugins do to a new pod, one file a plugin.
 
+mod extended_resources;
 mod limit_ranger;
 mod node_selector;
 mod priority;
@@ -7,6 +8,7 @@ mod resource_quota;
 mod runtime_class;
 mod siblings;
 
+pub use extended_resources::mutate as tolerate_extended_resources;
 pub use resource_quota::QuotaUsage;
 pub use siblings::Sibling;
 

@@ -44,6 +44,7 @@ impl Context {
         let Some(sibling) =
             self.admission.siblings.get(&(revision.workload, template.name.clone()))
         else {
+            self.tolerate_extended_resources(spec, template.lines.spec);
             return self.warn_of_missing_runtime_class(spec, template.lines.spec);
         };
         let given = sibling.give_to(spec);
@@ -61,7 +62,17 @@ impl Context {
     /// What admission makes of a Pod's spec.
     pub fn mutate_pod(&mut self, namespace: &Text, spec: &mut PodSpec, span: Span) {
         admission::mutate(&self.cluster.referenced, namespace, spec);
+        self.tolerate_extended_resources(spec, span);
         self.warn_of_missing_runtime_class(spec, span);
+    }
+
+    fn tolerate_extended_resources(&mut self, spec: &mut PodSpec, span: Span) {
+        for key in admission::tolerate_extended_resources(&self.cluster, spec) {
+            let note = format!(
+                "Pods that request {key} get a toleration of its taint, as on EKS and GKE."
+            );
+            self.diagnostics.add(Diagnostic::note(Code::Assumed, note).at(spec_key(span)));
+        }
     }
 
     fn warn_of_missing_runtime_class(&mut self, spec: &PodSpec, span: Span) {

@@ -8,16 +8,16 @@ use crate::controllers::InvolvedObject;
 use crate::model::{Toleration, TopologySpreadConstraint, amount_text};
 use crate::scheduler::Scheduler;
 
-pub const MOST_PODS: usize = 50;
+pub const MOST_OBJECTS: usize = 50;
 
 /// A heading whose further values stand under the first.
-fn field(name: &str, values: impl IntoIterator<Item = String>) -> Vec<Vec<String>> {
+pub fn field(name: &str, values: impl IntoIterator<Item = String>) -> Vec<Vec<String>> {
     let mut values = values.into_iter();
     let first = vec![format!("{name}:"), or_none(values.next().unwrap_or_default())];
     [first].into_iter().chain(values.map(|value| vec![String::new(), value])).collect()
 }
 
-fn indented(text: String) -> String {
+pub fn indented(text: String) -> String {
     text.lines().map(|line| format!("  {line}\n")).collect()
 }
 
@@ -114,21 +114,28 @@ fn events_of(at: RunAtStep, id: PodId) -> String {
         };
         all.extend(latest.filter(is_new).map(|record| TimedEvent { time: cluster.now, record }));
     }
+    event_table(at, &all, |reason| match reason.contains("Schedul") {
+        true => &cluster.class_of(id).spec.scheduler,
+        false => "taint-eviction-controller",
+    })
+}
+
+/// `source` says which component reports a reason.
+pub fn event_table<'a>(
+    at: RunAtStep,
+    all: &[TimedEvent],
+    source: impl Fn(&str) -> &'a str,
+) -> String {
     if all.is_empty() {
         return "Events:  <none>\n".into();
     }
     let head = ["Type", "Reason", "Age", "From", "Message"];
     let row = |event: &TimedEvent| {
-        let from = if event.record.reason.contains("Schedul") {
-            cluster.class_of(id).spec.scheduler.as_str()
-        } else {
-            "taint-eviction-controller"
-        };
         vec![
             event.kind().into(),
             event.record.reason.into(),
             at.age(event.time),
-            from.into(),
+            source(event.record.reason).into(),
             event.record.message.clone(),
         ]
     };

@@ -1,25 +1,38 @@
 //! What `get` prints.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
 use super::events::events;
 use super::json::{self, at_path, raw, scalar_text};
-use super::objects;
 use super::table::{aligned, or_none};
 use super::{RunAtStep, inline};
-use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
+use super::{describe_node, objects, workload_columns};
+use crate::cluster::{NodeId, PodId, RevisionId, WorkloadId};
 use crate::controllers::InvolvedObject;
+use crate::kubectl::field_query::FieldQuery;
+use crate::kubectl::targets::replica_set_labels;
 use crate::kubectl::{CommandError, CommandLine};
-use crate::model::{ContainerRole, Kind, Labels, Phase, keys};
+use crate::model::{ContainerRole, Kind, Labels, Phase};
 
 /// How old the objects are that the input gives no age.
 const AGE_AT_START_MS: i64 = 3_600_000;
+
+const EVENT_FIELDS: &[&str] = &[
+    "metadata.namespace",
+    "involvedObject.kind",
+    "involvedObject.name",
+    "involvedObject.namespace",
+    "reason",
+    "type",
+];
 
 /// The objects to list.
 pub enum Selection {
     Pods(Vec<PodId>),
     Nodes(Vec<NodeId>),
-    Workloads(Vec<WorkloadId>),
+    Workloads(Kind, Vec<WorkloadId>),
     ReplicaSets(Vec<RevisionId>),
     /// Indexes into the cluster's budgets.
     Budgets(Vec<usize>),
@@ -29,7 +42,7 @@ pub enum Selection {
 /// One object, as a table shows it and in full.
 struct ObjectRow<'a> {
     namespace: Option<&'a str>,
-    labels: Option<&'a Labels>,
+    labels: Option<Cow<'a, Labels>>,
     /// The first is the name.
     cells: Vec<String>,
     /// Called only for the formats and flags that need the whole object.
@@ -51,22 +64,28 @@ pub fn print(
 ) -> Result<String, CommandError> {
     let format = line.value("output").unwrap_or_default();
     let (head, mut rows) = rows_of(at, selection, line, format == "wide");
-    if !matches!(selection, Selection::Events) {
+    if matches!(selection, Selection::Events) {
+        if ["wide", "name"].contains(&format) {
+            return Err(CommandError::new(format!("-o {format} is not simulated for events.")));
+        }
+        let query = FieldQuery::of(line, EVENT_FIELDS)?;
+        rows.retain(|row| {
+            query.matches(|field| scalar_text(at_path(&row.object(), field)).unwrap_or_default())
+        });
+    } else {
         rows.sort_by(|one, other| {
             (one.namespace, &one.cells[0]).cmp(&(other.namespace, &other.cells[0]))
         });
     }
-    for term in line.values("field-selector").flat_map(|terms| terms.split(',')) {
-        let (path, value) = term.split_once('=').ok_or_else(|| {
-            CommandError::new(format!("invalid field selector {term:?}: write field=value"))
-        })?;
-        let is_equal = |row: &ObjectRow| {
-            scalar_text(at_path(&row.object(), path.trim_end_matches('!'))).unwrap_or_default()
-                == value.trim_start_matches('=')
-        };
-        rows.retain(|row| is_equal(row) != path.ends_with('!'));
+    if line.has("show-labels") && !["", "wide"].contains(&format) {
+        return Err(CommandError::new(format!("--show-labels cannot be used with -o {format}.")));
     }
     if let Some(path) = line.value("sort-by") {
+        if !rows.is_empty() && rows.iter().all(|row| at_path(&row.object(), path).is_null()) {
+            return Err(CommandError::new(format!(
+                "couldn't find any field with path {path:?} in the list of objects"
+            )));
+        }
         rows.sort_by_cached_key(|row| {
             let object = row.object();
             let key = at_path(&object, path);
@@ -83,17 +102,17 @@ pub fn print(
         }
     };
     match format.split_once('=').unwrap_or((format, "")) {
-        ("" | "wide", _) => Ok(table(head, &rows, line)),
+        ("" | "wide", _) => Ok(table(&head, &rows, line)),
         ("json", _) => Ok(json::indented(&whole(), "    ") + "\n"),
         ("yaml", _) => Ok(json::yaml(&whole())),
         ("name", _) => Ok(rows
             .iter()
             .map(|row| {
-                format!(
-                    "{}/{}\n",
-                    raw(at_path(&row.object(), "kind")).to_ascii_lowercase(),
-                    inline(&row.cells[0])
-                )
+                let object = row.object();
+                let version = raw(&object["apiVersion"]);
+                let group = version.split_once('/').map(|(group, _)| format!(".{group}"));
+                let kind = raw(&object["kind"]).to_ascii_lowercase();
+                format!("{kind}{}/{}\n", group.unwrap_or_default(), inline(&row.cells[0]))
             })
             .collect()),
         ("custom-columns", columns) => Ok(custom_columns(columns, &rows, line)),
@@ -151,18 +170,19 @@ fn table(head: &str, rows: &[ObjectRow], line: &CommandLine) -> String {
         let mut cells: Vec<_> = shows_namespace
             .then(|| row.namespace.unwrap_or_default().into())
             .into_iter()
-            .chain(row.cells.clone())
+            .chain(row.cells.iter().take(head.split(',').count()).cloned())
             .collect();
         cells.extend(label_keys.iter().map(|key| {
             row.labels
+                .as_ref()
                 .and_then(|labels| labels.get(key))
                 .map(ToString::to_string)
                 .unwrap_or_default()
         }));
-        cells.extend(
-            line.has("show-labels")
-                .then(|| or_none(row.labels.map(ToString::to_string).unwrap_or_default())),
-        );
+        cells
+            .extend(line.has("show-labels").then(|| {
+                or_none(row.labels.as_ref().map(ToString::to_string).unwrap_or_default())
+            }));
         cells
     };
     headed(titles, rows.iter().map(cells), line)
@@ -173,7 +193,7 @@ fn rows_of<'a>(
     selection: &Selection,
     line: &CommandLine,
     wide: bool,
-) -> (&'static str, Vec<ObjectRow<'a>>) {
+) -> (String, Vec<ObjectRow<'a>>) {
     let cluster = at.cluster;
     let age = || at.age(0);
     match selection {
@@ -183,12 +203,13 @@ fn rows_of<'a>(
             } else {
                 "NAME,READY,STATUS,RESTARTS,AGE"
             };
-            (head, pods.iter().map(|pod| pod_row(at, *pod, wide)).collect())
+            (head.into(), pods.iter().map(|pod| pod_row(at, *pod, wide)).collect())
         }
-        Selection::Nodes(nodes) => (
-            "NAME,STATUS,ROLES,AGE,VERSION",
-            nodes.iter().map(|node| node_row(at, *node)).collect(),
-        ),
+        Selection::Nodes(nodes) => {
+            let more = ",INTERNAL-IP,EXTERNAL-IP,OS-IMAGE,KERNEL-VERSION,CONTAINER-RUNTIME";
+            let head = format!("NAME,STATUS,ROLES,AGE,VERSION{}", if wide { more } else { "" });
+            (head, nodes.iter().map(|node| node_row(at, *node)).collect())
+        }
         Selection::Budgets(budgets) => {
             let row = |index: &usize| {
                 let budget = &cluster.budgets[*index];
@@ -205,76 +226,37 @@ fn rows_of<'a>(
                 ];
                 ObjectRow {
                     namespace: Some(&budget.namespace),
-                    labels: None,
+                    labels: Some(Cow::Borrowed(&budget.labels)),
                     cells,
                     build: Box::new(move || objects::budget(at, budget)),
                 }
             };
             (
-                "NAME,MIN AVAILABLE,MAX UNAVAILABLE,ALLOWED DISRUPTIONS,AGE",
+                "NAME,MIN AVAILABLE,MAX UNAVAILABLE,ALLOWED DISRUPTIONS,AGE".into(),
                 budgets.iter().map(row).collect(),
             )
         }
-        Selection::Workloads(workloads) => {
-            let row = |id: &WorkloadId| {
-                let (live, wanted) = (&cluster.workloads[*id], cluster.wanted_pods(*id));
-                let counts = [
-                    format!("{}/{wanted}", live.counts.ready),
-                    cluster.updated(*id).to_string(),
-                    live.counts.available.to_string(),
-                    age(),
-                ];
-                sized_row(cluster, *id, live.spec.kind, &live.spec.name, wanted, counts)
+        Selection::Workloads(kind, workloads) => {
+            let row = |&id: &WorkloadId| ObjectRow {
+                namespace: Some(&cluster.workloads[id].spec.namespace),
+                labels: Some(Cow::Borrowed(&cluster.workloads[id].spec.labels)),
+                cells: workload_columns::workload(at, id),
+                build: Box::new(move || objects::workload(at, id)),
             };
-            ("NAME,READY,UP-TO-DATE,AVAILABLE,AGE", workloads.iter().map(row).collect())
+            (workload_columns::head(*kind, wide), workloads.iter().map(row).collect())
         }
         Selection::ReplicaSets(revisions) => {
-            let row = |id: &RevisionId| {
-                let live = &cluster.revisions[*id];
-                let born = live.pods.first().map_or(0, |pod| cluster.pods[*pod].facts.created);
-                let counts = [
-                    live.size.to_string(),
-                    live.counts.active.to_string(),
-                    live.counts.ready.to_string(),
-                    at.age(born),
-                ];
-                sized_row(
-                    cluster,
-                    live.revision.workload,
-                    Kind::ReplicaSet,
-                    &live.revision.name,
-                    live.size,
-                    counts,
-                )
+            let row = |&id: &RevisionId| ObjectRow {
+                namespace: Some(
+                    &cluster.workloads[cluster.revisions[id].revision.workload].spec.namespace,
+                ),
+                labels: Some(Cow::Owned(replica_set_labels(cluster, id))),
+                cells: workload_columns::replica_set(at, id),
+                build: Box::new(move || objects::replica_set(at, id)),
             };
-            ("NAME,DESIRED,CURRENT,READY,AGE", revisions.iter().map(row).collect())
+            (workload_columns::head(Kind::ReplicaSet, wide), revisions.iter().map(row).collect())
         }
-        Selection::Events => ("LAST SEEN,TYPE,REASON,OBJECT,MESSAGE", event_rows(at, line)),
-    }
-}
-
-fn sized_row<'a>(
-    cluster: &'a Cluster,
-    owner: WorkloadId,
-    kind: Kind,
-    name: &'a str,
-    replicas: u32,
-    counts: [String; 4],
-) -> ObjectRow<'a> {
-    let spec = &cluster.workloads[owner].spec;
-    let object = move || {
-        json!({
-            "kind": kind.name(),
-            "metadata": {"name": name, "namespace": spec.namespace.as_str()},
-            "spec": {"replicas": replicas},
-        })
-    };
-    let cells: Vec<_> = [name.to_owned()].into_iter().chain(counts).collect();
-    ObjectRow {
-        namespace: Some(&spec.namespace),
-        labels: Some(&spec.template.labels),
-        cells,
-        build: Box::new(object),
+        Selection::Events => ("LAST SEEN,TYPE,REASON,OBJECT,MESSAGE".into(), event_rows(at, line)),
     }
 }
 
@@ -319,7 +301,7 @@ fn pod_row(at: RunAtStep<'_>, id: PodId, wide: bool) -> ObjectRow<'_> {
     }
     ObjectRow {
         namespace: Some(&class.namespace),
-        labels: Some(&class.labels),
+        labels: Some(Cow::Borrowed(&class.labels)),
         cells,
         build: Box::new(move || objects::pod(at, id)),
     }
@@ -332,18 +314,17 @@ fn node_row(at: RunAtStep<'_>, id: NodeId) -> ObjectRow<'_> {
         if node.ready { "Ready" } else { "NotReady" },
         if node.unschedulable { ",SchedulingDisabled" } else { "" }
     );
-    let roles: Vec<_> =
-        node.labels.iter().filter_map(|(key, _)| key.strip_prefix(keys::ROLE_PREFIX)).collect();
-    let cells = vec![
+    let mut cells = vec![
         node.name.to_string(),
         state,
-        or_none(roles.join(",")),
+        or_none(describe_node::roles(node)),
         at.age(-AGE_AT_START_MS),
         "v1.34.3".into(),
     ];
+    cells.extend(["<none>", "<none>", "<unknown>", "<unknown>", "<unknown>"].map(String::from));
     ObjectRow {
         namespace: None,
-        labels: Some(&node.labels),
+        labels: Some(Cow::Borrowed(&node.labels)),
         cells,
         build: Box::new(move || objects::node(at, id)),
     }
@@ -379,7 +360,7 @@ fn event_rows<'a>(at: RunAtStep<'a>, line: &CommandLine) -> Vec<ObjectRow<'a>> {
                 "kind": "Event",
                 "metadata": {"namespace": namespace, "creationTimestamp": time.as_str()},
                 "lastTimestamp": time.as_str(),
-                "involvedObject": {"kind": kind, "name": name.as_str()},
+                "involvedObject": {"kind": kind, "namespace": (kind != "Node").then_some(namespace), "name": name.as_str()},
                 "type": event.kind(),
                 "reason": event.record.reason,
                 "message": event.record.message.as_str(),

@@ -1,13 +1,15 @@
 //! kubectl's read-only commands, in its layout.
 
 pub(super) mod describe;
+pub(super) mod describe_node;
 mod events;
 pub(super) mod get;
 mod inline;
-mod json;
-mod objects;
+pub(super) mod json;
+pub(super) mod objects;
 mod pipe;
 pub mod table;
+mod workload_columns;
 
 pub use inline::inline;
 

@@ -5,10 +5,12 @@ use std::time::{Duration, UNIX_EPOCH};
 use serde_json::{Value, json};
 
 use super::RunAtStep;
-use crate::cluster::{NodeId, PodId};
+use crate::cluster::{NodeId, PodId, RevisionId, WorkloadId};
+use crate::kubectl::live;
+use crate::kubectl::targets::replica_set_labels;
 use crate::model::{
-    Budget, ContainerRole, IntOrPercent, Kind, Labels, Operator, Phase, Requirement, Selector,
-    Taint, Text, TopologySpreadConstraint, amount_text,
+    Budget, ContainerRole, IntOrPercent, Kind, Labels, Node, Operator, Phase, Requirement,
+    Selector, Taint, Text, TopologySpreadConstraint, amount_text,
 };
 
 /// The virtual clock starts at the beginning of 2026.
@@ -19,7 +21,7 @@ pub fn timestamp(ms: i64) -> String {
     humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(seconds as u64)).to_string()
 }
 
-fn labels(labels: &Labels) -> Value {
+pub fn labels(labels: &Labels) -> Value {
     labels.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect()
 }
 
@@ -133,10 +135,38 @@ pub fn pod(at: RunAtStep, id: PodId) -> Value {
     })
 }
 
-pub fn node(RunAtStep { cluster, .. }: RunAtStep, id: NodeId) -> Value {
-    let node = &cluster.nodes[id].node;
-    let allocatable: Value =
-        node.allocatable.iter().map(|(name, amount)| (name, amount_text(name, amount))).collect();
+pub fn workload(RunAtStep { cluster, .. }: RunAtStep, id: WorkloadId) -> Value {
+    let own = &cluster.workloads[id];
+    let mut object = live::workload(&own.spec);
+    object["metadata"]["creationTimestamp"] = timestamp(0).into();
+    if own.spec.kind.can_scale() {
+        object["status"] = json!({
+            "replicas": own.counts.active,
+            "readyReplicas": own.counts.ready,
+            "availableReplicas": own.counts.available,
+        });
+    }
+    object
+}
+
+pub fn replica_set(RunAtStep { cluster, .. }: RunAtStep, id: RevisionId) -> Value {
+    let own = &cluster.revisions[id];
+    let born = own.pods.first().map_or(0, |pod| cluster.pods[*pod].facts.created);
+    json!({
+        "apiVersion": "apps/v1",
+        "kind": "ReplicaSet",
+        "metadata": {
+            "name": own.revision.name.as_str(),
+            "namespace": cluster.workloads[own.revision.workload].spec.namespace.as_str(),
+            "labels": labels(&replica_set_labels(cluster, id)),
+            "creationTimestamp": timestamp(born),
+        },
+        "spec": {"replicas": own.size},
+        "status": {"replicas": own.counts.active, "readyReplicas": own.counts.ready},
+    })
+}
+
+pub fn node_manifest(node: &Node) -> Value {
     let taint = |taint: &Taint| {
         let value = (!taint.value.is_empty()).then(|| taint.value.as_str());
         json!({"key": taint.key.as_str(), "value": value, "effect": taint.effect.name()})
@@ -149,33 +179,54 @@ pub fn node(RunAtStep { cluster, .. }: RunAtStep, id: NodeId) -> Value {
             "taints": node.taints.iter().map(taint).collect::<Value>(),
             "unschedulable": node.unschedulable.then_some(true),
         },
-        "status": {
-            "allocatable": allocatable,
-            "conditions": [{"type": "Ready", "status": if node.ready { "True" } else { "Unknown" }}],
+    })
+}
+
+pub fn node(RunAtStep { cluster, .. }: RunAtStep, id: NodeId) -> Value {
+    let node = &cluster.nodes[id].node;
+    let allocatable: Value =
+        node.allocatable.iter().map(|(name, amount)| (name, amount_text(name, amount))).collect();
+    let mut object = node_manifest(node);
+    object["status"] = json!({
+        "allocatable": allocatable,
+        "conditions": [{"type": "Ready", "status": if node.ready { "True" } else { "Unknown" }}],
+    });
+    object
+}
+
+pub fn int_or_percent(amount: IntOrPercent) -> Value {
+    match amount {
+        IntOrPercent::Count(count) => json!(count),
+        percent => json!(percent.to_string()),
+    }
+}
+
+pub fn budget_manifest(budget: &Budget) -> Value {
+    json!({
+        "apiVersion": "policy/v1",
+        "kind": "PodDisruptionBudget",
+        "metadata": {
+            "name": budget.name.as_str(),
+            "namespace": budget.namespace.as_str(),
+            "labels": labels(&budget.labels),
+        },
+        "spec": {
+            "minAvailable": budget.min_available.map(int_or_percent),
+            "maxUnavailable": budget.max_unavailable.map(int_or_percent),
+            "selector": budget.selector.as_ref().map(selector),
+            "unhealthyPodEvictionPolicy": budget.always_evicts_unhealthy.then_some("AlwaysAllow"),
         },
     })
 }
 
 pub fn budget(RunAtStep { cluster, .. }: RunAtStep, budget: &Budget) -> Value {
     let status = cluster.budget_status(budget);
-    let int_or_percent = |amount| match amount {
-        IntOrPercent::Count(count) => json!(count),
-        percent => json!(percent.to_string()),
-    };
-    json!({
-        "apiVersion": "policy/v1",
-        "kind": "PodDisruptionBudget",
-        "metadata": {"name": budget.name.as_str(), "namespace": budget.namespace.as_str()},
-        "spec": {
-            "minAvailable": budget.min_available.map(int_or_percent),
-            "maxUnavailable": budget.max_unavailable.map(int_or_percent),
-            "selector": budget.selector.as_ref().map(selector),
-        },
-        "status": {
-            "currentHealthy": status.healthy,
-            "desiredHealthy": status.needed,
-            "disruptionsAllowed": status.allowed,
-            "expectedPods": status.expected,
-        },
-    })
+    let mut object = budget_manifest(budget);
+    object["status"] = json!({
+        "currentHealthy": status.healthy,
+        "desiredHealthy": status.needed,
+        "disruptionsAllowed": status.allowed,
+        "expectedPods": status.expected,
+    });
+    object
 }

@@ -10,10 +10,11 @@ use crate::simulation::Update;
 
 pub fn delete(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
     let targets = Targets::parse(words, line)?;
+    let grace = grace_seconds(line)?;
     match targets.resource {
         ResourceType::Pods => {
-            let (pods, force) = (targets.pods(cluster)?, line.has("force"));
-            update(move |plane| delete_pods(plane, pods, force))
+            let pods = targets.pods(cluster)?;
+            update(move |plane| delete_pods(plane, pods, grace))
         }
         ResourceType::Nodes => {
             let nodes = targets.nodes(cluster)?;
@@ -25,13 +26,32 @@ pub fn delete(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<
     }
 }
 
-fn delete_pods(plane: &mut ControlPlane, pods: Vec<PodId>, force: bool) -> StepDescription {
-    let (act, done): (fn(&mut Context, PodId), _) = if force {
-        (Context::remove_pod, "force deleted")
-    } else {
-        (Context::delete_pod, "deleted")
+/// Only `--force` gives 0.
+fn grace_seconds(line: &CommandLine) -> Checked<Option<i64>> {
+    let refuse = |both| Err(CommandError::new(format!("{both} cannot be specified together")));
+    let asked = match (line.grace_seconds()?, line.has("now")) {
+        (Some(_), true) => return refuse("--now and --grace-period"),
+        (asked, now) => asked.or(now.then_some(1)),
     };
-    pods.iter().for_each(|pod| plane.change(|context| act(context, *pod)));
+    match (asked, line.has("force")) {
+        (Some(1..), true) => refuse("--force and --grace-period greater than 0"),
+        (_, true) => Ok(Some(0)),
+        (asked, false) => Ok(asked.map(|seconds| seconds.max(1))),
+    }
+}
+
+fn delete_pods(plane: &mut ControlPlane, pods: Vec<PodId>, grace: Option<i64>) -> StepDescription {
+    for &pod in &pods {
+        plane.change(|context| match grace {
+            Some(0) => context.remove_pod(pod),
+            Some(seconds) => {
+                context.set_grace_period(pod, seconds);
+                context.delete_pod(pod);
+            }
+            None => context.delete_pod(pod),
+        });
+    }
+    let done = if grace == Some(0) { "force deleted" } else { "deleted" };
     let line = |pod: &PodId| {
         format!(
             "pod {:?} {done} from {} namespace",

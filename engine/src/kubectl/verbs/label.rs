@@ -1,12 +1,13 @@
 //! `label`.
 
 use super::nodes::change_nodes;
-use super::{Checked, description, update};
+use super::workloads::change_workloads;
+use super::{Checked, as_far_as_possible, description, update};
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::controllers::{ControlPlane, StepDescription};
 use crate::kubectl::targets::{ResourceType, Targets};
 use crate::kubectl::{CommandError, CommandLine};
-use crate::model::{Labels, names};
+use crate::model::{Kind, Labels, names};
 use crate::simulation::Update;
 
 pub fn label(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
@@ -20,25 +21,48 @@ pub fn label(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
     let changed = |labels: &Labels| {
         changes.iter().try_fold(labels.clone(), |labels, change| relabel(labels, change, line))
     };
+    let only_removes = changes.iter().all(|change| !change.contains('='));
+    let done = if only_removes { "unlabeled" } else { "labeled" };
     match targets.resource {
         ResourceType::Nodes => {
             let each = targets
                 .nodes(cluster)?
                 .into_iter()
                 .map(|id| Ok((id, changed(&cluster.nodes[id].node.labels)?)));
-            let changes = each.collect::<Checked<_>>()?;
-            update(|plane| label_nodes(plane, changes))
+            let (changes, errors) = as_far_as_possible(each)?;
+            update(move |plane| followed_by(label_nodes(plane, changes, done), errors))
         }
         ResourceType::Pods => {
             let each = targets
                 .pods(cluster)?
                 .into_iter()
                 .map(|id| Ok((id, changed(&cluster.class_of(id).labels)?)));
-            let changes = each.collect::<Checked<_>>()?;
-            Ok(Box::new(|context| label_pods(context.plane, changes)))
+            let (changes, errors) = as_far_as_possible(each)?;
+            Ok(Box::new(move |context| {
+                Ok(followed_by(label_pods(context.plane, changes, done)?, errors))
+            }))
         }
-        _ => Err(CommandError::new("Only nodes and pods can be labelled here.")),
+        ResourceType::Workloads(kind) if kind != Kind::ReplicaSet => {
+            let each = targets
+                .workloads(cluster)?
+                .into_iter()
+                .map(|id| Ok((id, changed(&cluster.workloads[id].spec.labels)?)));
+            let (changes, errors) = as_far_as_possible(each)?;
+            let wording = (done, "A workload's own labels do not reach its pods.");
+            update(move |plane| {
+                let step = change_workloads(plane, changes, wording, |own, new| own.labels = new);
+                followed_by(step, errors)
+            })
+        }
+        _ => Err(CommandError::new(
+            "Only nodes, pods and workloads other than ReplicaSets can be labelled here.",
+        )),
     }
+}
+
+fn followed_by(mut step: StepDescription, errors: Vec<String>) -> StepDescription {
+    step.output.extend(errors);
+    step
 }
 
 /// Separates `key=value`, `key:Effect` and `key-` from the names before them.
@@ -69,18 +93,26 @@ fn relabel(mut labels: Labels, change: &str, line: &CommandLine) -> Checked<Labe
     }
 }
 
-fn label_nodes(plane: &mut ControlPlane, changes: Vec<(NodeId, Labels)>) -> StepDescription {
+fn label_nodes(
+    plane: &mut ControlPlane,
+    changes: Vec<(NodeId, Labels)>,
+    done: &'static str,
+) -> StepDescription {
     let output = change_nodes(plane, changes, |node, labels| {
         if std::mem::replace(&mut node.labels, labels) == node.labels {
             "not labeled"
         } else {
-            "labeled"
+            done
         }
     });
     description("Domains follow the labels at once. Placed pods never move.", output)
 }
 
-fn label_pods(plane: &mut ControlPlane, changes: Vec<(PodId, Labels)>) -> Checked<StepDescription> {
+fn label_pods(
+    plane: &mut ControlPlane,
+    changes: Vec<(PodId, Labels)>,
+    done: &str,
+) -> Checked<StepDescription> {
     if let Some((pod, _)) =
         changes.iter().find(|(pod, labels)| plane.cluster().would_disown(*pod, labels))
     {
@@ -94,6 +126,6 @@ fn label_pods(plane: &mut ControlPlane, changes: Vec<(PodId, Labels)>) -> Checke
         .into_iter()
         .for_each(|(pod, labels)| plane.change(|context| context.relabel_pod(pod, labels)));
     let output: Vec<_> =
-        pods.iter().map(|pod| format!("pod/{} labeled", plane.cluster().pod_name(*pod))).collect();
+        pods.iter().map(|pod| format!("pod/{} {done}", plane.cluster().pod_name(*pod))).collect();
     Ok(description("Selectors count the pods by their new labels.", output).about(pods))
 }

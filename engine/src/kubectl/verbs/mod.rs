@@ -1,15 +1,21 @@
 //! The table of verbs. To add a command, add a row and write its function.
 
 mod apply;
+mod apply_node;
 mod delete;
 mod get;
 mod label;
 mod nodes;
+mod patch;
 mod rollout;
+mod set_resources;
 mod taint;
 mod workloads;
 
-use super::flags::{COMMON_FLAGS, Flag, switch, valued};
+pub use nodes::drain_command;
+pub use patch::parse_patch;
+
+use super::flags::*;
 use super::output::RunAtStep;
 use super::suggest::{self, Completer};
 use super::{CommandError, CommandLine};
@@ -17,36 +23,71 @@ use crate::cluster::Cluster;
 use crate::controllers::{ActionKind, ControlPlane, StepDescription};
 use crate::simulation::Update;
 
+/// A row names every flag that its function reads, apart from `-n`. Any other is refused.
 const VERBS: &[Verb] = &[
     Verb::reads("get", get::get).completes(get::complete_get).flags(&[
-        valued("output").short('o'),
+        SELECTOR,
+        FIELD_SELECTOR,
+        ALL_NAMESPACES,
+        OUTPUT,
         valued("label-columns").short('L'),
-        switch("watch").short('w'),
         valued("sort-by"),
-        valued("field-selector"),
         switch("show-labels"),
         switch("no-headers"),
     ]),
-    Verb::reads("events", get::events).unlisted(),
-    Verb::reads("describe", get::describe).completes(get::complete_describe),
-    Verb::updates("scale", workloads::scale)
-        .completes(workloads::complete_scale)
-        .flags(&[valued("replicas")]),
-    Verb::updates("rollout restart", rollout::restart).completes(rollout::complete),
+    Verb::reads("events", get::events)
+        .flags(&[ALL_NAMESPACES, OUTPUT, switch("no-headers")])
+        .unlisted(),
+    Verb::reads("describe", get::describe)
+        .completes(get::complete_describe)
+        .flags(&[SELECTOR, ALL_NAMESPACES]),
+    Verb::updates("scale", workloads::scale).completes(workloads::complete_scale).flags(&[
+        SELECTOR,
+        ALL,
+        valued("replicas"),
+        valued("current-replicas"),
+    ]),
+    Verb::updates("rollout restart", rollout::restart)
+        .completes(rollout::complete)
+        .flags(&[SELECTOR]),
     Verb::updates("rollout undo", rollout::undo)
         .completes(rollout::complete)
-        .flags(&[valued("to-revision")]),
-    Verb::reads("rollout status", rollout::status)
+        .flags(&[SELECTOR, valued("to-revision")]),
+    Verb::reads("rollout status", rollout::status).completes(rollout::complete).flags(&[
+        SELECTOR,
+        valued("timeout"),
+        switch("watch").short('w'),
+    ]),
+    Verb::reads("rollout history", rollout::history)
         .completes(rollout::complete)
-        .flags(&[valued("timeout")]),
-    Verb::updates("rollout pause", rollout::pause).completes(rollout::complete),
-    Verb::updates("rollout resume", rollout::resume).completes(rollout::complete),
-    Verb::updates("set image", workloads::set_image)
-        .completes(workloads::complete_set)
-        .flags(&[switch("record")]),
-    Verb::updates("cordon", nodes::cordon).completes(suggest::nodes),
-    Verb::updates("uncordon", nodes::uncordon).completes(suggest::nodes),
+        .flags(&[SELECTOR]),
+    Verb::updates("rollout pause", rollout::pause).completes(rollout::complete).flags(&[SELECTOR]),
+    Verb::updates("rollout resume", rollout::resume)
+        .completes(rollout::complete)
+        .flags(&[SELECTOR]),
+    Verb::updates("set image", workloads::set_image).completes(workloads::complete_set).flags(&[
+        SELECTOR,
+        ALL,
+        switch("record"),
+    ]),
+    Verb::updates("set resources", set_resources::set_resources)
+        .completes(set_resources::complete)
+        .flags(&[
+            SELECTOR,
+            ALL,
+            valued("containers").short('c'),
+            valued("requests"),
+            valued("limits"),
+        ]),
+    Verb::updates("patch", patch::patch)
+        .completes(patch::complete)
+        .flags(&[valued("patch").short('p'), valued("type")]),
+    Verb::updates("cordon", nodes::cordon).completes(suggest::nodes).flags(&[SELECTOR, ALL]),
+    Verb::updates("uncordon", nodes::uncordon).completes(suggest::nodes).flags(&[SELECTOR, ALL]),
     Verb::updates("drain", nodes::drain).completes(nodes::complete_drain).flags(&[
+        SELECTOR,
+        ALL,
+        valued("pod-selector"),
         valued("timeout"),
         valued("grace-period"),
         switch("force"),
@@ -55,20 +96,37 @@ const VERBS: &[Verb] = &[
         switch("delete-local-data"),
         switch("disable-eviction"),
     ]),
-    Verb::updates("taint", taint::taint).completes(taint::complete).flags(&[switch("overwrite")]),
-    Verb::updates("label", label::label)
-        .completes(suggest::pods_or_nodes)
-        .flags(&[switch("overwrite")]),
+    Verb::updates("taint", taint::taint).completes(taint::complete).flags(&[
+        SELECTOR,
+        ALL,
+        switch("overwrite"),
+    ]),
+    Verb::updates("label", label::label).completes(suggest::pods_or_nodes).flags(&[
+        SELECTOR,
+        FIELD_SELECTOR,
+        ALL,
+        ALL_NAMESPACES,
+        switch("overwrite"),
+    ]),
     Verb::updates("delete", delete::delete).completes(suggest::pods_or_nodes).flags(&[
+        SELECTOR,
+        FIELD_SELECTOR,
+        ALL,
+        ALL_NAMESPACES,
         valued("grace-period"),
+        switch("now"),
         switch("force"),
+        // The next command starts once the cluster is quiet, whether kubectl or its user waits.
         switch("wait"),
     ]),
-    Verb::updates("apply", apply::apply)
-        .flags(&[valued("filename").short('f'), switch("server-side")]),
-    Verb::updates("create", apply::apply).flags(&[valued("filename").short('f')]).unlisted(),
-    Verb::updates("fail", nodes::fail).completes(suggest::nodes),
-    Verb::updates("recover", nodes::recover).completes(suggest::nodes),
+    Verb::updates("apply", apply::apply).flags(&[FILENAME]),
+    Verb::updates("create", apply::create).flags(&[FILENAME]).unlisted(),
+    Verb::updates("fail", nodes::fail).completes(suggest::nodes).flags(&[
+        SELECTOR,
+        ALL,
+        switch("delete"),
+    ]),
+    Verb::updates("recover", nodes::recover).completes(suggest::nodes).flags(&[SELECTOR, ALL]),
     Verb::updates("deschedule", workloads::deschedule),
 ];
 
@@ -124,11 +182,11 @@ impl Verb {
     }
 }
 
-/// A flag may come before its verb, so every line is read with all of these, and a verb ignores
-/// the flags of others. Those with a letter are the commonest, and are offered first for a typo.
+/// A flag may come before its verb, so every line is read with all of these. Those with a letter
+/// are the commonest, and are offered first for a typo.
 pub fn known_flags() -> Vec<Flag> {
     let own = VERBS.iter().flat_map(|verb| verb.flags);
-    let mut flags: Vec<_> = COMMON_FLAGS.iter().chain(own).copied().collect();
+    let mut flags: Vec<_> = [NAMESPACE].iter().chain(own).copied().collect();
     flags.sort_by_key(|flag| flag.letter.is_none());
     flags
 }
@@ -156,7 +214,18 @@ pub fn split<'a>(words: &[&'a str]) -> Option<(&'static Verb, Vec<&'a str>)> {
 
 pub fn find(line: &CommandLine) -> Checked<(&'static Verb, Vec<&str>)> {
     let words: Vec<_> = line.words.iter().map(String::as_str).collect();
-    split(&words).ok_or_else(|| unknown_verb(&words, line))
+    let (verb, rest) = split(&words).ok_or_else(|| unknown_verb(&words, line))?;
+    let takes =
+        |name: &str| name == NAMESPACE.name || verb.flags.iter().any(|flag| flag.name == name);
+    let Some(other) = line.flag_names().find(|name| !takes(name)) else { return Ok((verb, rest)) };
+    let own = verb.flags.iter().chain([&NAMESPACE]).map(|flag| format!("--{}", flag.name));
+    let own = own.collect::<Vec<_>>().join(", ");
+    // Without the flag a change could hit other objects, so only a query is offered again.
+    let is_safe = matches!(verb.function, VerbFunction::Reads(_)) && line.pipe.is_empty();
+    Err(CommandError {
+        message: format!("{} does not take --{other} here. It takes {own}.", verb.name),
+        suggestions: Vec::from_iter(is_safe.then(|| line.spelled_out(takes))),
+    })
 }
 
 fn unknown_verb(words: &[&str], line: &CommandLine) -> CommandError {
@@ -177,6 +246,30 @@ fn unknown_verb(words: &[&str], line: &CommandLine) -> CommandError {
 /// The result of a verb whose change cannot fail once its line has been checked.
 fn update(change: impl FnOnce(&mut ControlPlane) -> StepDescription + 'static) -> Checked<Update> {
     Ok(Box::new(|context| Ok(change(context.plane))))
+}
+
+/// For a verb that takes no names.
+fn no_words(words: &[&str]) -> Checked<()> {
+    match words.first() {
+        Some(word) => Err(CommandError::new(format!("Unexpected argument {word:?}."))),
+        None => Ok(()),
+    }
+}
+
+/// kubectl goes on after an object that it cannot change. Returns the changes and the errors, or
+/// refuses the command if it would change nothing.
+fn as_far_as_possible<T>(each: impl Iterator<Item = Checked<T>>) -> Checked<(Vec<T>, Vec<String>)> {
+    let (mut changes, mut errors) = (Vec::new(), Vec::new());
+    for result in each {
+        match result {
+            Ok(change) => changes.push(change),
+            Err(error) => errors.push(error),
+        }
+    }
+    if changes.is_empty() && !errors.is_empty() {
+        return Err(errors.swap_remove(0));
+    }
+    Ok((changes, errors.into_iter().map(|error| error.message).collect()))
 }
 
 fn description(summary: impl Into<String>, output: Vec<String>) -> StepDescription {

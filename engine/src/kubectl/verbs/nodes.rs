@@ -1,12 +1,12 @@
 //! `cordon`, `uncordon`, `drain`, `fail` and `recover`, and what the verbs on nodes share.
 
 use super::{Checked, description, update};
-use crate::cluster::{Cluster, NodeId};
-use crate::controllers::{Context, ControlPlane, DrainController, DrainFlags};
-use crate::kubectl::CommandLine;
+use crate::cluster::{Cluster, NodeId, PodId};
+use crate::controllers::{CloudNodeController, Context, ControlPlane, DrainController, DrainFlags};
 use crate::kubectl::suggest::{self, fixed};
 use crate::kubectl::targets::Targets;
-use crate::model::Node;
+use crate::kubectl::{CommandLine, label_query};
+use crate::model::{Kind, Node};
 use crate::simulation::Update;
 
 const STILL_COUNTS: &str = "By default a cordoned node still counts as part of its spread domains.";
@@ -30,7 +30,9 @@ pub fn drain(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
         delete_empty_dir_data: line.has("delete-emptydir-data") || line.has("delete-local-data"),
         force: line.has("force"),
         disable_eviction: line.has("disable-eviction"),
-        ..DrainFlags::default()
+        grace_seconds: line.grace_seconds()?,
+        timeout_ms: line.timeout_ms()?,
+        pod_selector: label_query::parse(line.value("pod-selector").unwrap_or_default())?,
     };
     let summary =
         format!("kubectl cordons every node first, then empties them one by one. {STILL_COUNTS}");
@@ -40,13 +42,36 @@ pub fn drain(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
     })
 }
 
+/// A drain of the nodes that `target` names, with only the flags that kubectl needs for `pods`.
+pub fn drain_command(
+    target: &str,
+    pods: impl Iterator<Item = PodId> + Clone,
+    cluster: &Cluster,
+) -> String {
+    let any = |test: &dyn Fn(PodId) -> bool| pods.clone().any(test);
+    let owner =
+        |pod: PodId| cluster.workloads[cluster.pods[pod].facts.workload].spec.controller_kind();
+    let flags = [
+        (" --ignore-daemonsets", any(&|pod| owner(pod) == Some(Kind::DaemonSet.name()))),
+        (" --delete-emptydir-data", any(&|pod| cluster.class_of(pod).spec.has_empty_dir)),
+        (" --force", any(&|pod| owner(pod).is_none())),
+    ];
+    let needed = flags.iter().filter(|(_, is_needed)| *is_needed);
+    needed.fold(format!("drain {target}"), |line, (flag, _)| line + flag)
+}
+
 pub fn fail(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
     let nodes = Targets::of_nodes(words, line, cluster).nodes(cluster)?;
     let summary =
         "The power is off, but Kubernetes knows nothing yet: it waits 50 s for a heartbeat.";
+    let deletes = line.has("delete");
     update(move |plane| {
         let printed = |name: &str| format!("node/{name} failed");
-        description(summary, each_node(plane, &nodes, Context::fail_node, printed))
+        let output = each_node(plane, &nodes, Context::fail_node, printed);
+        for &node in nodes.iter().filter(|_| deletes) {
+            plane.call(|cloud: &mut CloudNodeController, context| cloud.terminate(context, node));
+        }
+        description(summary, output)
     })
 }
 
@@ -60,7 +85,7 @@ pub fn recover(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked
 }
 
 pub fn complete_drain(words: &[&str], cluster: &Cluster) -> Vec<String> {
-    let flags = ["--ignore-daemonsets", "--delete-emptydir-data", "--force"];
+    let flags = ["--ignore-daemonsets", "--delete-emptydir-data", "--force", "--pod-selector="];
     match words {
         [] => suggest::nodes(words, cluster),
         _ => [fixed(&flags), suggest::node_names(cluster)].concat(),

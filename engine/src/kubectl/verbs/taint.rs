@@ -2,7 +2,7 @@
 
 use super::label::split_changes;
 use super::nodes::change_nodes;
-use super::{Checked, description, update};
+use super::{Checked, as_far_as_possible, description, update};
 use crate::cluster::{Cluster, NodeId};
 use crate::kubectl::suggest::{self, fixed};
 use crate::kubectl::targets::Targets;
@@ -19,6 +19,7 @@ pub fn taint(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
     }
     let changed = |id: NodeId| {
         let mut node = (*cluster.nodes[id].node).clone();
+        let mut added = Vec::new();
         for change in &changes {
             if let Some(removed) = change.strip_suffix('-') {
                 let (pair, effect) = removed
@@ -46,12 +47,15 @@ pub fn taint(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
                     suggestions: vec![format!("{} --overwrite", line.text)],
                 });
             }
-            node.add_taint(taint);
+            node.taints.retain(|held| !held.is(&taint.key, taint.effect));
+            added.retain(|held: &Taint| !held.is(&taint.key, taint.effect));
+            added.push(taint);
         }
-        Ok((id, node.taints))
+        // The order shows, since the scheduler names only the first taint that is not tolerated.
+        Ok((id, [added, node.taints].concat()))
     };
     let nodes = Targets::of_nodes(&names, line, cluster).nodes(cluster)?;
-    let changes = nodes.into_iter().map(changed).collect::<Checked<Vec<_>>>()?;
+    let (changes, errors) = as_far_as_possible(nodes.into_iter().map(changed))?;
     update(|plane| {
         let evicts = changes
             .iter()
@@ -73,7 +77,7 @@ pub fn taint(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
             format!(
                 "{effect} A tainted node still counts for spread, unless nodeTaintsPolicy is Honor."
             ),
-            output,
+            [output, errors].concat(),
         )
     })
 }

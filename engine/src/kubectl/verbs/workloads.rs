@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Checked, description, update};
+use super::{Checked, description, no_words, update};
 use crate::cluster::{Cluster, WorkloadId};
 use crate::controllers::{ControlPlane, Descheduler, StepDescription};
 use crate::kubectl::suggest::{self, fixed};
@@ -55,6 +55,14 @@ pub fn scale(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
     let count: u64 = line.value("replicas").and_then(|count| count.parse().ok()).ok_or_else(|| {
         CommandError::new("The --replicas=COUNT flag is required, and COUNT must be greater than or equal to 0.")
     })?;
+    if let Some(expected) = line.integer("current-replicas")?.filter(|own| *own >= 0) {
+        let mut counts = workloads.iter().map(|id| cluster.workloads[*id].spec.replicas);
+        if let Some(actual) = counts.find(|count| i64::from(*count) != expected) {
+            return Err(CommandError::new(format!(
+                "error: Expected replicas to be {expected}, was {actual}"
+            )));
+        }
+    }
     let wanted = cluster.workloads.iter().map(|(id, live)| {
         if workloads.contains(&id) { count } else { live.spec.total_replicas().into() }
     });
@@ -102,7 +110,12 @@ pub fn set_image(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Check
                 .filter(|container| name == "*" || container.name == name)
                 .for_each(|container| container.image = image.into());
         }
-        Ok((id, Template { spec: Rc::new(spec), ..(**old).clone() }))
+        let mut template = Template { spec: Rc::new(spec), ..(**old).clone() };
+        if line.has("record") {
+            template.written.change_cause =
+                format!("kubectl {}", line.spelled_out(|_| true)).into();
+        }
+        Ok((id, template))
     };
     let workloads = workloads_that(
         |kind| kind.can_roll() || kind.can_scale(),
@@ -126,7 +139,11 @@ pub fn set_image(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Check
     })
 }
 
-pub fn deschedule(_: &[&str], _: &CommandLine, _: &Cluster) -> Checked<Update> {
+pub fn deschedule(words: &[&str], line: &CommandLine, _: &Cluster) -> Checked<Update> {
+    no_words(words)?;
+    if line.has("namespace") {
+        return Err(CommandError::new("deschedule acts on every namespace, so it takes no -n."));
+    }
     update(|plane| plane.call(Descheduler::run))
 }
 

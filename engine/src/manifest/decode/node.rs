@@ -20,7 +20,8 @@ pub fn node(object: At) -> Node {
         room.report(Diagnostic::warning(Code::NoCapacity, message).hint(hint));
     }
     let mut taints: Vec<Taint> = Vec::new();
-    for written in object.dig(&["spec", "taints"]).items() {
+    // An empty list counts as read too, since applying it clears a node's taints.
+    for written in object.dig(&["spec", "taints"]).present().into_iter().flat_map(At::items) {
         let Some(taint) = taint(written) else { continue };
         if taints.iter().any(|earlier| earlier.is(&taint.key, taint.effect)) {
             written.duplicate(written.path(), taint.to_string());

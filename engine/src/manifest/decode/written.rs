@@ -18,6 +18,7 @@ struct Kept<'a> {
 pub fn keep(object: At, workload: &mut Workload) {
     let labels = object.dig(&["metadata", "labels"]).entries();
     workload.labels = labels.map(|(key, value)| (key.clone(), value.text())).collect::<Labels>();
+    workload.written.applied_labels = workload.labels.clone();
     // The API server gives these two kinds their pods' labels if they have none.
     if workload.labels.is_empty()
         && matches!(workload.kind, Kind::Job | Kind::ReplicationController)
@@ -33,8 +34,11 @@ pub fn keep(object: At, workload: &mut Workload) {
     let json: Text =
         serde_json::to_string(&Kept { spec: tree.get("spec"), status }).unwrap_or_default().into();
     let cause = tree.str_at(&["metadata", "annotations", "kubernetes.io/change-cause"]);
-    Rc::make_mut(&mut workload.template).written =
-        WrittenTemplate { workload: json.clone(), change_cause: cause.unwrap_or_default().into() };
+    Rc::make_mut(&mut workload.template).written = WrittenTemplate {
+        workload: json.clone(),
+        change_cause: cause.unwrap_or_default().into(),
+        patched_from: None,
+    };
     workload.written.applied = json;
     workload.written.is_stored = metadata::is_stored(object);
 }

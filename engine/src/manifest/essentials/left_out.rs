@@ -15,6 +15,7 @@ pub struct LeftOut {
     pub has_other_text: bool,
     pub has_commented_yaml: bool,
     pub has_refused_commands: bool,
+    pub has_patch_text: bool,
 }
 
 impl LeftOut {
@@ -49,6 +50,7 @@ impl LeftOut {
             (self.has_commented_yaml, "YAML in comments".into()),
             (self.has_other_text, "text that is not YAML".into()),
             (self.has_refused_commands, "the arguments of unknown commands".into()),
+            (self.has_patch_text, "text in patches that does not bear on the run".into()),
         ];
         let parts: Vec<_> = parts.into_iter().filter(|it| it.0).map(|it| it.1).collect();
         (!parts.is_empty()).then(|| format!("Left out: {}.", parts.join("; ")))

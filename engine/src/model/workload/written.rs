@@ -1,12 +1,13 @@
 //! A workload as its manifest has it, for the commands that change any field of it.
 
-use crate::model::Text;
+use crate::model::{Labels, StableHash, Text};
 
 /// Each text is compact JSON with the workload's spec, and is parsed only by such a command.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WrittenWorkload {
     /// What was last applied.
     pub applied: Text,
+    pub applied_labels: Labels,
     /// What patches have made of that since.
     pub patched: Option<Text>,
     /// `applied` is from a cluster, so it holds more than anyone applied.
@@ -18,6 +19,8 @@ pub struct WrittenWorkload {
 pub struct WrittenTemplate {
     /// The JSON of the workload that the template came with.
     pub workload: Text,
+    /// If a patch made it, the fingerprint of the applied template that it descends from.
+    pub patched_from: Option<StableHash>,
     /// The annotation `kubernetes.io/change-cause`.
     pub change_cause: Text,
 }

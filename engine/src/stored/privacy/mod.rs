@@ -92,11 +92,16 @@ pub fn save_text(document: &Document) -> String {
 struct Filter {
     as_written: bool,
     left_out: LeftOut,
+    patch_texts: kubectl::PatchTexts,
 }
 
 impl Filter {
     fn new(options: ShareOptions) -> Self {
-        Self { as_written: options.as_written, left_out: LeftOut::default() }
+        Self {
+            as_written: options.as_written,
+            left_out: LeftOut::default(),
+            patch_texts: Default::default(),
+        }
     }
 
     fn scenario(&mut self, scenario: &mut Scenario) -> Read<()> {
@@ -135,6 +140,12 @@ impl Filter {
                 command.split_whitespace().take_while(|word| word.chars().all(char::is_alphabetic));
             let short = format!("{} --{LEFT_OUT}", words.take(2).collect::<Vec<_>>().join(" "));
             self.left_out.has_refused_commands |= short != command;
+            return Ok(short);
+        }
+        if !self.as_written
+            && let Some(short) = self.patch_texts.without_private(command)
+        {
+            self.left_out.has_patch_text |= !self.patch_texts.is_empty();
             return Ok(short);
         }
         let (head, manifests, end) = kubectl::split_at_manifests(command);

@@ -72,6 +72,7 @@ fn edit_words(
         let sets_image = command.contains("set image");
         *command = kubectl::replace_arguments(command, &mut |before, word| {
             let sort = match before.trim_end_matches([' ', '=']).rsplit(' ').next() {
+                _ if before.replace(' ', "").ends_with(r#""image":""#) => Some(Sort::Image),
                 Some("-n" | "--namespace") => Some(Sort::Namespace),
                 Some(key) if sets_image && before.ends_with('=') && !key.starts_with('-') => {
                     Some(Sort::Image)
