@@ -35,7 +35,7 @@ use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span, Text};
 /// Dumps all that a placement depends on.
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
     replicationcontrollers,statefulsets,daemonsets,jobs,pdb,priorityclasses,limitranges,\
-    resourcequotas,runtimeclasses,pv,pvc,storageclasses -A -o json > cluster.json";
+    resourcequotas,runtimeclasses,pv,pvc,storageclasses,csinodes -A -o json > cluster.json";
 
 /// Stands for a value that is not passed on.
 pub const LEFT_OUT: &str = "left-out";

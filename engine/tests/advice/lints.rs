@@ -259,3 +259,23 @@ fn a_well_made_manifest_gets_no_warning_on_any_preset() {
     }
     assert_eq!(skewlab(&["check", "static/example.yaml"], "").0, 0);
 }
+
+#[test]
+fn a_claim_that_only_the_old_pod_can_use_blocks_a_rollout() {
+    let mount = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}],";
+    let cases = [
+        ("ReadWriteOnce", "", true),
+        ("ReadWriteOncePod", "", true),
+        ("ReadWriteMany", "", false),
+        ("ReadWriteOnce", "strategy: {type: Recreate}", false),
+        ("ReadWriteOnce", "strategy: {rollingUpdate: {maxUnavailable: 1}}", false),
+    ];
+    for (mode, strategy, fires) in cases {
+        let input = format!(
+            "{}  {strategy}\n---\n{{apiVersion: v1, kind: PersistentVolumeClaim, \
+             metadata: {{name: data}}, spec: {{accessModes: [{mode}]}}}}",
+            workload("Deployment", 1, &[], mount)
+        );
+        assert_eq!(advise(&input, &[]).codes().contains(&"blocks-rollout"), fires, "{input}");
+    }
+}
