@@ -11,6 +11,7 @@ fn the_text_around_a_manifest_is_skipped() {
     let paragraphs = [
         "maxSkew: 1 is the tightest setting, and suits most services.",
         "Conclusion",
+        "These are the fields:\n\nkind: Pod\nspec:\n  topologySpreadConstraints:\n  - maxSkew: <integer>\n\nNow try them out.",
         "Example:",
         "Note: rare",
         "- Use three zones if you can.",
@@ -34,6 +35,14 @@ fn constraints_that_no_whole_workload_has_are_no_excerpt() {
         "Begin with this one.\n{plain}\nThen add these lines:\n\n- maxSkew: 1\n  topologyKey: {ZONE}\n"
     );
     assert_eq!(run(&article, &[]).counts(), (7, 0));
+}
+
+#[test]
+fn a_manifest_may_follow_a_table_and_begin_with_its_kind() {
+    let reordered = manifest()
+        .replace("apiVersion: apps/v1\nkind: Deployment", "kind: Deployment\napiVersion: apps/v1");
+    let answer = run(&format!("NAME    STATUS\nnode1   Ready\n\n{reordered}"), &[]);
+    assert_eq!((answer.counts(), answer.of_severity("error").len()), ((6, 0), 0));
 }
 
 #[test]

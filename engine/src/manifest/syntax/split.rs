@@ -59,23 +59,25 @@ fn pick_from_article(text: &str, regions: &mut [Region]) {
         words.any(|word| word.split_once(':').is_some_and(|(own, _)| own.trim_matches('"') == key))
     };
     let is_manifest = |region: &Region| region.kind == RegionKind::Manifest;
-    let has_workload = regions.iter().any(|region| {
-        is_manifest(region) && has_key(region, "kind") && has_key(region, "containers")
-    });
-    let has_constraints = regions.iter().any(|region| {
-        is_manifest(region) && has_key(region, "kind") && has_key(region, "topologyKey")
-    });
+    // Documentation lists the fields with values such as `<integer>`.
+    let is_outline = |region: &Region| {
+        ["maxSkew: <", "topologyKey: <"].iter().any(|it| text[region.range.clone()].contains(it))
+    };
+    let is_object = |region: &Region| {
+        is_manifest(region)
+            && !is_outline(region)
+            && (has_key(region, "kind") || has_key(region, "items"))
+    };
+    let objects_have = |key| regions.iter().any(|it| is_object(it) && has_key(it, key));
+    let (has_workload, has_constraints) = (objects_have("containers"), objects_have("topologyKey"));
     for region in regions.iter_mut().filter(|region| is_manifest(region)) {
         let follows_separator = text[..region.range.start].trim_end().ends_with("---");
         // Constraints that no whole object has are what the article is about.
-        let is_repeat = has_workload && (has_constraints || !has_key(region, "topologyKey"));
+        let adds_constraints =
+            !has_constraints && has_key(region, "topologyKey") && !is_outline(region);
         if !prose::has_manifest_key(&text[region.range.clone()]) {
             region.kind = RegionKind::Prose;
-        } else if is_repeat
-            && !follows_separator
-            && !has_key(region, "kind")
-            && !has_key(region, "items")
-        {
+        } else if has_workload && !adds_constraints && !follows_separator && !is_object(region) {
             region.kind = RegionKind::Excerpt;
         }
     }
@@ -151,13 +153,13 @@ impl Splitter {
                 || content.contains(' ') && content.ends_with(['.', ':', '!', '?'])
         };
         let is_diagram = content.starts_with("graph ") || content.starts_with("flowchart ");
+        let first_keys = ["apiVersion", "kind:", "spec:", "topologySpreadConstraints:"];
+        let opens_manifest = first_keys.iter().any(|key| content.starts_with(key));
         match open {
             _ if prose::opens_terraform_block(content) => RegionKind::Terraform,
             _ if self.in_other_language || is_diagram => RegionKind::Prose,
             _ if is_printout_head(content) => RegionKind::Printout,
-            Some(RegionKind::Printout) if !content.starts_with("apiVersion") => {
-                RegionKind::Printout
-            }
+            Some(RegionKind::Printout) if !opens_manifest => RegionKind::Printout,
             Some(RegionKind::Prose | RegionKind::Terraform)
                 if !starts_data || prose::is_remark(content) || prose::is_caption(content) =>
             {
