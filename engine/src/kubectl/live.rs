@@ -126,6 +126,7 @@ pub fn changed_workload(
         has_replicas: old.has_replicas,
         other_templates: old.other_templates.clone(),
         revision_key: old.revision_key,
+        provenance: old.provenance,
         stored: old.stored.clone(),
         span: old.span,
         ..new

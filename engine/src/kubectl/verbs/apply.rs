@@ -253,7 +253,9 @@ fn update_workload(plane: &mut ControlPlane, id: WorkloadId, new: Workload) -> &
     };
     let rollout_of =
         |own: &Workload| (own.update, own.partition(), own.progress_deadline_seconds());
-    let is_same = pods_of(&new) == pods_of(&old) && rollout_of(&new) == rollout_of(&old);
+    let is_same = pods_of(&new) == pods_of(&old)
+        && rollout_of(&new) == rollout_of(&old)
+        && (&new.labels, new.revision_history_limit) == (&old.labels, old.revision_history_limit);
     plane.change(|context| context.set_workload(id, new));
     if is_same { "unchanged" } else { "configured" }
 }

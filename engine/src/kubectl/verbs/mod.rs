@@ -38,9 +38,11 @@ const VERBS: &[Verb] = &[
     Verb::reads("events", get::events)
         .flags(&[ALL_NAMESPACES, OUTPUT, switch("no-headers")])
         .unlisted(),
-    Verb::reads("describe", get::describe)
-        .completes(get::complete_describe)
-        .flags(&[SELECTOR, ALL_NAMESPACES]),
+    Verb::reads("describe", get::describe).completes(get::complete_describe).flags(&[
+        SELECTOR,
+        FIELD_SELECTOR,
+        ALL_NAMESPACES,
+    ]),
     Verb::updates("scale", workloads::scale).completes(workloads::complete_scale).flags(&[
         SELECTOR,
         ALL,
