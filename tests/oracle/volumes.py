@@ -3,9 +3,9 @@
     live.py python3 volumes.py STORIES.yaml NAME >> OUT.jsonl
 
 Each story needs a new control plane. A stand-in for a CSI driver makes the volumes that claims ask
-for, in the zone of the selected node unless they are shared, and confirms attachments. An ending has
-the pods in each zone, largest first, the Pending pods' messages, and how many pods are on a node
-that their disk is not attached to.
+for, in the zone of the selected node unless they are shared, and confirms attachments. An ending
+has the pods in each zone, largest first, the Pending pods' messages, and how many pods are on a
+node that their disk is not attached to.
 """
 
 from __future__ import annotations

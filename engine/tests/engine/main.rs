@@ -23,6 +23,8 @@ mod operators;
 mod outcome;
 mod recordings;
 mod repairs;
+#[cfg(feature = "cli")]
+mod reported;
 mod skipped;
 mod support;
 mod timeline;
