@@ -71,4 +71,6 @@ def record(out: str, source: str, *names: str) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(record(*sys.argv[1:]) if len(sys.argv) > 2 else __doc__)
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    record(*sys.argv[1:])

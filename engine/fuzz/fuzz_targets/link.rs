@@ -3,7 +3,9 @@
 #![no_main]
 
 use skewlab::playground::Session;
-use skewlab::playground::sharing::{Content, OpenFile, OpenLink, Save, Share, ShareOptions, SECRETS_LEFT_OUT};
+use skewlab::playground::sharing::{
+    Content, OpenFile, OpenLink, SECRETS_LEFT_OUT, Save, Share, ShareOptions,
+};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut session = Session::default();
@@ -18,7 +20,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(session.ask(OpenFile(saved.text)).unwrap() == content || lacks_secrets);
         }
         for as_written in [false, true] {
-            _ = session.ask(Share(content.clone(), ShareOptions { as_written, replaces_names: true }));
+            _ = session
+                .ask(Share(content.clone(), ShareOptions { as_written, replaces_names: true }));
         }
     }
 });

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::CommandLine;
 use super::verbs::parse_patch;
-use crate::manifest::LEFT_OUT;
+use crate::manifest::{LEFT_OUT, pre_stop_seconds, syntax};
 use crate::model::words::shell_word;
 
 /// All the text within these bears on a run.
@@ -61,6 +61,12 @@ impl PatchTexts {
     }
 
     fn cut(&mut self, value: &mut Value, path: &mut Vec<String>) {
+        if path.last().is_some_and(|key| key == "preStop")
+            && let Some(hook) = syntax::from_json(&value.to_string())
+            && let Some(seconds) = pre_stop_seconds(&hook)
+        {
+            *value = json!({"sleep": {"seconds": seconds}});
+        }
         match value {
             Value::Array(items) => items.iter_mut().for_each(|item| self.cut(item, path)),
             Value::Object(fields) => {

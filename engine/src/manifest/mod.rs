@@ -24,6 +24,7 @@ pub mod syntax;
 mod template_hash;
 mod tree;
 
+pub use decode::pre_stop_seconds;
 pub use locator::Locator;
 pub use references::check_references;
 pub use skipped::without_skipped;

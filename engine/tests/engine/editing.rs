@@ -102,10 +102,8 @@ fn the_inspector_writes_what_it_reads_and_keeps_other_nodes_text() {
         .into_iter()
         .fold(lab, |lab, change| lab.edit(Edit::ChangeNodes { nodes: vec!["a1".into()], change }));
     let details = lab.node("a1");
-    assert_eq!(
-        details.taints,
-        ["node.kubernetes.io/unschedulable:NoSchedule", "team=ml:NoSchedule"]
-    );
+    assert_eq!(details.taints, ["team=ml:NoSchedule"]);
+    assert!(lab.outline.nodes_yaml.contains("node.kubernetes.io/unschedulable"));
     assert_eq!(
         (details.cordoned, details.memory.as_str(), details.labels.len()),
         (true, "1536Mi", 2)

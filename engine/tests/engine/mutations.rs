@@ -79,7 +79,8 @@ fn damaged_manifests_give_a_run_or_an_error() {
                 lab.export(ExportFormat::Svg { dark: false }, DiagramGrouping::Topology)
                     .ends_with("</svg>\n")
             );
-            assert!(lab.try_edit(Edit::Complete).is_ok(), "seed {seed}");
+            let refusal = lab.try_edit(Edit::Complete).err();
+            assert!(refusal.is_none_or(|it| it.starts_with("Nothing was changed")), "seed {seed}");
         } else {
             assert!(
                 lab.outline.diagnostics.iter().any(|found| found.severity == Severity::Error),

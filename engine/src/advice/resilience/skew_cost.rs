@@ -60,7 +60,7 @@ impl SkewCost {
     fn record(&mut self, run: Option<&Run>) -> Option<()> {
         let (max_skew, candidate) = self.waiting.pop()?;
         let context =
-            LintContext::new(&run.filter(|it| it.is_simulated())?.cluster(), self.workload)?;
+            LintContext::new(run.filter(|it| it.is_simulated())?.cluster(), self.workload)?;
         let by = |key| Distribution::of(&context, key);
         self.rows.push(ResilienceRow {
             name: max_skew.to_string(),

@@ -28,7 +28,8 @@ fn sleep_in_command(hook: At) -> u32 {
     seconds
 }
 
-fn pre_stop_seconds(hook: &Tree) -> Option<u32> {
+/// How long the command of a `preStop` hook sleeps.
+pub fn pre_stop_seconds(hook: &Tree) -> Option<u32> {
     let command = hook.dig(&["exec", "command"])?.items();
     let words: Vec<_> = command.iter().filter_map(Tree::as_str).collect();
     let seconds = match words[..] {

@@ -24,6 +24,7 @@ mod written;
 
 pub use admission::{limit_range, resource_quota, runtime_class};
 pub use at::{At, DecodeContext, invalid, required};
+pub use delays::pre_stop_seconds;
 pub use mounts::check_mounts;
 pub use node::node;
 pub use pod::{PodPools, pod};

@@ -117,7 +117,7 @@ impl Filter {
     }
 
     fn manifests(&mut self, text: &str, options: Options) -> Read<String> {
-        let plain = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let plain = |text: &str| text.replace("\r\n", "\n");
         if self.as_written {
             return secrets::without_secrets(&plain(text), &mut self.left_out);
         }
