@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::Rejection;
-use super::framework::{CountsRead, NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
+use super::framework::{NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::node_classes::NodeClasses;
 use super::plugins::PluginStates;
 use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, Table};
@@ -227,19 +227,5 @@ impl Plan {
             .filter(|filter| !filter.skips_filter())
             .filter_map(move |filter| filter.filter(NodeInfo { id, node, load }));
         self.ranks[id].is_none().then_some(Rejection::NotNamed).into_iter().chain(filtered)
-    }
-}
-
-impl PluginStates {
-    /// All the counts that the plugins declare.
-    pub(super) fn domain_counts(&mut self) -> CountsRead<'_> {
-        let mut all = CountsRead::new();
-        for state in self.all() {
-            match state.reads() {
-                Reads::OwnNode => {}
-                Reads::Counts(counts) => all.extend(counts),
-            }
-        }
-        all
     }
 }

@@ -108,8 +108,9 @@ impl Context {
             None => {
                 let owner =
                     if workload.kind.is_one_per_node() { &workload.name } else { &revision.name };
-                let prefix: String = owner.chars().chain(['-']).take(LONGEST_PREFIX).collect();
-                prefix + &StableHash::of(owner).nth_suffix(serial)
+                let (whole, suffix) =
+                    ([owner, "-"].concat(), StableHash::of(owner).nth_suffix(serial));
+                [&whole[..whole.floor_char_boundary(LONGEST_PREFIX)], &suffix].concat()
             }
         };
         let number = ordinal.unwrap_or(serial);

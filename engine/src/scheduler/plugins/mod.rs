@@ -2,7 +2,8 @@
 
 use super::Plan;
 use super::framework::{
-    Filter, NodeResults, PlanInput, PluginState, PostFilter, PostFilterResult, Score,
+    CountsRead, Filter, NodeResults, PlanInput, PluginState, PostFilter, PostFilterResult, Reads,
+    Score,
 };
 use crate::cluster::Cluster;
 use crate::model::{Plugin, plugin_list};
@@ -24,6 +25,16 @@ macro_rules! declare_states {
             /// In the order of `Plugin::ALL`.
             pub(super) fn all(&mut self) -> [&mut dyn PluginState; Plugin::ALL.len()] {
                 [$(&mut self.$file,)*]
+            }
+
+            /// All the counts that the plugins declare.
+            pub(super) fn domain_counts(&mut self) -> CountsRead<'_> {
+                let mut all = CountsRead::new();
+                $(match self.$file.reads() {
+                    Reads::OwnNode => {}
+                    Reads::Counts(counts) => counts.into_iter().for_each(|it| all.push(it)),
+                })*
+                all
             }
 
             #[inline]
