@@ -30,7 +30,7 @@ pages:
 - title: Make your guess
   text: |
     Six replicas have a hard host constraint with `maxSkew: 1`. This cluster has three nodes. How
-    many more does it need to run them all?
+    many more nodes does it need to run all six?
   lines: maxSkew
   choices:
   - None
@@ -38,10 +38,10 @@ pages:
   - Three more, a node for each replica
   answer: 1
   result: |
-    None: they land 2-2-2. `maxSkew` limits the difference between nodes, not the pods on one.
-    For at most one pod on a node, use required anti-affinity.
+    None. The hosts get 2-2-2, a skew of 0. `maxSkew` limits the difference between nodes, not the
+    number of pods on one. For at most one pod on a node, use required pod anti-affinity.
   expect:
     pods per host: 2-2-2
     pending: 0
 try: |
-  Delete nodes until one is left. Does the constraint ever reject a node?
+  Delete nodes until one is left. Can the skew of the only node ever exceed `maxSkew`?

@@ -27,16 +27,19 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: Anti-affinity separates
+- title: Anti-affinity separates pods
   text: |
-    Required pod anti-affinity says: never beside a pod like this. It knows only none and some,
-    and cannot count.
+    Required **pod anti-affinity** forbids every domain that already has a matching pod. It does
+    not count pods: one is enough.
   lines: 'podAntiAffinity:'
   result: |
-    Three pods take three nodes. A fourth would have nowhere to go.
+    Three pods use three nodes. No node would be allowed for a fourth.
   expect:
     pods per host: 1-1-1
-- title: And stalls a rollout
+  links:
+  - title: Assigning Pods to Nodes
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/assign-pod-node/
+- title: It can block a rollout
   text: |
     With three replicas, a rollout starts one new pod before it stops an old one.
   scenario:
@@ -44,14 +47,14 @@ pages:
     - kubectl set image deployment/web web=web:2.0
   light: [Pending]
   result: |
-    The new pod is that fourth pod. It stays Pending, and the rollout is stuck.
+    The new pod is that fourth pod. It stays Pending, so the rollout cannot finish.
   expect:
     stuck commands: 1
     pending: 1
-- title: Spread balances
+- title: A spread constraint balances pods
   text: |
-    Swap the anti-affinity for a spread constraint. It allows a second pod on a node once every node
-    has one.
+    Here a spread constraint replaces the anti-affinity. It allows a second pod on a node when
+    every node has one.
   edit:
   - remove: 'affinity:'
   - above: 'containers:'
@@ -65,16 +68,16 @@ pages:
           matchLabels: {app: web}
   lines: 'topologySpreadConstraints:'
   result: |
-    The rollout finishes, and ends 1-1-1.
+    The rollout finishes, and the hosts have 1-1-1.
   expect:
     stuck commands: 0
     pending: 0
     pods per host: 1-1-1
   compare: true
-- title: Affinity brings together
+- title: Affinity brings pods together
   text: |
-    Pod affinity is the opposite wish. Here four web pods must run in a zone that has a cache
-    pod.
+    Required **pod affinity** allows only the domains that have a matching pod. These four web
+    pods must run in a zone that has a cache pod.
   scenario:
     cluster: default
     commands: []
@@ -128,12 +131,12 @@ pages:
                 requests: {cpu: 4, memory: 16Gi}
   lines: 'podAffinity:'
   result: |
-    There is one cache pod, so all four follow it into its zone.
+    There is one cache pod, so all four web pods go to its zone.
   expect:
     pods per zone of app=web: 4-0-0
-- title: Both at once
+- title: Affinity and spread together
   text: |
-    Run two caches in different zones, and give the web pods a soft zone constraint too.
+    Now two cache pods run in different zones, and the web pods also have a soft zone constraint.
   edit:
   - replace: 'replicas: 1'
     with: 'replicas: 2'
@@ -147,11 +150,11 @@ pages:
           matchLabels: {app: web}
   lines: 'podAffinity:'
   result: |
-    Affinity picks the zones, and spread balances between them: 2-2-0.
+    The affinity allows two zones, and the constraint puts two web pods in each.
   expect:
     pods per zone of app=web: 2-2-0
     pending: 0
   compare: true
 try: |
-  Make the web pods' zone constraint hard. Pod affinity does not narrow the domains: what does the
-  zone without a cache do to the count?
+  Make the web pods' zone constraint hard. The zone without a cache pod is still a domain. What is
+  the global minimum?

@@ -31,16 +31,16 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    Six pods run 2-2-2. zone-c is drained for maintenance, so its pods are replaced in the other
-    zones. Then it is opened again. Where are the pods an hour later?
+    Six pods run 2-2-2. zone-c is drained, so its pods are replaced in the other zones. Then its
+    nodes are made schedulable again. Where are the pods an hour later?
   light: [zone-c]
   choices:
   - Back at 2-2-2
   - Still 3-3-0
   answer: 2
   result: |
-    Still 3-3-0. Kubernetes never moves a pod that has a node. The same is true after an outage:
-    only new pods are spread.
+    The zones are still 3-3-0. The scheduler never moves a pod that has a node. A constraint
+    affects only new pods.
   expect:
     pods per zone before commands: 2-2-2
     pods per zone: 3-3-0

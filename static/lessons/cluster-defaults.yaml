@@ -33,18 +33,23 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: A constraint for everyone
+- title: A default constraint
   text: |
-    Whoever runs the scheduler can replace its built-in defaults with a list. A default has no
-    selector: it counts the pods of the same ReplicaSet, StatefulSet or Service.
+    The scheduler's configuration can replace the built-in default constraints. A default
+    constraint has no `labelSelector`. It counts the pods of the same ReplicaSet, StatefulSet or
+    Service.
   lines: 'defaultConstraints:'
   result: |
-    The Deployment has no constraint of its own, and still lands 5-5 on this uneven cluster.
+    The Deployment has no constraint of its own. The zones still get 5-5, although zone-a has more
+    nodes.
   expect:
     pods per zone: 5-5
+  links:
+  - title: Pod Topology Spread Constraints
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/topology-spread-constraints/
 - title: Your own constraint turns it off
   text: |
-    Give the Deployment a soft host constraint.
+    Now the Deployment has a soft host constraint.
   edit:
   - above: 'containers:'
     add: |
@@ -57,12 +62,12 @@ pages:
   light: [zone-a]
   lines: 'topologySpreadConstraints:'
   result: |
-    Defaults reach only pods with no constraint at all. The zone constraint is gone, and the pods
-    follow the nodes: 8-2.
+    Defaults apply only to pods that have no constraint. Nothing limits the skew of the zones now,
+    and they get 8-2.
   expect:
     pods per zone: 8-2
   compare: true
-- title: A Job is missed
+- title: It does not apply to a Job
   text: |
     These pods have no constraint, but they belong to a Job, and no Service selects them.
   scenario:
@@ -98,12 +103,13 @@ pages:
   light: [zone-a]
   lines: 'kind: Job'
   result: |
-    The default has nothing to count by, so it does not apply: 8-2 again.
+    The default constraint has no selector for these pods, so it does not apply. The zones get 8-2
+    again.
   expect:
     pods per zone: 8-2
-- title: A Service brings it in
+- title: Unless a Service selects the pods
   text: |
-    Add a Service that selects the Job's pods.
+    Now a Service selects the Job's pods.
   edit:
   - above: 'apiVersion: batch/v1'
     add: |
@@ -117,10 +123,10 @@ pages:
       ---
   lines: 'selector: {app: report}'
   result: |
-    The default borrows the Service's selector, and the pods land 5-5.
+    The default constraint uses the Service's selector, and the zones get 5-5.
   expect:
     pods per zone: 5-5
   compare: true
 try: |
-  Change the default to `ScheduleAnyway`. Is a soft default enough on this cluster? Managed
-  clusters seldom let you configure the scheduler, so check yours before you rely on one.
+  Change the default to `ScheduleAnyway`. Is a soft default enough on this cluster? Many managed
+  clusters do not let you configure the scheduler, so check yours first.

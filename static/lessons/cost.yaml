@@ -35,44 +35,48 @@ scenario:
             resources:
               requests: {cpu: 12, memory: 128Gi}
 pages:
-- title: As wide as it goes
+- title: Every node in use
   text: |
     `MostAllocated` makes the scheduler fill nodes, so that an autoscaler can remove the empty
     ones. A host constraint with `maxSkew: 1` does the opposite.
   lines: 'scoringStrategy:'
   result: |
-    The constraint wins. Twelve pods keep all six nodes in use, and losing one costs two pods.
+    A hard constraint comes before any score. Twelve pods keep all six nodes in use, and a node
+    failure stops two pods.
   expect:
     nodes used: 6
     most per host: 2
-- title: Some slack
+  links:
+  - title: Resource Bin Packing
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/resource-bin-packing/
+- title: A larger maxSkew
   text: |
-    Raise `maxSkew` to 3.
+    The same pods, with `maxSkew: 3`.
   edit:
   - replace: 'maxSkew: 1'
     with: 'maxSkew: 3'
   lines: maxSkew
   result: |
-    The scheduler packs each node as far as the constraint allows. Four nodes are in use, and losing
-    one costs three pods.
+    The scheduler fills each node until one more pod would exceed `maxSkew`. Four nodes are in
+    use, and a node failure stops three pods.
   expect:
     nodes used: 4
     most per host: 3
   compare: true
-- title: Packed tight
+- title: Two full nodes
   text: |
-    Raise it to 6.
+    The same pods, with `maxSkew: 6`.
   edit:
   - replace: 'maxSkew: 3'
     with: 'maxSkew: 6'
   lines: maxSkew
   result: |
-    Two nodes do all the work, and losing one costs half of the app. Choose `maxSkew` by the
-    loss that you can bear.
+    Two nodes run all the pods, and a node failure stops half of them. Choose `maxSkew` by how
+    many pods you can afford to lose.
   expect:
     nodes used: 2
     most per host: 6
   compare: true
 try: |
-  Delete two of the empty nodes, as an autoscaler would, then the other two. With no empty node
-  to hold the minimum at 0, how many replicas fit on one node?
+  Delete two of the empty nodes, as an autoscaler would, then the other two. With no empty node,
+  the global minimum is above 0. How many replicas can one node get?

@@ -19,7 +19,8 @@ scenario:
           topologySpreadConstraints:
           - topologyKey: topology.kubernetes.io/zone
             maxSkew: 1
-            whenUnsatisfiable: ScheduleAnyway
+            whenUnsatisfiable: DoNotSchedule
+            nodeTaintsPolicy: Honor
             labelSelector:
               matchLabels: {app: web}
           - topologyKey: kubernetes.io/hostname
@@ -35,18 +36,44 @@ scenario:
 pages:
 - title: A drain with no budget
   text: |
-    `kubectl drain` empties nodes for maintenance. Here it drains both nodes of zone-c.
+    A **drain** empties a node for maintenance. It marks the node unschedulable, and then
+    **evicts** each pod: it asks Kubernetes to stop it. Here both nodes of zone-c are drained.
   light: [zone-c]
   result: |
-    It does not wait for replacements to be ready, so two pods are down at once.
+    The drain does not wait for the replacements to be ready, so two pods are down at once.
   expect:
     fewest running: 4
     running: 6
-- title: A budget sets the pace
+- title: Write a budget
   text: |
-    A PodDisruptionBudget with `minAvailable: 5` refuses any eviction that would leave fewer
-    than five pods ready.
+    A **PodDisruptionBudget** refuses an eviction that would leave fewer than `minAvailable` pods
+    ready. The one at the top of the manifests is an example for another app.
+
+    Leave it as it is, and add your own for the `web` pods. Five must keep running, and the drain
+    must finish.
   edit:
+  - above: 'apiVersion: apps/v1'
+    add: |
+      apiVersion: policy/v1
+      kind: PodDisruptionBudget
+      metadata:
+        name: example
+      spec:
+        minAvailable: 1
+        selector:
+          matchLabels: {app: example}
+      ---
+  light: [zone-c]
+  goal:
+    pods per zone before commands: 2-2-2
+    fewest running: at least 5
+    stuck commands: 0
+    pods in zone-c: 0
+    hard maxSkew per zone: 1
+  hint: |
+    Copy the example with its `---` line. Then change the copy's name, `minAvailable` and
+    selector.
+  solution:
   - above: 'apiVersion: apps/v1'
     add: |
       apiVersion: policy/v1
@@ -58,60 +85,46 @@ pages:
         selector:
           matchLabels: {app: web}
       ---
-  lines: minAvailable
   result: |
-    The drain waits for the first replacement before it takes the second pod, and then finishes.
-  expect:
-    fewest running: 5
-    stuck commands: 0
-  compare: true
-- title: Deadlock
+    The drain waits until the first replacement is ready, and only then evicts the second pod.
+  links:
+  - title: Disruptions
+    url: https://kubernetes.io/docs/concepts/workloads/pods/disruptions/
+- title: A drain that never finishes
   text: |
-    Now make the zone constraint hard.
+    An unschedulable node is tainted too. Here is the same drain and budget, without
+    `nodeTaintsPolicy: Honor` in the hard zone constraint.
   edit:
-  - replace: |
-      topologyKey: topology.kubernetes.io/zone
-      maxSkew: 1
-      whenUnsatisfiable: ScheduleAnyway
-    with: |
-      topologyKey: topology.kubernetes.io/zone
-      maxSkew: 1
-      whenUnsatisfiable: DoNotSchedule
+  - remove: 'nodeTaintsPolicy: Honor'
   light: [zone-c, Pending]
-  lines: 'whenUnsatisfiable: DoNotSchedule'
+  lines: '- topologyKey: topology.kubernetes.io/zone'
   result: |
-    The first replacement fits only in zone-c, which is closed for the drain. The budget waits
-    for that pod, and the drain waits for the budget. For ever.
+    The constraint allows the first replacement only in zone-c, which is unschedulable. That pod
+    stays Pending, so the budget refuses the second eviction. The drain never finishes.
   expect:
     stuck commands: 1
     pending: 1
-- title: Break the circle
+- title: A failure, with a budget
   text: |
-    A drained node is tainted as unschedulable, so `nodeTaintsPolicy: Honor` takes zone-c out of
-    the count.
-  edit:
-  - below: 'whenUnsatisfiable: DoNotSchedule'
-    add: 'nodeTaintsPolicy: Honor'
-  lines: nodeTaintsPolicy
-  result: |
-    The replacements run elsewhere, and the drain goes through.
-  expect:
-    stuck commands: 0
-    pending: 0
-    fewest running: 5
-  compare: true
-- title: A crash asks nobody
-  text: |
-    The same budget, but zone-c fails instead of being drained.
+    `Honor` is back, and the budget still has `minAvailable: 5`. This time zone-c fails. How many
+    pods are running at the worst moment?
   scenario:
     commands:
     - fail nodes -l topology.kubernetes.io/zone=zone-c
+  edit:
+  - below: 'whenUnsatisfiable: DoNotSchedule'
+    add: 'nodeTaintsPolicy: Honor'
   light: [zone-c]
-  lines: minAvailable
+  lines: 'minAvailable: 5'
+  choices:
+  - Four
+  - Five
+  - Six
+  answer: 1
   result: |
-    Two pods go at once. A budget limits evictions, and does nothing in a crash. Only the spread
-    limits that loss.
+    Four. A budget limits only evictions, and cannot prevent a failure. The spread decides how
+    many pods a failure stops.
   expect:
     fewest running: 4
 try: |
-  Go back a page and set `minAvailable: 6`. Can any drain finish now?
+  Go back to the second page and give your budget `minAvailable: 6`. Can the drain finish?

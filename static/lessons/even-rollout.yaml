@@ -32,21 +32,21 @@ scenario:
 pages:
 - title: Your task
   text: |
-    This rollout can end with a zone empty. Make it end 1-1-1 on every seed, with three pods
-    serving throughout.
+    This rollout can end with an empty zone. Make it end 1-1-1 on every seed, with three pods
+    running at all times.
   goal:
     pods per zone: 1-1-1
     fewest running: at least 3
     stuck commands: 0
     hard maxSkew per zone: 1
   hint: |
-    The constraint counts the old version's pods along with the new. One label tells the versions
-    apart.
+    The constraint counts the pods of the old revision and the new one together. One label has a
+    different value in each revision.
   solution:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'matchLabelKeys: [pod-template-hash]'
   result: |
-    `matchLabelKeys: [pod-template-hash]` spreads each version by itself.
+    With `matchLabelKeys: [pod-template-hash]`, each revision is counted alone.
 try: |
-  Take your fix out and set `maxSurge: 0` with `maxUnavailable: 1` instead. Which part of the
-  goal does that miss?
+  Remove your fix, and set `maxSurge: 0` with `maxUnavailable: 1` instead. Which part of the goal
+  is not met?

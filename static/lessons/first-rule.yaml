@@ -28,27 +28,29 @@ scenario:
 pages:
 - title: Where to spread
   text: |
-    A spread constraint keeps the pods of an app apart, so that one failure cannot take them all.
+    A topology spread constraint spreads an app's pods, so that one failure cannot stop them all.
 
     `topologyKey` names a node label. Nodes with the same value form one **domain**. Here the
     domains are three zones.
   light: [zone-a, zone-b, zone-c]
   lines: topologyKey
   result: |
-    Six pods land 2-2-2: two in each zone.
+    The zones get 2-2-2: two pods each.
   expect:
     pods per zone: 2-2-2
-- title: The sum behind each choice
+- title: Skew
   text: |
-    `maxSkew` is how far a zone may get ahead of the emptiest one. For each zone the scheduler
-    works out: **pods here + this pod − the minimum**.
+    The **global minimum** is the number of pods in the emptiest domain. A domain's **skew** is
+    its number of pods minus the global minimum.
+
+    A new pod may go only where the skew, with that pod, would not exceed `maxSkew`.
   step: 2
   lines: maxSkew
   result: |
-    This is the second pod. In the zone that has the first, the sum is 1 + 1 − 0 = 2. That is
-    more than `maxSkew`, so its nodes are ruled out.
+    This is the second pod. The zone that has the first is not allowed, because its skew would be
+    2: two pods, minus a global minimum of 0.
   expect:
-    pods per zone: 1-1-0
+    most per zone: 1
 - title: Which pods count
   text: |
     `labelSelector` says which pods are counted. It should match the app's own labels. Now there
@@ -58,40 +60,47 @@ pages:
     with: 'replicas: 9'
   lines: labelSelector
   result: |
-    They land 3-3-3. The constraint limits the difference between zones, not the number in each.
+    The zones get 3-3-3. `maxSkew` limits the difference between domains, not the number of pods
+    in one.
   expect:
     pods per zone: 3-3-3
-- title: An uneven cluster
+- title: Zones of different sizes
   text: |
-    Back to six replicas, on a cluster where zone-a has four nodes and zone-b has one.
+    In this cluster zone-a has four nodes and zone-b has one. Where do six replicas go, with
+    `maxSkew: 1`?
   scenario:
     cluster: uneven-zones
   edit:
   - replace: 'replicas: 9'
     with: 'replicas: 6'
   light: [zone-b]
+  choices:
+  - Five in zone-a and one in zone-b
+  - Four in zone-a and two in zone-b
+  - Three in each zone
+  answer: 3
   result: |
-    The constraint still gives 3-3, although three pods must share a node. It counts pods, and takes
-    no account of a zone's size.
+    The zones get 3-3, so three pods share one node. The constraint counts pods. The size of a
+    domain does not matter.
   expect:
     pods per zone: 3-3
-- title: Loosen the constraint
+- title: A larger maxSkew
   text: |
-    Raise `maxSkew` to 2.
+    The same six replicas, with `maxSkew: 2`.
   edit:
   - replace: 'maxSkew: 1'
     with: 'maxSkew: 2'
   light: [zone-a]
   lines: maxSkew
   result: |
-    Now it is 4-2. Among the nodes that the constraint allows, the scheduler prefers the emptiest,
-    and zone-a has more of those.
+    Now the zones get 4-2. Among the allowed nodes the scheduler prefers the emptiest, and zone-a
+    has more of those.
   expect:
     pods per zone: 4-2
   compare: true
-- title: Looser still
+- title: A limit, not a target
   text: |
-    With `maxSkew: 3` and nine replicas, zone-a may be three ahead.
+    Nine replicas, with `maxSkew: 3`.
   edit:
   - replace: 'maxSkew: 2'
     with: 'maxSkew: 3'
@@ -99,10 +108,41 @@ pages:
     with: 'replicas: 9'
   lines: maxSkew
   result: |
-    It ends 6-3. `maxSkew` is a limit, not a target: the scheduler uses the slack only when it
-    has a reason to.
+    The zones get 6-3, a skew of 3. The scheduler does not aim for that skew. It gets there
+    because it prefers the empty nodes of zone-a.
   expect:
     pods per zone: 6-3
+- title: Write your own
+  text: |
+    These ten replicas have no constraint. Write one that puts five in each zone.
+
+    Add a list named `topologySpreadConstraints` beside `containers`. Its item needs a
+    `topologyKey`, a `maxSkew`, a `labelSelector` and `whenUnsatisfiable: DoNotSchedule`, which
+    makes the constraint hard.
+  edit:
+  - remove: 'topologySpreadConstraints:'
+  - replace: 'replicas: 9'
+    with: 'replicas: 10'
+  goal:
+    pods per zone: 5-5
+    hard maxSkew per zone: 1
+  hint: |
+    The key is `topology.kubernetes.io/zone`. The selector is
+    `labelSelector: {matchLabels: {app: web}}`.
+  solution:
+  - above: 'containers:'
+    add: |
+      topologySpreadConstraints:
+      - topologyKey: topology.kubernetes.io/zone
+        maxSkew: 1
+        whenUnsatisfiable: DoNotSchedule
+        labelSelector:
+          matchLabels: {app: web}
+  result: |
+    These four fields are the base of every constraint in this course.
+  links:
+  - title: Pod Topology Spread Constraints
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/topology-spread-constraints/
 try: |
-  Press **Edit the YAML**, choose the cluster **Three zones** and keep `maxSkew: 3`. Does the
-  scheduler use the slack when all zones are alike?
+  Choose the cluster **Three zones** and set `maxSkew: 3`. How large is the skew when all zones
+  are alike?

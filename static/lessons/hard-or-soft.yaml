@@ -29,34 +29,42 @@ scenario:
 pages:
 - title: A hard constraint forbids
   text: |
-    `DoNotSchedule` makes a **hard** constraint: a node that would break it is ruled out. Each of
-    these eight pods needs four GPUs, so zone-b has room for two.
+    `DoNotSchedule` makes a constraint **hard**: a node is not allowed if the skew would exceed
+    `maxSkew`.
+
+    Each of these eight pods needs four GPUs. zone-a has room for eight of them, and zone-b for
+    two. How many run?
   light: [zone-b, Pending]
   lines: 'whenUnsatisfiable: DoNotSchedule'
+  choices:
+  - Four
+  - Five
+  - All eight
+  answer: 2
   result: |
-    zone-a stops at three, one ahead of zone-b. Three pods stay **Pending**, which means without
-    a node, while GPUs stand idle.
+    Five run, 3-2. zone-b is out of GPUs, and one more pod in zone-a would make its skew 2. The
+    other three pods are **Pending**: they wait for a node.
   expect:
     pods per zone: 3-2
     pending: 3
 - title: A soft constraint only prefers
   text: |
-    `ScheduleAnyway` makes a **soft** constraint: it rules out nothing, and gives emptier zones a
-    higher score.
+    `ScheduleAnyway` makes a constraint **soft**. It allows every node, and gives a higher score
+    to nodes in emptier domains.
   edit:
   - replace: DoNotSchedule
     with: ScheduleAnyway
   lines: 'whenUnsatisfiable: ScheduleAnyway'
   result: |
-    All eight run, 6-2. In a soft constraint `maxSkew` is no limit at all.
+    All eight run, 6-2. In a soft constraint, `maxSkew` is not a limit.
   expect:
     pods per zone: 6-2
     pending: 0
   compare: true
-- title: A score can be outscored
+- title: Other scores count too
   text: |
-    Now there are three equal zones with room for everything, and the pods also have a
-    preference for zone-a.
+    Here three equal zones have room for all the pods. The pods also have **node affinity**, which
+    chooses nodes by their labels. This one prefers zone-a.
   scenario:
     cluster: default
   edit:
@@ -78,10 +86,30 @@ pages:
   light: [zone-a]
   lines: 'affinity:'
   result: |
-    The scores are added up, and the preference often outweighs the spread. zone-a gets more
-    than its share, with no warning from Kubernetes.
+    The scheduler adds up each node's scores, and the affinity often counts for more than the
+    constraint. zone-a gets most of the pods. Kubernetes gives no warning.
   expect:
     pods in zone-a: at least 4
     pending: 0
+  links:
+  - title: Assigning Pods to Nodes
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/assign-pod-node/
+- title: Guarantee the spread
+  text: |
+    This app must not lose more than two pods when a zone fails. Change the constraint so that no
+    score can make the zones uneven.
+  light: [zone-a]
+  goal:
+    pods per zone: 2-2-2
+    hard maxSkew per zone: 1
+  hint: |
+    The scheduler first removes the nodes that are not allowed, and scores only the rest. Which
+    field decides whether a constraint removes nodes?
+  solution:
+  - replace: ScheduleAnyway
+    with: DoNotSchedule
+  result: |
+    Use a hard constraint when an uneven spread is worse than a Pending pod. Use a soft one when
+    every pod must run.
 try: |
-  Change `ScheduleAnyway` back to `DoNotSchedule`. What is left of the preference for zone-a?
+  Set `replicas: 7`. Which zone gets the extra pod, and why?

@@ -1,5 +1,5 @@
 lesson: 1
-title: Put the idle GPUs to work
+title: Use the idle GPUs
 scenario:
   nodes: |
     apiVersion: v1
@@ -60,19 +60,20 @@ scenario:
 pages:
 - title: Your task
   text: |
-    Four model servers are Pending, and both H100 nodes have GPUs to spare. Get all six running,
+    Four model servers are Pending, although both H100 nodes have free GPUs. Get all six running,
     and keep the hard zone constraint at `maxSkew: 1`.
   goal:
     running: 6
     hard maxSkew per zone: 1
   hint: |
-    Which zone holds the minimum? Select an H100 node to see a label that cpu-c1 lacks.
+    Which zone has the global minimum? Select an H100 node to find a label that cpu-c1 does not
+    have.
   solution:
   - above: 'containers:'
     add: |
       nodeSelector:
         nvidia.com/gpu.product: H100-SXM
   result: |
-    A node selector, or node affinity, takes the zone without GPUs out of the count.
+    With a `nodeSelector` or node affinity, the zone without GPUs is no longer a domain.
 try: |
   Drag an H100 node into zone-c. Does your manifest use it without another change?

@@ -29,8 +29,8 @@ scenario:
 pages:
 - title: Your task
   text: |
-    This Deployment has a hard zone constraint, and Kubernetes accepts it. Yet the zones are far
-    from even. Find the fault and fix it.
+    This Deployment has a hard zone constraint, and Kubernetes accepts it. But the skew is far
+    above `maxSkew`. Find the mistake and fix it.
   goal:
     pods per zone: 4-4
     hard maxSkew per zone: 1
@@ -40,7 +40,8 @@ pages:
   - replace: '{app: storefront}'
     with: '{app: store-front}'
   result: |
-    The selector did not match the pods' own label, so the constraint counted 0 everywhere.
+    The selector did not match the pods' label. The constraint counted 0 pods in every zone, so
+    every zone was allowed.
 try: |
   Replace the selector with `labelSelector: {}`. Does an empty selector count every pod, or
   none?

@@ -1,134 +1,146 @@
-# The gallery, in order. Each name is a file beside this one.
+# The gallery, in order. Each name is a file beside this one, except quiz, which the engine writes.
 sections:
-- title: The basics
-  about: Start here if spread constraints are new to you.
+- title: The course
+  about: Start here. Each lesson has a guess and something to write.
   lessons:
+  - name: no-rule
+    title: Why pods pile up
+    summary: What the scheduler does with no constraint, and what one failure then stops.
+    minutes: 5
   - name: first-rule
     title: Your first spread constraint
-    summary: topologyKey, labelSelector and maxSkew, one at a time.
-  - name: no-rule
-    title: With no constraint at all
-    summary: What the built-in defaults do, and what they leave to luck.
+    summary: Domains, skew and the four fields of a constraint.
+    minutes: 9
   - name: hard-or-soft
     title: Hard or soft
-    summary: DoNotSchedule is a filter. ScheduleAnyway is only a score.
-  - name: zones-and-hosts
-    title: Zones and hosts together
-    summary: 'The usual pair: a hard zone constraint and a soft host constraint.'
+    summary: DoNotSchedule forbids nodes. ScheduleAnyway only scores them.
+    minutes: 6
   - name: pending-pod
     title: Why is my pod Pending?
     summary: Find the cause with kubectl, then fix it.
-- title: When things fail
-  about: Nodes crash, zones go dark and operators drain them.
-  lessons:
-  - name: node-fails
-    title: A node fails
-    summary: What happens in the six minutes after, under a soft and a hard host constraint.
-  - name: zone-fails
-    title: A zone fails
-    summary: A hard constraint blocks the replacements. The fix has a cost.
-  - name: drains-and-budgets
-    title: Drains and disruption budgets
-    summary: A budget slows a drain. With a hard constraint it can stop one permanently.
-  - name: quorum
-    title: A database quorum
-    summary: Three members, three zones, and a pod that is never replaced.
-- title: When things change
-  about: A constraint is checked when a pod is placed, and never again.
-  lessons:
+    minutes: 6
   - name: rollouts
     title: Rollouts that end uneven
     summary: Old pods are counted too, unless you add matchLabelKeys.
-  - name: scale-down
-    title: Scaling down
-    summary: The ReplicaSet picks the pods to remove, and knows nothing of zones.
-  - name: min-domains
-    title: Insisting on three zones
-    summary: minDomains holds pods back until enough domains exist.
-- title: GPUs and shared clusters
-  about: Racks, special hardware, tenants and cluster-wide defaults.
-  lessons:
+    minutes: 6
+  - name: zone-fails
+    title: A zone fails
+    summary: A hard constraint blocks the replacements, and pods never move back.
+    minutes: 7
+  - name: drains-and-budgets
+    title: Drains and disruption budgets
+    summary: What a PodDisruptionBudget protects, and what it does not.
+    minutes: 7
   - name: gpu-racks
     title: GPU inference across racks
-    summary: Spread over racks, and why each rack needs a name of its own.
+    summary: Spread over racks, and combine two constraints.
+    minutes: 6
+  - name: quiz
+    title: Quiz
+    summary: Eight predictions, marked by the engine. Each quiz has its own address.
+    minutes: 8
+- title: Skew and domains
+  about: What a constraint allows, and what it does not.
+  lessons:
+  - name: three-pods-two-zones
+    title: Three pods, two zones
+    summary: 'Guess: three does not divide by two.'
+  - name: ten-pods-five-nodes
+    title: Ten pods, five nodes
+    summary: 'Guess: a hard host constraint, and more pods than hosts.'
+  - name: a-node-for-each
+    title: A node for each replica?
+    summary: 'Guess: how many nodes a host constraint needs.'
+  - name: one-zone
+    title: A zone constraint with one zone
+    summary: 'Guess: a constraint with only one domain.'
+  - name: zones-and-hosts
+    title: Zones and hosts together
+    summary: 'The usual pair: a hard zone constraint and a soft host constraint.'
+  - name: min-domains-guess
+    title: What minDomains does
+    summary: 'Guess: three zones asked for, two present.'
+  - name: min-domains
+    title: Insisting on three zones
+    summary: minDomains keeps pods Pending until enough domains exist.
+  - name: level-the-zones
+    title: Level the zones
+    summary: 'Challenge: write a whole constraint.'
+- title: Finding mistakes
+  about: Manifests that fail, do nothing or leave pods Pending.
+  lessons:
+  - name: will-it-apply
+    title: Will it apply?
+    summary: 'Guess: two manifests that look correct.'
+  - name: missing-key
+    title: A key that no node has
+    summary: 'Guess: a mistake in the topologyKey.'
+  - name: no-selector
+    title: A constraint with no selector
+    summary: 'Guess: which pods does it count?'
+  - name: the-event
+    title: What the event says
+    summary: 'Guess: the words to search your logs for.'
+  - name: too-many-rules
+    title: Too many constraints
+    summary: Hard constraints that work alone can together allow no node.
+  - name: idle-rule
+    title: The constraint that does nothing
+    summary: 'Challenge: it is hard and valid, but the zones are uneven.'
+- title: Failures and drains
+  about: What stops, what is replaced, and where.
+  lessons:
+  - name: node-fails
+    title: A node fails
+    summary: The next six minutes, under a soft and a hard host constraint.
+  - name: quorum
+    title: A database quorum
+    summary: Three members, three zones, and a pod that is not replaced.
+  - name: after-the-drain
+    title: After the drain
+    summary: 'Guess: the nodes are back. Are the pods?'
+  - name: survive-a-zone
+    title: Survive the loss of a zone
+    summary: 'Challenge: no Pending pod, and the constraint stays hard.'
+  - name: stuck-drain
+    title: Free the stuck drain
+    summary: 'Challenge: finish the drain without changing the budget.'
+- title: Rollouts and scaling
+  about: A constraint is checked only when a pod is placed.
+  lessons:
+  - name: scale-down
+    title: Scaling down
+    summary: The ReplicaSet chooses the pods to remove, and ignores zones.
+  - name: even-rollout
+    title: An even rollout, every time
+    summary: 'Challenge: end even on every seed.'
+  - name: stuck-rollout
+    title: Free the stuck rollout
+    summary: 'Challenge: one pod on each node, and no free node.'
+- title: GPUs and shared clusters
+  about: Special hardware, tenants and default constraints.
+  lessons:
   - name: only-h100
     title: Only on H100 nodes
-    summary: Node affinity narrows the domains. A GPU request does not.
+    summary: Node affinity changes the domains. A GPU request does not.
+  - name: idle-gpus
+    title: Use the idle GPUs
+    summary: 'Challenge: four pods are Pending while GPUs are free.'
   - name: tenants
     title: One constraint, many tenants
-    summary: matchLabelKeys gives each tenant a count of its own.
+    summary: matchLabelKeys counts each tenant separately.
   - name: cluster-defaults
     title: Defaults for the whole cluster
     summary: A constraint in the scheduler's configuration, and the pods that it misses.
 - title: Choosing constraints
-  about: Which tool, how many constraints, and what they cost.
+  about: Spread or affinity, and what each costs.
   lessons:
   - name: affinity-or-spread
     title: Anti-affinity, affinity or spread
-    summary: Separate, bring together or balance.
-  - name: too-many-rules
-    title: Too many constraints
-    summary: Each hard constraint is sensible alone. Together they can leave no node.
-  - name: cost
-    title: Cost against availability
-    summary: Fewer nodes cost less, and each takes more with it.
-- title: Guess first
-  about: Things that are often said about spreading. Predict, watch, then read why.
-  lessons:
-  - name: three-pods-two-zones
-    title: Three pods, two zones
-    summary: Three does not divide by two.
-  - name: ten-pods-five-nodes
-    title: Ten pods, five nodes
-    summary: A hard host constraint, and more pods than hosts.
-  - name: a-node-for-each
-    title: A node for each replica?
-    summary: How many nodes a host constraint needs.
-  - name: one-zone
-    title: A zone constraint with one zone
-    summary: There is nowhere to spread to.
-  - name: missing-key
-    title: A key that no node has
-    summary: One slip in the topologyKey.
-  - name: min-domains-guess
-    title: What minDomains does
-    summary: Three zones asked for, two present.
+    summary: Separate pods, bring them together or balance them.
   - name: zone-anti-affinity
     title: Anti-affinity across zones
-    summary: Six replicas that avoid each other.
-  - name: no-selector
-    title: A constraint with no selector
-    summary: Surely it means its own pods.
-  - name: will-it-apply
-    title: Will it apply?
-    summary: Two manifests of a kind that articles print.
-  - name: the-event
-    title: What the event says
-    summary: The words to search your logs for.
-  - name: after-the-drain
-    title: After the drain
-    summary: The nodes are back. Are the pods?
-- title: Challenges
-  about: Edit the manifest until the goal is met. The engine checks it on 20 seeds.
-  lessons:
-  - name: level-the-zones
-    title: Level the zones
-    summary: Write a constraint from scratch.
-  - name: idle-rule
-    title: The constraint that does nothing
-    summary: It is hard, it is valid, and the pods pile up.
-  - name: survive-a-zone
-    title: Survive the loss of a zone
-    summary: Nothing Pending, and the constraint stays hard.
-  - name: idle-gpus
-    title: Put the idle GPUs to work
-    summary: Four pods wait while GPUs are free.
-  - name: even-rollout
-    title: An even rollout, every time
-    summary: Luck does not count.
-  - name: stuck-drain
-    title: Free the stuck drain
-    summary: The budget is not yours to change.
-  - name: stuck-rollout
-    title: Free the stuck rollout
-    summary: One pod to a node, and no node to spare.
+    summary: 'Guess: six replicas that avoid each other.'
+  - name: cost
+    title: Cost against availability
+    summary: Fewer nodes cost less, but each failure stops more pods.

@@ -41,7 +41,7 @@ pages:
         labelSelector:
           matchLabels: {app: web}
   result: |
-    A hard zone constraint that counts its own pods keeps the zones level, whatever their size.
+    A hard zone constraint that counts its own pods keeps the zones even, whatever their size.
 try: |
-  Four pods now share the one node of zone-b. What does the loss of that node cost, with and
+  Four pods now share the only node of zone-b. How many pods stop if that node fails, with and
   without your constraint?

@@ -39,8 +39,8 @@ pages:
   - All six are Pending
   answer: 2
   result: |
-    Two run, 1-1. With too few domains the minimum counts as 0, so each zone may hold only
-    `maxSkew` pods. `minDomains` only ever makes a constraint stricter.
+    Two run, 1-1. With fewer domains than `minDomains`, the global minimum is taken as 0. So each
+    zone may have only `maxSkew` pods. `minDomains` can only make a constraint stricter.
   expect:
     pods per zone: 1-1
     pending: 4

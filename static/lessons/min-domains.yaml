@@ -27,19 +27,20 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: The constraint sees only what exists
+- title: A zone needs a node to count
   text: |
     You want three zones, but today the cluster has nodes in two. A zone without nodes is not a
     domain.
   light: [zone-a, zone-b]
   result: |
-    The pods go 3-3 and the constraint is met. Nothing tells an autoscaler that a zone is missing.
+    The zones get 3-3, which satisfies the constraint. Nothing tells an autoscaler that a zone is
+    missing.
   expect:
     pods per zone: 3-3
     pending: 0
 - title: Ask for three
   text: |
-    With `minDomains: 3`, the minimum is taken as 0 as long as there are fewer than three
+    With `minDomains: 3`, the global minimum is taken as 0 while there are fewer than three
     domains.
   edit:
   - below: 'whenUnsatisfiable: DoNotSchedule'
@@ -47,19 +48,22 @@ pages:
   light: [Pending]
   lines: minDomains
   result: |
-    Each zone may hold only `maxSkew` pods: 1-1, and four Pending. Pending pods are what makes
-    an autoscaler add nodes.
+    A second pod in a zone would make its skew 2. The zones get 1-1, and four pods are Pending. An
+    autoscaler adds nodes when it sees Pending pods.
   expect:
     pods per zone: 1-1
     pending: 4
-- title: The third zone arrives
+  links:
+  - title: Pod Topology Spread Constraints
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/topology-spread-constraints/
+- title: The third zone is added
   text: |
     The same manifest, with nodes in zone-c.
   scenario:
     cluster: 3x2x1
   light: [zone-c]
   result: |
-    All six run, 2-2-2.
+    There are three domains, so the real global minimum is used. All six pods run, 2-2-2.
   expect:
     pods per zone: 2-2-2
     pending: 0

@@ -28,7 +28,7 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    This hard constraint spreads over the label `zone`. The nodes have only
+    The `topologyKey` of this hard constraint is `zone`. The nodes' label is
     `topology.kubernetes.io/zone`. What happens?
   lines: topologyKey
   choices:
@@ -37,24 +37,24 @@ pages:
   - The API server refuses the manifest
   answer: 2
   result: |
-    Every pod is Pending. A hard constraint rules out each node that lacks its key, and here that is
-    all of them.
+    Every pod is Pending. A hard constraint does not allow a node without its label, and no node
+    has this one.
   expect:
     pending: 6
     event: missing required label
 - title: And if the constraint is soft?
   text: |
-    The same slip, with `ScheduleAnyway`.
+    The same mistake, with `ScheduleAnyway`.
   edit:
   - replace: DoNotSchedule
     with: ScheduleAnyway
   lines: 'whenUnsatisfiable: ScheduleAnyway'
   result: |
-    The pods run, but the constraint gives every node the same score. It also turns off the built-in
-    defaults, so there is less spreading than with no constraint.
+    The pods run, but the constraint gives every node the same score. It also turns off the
+    default constraints, so the pods are spread less than with no constraint.
   expect:
     pending: 0
     running: 6
   compare: true
 try: |
-  Correct the key, and watch the zones get their counts back.
+  Correct the key. How many pods does each zone get?

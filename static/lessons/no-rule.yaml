@@ -1,5 +1,5 @@
 lesson: 1
-title: With no constraint at all
+title: Why pods pile up
 scenario:
   nodes: |
     apiVersion: v1
@@ -50,16 +50,27 @@ scenario:
             resources:
               requests: {cpu: 1, memory: 2Gi}
 pages:
-- title: One roomy node
+- title: Where do six pods go?
   text: |
-    This Deployment has no spread constraint. Kubernetes then applies two weak preferences of its
-    own, for hosts and for zones. It also prefers nodes with room to spare.
+    The **scheduler** chooses a node for each new pod. This cluster has one big node and two small
+    ones. Each is in its own **zone**, a group of nodes that can fail together.
+
+    This Deployment asks for six pods, and does not say where. Where do they go?
   light: [big]
+  choices:
+  - Two on each node
+  - Most on the big node
+  - All on the big node
+  answer: 2
   result: |
-    Room wins: the big node collects four of the six pods.
+    The zones get 4-1-1. By default the scheduler prefers to spread pods, but it also prefers
+    nodes with more free CPU and memory. Here the free room counts for more.
   expect:
     pods in big: 4
     pods per zone: 4-1-1
+  links:
+  - title: Kubernetes Scheduler
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/kube-scheduler/
 - title: The big node fails
   text: |
     Every pod on it stops at once.
@@ -68,29 +79,36 @@ pages:
     - fail node big
   light: [big]
   result: |
-    Only two pods keep serving until Kubernetes replaces the others, about six minutes later.
+    Only two of the six pods keep running. Kubernetes waits about six minutes before it replaces
+    the others.
   expect:
     fewest running: 2
-- title: Add a constraint
+- title: Limit the loss
   text: |
-    The same failure, with a zone constraint in the manifest.
+    The manifest now has a **topology spread constraint**, which limits how uneven the zones may
+    be. Its `maxSkew: 3` still allows zone-a three more pods than another zone.
+
+    Change that number, so that four pods keep running when the big node fails.
   edit:
   - above: 'containers:'
     add: |
       topologySpreadConstraints:
       - topologyKey: topology.kubernetes.io/zone
-        maxSkew: 1
+        maxSkew: 3
         whenUnsatisfiable: DoNotSchedule
         labelSelector:
           matchLabels: {app: web}
-  lines: 'topologySpreadConstraints:'
+  lines: maxSkew
+  goal:
+    fewest running: at least 4
+    hard maxSkew per zone: at most 3
+  hint: |
+    No zone may have more than two of the six pods. Try a smaller `maxSkew`.
+  solution:
+  - replace: 'maxSkew: 3'
+    with: 'maxSkew: 1'
   result: |
-    The pods start 2-2-2, so four keep serving. A default is a preference; a constraint of your
-    own is a promise.
-  expect:
-    pods per zone before commands: 2-2-2
-    fewest running: 4
-  compare: true
+    Each zone starts with two pods, so the failure stops only two. The next lesson explains each
+    line of the constraint.
 try: |
-  Go back to the first page, step to a pod that goes to the big node, and read its scores under
-  **Show the working**. Which score outweighs the spread?
+  Try `maxSkew: 2`. How many pods does the big node get?

@@ -28,7 +28,7 @@ pages:
 - title: Make your guess
   text: |
     This hard zone constraint has no `labelSelector`. zone-a has four nodes and zone-b has one.
-    Where do ten pods land?
+    Where do ten pods go?
   lines: '- topologyKey'
   choices:
   - '5-5: the constraint counts its own pods'
@@ -36,14 +36,14 @@ pages:
   - 'Nowhere: the manifest is refused'
   answer: 2
   result: |
-    8-2. Without a selector the constraint counts no pods, so every zone has 0 and passes.
-    Kubernetes accepts the manifest all the same.
+    The zones get 8-2. Without a selector the constraint counts no pods, so every zone is allowed.
+    Kubernetes accepts the manifest without an error.
   expect:
     pods per zone: 8-2
     error: none
 - title: Add the selector
   text: |
-    Tell the constraint to count the app's own pods.
+    This selector matches the app's own pods.
   edit:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: |
@@ -51,7 +51,7 @@ pages:
         matchLabels: {app: web}
   lines: 'labelSelector:'
   result: |
-    Now it lands 5-5.
+    Now the zones get 5-5.
   expect:
     pods per zone: 5-5
   compare: true

@@ -37,22 +37,22 @@ pages:
   - All four
   answer: 3
   result: |
-    All four. The only zone is also the emptiest, so it is never ahead. The constraint passes, and
-    protects nothing.
+    All four. The only zone also has the global minimum, so its skew never exceeds `maxSkew`. The
+    constraint protects nothing here.
   expect:
     running: 4
     pending: 0
-- title: When it does block
+- title: When it does block pods
   text: |
-    Add `minDomains: 2`.
+    The same constraint, with `minDomains: 2`.
   edit:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'minDomains: 2'
   light: [Pending]
   lines: minDomains
   result: |
-    Now the minimum counts as 0, and only one pod runs. Nodes that lack the zone label would
-    block the pods too.
+    With too few domains, the global minimum is taken as 0, and only one pod runs. Pods would also
+    be Pending if the nodes had no zone label.
   expect:
     running: 1
     pending: 3

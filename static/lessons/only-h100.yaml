@@ -64,15 +64,18 @@ pages:
   light: [zone-c, Pending]
   lines: 'limits:'
   result: |
-    The pods cannot run in zone-c, but it still counts, with 0 pods. The other zones stop at one
-    each, and four pods are Pending.
+    The pods cannot run in zone-c, but it is still a domain, so the global minimum stays 0. The
+    other zones get one pod each, and four pods are Pending.
   expect:
     pods per zone: 1-1-0
     pending: 4
-- title: Say which nodes you mean
+  links:
+  - title: Schedule GPUs
+    url: https://kubernetes.io/docs/tasks/manage-gpus/scheduling-gpus/
+- title: Choose the nodes by label
   text: |
-    Node affinity, or a `nodeSelector`, does what a request does not: the nodes that it excludes
-    are left out of the count.
+    A GPU request does not change the domains. Required node affinity does, and so does a
+    `nodeSelector`: the nodes that they exclude are not counted.
   edit:
   - above: 'topologySpreadConstraints:'
     add: |
@@ -87,7 +90,7 @@ pages:
   light: [zone-c]
   lines: 'affinity:'
   result: |
-    zone-c is no longer a domain, and the pods go 3-3-0.
+    zone-c is no longer a domain. The zones get 3-3-0.
   expect:
     pods per zone: 3-3-0
     pending: 0
@@ -100,9 +103,10 @@ pages:
   light: [h100-a1, h100-a2, h100-b1]
   lines: '- key: nvidia.com/gpu.product'
   result: |
-    The affinity keeps all six pods on H100s, spread over the two zones that have them.
+    The node affinity keeps all six pods on H100 nodes, and the constraint spreads them over the
+    two zones that have such nodes.
   expect:
     pods in H100-SXM: 6
     pods per zone: 3-3-0
 try: |
-  Add `nodeAffinityPolicy: Ignore` to the constraint. Which zone holds the minimum now?
+  Add `nodeAffinityPolicy: Ignore` to the constraint. Which zone has the global minimum now?

@@ -27,57 +27,70 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: Three pods are missing
+- title: Three pods have no node
   text: |
-    Six replicas, three workers with plenty of room, and a hard host constraint. Start as you
-    would on a real cluster, with `kubectl get pods -o wide`.
+    Six replicas have a hard constraint over `kubernetes.io/hostname`, so each node, or **host**,
+    is a domain. The three workers have plenty of room. Start as on a real cluster, with
+    `kubectl get pods -o wide`.
   scenario:
     commands:
     - kubectl get pods -o wide
   from: start
   result: |
-    Three pods run, one on each worker. Three have no node.
+    Three pods run, one on each worker. Three are Pending.
   expect:
     running: 3
     pending: 3
-- title: Ask the pod
+- title: Read the event
   text: |
-    `kubectl describe pod` ends with the scheduler's event, which gives one reason for each
-    node.
+    `kubectl describe pod` ends with the scheduler's event, which gives one reason for each node.
   scenario:
     commands:
     - kubectl describe pods --field-selector status.phase=Pending
   result: |
-    One node has a taint that the pod does not tolerate. The three workers `didn't match pod
-    topology spread constraints`, although they are perfectly even.
+    One node has a **taint**, a mark that keeps off every pod that does not tolerate it. The
+    workers are even, and yet they `didn't match pod topology spread constraints`.
   expect:
     event: 1 node(s) had untolerated taint(s), 3 node(s) didn't match pod topology spread constraints
-- title: Find the minimum
+  links:
+  - title: Taints and Tolerations
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/
+- title: Find the global minimum
   text: |
-    A spread constraint always compares with the emptiest domain. Look for it.
+    Each worker gets one pod, and the tainted control-plane node gets none. What is the global
+    minimum then?
   scenario:
     commands: []
   light: [control-plane, Pending]
+  choices:
+  - 1, because only the workers can run these pods
+  - 0, because the control-plane node counts too
+  answer: 2
   result: |
-    It is the control plane. Its taint keeps pods off, but it still counts as a domain, with 0
-    pods. A second pod on any worker would be 1 + 1 − 0 = 2.
+    The hosts have 0-1-1-1. By default a tainted node is still a domain. So the global minimum
+    stays 0, and a second pod on any worker would make its skew 2.
   expect:
-    pods per host: 1-1-1-0
+    pods across host: 0-1-1-1
     pending: 3
-- title: Leave it out of the count
+- title: Get all six running
   text: |
-    `nodeTaintsPolicy: Honor` leaves out the nodes whose taints the pod does not tolerate.
-  edit:
+    A constraint's `nodeTaintsPolicy` says whether nodes with a taint that the pod does not
+    tolerate are counted. It is `Ignore`, the default, or `Honor`.
+
+    Get all six pods running on the workers.
+  light: [control-plane]
+  goal:
+    running: 6
+    pods in control-plane: 0
+    hard maxSkew per host: 1
+  hint: |
+    `Ignore` ignores the taint, so the node is counted. Add the field below `whenUnsatisfiable`.
+  solution:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'nodeTaintsPolicy: Honor'
-  light: [control-plane]
-  lines: nodeTaintsPolicy
   result: |
-    Only the workers are compared, and each takes two pods.
-  expect:
-    pods per host: 2-2-2-0
-    pending: 0
-  compare: true
+    Now only the workers are domains, and each gets two pods. When a constraint keeps a pod
+    Pending, look for the domain that has the global minimum.
 try: |
-  Remove `nodeTaintsPolicy` again and raise `maxSkew` instead. It works for six replicas. At how
-  many does it stop working?
+  Remove `nodeTaintsPolicy` and set `maxSkew: 2` instead. That works for six replicas. Does it
+  work for seven?

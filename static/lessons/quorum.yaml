@@ -29,12 +29,12 @@ scenario:
 pages:
 - title: One member in each zone
   text: |
-    A database of three members works as long as two of them, a majority, can talk. A
-    StatefulSet runs them, under a hard zone constraint.
+    A database needs a **quorum**: more than half of its members must be running. This StatefulSet
+    has three members and a hard zone constraint.
   light: [zone-a, zone-b, zone-c]
   lines: '- topologyKey'
   result: |
-    Each zone gets one member, so no zone holds a majority.
+    Each zone gets one member, so any two zones have a quorum.
   expect:
     pods per zone: 1-1-1
 - title: A zone fails
@@ -45,15 +45,18 @@ pages:
     - fail nodes -l topology.kubernetes.io/zone=zone-c
   light: [zone-c]
   result: |
-    Two members remain, and the database carries on. The third stays Terminating and is not
-    replaced: a StatefulSet never starts a member while the old one might still be running.
+    Two members keep running, which is a quorum. The third stays Terminating and is not replaced.
+    A StatefulSet never starts a member while the old one might still be running.
   expect:
     running: 2
     terminating: 1
     pending: 0
+  links:
+  - title: StatefulSets
+    url: https://kubernetes.io/docs/concepts/workloads/controllers/statefulset/
 - title: The zone returns
   text: |
-    The nodes come back and confirm that the old pod has stopped.
+    The nodes recover, and confirm that the old pod has stopped.
   scenario:
     commands:
     - fail nodes -l topology.kubernetes.io/zone=zone-c
@@ -61,7 +64,7 @@ pages:
   from: last command
   light: [zone-c]
   result: |
-    Only now is the member made again, and the constraint sends it back to zone-c.
+    Only now is the member created again. The constraint allows it only in zone-c.
   expect:
     running: 3
     pods per zone: 1-1-1
@@ -72,10 +75,10 @@ pages:
     cluster: 2x2x1
     commands: []
   result: |
-    2-1 meets the constraint, but one zone now holds the majority. No constraint can make up for a
-    missing third zone.
+    One zone gets two members and the other gets one. The skew is only 1, but the quorum is lost
+    if the fuller zone fails. No constraint can replace a third zone.
   expect:
     pods per zone: 2-1
 try: |
-  Fail the zone that holds two members. Then try five members on three zones: how many does the
-  worst zone failure leave?
+  Fail the zone that has two members. Then try five members in three zones. How many keep running
+  after the worst zone failure?

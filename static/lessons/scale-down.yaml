@@ -86,27 +86,27 @@ pages:
     zone-a has one node, and the other zones have two each.
   light: [node-a1]
   result: |
-    The zones are even at 2-2-2, so the two pods of zone-a share a node.
+    The zones get 2-2-2, so the two pods of zone-a share a node.
   expect:
     pods per zone: 2-2-2
     pods in node-a1: 2
 - title: Scale to three
   text: |
-    The scheduler has no say in which pods go. The ReplicaSet chooses, and it starts with the
-    pods that share a node.
+    The scheduler does not choose which pods to remove. The Deployment's ReplicaSet does, and it
+    starts with pods that share a node.
   scenario:
     commands:
     - kubectl scale deployment/web --replicas=3
   light: [zone-a]
   result: |
-    It takes both pods of zone-a, and leaves 2-1-0. The hard constraint is broken, and nothing
-    reports it.
+    It removes both pods of zone-a. The skew is now 2, which exceeds `maxSkew`, and Kubernetes
+    does not report it.
   expect:
     pods per zone: 2-1-0
     pods in zone-a: 0
-- title: The descheduler repairs it
+- title: The descheduler fixes it
   text: |
-    The descheduler is an add-on that evicts pods from crowded domains. The scheduler then
+    The **descheduler** is an add-on that evicts pods from the fullest domains. The scheduler then
     places their replacements under the constraint.
   scenario:
     commands:
@@ -115,9 +115,9 @@ pages:
   from: last command
   light: [zone-a]
   result: |
-    One eviction brings it to 1-1-1.
+    After one eviction the zones have 1-1-1.
   expect:
     pods per zone: 1-1-1
   compare: true
 try: |
-  Go back a page and scale up to 6 again. Does growing repair the spread without a descheduler?
+  Go back a page and scale up to 6 again. Do the zones become even without a descheduler?

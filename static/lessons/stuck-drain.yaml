@@ -44,8 +44,8 @@ scenario:
 pages:
 - title: Your task
   text: |
-    The drain of zone-c never finishes. Let it through, with five pods serving at all times. The
-    budget must stay, and so must a hard zone constraint, at a `maxSkew` of 2 or less.
+    The drain of zone-c never finishes. Make it finish, with five pods running at all times. Keep
+    the PodDisruptionBudget, and a hard zone constraint with a `maxSkew` of 2 or less.
   light: [zone-c]
   goal:
     pods per zone before commands: 2-2-2
@@ -55,13 +55,15 @@ pages:
     running: 6
     hard maxSkew per zone: at most 2
   hint: |
-    The drain waits for the budget, and the budget for a Pending pod. What does that pod wait
-    for?
+    The budget refuses the next eviction until a Pending pod is ready. Why is that pod Pending?
   solution:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'nodeTaintsPolicy: Honor'
   result: |
-    Drained nodes are tainted. Once the constraint honors taints, the replacements can run in the
-    other zones.
+    Drained nodes are tainted. With `nodeTaintsPolicy: Honor`, zone-c is no longer a domain, and
+    the replacements can run in the other zones.
+  links:
+  - title: Disruptions
+    url: https://kubernetes.io/docs/concepts/workloads/pods/disruptions/
 try: |
-  `maxSkew: 3` would also free this drain. Would it with twelve replicas?
+  With `maxSkew: 3` this drain would also finish. Would it with twelve replicas?

@@ -31,16 +31,16 @@ scenario:
 pages:
 - title: Your task
   text: |
-    These pods must never share a node, and the rollout is stuck. Make it finish with at least
-    two pods serving. Keep the required anti-affinity.
+    These pods must never share a node, and the rollout is stuck. Make it finish, with at least
+    two pods running at all times. Keep the required anti-affinity.
   goal:
     stuck commands: 0
     running: 3
     fewest running: at least 2
     anti-affinity per host: required
   hint: |
-    The rollout starts a new pod before it stops an old one. A Deployment's `strategy` can turn
-    that around.
+    The rollout starts a new pod before it stops an old one. A Deployment's `strategy` can change
+    that order.
   solution:
   - below: 'replicas: 3'
     add: |
@@ -49,6 +49,9 @@ pages:
           maxSurge: 0
           maxUnavailable: 1
   result: |
-    With `maxUnavailable: 1`, an old pod may leave first and free its node.
+    With `maxUnavailable: 1`, an old pod may stop first. Its node is then allowed for a new pod.
+  links:
+  - title: Deployments
+    url: https://kubernetes.io/docs/concepts/workloads/controllers/deployment/
 try: |
-  Take your fix out and drag in a fourth node. How many pods serve during the rollout then?
+  Remove your fix and drag in a fourth node. How many pods keep running during the rollout then?

@@ -39,8 +39,8 @@ pages:
     pending: 0
     hard maxSkew per zone: 1
   hint: |
-    The dead zone still counts as a domain. Its nodes are tainted, and a constraint has a policy for
-    taints.
+    The failed zone is still a domain, with the global minimum of 0. Its nodes are tainted, and a
+    constraint has a policy for taints.
   solution:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'nodeTaintsPolicy: Honor'

@@ -38,11 +38,11 @@ pages:
   - None
   answer: 3
   result: |
-    None: each node takes two. Once every node has a pod the minimum is 1, and a second round
-    begins.
+    None. Each node gets two pods. When every node has one, the global minimum is 1, so a second
+    pod makes a skew of only 1.
   expect:
     pods per host: 2-2-2-2-2
     pending: 0
 try: |
-  Cordon one node before the pods arrive: select it and tick **Cordoned**. How many are Pending
-  now?
+  Make one node unschedulable before the pods arrive: select it and tick **Cordoned**. How many
+  pods are Pending now?

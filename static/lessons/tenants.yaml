@@ -59,32 +59,32 @@ scenario:
 pages:
 - title: Counted together
   text: |
-    Two tenants run the same app from one template, and grow one pod at a time. The selector
-    `app: api` matches the pods of both.
+    Two **tenants**, or customers, each run their own copy of one app. They scale up one pod at a
+    time. The selector `app: api` matches the pods of both.
   from: start
   lines: labelSelector
   result: |
-    The total is even at 2-2-2, but a tenant need not be. Here acme is 2-1-0, with nothing in
-    one zone.
+    Together they are even, 2-2-2. But the constraint does not limit the skew of one tenant. Here
+    acme has no pod in one of the zones.
   expect:
     pods per zone: 2-2-2
   expectThisSeed:
     pods per zone of tenant=acme: 2-1-0
-- title: Counted apart
+- title: Counted separately
   text: |
-    `matchLabelKeys: [tenant]` counts only the pods with the same `tenant` label as the new one.
-    The constraint's text stays the same for every tenant.
+    With `matchLabelKeys: [tenant]`, only pods with the same `tenant` label as the new pod are
+    counted. Every tenant can use the same constraint.
   edit:
   - below: 'whenUnsatisfiable: DoNotSchedule'
     add: 'matchLabelKeys: [tenant]'
   from: start
   lines: matchLabelKeys
   result: |
-    Each tenant is 1-1-1, and they still share the nodes.
+    Each tenant has 1-1-1, and they still share the nodes.
   expect:
     pods per zone of tenant=acme: 1-1-1
     pods per zone of tenant=globex: 1-1-1
   compare: true
 try: |
-  Misspell the key as `tennant`. Kubernetes ignores a key that the pod lacks: what is counted
-  then?
+  Misspell the key as `tennant`. Kubernetes ignores a key that the pod does not have. Which pods
+  are counted then?

@@ -30,7 +30,7 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    A hard constraint is about to leave two of these pods Pending. Which words will be in their
+    A hard constraint will leave two of these pods Pending. Which words will be in their
     FailedScheduling event?
   light: [Pending]
   choices:
@@ -39,8 +39,8 @@ pages:
   - '`maxSkew exceeded in zone-a`'
   answer: 2
   result: |
-    The event counts nodes by reason. It names neither the constraint nor the domain, so you have to
-    work those out from the counts.
+    The event gives the number of nodes for each reason. It does not name the constraint or the
+    domain. To find them, count the pods in each domain.
   expect:
     pending: 2
     event: node(s) didn't match pod topology spread constraints

@@ -37,11 +37,10 @@ pages:
   - All three are Pending
   answer: 2
   result: |
-    They land 2-1. `maxSkew: 1` allows a difference of one, and for the third pod the sum is 1 +
-    1 − 1 = 1.
+    All three run. After two pods the global minimum is 1. The third makes a skew of 1 in either
+    zone, which `maxSkew: 1` allows.
   expect:
     pods per zone: 2-1
     pending: 0
 try: |
-  Try any other number of replicas. With room on the nodes, is there one that leaves a pod
-  Pending?
+  Try other numbers of replicas. While the nodes have room, does any number leave a pod Pending?

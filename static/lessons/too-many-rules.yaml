@@ -43,18 +43,19 @@ scenario:
 pages:
 - title: Four hard constraints
   text: |
-    Region, zone, rack and host, all hard. A node must pass every one.
+    These pods have hard constraints over region, zone, rack and host. A node must pass all four.
   lines: 'topologySpreadConstraints:'
   result: |
-    On a symmetric cluster they agree, and all six pods run. The region constraint does nothing,
-    since there is only one region.
+    The zones are alike, so all six pods run. The region constraint does nothing, because there is
+    only one region.
   expect:
     pods per host: 1-1-1-1-1-1
     pods per region: 6
     pending: 0
-- title: Two that exclude each other
+- title: Two that conflict
   text: |
-    Keep only zone and host, on a cluster with two nodes in zone-a and one in zone-b.
+    Only the zone and host constraints remain. This cluster has two nodes in zone-a and one in
+    zone-b.
   scenario:
     nodes: |
       apiVersion: v1
@@ -91,15 +92,15 @@ pages:
   - remove: '- topologyKey: topology.kubernetes.io/rack'
   light: [node-b1, Pending]
   result: |
-    It stops at 3-2. The zone constraint allows only zone-b. The host constraint forbids its one
-    node, which is already ahead of the emptiest. The sixth pod stays Pending on a nearly empty
-    cluster.
+    The zones stop at 3-2. The zone constraint allows only zone-b. The host constraint does not
+    allow node-b1, because its skew would be 2. The sixth pod stays Pending, although every node
+    has room.
   expect:
     pods per zone: 3-2
     pending: 1
 - title: One hard constraint, the rest soft
   text: |
-    Keep the constraint that matters most hard, and make the other a preference.
+    The zone constraint matters most, so it stays hard. The host constraint is now soft.
   edit:
   - replace: |
       topologyKey: kubernetes.io/hostname
@@ -117,4 +118,4 @@ pages:
     pending: 0
   compare: true
 try: |
-  Go back a page and drag a second node into zone-b. Do the two hard constraints agree now?
+  Go back a page and drag a second node into zone-b. Do all six pods run now?

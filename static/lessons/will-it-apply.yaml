@@ -35,13 +35,13 @@ pages:
   - It fails
   answer: 3
   result: |
-    It fails: the field is required and has no default. Skewlab reports the error,
-    and simulates what was probably meant.
+    It fails, because the field is required and has no default. Skewlab reports the error, and
+    simulates what was probably meant.
   expect:
     error: whenUnsatisfiable
 - title: And this one?
   text: |
-    Here the constraint is complete, and stands beside `replicas`. What does `kubectl apply` do?
+    This constraint is complete, and is written beside `replicas`. What does `kubectl apply` do?
   scenario:
     manifests: |
       apiVersion: apps/v1
@@ -73,9 +73,9 @@ pages:
   - It fails
   answer: 2
   result: |
-    It fails with an unknown field. Spread constraints belong to the pod, under
+    It fails with an unknown field. Spread constraints are part of the pod's spec, under
     `spec.template.spec`.
   expect:
     error: unknown field
 try: |
-  Move the constraint to where it belongs, beside `containers`, until the error goes away.
+  Move the constraint beside `containers`. Is the error gone?

@@ -28,8 +28,8 @@ scenario:
 pages:
 - title: Make your guess
   text: |
-    Six replicas have required anti-affinity to each other, by zone. There are three zones.
-    Where do they land?
+    Six replicas have required pod anti-affinity to each other, by zone. There are three zones.
+    Where do the pods go?
   lines: 'podAntiAffinity:'
   choices:
   - 2-2-2
@@ -37,14 +37,14 @@ pages:
   - 1-1-1, and three are Pending
   answer: 3
   result: |
-    1-1-1, and three are Pending. Required anti-affinity allows one pod in a domain, and never a
-    second.
+    The zones get 1-1-1, and three pods are Pending. Required anti-affinity allows only one pod in
+    a domain.
   expect:
     pods per zone: 1-1-1
     pending: 3
 - title: And if it is only preferred?
   text: |
-    The same wish, as a preference.
+    The same anti-affinity, now preferred instead of required.
   edit:
   - remove: 'podAntiAffinity:'
   - replace: 'affinity:'
@@ -59,12 +59,14 @@ pages:
                 matchLabels: {app: web}
   lines: 'podAntiAffinity:'
   result: |
-    On six equal nodes it gives 2-2-2. Each pod in a zone lowers that zone's score, so the
-    emptiest wins.
+    On six equal nodes the zones get 2-2-2. Each pod lowers the score of its zone, so the next pod
+    goes to the emptiest.
   expect:
     pods per zone: 2-2-2
     pending: 0
   compare: true
+  links:
+  - title: Assigning Pods to Nodes
+    url: https://kubernetes.io/docs/concepts/scheduling-eviction/assign-pod-node/
 try: |
-  Press **Edit the YAML** and choose the cluster **Two uneven zones**. Does the preference still
-  keep the zones level?
+  Press **Edit the YAML** and choose the cluster **Two uneven zones**. Are the zones still even?

@@ -33,16 +33,16 @@ scenario:
 pages:
 - title: Two constraints
   text: |
-    A zone constraint does not care which node of a zone a pod gets. A second constraint, over
-    `kubernetes.io/hostname`, makes each node a domain of its own.
+    A zone constraint does not choose between the nodes of a zone. A second constraint, over
+    `kubernetes.io/hostname`, does.
   lines: '- topologyKey: kubernetes.io/hostname'
   result: |
-    The hard constraint gives 2-2-2. Within it, the soft constraint picks the empty node: one pod
-    on each.
+    The hard zone constraint gives 2-2-2. Among the nodes that it allows, the soft host constraint
+    prefers an empty one. Each node gets one pod.
   expect:
     pods per zone: 2-2-2
     pods per host: 1-1-1-1-1-1
-- title: Lose a node
+- title: A node fails
   text: |
     gpu-b1 fails.
   scenario:
@@ -50,13 +50,13 @@ pages:
     - fail node gpu-b1
   light: [gpu-b1, gpu-b2]
   result: |
-    That costs one pod of six. Its replacement goes to the other node in zone-b, which the soft
+    One pod of six stops. Its replacement goes to the other node of zone-b, which the soft host
     constraint allows.
   expect:
     fewest running: 5
     running: 6
     pods in gpu-b2: 2
-- title: Lose a zone
+- title: A zone fails
   text: |
     This time all of zone-c fails.
   scenario:
@@ -64,27 +64,26 @@ pages:
     - fail nodes -l topology.kubernetes.io/zone=zone-c
   light: [zone-c, Pending]
   result: |
-    That costs two pods. The hard constraint keeps their replacements Pending until the zone is
-    back.
+    Two pods stop. The hard zone constraint keeps their replacements Pending until zone-c
+    recovers.
   expect:
     fewest running: 4
     running: 4
     pending: 2
 - title: Both soft
   text: |
-    Make the zone constraint soft as well.
+    The same failure, with a soft zone constraint.
   edit:
   - replace: DoNotSchedule
     with: ScheduleAnyway
   lines: 'whenUnsatisfiable: ScheduleAnyway'
   result: |
-    On this even cluster the pods still start 2-2-2, and now the lost two are replaced. You give
-    up the guarantee and gain the recovery.
+    On this even cluster the zones still start at 2-2-2, and now the replacements run. But nothing
+    guarantees the even start.
   expect:
     pods per zone before commands: 2-2-2
     running: 6
     pending: 0
   compare: true
 try: |
-  Make both constraints hard and set `replicas: 12`. How many pods does the loss of the zone cost
-  now?
+  Make both constraints hard and set `replicas: 12`. How many pods stop when the zone fails?

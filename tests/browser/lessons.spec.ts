@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { Lessons } from "./support/lessons.js";
+import { expectPodsInReach } from "./support/sight.js";
 import { test as base, expect } from "./support/test.js";
 
 const test = base.extend<{ lessons: Lessons }>({
@@ -27,6 +28,11 @@ test("a lesson lights what it speaks of, and shows before and after", async ({ l
   await lab.expectPods({ "zone-a": 3, Pending: 0 });
 
   await lessons.press("Next");
+  await lessons.guess("They stay where they are");
+  const link = lessons.result.getByRole("link", { name: "Running in multiple zones" });
+  await expect(link).toHaveAttribute("href", /^https:\/\/kubernetes\.io\/docs\//);
+  await lessons.press("Next");
+  await lessons.press("Show a solution");
   await expect(lessons.result).toContainText("Try it.");
   await lessons.press("Next lesson");
   await expect(lab.page.getByRole("banner")).toContainText("Drains and disruption budgets");
@@ -50,7 +56,7 @@ test("a question is guessed, watched and only then explained", async ({ lab, les
   await lessons.press("Two run and one is Pending");
   await expect(lab.button("Pause")).toBeVisible();
   await expect(lessons.result).toBeEmpty();
-  await expect(lessons.result).toContainText("Not quite. They land 2-1.", { timeout: 30_000 });
+  await expect(lessons.result).toContainText("Not quite. All three run.", { timeout: 30_000 });
   await expect(lab.button("All three run Right answer")).toBeVisible();
   await lab.expectPods({ Queue: 0, Pending: 0 });
   await expect(lab.why).toContainText("3 pods run");
@@ -58,13 +64,13 @@ test("a question is guessed, watched and only then explained", async ({ lab, les
 
 test("a challenge is passed by a fix, and not by a cheat", async ({ lab, lessons }) => {
   await lessons.open("Survive the loss of a zone");
-  await expect(lessons.goal).toContainText("pending: 0now 2");
+  await expect(lessons.goal).toContainText("No pod is Pending.now 2");
   const given = (await lab.editor().locator(".cm-line").allTextContents()).join("\n");
 
   await lab.paste(given.replace("replicas: 6", "replicas: 0"));
   await expect(lessons.goal).toContainText("Leave the workloads");
   await lab.paste(given.replace("DoNotSchedule", "ScheduleAnyway"));
-  await expect(lessons.goal).toContainText("hard maxSkew per zone: 1now none");
+  await expect(lessons.goal).toContainText("A hard zone constraint has a maxSkew of 1.now none");
   await expect(lessons.result).toBeEmpty();
 
   await lab.paste(given.replace("maxSkew: 1", "maxSkew: 1\n        nodeTaintsPolicy: Honor"));
@@ -79,6 +85,49 @@ test("a solution that was asked for does not count", async ({ lab, lessons }) =>
   await expect(lessons.result).toContainText("Goal met.");
   await lab.button("Learn").click();
   await expect(lessons.card("Level the zones")).not.toContainText("done");
+});
+
+test("the course leads the gallery, and ends in a new quiz", async ({ lab, lessons }) => {
+  await lab.button("Learn").click();
+  await expect(lessons.gallery.getByRole("listitem").first()).toContainText("pile up5 min");
+  await expect(lessons.gallery).toContainText("About 60 minutes.");
+  await lessons.card("GPU inference across racks").click();
+  await lessons.press("Next");
+  await lessons.press("Next");
+  await lessons.guess("Two");
+  await lessons.press("Next");
+  await lessons.press("Next lesson");
+  await expect(lab.page).toHaveURL(/#lesson=quiz-\d{4}$/);
+  await expect(lessons.panel).toContainText("Page 1 of 8");
+});
+
+test("a quiz opens by its address, and only first guesses count", async ({
+  lab,
+  lessons,
+  site,
+}) => {
+  await lab.page.setViewportSize({ width: 1280, height: 720 });
+  await lab.page.goto(`${site.url}#lesson=quiz-7`);
+  await expect(lab.page.getByRole("banner")).toContainText("Quiz 7");
+  await lessons.guess("2");
+  await expect(lessons.result).toContainText("Not quite.");
+  await lessons.press("Next");
+  await lab.page.reload();
+  await lessons.press("Previous page");
+  for (const [index, answer] of ["3", "4", "1", "0", "2", "4", "8", "10"].entries()) {
+    if (index > 0) await lessons.press("Next");
+    await lessons.guess(answer);
+    await expect(lessons.result).toContainText("Right.");
+    await lab.settled();
+    await expectPodsInReach(lab.page);
+  }
+  const score = lessons.result.getByRole("group", { name: "Score" });
+  await expect(score).toContainText("You got 7 of 8 right.");
+  await lab.expectAccessible();
+  await score.getByRole("button", { name: "1. The fullest zone" }).click();
+  await expect(lessons.heading).toHaveText("The fullest zone");
+  await lab.button("Learn").click();
+  await expect(lessons.card("Quiz")).toContainText("done");
 });
 
 test("progress survives a reload", async ({ lab, lessons }) => {

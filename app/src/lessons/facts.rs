@@ -46,6 +46,9 @@ fn rows<V: IntoView + 'static>(
 
 fn result(Fact { label, found, before, .. }: Fact) -> impl IntoView {
     let is_long = found.len().max(before.as_ref().map_or(0, String::len)) > LONGEST_VALUE;
+    // The picture may have these counts in another order.
+    let is_sorted = label.starts_with("pods per ")
+        && [Some(&found), before.as_ref()].into_iter().flatten().any(|counts| is_uneven(counts));
     let before = before.map(|before| {
         view! {
             <code class="muted">{before}</code>
@@ -54,26 +57,32 @@ fn result(Fact { label, found, before, .. }: Fact) -> impl IntoView {
     });
     view! {
         <li class="fact" data-long=is_long>
-            <span>{label}</span>
+            <span>
+                <span>{label}</span>
+                {is_sorted.then(|| view! { <small class="muted">"fullest first"</small> })}
+            </span>
             {before}
             <code>{found}</code>
         </li>
     }
 }
 
-fn condition(Fact { label, wanted, found, holds, seed, .. }: Fact) -> impl IntoView {
-    let (wish, state) = match seed {
-        _ if wanted.is_empty() => (found, String::new()),
-        _ if holds => (format!("{label}: {wanted}"), String::new()),
-        Some(seed) => (format!("{label}: {wanted}"), format!("{found} on seed {seed}")),
-        None => (format!("{label}: {wanted}"), format!("now {found}")),
+fn is_uneven(counts: &str) -> bool {
+    counts.split('-').next() != counts.split('-').next_back()
+}
+
+fn condition(Fact { sentence, wanted, found, holds, seed, .. }: Fact) -> impl IntoView {
+    let state = match seed {
+        _ if holds || wanted.is_empty() => String::new(),
+        Some(seed) => format!("{found} on seed {seed}"),
+        None => format!("now {found}"),
     };
     view! {
         <li class="fact" data-holds=holds.to_string()>
             <i role="img" aria-label=if holds { "Met" } else { "Not met" }>
                 <Icon name=if holds { "check" } else { "cross" } />
             </i>
-            <span>{wish}</span>
+            <span>{sentence}</span>
             <small class="muted">{state}</small>
         </li>
     }

@@ -103,6 +103,9 @@ fn section(
 ) -> impl IntoView {
     let total = lessons.len();
     let done = lessons.iter().filter(|listed| progress::is_done(&listed.name)).count();
+    let minutes: u32 = lessons.iter().filter_map(|listed| listed.minutes).sum();
+    let is_course = minutes > 0;
+    let about = if is_course { format!("{about} About {minutes} minutes.") } else { about };
     let cards = lessons.into_iter().map(|listed| card(state, listed)).collect_view();
     view! {
         <div class="gallery-head">
@@ -110,20 +113,20 @@ fn section(
             <span class="muted">{about}</span>
             <span class="tag">{format!("{done} of {total} done")}</span>
         </div>
-        <ul class="gallery-cards">{cards}</ul>
+        <ul class="gallery-cards" data-course=is_course>{cards}</ul>
     }
 }
 
-fn card(state: LessonState, Listing { name, title, summary }: Listing) -> impl IntoView {
+fn card(state: LessonState, Listing { name, title, summary, minutes }: Listing) -> impl IntoView {
     let is_done = progress::is_done(&name);
     let standing = match progress::page(&name) {
         _ if is_done => "done".into(),
-        0 => String::new(),
+        0 => minutes.map(|minutes| format!("{minutes} min")).unwrap_or_default(),
         index => format!("at page {}", index + 1),
     };
     let open = move |_| {
         state.gallery_open.set(false);
-        state.navigation.open_named_lesson(name.clone());
+        state.open_listed(name.clone());
     };
     view! {
         <li>

@@ -1,9 +1,12 @@
 //! Fetches lesson files, and has the worker read them. Each error is for the user.
 
 use gloo_net::http;
-use skewlab::playground::lessons::{GallerySection, LessonView, OpenLesson, ReadGallery};
+use skewlab::playground::lessons::{
+    GallerySection, LessonView, OpenLesson, ReadGallery, WriteQuiz,
+};
 use web_sys::AbortSignal;
 
+use super::quiz;
 use crate::browser::asset_url;
 use crate::engine::{Engine, EngineError};
 use crate::sharing::LessonSource;
@@ -32,10 +35,12 @@ pub async fn lesson(
     let (name, text, seeds) = match source {
         LessonSource::Text(text) => (None, text, SEEDS),
         LessonSource::Named(name) => {
-            if !sections.iter().flat_map(|it| &it.lessons).any(|listed| listed.name == name) {
-                return Err("The gallery has no lesson of that name.".into());
-            }
-            let text = fetch(&name).await?;
+            let mut listed = sections.iter().flat_map(|it| &it.lessons);
+            let text = match quiz::seed(&name) {
+                Some(seed) => engine.ask(WriteQuiz(seed)).await.map_err(EngineError::message)?,
+                None if listed.any(|listed| listed.name == name) => fetch(&name).await?,
+                None => return Err("The gallery has no lesson of that name.".into()),
+            };
             (Some(name), text, 0)
         }
     };

@@ -6,6 +6,7 @@ mod library;
 mod panel;
 mod progress;
 mod prose;
+mod quiz;
 mod state;
 
 pub use gallery::LessonsButton;

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use skewlab::playground::lessons::PageView;
+use skewlab::playground::lessons::{Link, PageView};
 
-use super::facts;
 use super::prose::{inline, paragraphs};
 use super::state::{LessonState, OpenPage, Phase};
+use super::{facts, quiz};
 use crate::browser::{enclosing, on_window};
 use crate::sharing::ShareState;
 use crate::widgets::{Icon, IconButton};
@@ -177,8 +177,7 @@ fn choices(state: LessonState, page: &PageView) -> impl IntoView + use<> {
             };
             let choose = move |_| {
                 if !untrack(is_closed) {
-                    state.guess.set(Some(number));
-                    state.watch();
+                    state.choose(number);
                 }
             };
             view! {
@@ -213,7 +212,26 @@ fn result(state: LessonState, current: &OpenPage) -> impl IntoView + use<> {
     let to_try = &current.lesson.view.to_try;
     let to_try = (current.is_last() && !to_try.is_empty())
         .then(|| prose_notice("to-try", "star", &format!("**Try it.** {to_try}")));
-    (outcome, to_try)
+    let score =
+        (current.is_last() && current.lesson.view.is_quiz).then(|| quiz::score(state, current));
+    (outcome, score, to_try, links(page))
+}
+
+fn links(page: &PageView) -> Option<impl IntoView + use<>> {
+    let links = page.links.iter().cloned().map(|Link { title, url, host }| {
+        view! {
+            <li>
+                <a class="link" href=url target="_blank" rel="noopener noreferrer">
+                    {title}
+                </a>
+                " "
+                <span class="muted">{host}</span>
+            </li>
+        }
+    });
+    let links: Vec<_> = links.collect();
+    (!links.is_empty())
+        .then(|| view! { <ul class="lesson-links" aria-label="Further reading">{links}</ul> })
 }
 
 fn prose_notice(tone: &str, icon: &'static str, text: &str) -> impl IntoView + use<> {

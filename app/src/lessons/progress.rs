@@ -1,5 +1,8 @@
 //! How far the learner has come. Each lesson has keys of its own, so that tabs cannot undo each other.
 
+use std::collections::BTreeMap;
+
+use super::quiz;
 use crate::browser::local_storage;
 
 fn read(name: &str, what: &str) -> Option<String> {
@@ -27,6 +30,21 @@ pub fn reach(name: &str, page: usize) {
 }
 
 pub fn finish(name: &str) {
-    write(name, "done", "yes");
+    write(if quiz::seed(name).is_some() { quiz::NAME } else { name }, "done", "yes");
     reach(name, 0);
+}
+
+/// The choice made on each page of a quiz, by their indices.
+pub fn answers(title: &str) -> BTreeMap<usize, u32> {
+    let pair = |pair: &str| {
+        let (page, choice) = pair.split_once(':')?;
+        Some((page.parse().ok()?, choice.parse().ok()?))
+    };
+    read(title, "answers").unwrap_or_default().split(' ').filter_map(pair).collect()
+}
+
+/// By title, since a quiz that came in a link has no name.
+pub fn keep_answers(title: &str, answers: &BTreeMap<usize, u32>) {
+    let pairs: Vec<_> = answers.iter().map(|(page, choice)| format!("{page}:{choice}")).collect();
+    write(title, "answers", &pairs.join(" "));
 }

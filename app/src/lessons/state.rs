@@ -1,5 +1,6 @@
 //! Which lesson is open, at which page, and how much of that page is given away.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -7,12 +8,15 @@ use skewlab::playground::lessons::{CheckPage, Fact, GallerySection, PageView};
 use skewlab::playground::{FrameRequest, Scenario};
 
 use super::library::{self, LoadedLesson};
-use super::progress;
+use super::{progress, quiz};
 use crate::browser::prefers_reduced_motion;
 use crate::engine::{Engine, EngineError, follow};
 use crate::sharing::{LessonSource, Navigation};
 use crate::state::{Highlights, LessonHighlight, StageState, Viewpoint, Workspace};
 use crate::widgets::Toaster;
+
+/// The answer of someone who watched without guessing.
+const NO_GUESS: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
@@ -53,6 +57,8 @@ pub struct LessonState {
     pub current: RwSignal<Option<OpenPage>>,
     pub phase: RwSignal<Phase>,
     pub guess: RwSignal<Option<u32>>,
+    /// In a quiz, the first guess on each page.
+    pub answers: RwSignal<BTreeMap<usize, u32>>,
     /// The challenge's solution was asked for, so passing it does not count.
     pub gave_up: RwSignal<bool>,
     /// The error says why they could not be measured.
@@ -75,6 +81,7 @@ pub fn provide() {
         current: RwSignal::new(None),
         phase: RwSignal::new(Phase::Waiting),
         guess: RwSignal::new(None),
+        answers: RwSignal::default(),
         gave_up: RwSignal::new(false),
         facts: RwSignal::new(Ok(Vec::new())),
         presenting: RwSignal::new(false),
@@ -115,10 +122,35 @@ impl LessonState {
         }
     }
 
+    /// Opens what the gallery lists under that name.
+    pub fn open_listed(self, name: String) {
+        self.navigation.open_named_lesson(if name == quiz::NAME {
+            quiz::random_name()
+        } else {
+            name
+        });
+    }
+
+    /// Answers the page's question, and plays it.
+    pub fn choose(self, choice: u32) {
+        self.guess.set(Some(choice));
+        self.note_answer(choice);
+        self.watch();
+    }
+
+    /// Only the first counts, since the run gives the answer away.
+    fn note_answer(self, choice: u32) {
+        if let Some(current) = self.current.get_untracked().filter(|it| it.lesson.view.is_quiz) {
+            self.answers.update(|answers| _ = answers.entry(current.index).or_insert(choice));
+            progress::keep_answers(&current.lesson.view.title, &self.answers.read_untracked());
+        }
+    }
+
     /// Plays the page's steps.
     pub fn watch(self) {
         let Some(current) = self.current.get_untracked() else { return };
         if self.phase.get_untracked() == Phase::Waiting && !current.is_challenge() {
+            self.note_answer(NO_GUESS);
             self.phase.set(Phase::Watching);
         }
         self.seek(current.page().from);
@@ -151,13 +183,15 @@ impl LessonState {
 
     pub fn next_lesson(self, current: &OpenPage) -> Option<String> {
         let sections = self.sections.read_untracked();
+        // The course ends with its quiz.
+        current.lesson.name.as_ref().filter(|name| quiz::seed(name).is_none())?;
         let names = sections.iter().flat_map(|it| &it.lessons).map(|listed| &listed.name);
         names.skip_while(|name| Some(*name) != current.lesson.name.as_ref()).nth(1).cloned()
     }
 
     fn go_to_next_lesson(self, current: &OpenPage) {
         match self.next_lesson(current) {
-            Some(name) => self.navigation.open_named_lesson(name),
+            Some(name) => self.open_listed(name),
             None => self.gallery_open.set(true),
         }
     }
@@ -195,6 +229,13 @@ impl LessonState {
         let reached = (self.navigation.page_reached().map(|page| page as usize))
             .or_else(|| lesson.name.as_deref().map(progress::page));
         let index = reached.unwrap_or(0).min(lesson.view.pages.len() - 1);
+        if lesson.view.is_quiz {
+            // Opening a quiz at its start is a new attempt.
+            if index == 0 && self.navigation.page_reached().is_none() {
+                progress::keep_answers(&lesson.view.title, &BTreeMap::new());
+            }
+            self.answers.set(progress::answers(&lesson.view.title));
+        }
         self.enter(OpenPage { lesson: lesson.into(), index });
         if self.navigation.restore_lesson_edit() {
             self.view.request.update(|request| request.plain = true);

@@ -16,8 +16,8 @@ pub fn judge(page: &LessonPage, attempt: &Scenario) -> Result<Vec<Fact>, String>
     let mut facts: Vec<_> =
         page.expectations.iter().map(|it| it.check(&run, run.last_step())).collect();
     if let Some(found) = forbidden_change(&trial::run(given, given.seed)?, &run) {
-        let (label, wanted) = ("fair play".into(), String::new());
-        facts.push(Fact { label, wanted, found, holds: false, before: None, seed: None });
+        let (label, wanted, sentence) = ("fair play".into(), String::new(), found.clone());
+        facts.push(Fact { label, wanted, sentence, found, holds: false, before: None, seed: None });
         return Ok(facts);
     }
     for seed in trial::seeds(attempt, SEEDS).skip(1) {

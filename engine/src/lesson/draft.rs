@@ -35,6 +35,7 @@ pub fn draft(scenario: &Scenario) -> Result<String, String> {
     let text = stored::write(&LessonFile {
         lesson: WholeNumber(FORMAT),
         title: Some("My lesson".into()),
+        quiz: None,
         scenario: Some(StoredScenario::new(scenario)),
         pages: Some(vec![page]),
         to_try: Some("Give the learner something to change.".into()),

@@ -1,5 +1,6 @@
 //! A stated result, such as `pods per zone of app=web: 2-2-2` or `running: at least 5`.
 
+use super::goal::{self, Goal};
 use super::measure::{MEASURES, Measure, Scope};
 use super::view::Fact;
 use crate::kubectl;
@@ -14,6 +15,7 @@ pub struct Expectation {
     pods: Selector,
     before_commands: bool,
     wanted: String,
+    sentence: String,
     /// It is expected for every seed.
     pub is_certain: bool,
 }
@@ -22,6 +24,7 @@ impl Expectation {
     pub fn new(label: &str, wanted: &str, is_certain: bool) -> Result<Self, String> {
         let early = label.strip_suffix(" before commands");
         let rest = early.unwrap_or(label);
+        let query = rest.split_once(" of ").map(|(_, query)| query);
         let (rest, pods) = match rest.split_once(" of ") {
             Some((rest, query)) => {
                 (rest, kubectl::parse_selector(query).map_err(|problem| problem.message)?)
@@ -41,7 +44,9 @@ impl Expectation {
         if wanted.trim().is_empty() {
             return Err(format!("\"{label}\" needs a value."));
         }
+        let clause = (measure.say)(&Goal { subject, wanted: wanted.trim() });
         Ok(Self {
+            sentence: goal::sentence(&clause, query, early.is_some()),
             label: label.into(),
             measure,
             subject: subject.into(),
@@ -63,6 +68,7 @@ impl Expectation {
         Fact {
             label: self.label.clone(),
             wanted: self.wanted.clone(),
+            sentence: self.sentence.clone(),
             holds: self.accepts(&found),
             found,
             before: None,

@@ -22,6 +22,7 @@ pub struct LessonFormat {
 pub struct LessonFile {
     pub lesson: WholeNumber,
     pub title: Option<String>,
+    pub quiz: Option<Boolean>,
     pub scenario: Option<StoredScenario>,
     pub pages: Option<Vec<StoredPage>>,
     #[serde(rename = "try")]
@@ -56,6 +57,14 @@ pub struct StoredPage {
     pub goal: Option<StoredExpectations>,
     pub hint: Option<String>,
     pub solution: Option<Vec<StoredEdit>>,
+    pub links: Option<Vec<StoredLink>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with the keys title and url")]
+pub struct StoredLink {
+    pub title: Option<String>,
+    pub url: Option<String>,
 }
 
 #[skip_serializing_none]

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::file::{prose, required};
 use super::view::{GallerySection, Listing};
-use crate::stored::{ParsedFile, Read};
+use crate::stored::{ParsedFile, Read, WholeNumber};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a map with the key sections")]
@@ -21,11 +21,12 @@ struct StoredSection {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a map with the keys name, title and summary")]
+#[serde(deny_unknown_fields, expecting = "a map with the keys name, title, summary and minutes")]
 struct StoredListing {
     name: Option<String>,
     title: Option<String>,
     summary: Option<String>,
+    minutes: Option<WholeNumber>,
 }
 
 pub fn read_gallery(text: &str) -> Read<Vec<GallerySection>> {
@@ -41,6 +42,7 @@ pub fn read_gallery(text: &str) -> Read<Vec<GallerySection>> {
                 name: required(lesson.name, "name", position)?,
                 title: required(lesson.title, "title", position)?,
                 summary: prose(lesson.summary),
+                minutes: lesson.minutes.map(|minutes| minutes.0),
             });
         }
         let title = required(section.title, "title", position)?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::goal::Goal;
 use crate::cluster::{Cluster, Counts, LiveNode, LivePodClass, PodClass};
 use crate::model::{Selector, Severity, TermRole, keys};
 use crate::scheduler::Scheduler;
@@ -11,39 +12,99 @@ pub struct Measure {
     /// It ends in a space if a subject follows.
     pub name: &'static str,
     pub take: fn(&Scope) -> String,
+    /// Words a stated value as a clause.
+    pub say: fn(&Goal) -> String,
     /// An expectation may quote a part of it.
     pub is_message: bool,
 }
 
-const fn value(name: &'static str, take: fn(&Scope) -> String) -> Measure {
-    Measure { name, take, is_message: false }
+const fn value(
+    name: &'static str,
+    take: fn(&Scope) -> String,
+    say: fn(&Goal) -> String,
+) -> Measure {
+    Measure { name, take, say, is_message: false }
 }
 
-pub static MEASURES: [Measure; 13] = [
-    value("pods per ", |scope| {
-        let counts: Vec<_> = scope.per_domain().iter().map(u32::to_string).collect();
-        or_none(Some(counts.join("-")))
-    }),
-    value("most per ", |scope| or_none(scope.per_domain().first().map(u32::to_string))),
-    value("pods in ", |scope| or_none(scope.in_place().map(|count| count.to_string()))),
-    value("nodes used", |scope| {
-        scope.cluster.live_nodes().filter(|(_, node)| scope.on_node(node) > 0).count().to_string()
-    }),
-    value("running", |scope| scope.sum(&scope.cluster, |counts| counts.ready).to_string()),
-    value("pending", |scope| scope.sum(&scope.cluster, |counts| counts.unplaced).to_string()),
-    value("terminating", |scope| {
-        scope.sum(&scope.cluster, |counts| counts.terminating).to_string()
-    }),
-    value("fewest running", |scope| scope.fewest_running().to_string()),
-    value("stuck commands", |scope| {
-        let ended = scope.run.commands.iter().filter(|command| command.last_step <= scope.step);
-        ended.filter(|command| matches!(command.ending, Ending::Stuck(_))).count().to_string()
-    }),
-    value("hard maxSkew per ", |scope| or_none(scope.hard_max_skew().map(|it| it.to_string()))),
-    value("anti-affinity per ", |scope| or_none(scope.keeps_apart().then(|| "required".into()))),
-    Measure { name: "event", take: |scope| or_none(scope.event()), is_message: true },
-    Measure { name: "error", take: |scope| or_none(first_error(scope.run)), is_message: true },
+const fn message(
+    name: &'static str,
+    take: fn(&Scope) -> String,
+    say: fn(&Goal) -> String,
+) -> Measure {
+    Measure { name, take, say, is_message: true }
+}
+
+pub static MEASURES: [Measure; 14] = [
+    value("pods per ", |scope| joined(&scope.fullest_first()), |goal| goal.spread("fullest first")),
+    value("pods across ", |scope| joined(&scope.per_domain()), |goal| goal.spread("in that order")),
+    value(
+        "most per ",
+        |scope| or_none(scope.per_domain().iter().max().map(u32::to_string)),
+        |goal| goal.fullest(),
+    ),
+    value(
+        "pods in ",
+        |scope| or_none(scope.in_place().map(|count| count.to_string())),
+        |goal| goal.pods_are(&format!("in {}", goal.subject)),
+    ),
+    value(
+        "nodes used",
+        |scope| {
+            scope
+                .cluster
+                .live_nodes()
+                .filter(|(_, node)| scope.on_node(node) > 0)
+                .count()
+                .to_string()
+        },
+        |goal| goal.nodes_used(),
+    ),
+    value(
+        "running",
+        |scope| scope.sum(&scope.cluster, |counts| counts.ready).to_string(),
+        |goal| goal.pods_are("running"),
+    ),
+    value(
+        "pending",
+        |scope| scope.sum(&scope.cluster, |counts| counts.unplaced).to_string(),
+        |goal| goal.pods_are("Pending"),
+    ),
+    value(
+        "terminating",
+        |scope| scope.sum(&scope.cluster, |counts| counts.terminating).to_string(),
+        |goal| goal.pods_are("Terminating"),
+    ),
+    value(
+        "fewest running",
+        |scope| scope.fewest_running().to_string(),
+        |goal| goal.pods_are("running at the worst moment"),
+    ),
+    value(
+        "stuck commands",
+        |scope| {
+            let ended = scope.run.commands.iter().filter(|command| command.last_step <= scope.step);
+            ended.filter(|command| matches!(command.ending, Ending::Stuck(_))).count().to_string()
+        },
+        |goal| goal.stuck_commands(),
+    ),
+    value(
+        "hard maxSkew per ",
+        |scope| or_none(scope.hard_max_skew().map(|it| it.to_string())),
+        |goal| goal.hard_max_skew(),
+    ),
+    value(
+        "anti-affinity per ",
+        |scope| or_none(scope.keeps_apart().then(|| "required".into())),
+        |goal| goal.anti_affinity(),
+    ),
+    message("event", |scope| or_none(scope.event()), |goal| goal.message("FailedScheduling event")),
+    message("error", |scope| or_none(first_error(scope.run)), |goal| goal.message("error")),
 ];
+
+fn joined(counts: &[u32]) -> String {
+    let counts: Vec<_> = counts.iter().map(u32::to_string).collect();
+    or_none(Some(counts.join("-")))
+}
 
 fn or_none(found: Option<String>) -> String {
     found.filter(|found| !found.is_empty()).unwrap_or_else(|| "none".into())
@@ -92,7 +153,7 @@ impl<'a> Scope<'a> {
         active.filter(|pod| self.pods.matches(&self.cluster.class_of(*pod).labels)).count() as u32
     }
 
-    /// The fullest first, so that an expectation does not depend on which domain won a tie.
+    /// In the order of the domains' names, as the picture has its groups.
     fn per_domain(&self) -> Vec<u32> {
         let mut domains = BTreeMap::<&str, u32>::default();
         for (_, live) in self.cluster.live_nodes() {
@@ -100,8 +161,13 @@ impl<'a> Scope<'a> {
                 *domains.entry(value).or_default() += self.on_node(live);
             }
         }
+        domains.into_values().collect()
+    }
+
+    /// So that an expectation does not depend on which domain won a tie.
+    fn fullest_first(&self) -> Vec<u32> {
         let mut counts = Vec::new();
-        for count in domains.into_values() {
+        for count in self.per_domain() {
             counts.insert(counts.partition_point(|held| *held > count), count);
         }
         counts

@@ -8,7 +8,10 @@ mod excerpt;
 mod expectation;
 mod file;
 mod gallery;
+mod goal;
+mod link;
 mod measure;
+mod quiz;
 mod read;
 mod share;
 mod trial;
@@ -17,6 +20,7 @@ pub mod view;
 
 pub use draft::draft;
 pub use gallery::read_gallery;
+pub use quiz::quiz;
 pub use read::MOST_BYTES;
 pub use share::share;
 
@@ -26,6 +30,7 @@ use view::PageView;
 
 pub struct Lesson {
     title: String,
+    is_quiz: bool,
     pages: Vec<LessonPage>,
     to_try: String,
 }

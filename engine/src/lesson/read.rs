@@ -3,6 +3,7 @@
 use super::excerpt::{self, ExcerptEdit};
 use super::expectation::Expectation;
 use super::file::{FORMAT, LessonFile, LessonFormat, StoredEdit, StoredPage, prose, required};
+use super::link::read_link;
 use super::trial::PageStep;
 use super::view::PageView;
 use super::{Lesson, LessonPage};
@@ -12,7 +13,7 @@ use crate::stored::{self, ParsedFile, Position, Read};
 
 pub const MOST_BYTES: usize = 256 << 10;
 const MOST_PAGES: usize = 20;
-/// Of a page's edits, expectations, choices or lit names.
+/// Of a page's edits, expectations, choices, links or lit names.
 const MOST_ITEMS: usize = 20;
 
 impl Lesson {
@@ -50,7 +51,16 @@ impl Lesson {
             scenario = page.view.solution.as_ref().unwrap_or(&page.view.scenario).clone();
             pages.push(page);
         }
-        Ok(Self { title: required(file.title, "title", root)?, pages, to_try: prose(file.to_try) })
+        let is_quiz = file.quiz.is_some_and(|quiz| quiz.0);
+        if is_quiz && pages.iter().all(|page| page.view.choices.is_empty()) {
+            return Err(root.must_be("quiz", "left out if no page has choices"));
+        }
+        Ok(Self {
+            title: required(file.title, "title", root)?,
+            is_quiz,
+            pages,
+            to_try: prose(file.to_try),
+        })
     }
 }
 
@@ -62,6 +72,7 @@ fn check_lengths(page: &StoredPage, position: Position) -> Read<()> {
         ("expectThisSeed", page.expect_this_seed.iter().flatten().count()),
         ("goal", page.goal.iter().flatten().count()),
         ("choices", page.choices.iter().flatten().count()),
+        ("links", page.links.iter().flatten().count()),
         ("light", page.light.iter().flatten().count()),
     ];
     match lengths.iter().find(|(_, length)| *length > MOST_ITEMS) {
@@ -123,6 +134,8 @@ fn read_page(page: StoredPage, before: Scenario, position: Position) -> Read<Les
         lit_lines(&scenario.manifests, &quoted)
             .ok_or_else(|| position.must_be("lines", "found in the manifests"))
     });
+    let links = page.links.into_iter().flatten().enumerate();
+    let links = links.map(|(index, link)| read_link(link, position.key("links").item(index)));
     let view = PageView {
         title: required(page.title, "title", position)?,
         text: prose(page.text),
@@ -136,6 +149,7 @@ fn read_page(page: StoredPage, before: Scenario, position: Position) -> Read<Les
         compare: page.compare.is_some_and(|compare| compare.0),
         hint: prose(page.hint),
         solution: solution.transpose()?,
+        links: links.collect::<Read<_>>()?,
         scenario,
     };
     Ok(LessonPage { view, from: page.from, step: page.step.unwrap_or(PageStep::End), expectations })

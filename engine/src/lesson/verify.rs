@@ -27,7 +27,13 @@ impl Lesson {
             faults.extend(found.iter().map(|fault| format!("Page {number}: {fault}")));
             pages.push(page.view);
         }
-        Ok(LessonView { title: self.title, pages, to_try: self.to_try, faults })
+        Ok(LessonView {
+            title: self.title,
+            is_quiz: self.is_quiz,
+            pages,
+            to_try: self.to_try,
+            faults,
+        })
     }
 
     /// Measures a page's expectations, or its goal, on the scenario as the learner has it.

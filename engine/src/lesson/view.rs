@@ -8,6 +8,8 @@ use crate::simulation::Scenario;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LessonView {
     pub title: String,
+    /// The learner's first guesses are added up to a score.
+    pub is_quiz: bool,
     /// Never empty.
     pub pages: Vec<PageView>,
     pub to_try: String,
@@ -36,6 +38,15 @@ pub struct PageView {
     pub hint: String,
     /// Present on a challenge.
     pub solution: Option<Scenario>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub title: String,
+    /// Always https.
+    pub url: String,
+    pub host: String,
 }
 
 /// One stated result, or one part of a goal, beside what the engine measured.
@@ -43,6 +54,8 @@ pub struct PageView {
 pub struct Fact {
     pub label: String,
     pub wanted: String,
+    /// The label and what is wanted, as one sentence.
+    pub sentence: String,
     pub found: String,
     pub holds: bool,
     /// What the page before gives, on a page that compares.
@@ -64,4 +77,6 @@ pub struct Listing {
     pub name: String,
     pub title: String,
     pub summary: String,
+    /// How long it takes, if it is part of the course.
+    pub minutes: Option<u32>,
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Refusal, Request, Session};
 pub use crate::lesson::MOST_BYTES;
 pub use crate::lesson::view::*;
-use crate::lesson::{Lesson, draft, read_gallery};
+use crate::lesson::{Lesson, draft, quiz, read_gallery};
 use crate::simulation::Scenario;
 use crate::stored;
 
@@ -62,6 +62,18 @@ impl Request for DraftLesson {
 
     fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
         draft(&self.0).map_err(Refusal)
+    }
+}
+
+/// Takes a seed, and gives the text of a lesson file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WriteQuiz(pub u32);
+
+impl Request for WriteQuiz {
+    type Reply = String;
+
+    fn answer(self, _: &mut Session) -> Result<Self::Reply, Refusal> {
+        quiz(self.0).map_err(Refusal)
     }
 }
 

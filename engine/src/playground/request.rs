@@ -79,4 +79,5 @@ any_request! {
     lessons::OpenLesson,
     lessons::CheckPage,
     lessons::DraftLesson,
+    lessons::WriteQuiz,
 }

@@ -121,3 +121,33 @@ fn the_example_in_the_manual_is_true() {
     let example = manual.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(open(example, 20).unwrap().faults, [""; 0]);
 }
+
+#[test]
+fn a_link_is_https_and_shows_its_real_host() {
+    let with_link = |url: &str| {
+        let page = format!("- title: A step\n  links: [{{title: Docs, url: '{url}'}}]\n");
+        open(&FROZEN.replace("- title: A step\n", &page), 0)
+    };
+    let link = with_link("https://kubernetes.io/docs/?a=b#c").unwrap().pages[0].links[0].clone();
+    assert_eq!((&*link.title, &*link.host), ("Docs", "kubernetes.io"));
+    assert_eq!(link.url, "https://kubernetes.io/docs/?a=b#c");
+    for url in [
+        "http://example.com",
+        "javascript:alert(1)",
+        "//example.com",
+        "https://",
+        "https:///example.com",
+        "https://kubernetes.io@example.com",
+        "https://example.com\\.kubernetes.io",
+    ] {
+        assert!(with_link(url).unwrap_err().contains("url must be an https address"), "{url}");
+    }
+}
+
+#[test]
+fn a_quiz_needs_a_question() {
+    let quiz = |page| open(&format!("lesson: 1\ntitle: A\nquiz: true\npages: [{page}]"), 0);
+    assert!(quiz("{title: B, choices: [C, D], answer: 1}").unwrap().is_quiz);
+    assert!(quiz("{title: B}").unwrap_err().contains("quiz must be left out"));
+    assert!(!open(FROZEN, 0).unwrap().is_quiz);
+}

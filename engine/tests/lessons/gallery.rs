@@ -2,11 +2,18 @@
 
 use std::fs;
 
+use skewlab::playground::lessons::ReadGallery;
 use skewlab::playground::{FrameRequest, GetFrame, Group, Load, Session};
 
-use crate::{FOLDER, check, file, lessons, listings, open};
+use crate::{FOLDER, ask, check, file, lessons, listings, open};
 
 const SEEDS: u32 = 100;
+
+/// Such as 2-1-0.
+fn distributions(prose: &str) -> impl Iterator<Item = &str> {
+    let runs_of_digits = prose.split(|c: char| !c.is_ascii_digit() && c != '-');
+    runs_of_digits.filter(|word| word.trim_matches('-').contains('-'))
+}
 
 #[test]
 fn every_stated_result_holds_and_every_challenge_needs_its_solution() {
@@ -49,11 +56,40 @@ fn each_distribution_in_a_result_is_one_that_is_checked() {
     for (name, text, lesson) in lessons() {
         for (index, page) in lesson.pages.iter().enumerate() {
             let facts = check(&text, index, &page.scenario);
-            let runs_of_digits = page.result.split(|c: char| !c.is_ascii_digit() && c != '-');
-            for said in runs_of_digits.filter(|word| word.trim_matches('-').contains('-')) {
+            for said in distributions(&page.result) {
                 assert!(facts.iter().any(|fact| fact.wanted == said), "{name}: {said}");
             }
         }
+    }
+}
+
+#[test]
+fn each_distribution_in_a_result_is_in_the_order_of_the_picture() {
+    for (name, text, lesson) in lessons() {
+        let unsorted = text.replace("    pods per ", "    pods across ");
+        for (index, page) in lesson.pages.iter().enumerate() {
+            let facts = check(&unsorted, index, page.solution.as_ref().unwrap_or(&page.scenario));
+            for said in distributions(&page.result) {
+                assert!(facts.iter().any(|fact| fact.found == said), "{name}: {said}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_course_takes_an_hour_and_each_lesson_has_a_guess_and_something_to_write() {
+    let course = ask(ReadGallery(file("index"))).unwrap().remove(0).lessons;
+    assert_eq!(course.iter().map(|listed| listed.minutes.unwrap()).sum::<u32>(), 60);
+    let (quiz, course) = course.split_last().unwrap();
+    assert_eq!((&*quiz.name, course.len()), ("quiz", 8));
+    let manual = include_str!("../../../docs/teaching.md");
+    for listed in course {
+        let pages = open(&file(&listed.name), 0).unwrap().pages;
+        assert!(pages.iter().any(|page| !page.choices.is_empty()), "{}", listed.name);
+        assert!(pages.iter().any(|page| page.solution.is_some()), "{}", listed.name);
+        assert!(pages.iter().any(|page| !page.links.is_empty()), "{}", listed.name);
+        let row = format!("| {} | `{}` | {} |", listed.title, listed.name, listed.minutes.unwrap());
+        assert!(manual.contains(&row), "{row}");
     }
 }
 

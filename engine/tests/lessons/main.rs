@@ -4,6 +4,7 @@
 mod challenges;
 mod format;
 mod gallery;
+mod quiz;
 
 use std::fs;
 use std::sync::LazyLock;
@@ -29,9 +30,11 @@ fn file(name: &str) -> String {
     fs::read_to_string(format!("{FOLDER}/{name}.yaml")).unwrap()
 }
 
+/// Those that have a file.
 fn listings() -> Vec<Listing> {
     let sections = ask(ReadGallery(file("index"))).unwrap();
-    sections.into_iter().flat_map(|section| section.lessons).collect()
+    let listings = sections.into_iter().flat_map(|section| section.lessons);
+    listings.filter(|listing| listing.name != "quiz").collect()
 }
 
 /// Each lesson of the gallery, with its name and its text.

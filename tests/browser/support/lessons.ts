@@ -34,6 +34,12 @@ export class Lessons {
     await this.panel.getByRole("button", { name, exact: true }).click();
   }
 
+  /** Answers the page's question, and goes to its result. */
+  async guess(choice: string): Promise<void> {
+    await this.press(choice);
+    await this.press("Skip to the result");
+  }
+
   async open(title: string): Promise<void> {
     await this.lab.button("Learn").click();
     await this.card(title).click();
