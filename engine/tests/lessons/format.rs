@@ -106,7 +106,7 @@ fn a_damaged_file_never_panics() {
 #[test]
 fn a_draft_opens_on_the_same_scenario_and_sets_luck_apart() {
     let rollout = open(&file("rollouts"), 0).unwrap().pages.remove(1).scenario;
-    let empty = Scenario { cluster: ClusterSource::named("kubeadm"), ..Scenario::new("# \n\n") };
+    let empty = Scenario { cluster: ClusterSource::named("kubeadm"), ..Scenario::new("") };
     for (scenario, is_lucky) in [(rollout, true), (empty, false)] {
         let text = ask(DraftLesson(scenario.clone())).unwrap();
         assert_eq!(text.contains("expectThisSeed:\n    pods per zone: 2-1-0"), is_lucky, "{text}");
