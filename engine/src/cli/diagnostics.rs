@@ -6,13 +6,14 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::excerpt::Excerpt;
 use super::files::Files;
+use crate::manifest::Locator;
 use crate::model::{Diagnostic, Location, Severity};
 use crate::report::text::printable;
 use crate::simulation::Run;
 
 /// It always writes colours. Give it a stream of `anstream`, which keeps them only for a terminal.
 pub struct DiagnosticPrinter<'a> {
-    pub run: &'a Run,
+    pub locator: &'a Locator,
     pub files: &'a Files,
 }
 
@@ -53,9 +54,7 @@ impl DiagnosticPrinter<'_> {
             let (file, line) = self.files.origin(at.source, at.line);
             let (file, line) = (printable(&file), line as usize);
             let origin = Origin::path(file.clone()).line(line).char_column(at.column as usize);
-            let Some(Excerpt { text, mark, starts_late }) =
-                Excerpt::at(*at, &self.run.input.locator)
-            else {
+            let Some(Excerpt { text, mark, starts_late }) = Excerpt::at(*at, self.locator) else {
                 group = group.element(origin);
                 continue;
             };
@@ -80,5 +79,5 @@ impl DiagnosticPrinter<'_> {
 
 /// Prints those of the input and of the run.
 pub fn write_diagnostics(run: &Run, files: &Files, out: &mut dyn Write) -> Result<()> {
-    DiagnosticPrinter { run, files }.write_all(&run.diagnostics(), out)
+    DiagnosticPrinter { locator: &run.input.locator, files }.write_all(&run.diagnostics(), out)
 }

@@ -1,14 +1,16 @@
 //! Reads the input files and links into one text, and remembers where each begins.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use crate::kubectl::{CommandLine, first_line, with_manifests};
 use crate::manifest::limits;
-use crate::model::{Code, Diagnostic, Source};
+use crate::model::{Code, Diagnostic, Source, words};
 use crate::simulation::Scenario;
+use crate::stored::fence::{Fence, fences};
 use crate::stored::{self, Document, FileKind, link};
 
 #[derive(Default)]
@@ -17,26 +19,35 @@ pub struct Files {
     pub errors: Vec<Diagnostic>,
     /// A lesson among the files. Only `link` has a use for one, so it is an error too.
     pub lesson: Option<String>,
+    /// Texts that were read in search of figures. Standard input can be read only once.
+    read_early: HashMap<String, String>,
+}
+
+/// A Markdown file.
+pub struct Page {
+    pub path: String,
+    pub text: String,
 }
 
 /// Where a file's manifests begin.
 struct FileStart {
     /// `None` for standard input and links.
     path: Option<String>,
-    own_line: u32,
+    /// The file's own number for each line of the manifests. Further lines follow the last.
+    own_lines: Vec<u32>,
     joined_line: u32,
 }
 
 impl FileStart {
-    fn of(path: &str, own_line: u32) -> Self {
-        Self { path: (path != "-").then(|| path.into()), own_line, joined_line: 1 }
+    fn of(path: &str, own_lines: Vec<u32>) -> Self {
+        Self { path: (path != "-").then(|| path.into()), own_lines, joined_line: 1 }
     }
 }
 
 enum OpenedFile {
     Manifests(String),
-    /// With the line of the file at which its manifests begin.
-    Scenario(Box<Document>, Option<u32>),
+    /// With the lines of the file that its manifests are on, if they stand line for line.
+    Scenario(Box<Document>, Vec<u32>),
 }
 
 fn read_text(path: &str) -> io::Result<String> {
@@ -48,7 +59,44 @@ fn read_text(path: &str) -> io::Result<String> {
 }
 
 impl Files {
+    /// For diagnostics whose lines are those of one whole file.
+    pub fn named(path: &str) -> Self {
+        Self { starts: vec![FileStart::of(path, vec![1])], ..Self::default() }
+    }
+
+    /// `None` unless one of the files has a figure.
+    pub fn read_pages(&mut self, paths: &[String]) -> Option<Vec<Page>> {
+        for path in paths.iter().filter(|path| !is_link(path) && may_be_page(path)) {
+            if !self.read_early.contains_key(path) {
+                let text = self.read(path);
+                self.read_early.insert(path.clone(), text);
+            }
+        }
+        if self.read_early.iter().all(|(path, text)| figures(path, text).is_empty()) {
+            return None;
+        }
+        let mut pages = Vec::new();
+        for path in paths {
+            match self.read_early.get(path) {
+                Some(text) if text.len() > limits::INPUT_BYTES => self
+                    .errors
+                    .push(Diagnostic::past_limit("MB of input", limits::INPUT_BYTES >> 20)),
+                Some(text) if is_markdown(path) || !figures(path, text).is_empty() => {
+                    pages.push(Page { path: path.clone(), text: text.clone() });
+                }
+                _ => self.errors.push(
+                    Diagnostic::error(Code::Unreadable, format!("{path} is not a Markdown page."))
+                        .hint("Check pages and manifests in separate commands."),
+                ),
+            }
+        }
+        Some(pages)
+    }
+
     fn read(&mut self, path: &str) -> String {
+        if let Some(text) = self.read_early.remove(path) {
+            return text;
+        }
         read_text(path).unwrap_or_else(|error| {
             self.errors
                 .push(Diagnostic::error(Code::Unreadable, format!("Cannot read {path}: {error}.")));
@@ -57,21 +105,21 @@ impl Files {
     }
 
     /// The one scenario file or link among `paths`, if any, with the manifests of them all.
-    pub fn read_all(&mut self, paths: &[String]) -> Document {
+    pub fn read_all(&mut self, paths: &[String], figure: Option<usize>) -> Document {
         let (mut joined, mut stored) = (String::new(), None);
         for path in paths {
-            let (text, mut start) = match self.open(path) {
-                OpenedFile::Manifests(text) => (text, FileStart::of(path, 1)),
-                OpenedFile::Scenario(document, first_line) => {
+            let (text, mut start) = match self.open(path, figure) {
+                OpenedFile::Manifests(text) => (text, FileStart::of(path, vec![1])),
+                OpenedFile::Scenario(document, lines) => {
                     let text = document.scenario.manifests.to_string();
                     if stored.replace(*document).is_some() {
                         let message = "Give one link or scenario file at a time.";
                         self.errors.push(Diagnostic::error(Code::Unreadable, message));
                     }
-                    (
-                        text,
-                        first_line.map_or(FileStart::of("-", 1), |line| FileStart::of(path, line)),
-                    )
+                    match lines.is_empty() {
+                        true => (text, FileStart::of("-", vec![1])),
+                        false => (text, FileStart::of(path, lines)),
+                    }
                 }
             };
             if self.starts.is_empty() {
@@ -96,10 +144,19 @@ impl Files {
         document
     }
 
-    fn open(&mut self, path: &str) -> OpenedFile {
+    fn open(&mut self, path: &str, figure: Option<usize>) -> OpenedFile {
         let is_link = is_link(path);
         let text = if is_link { link::unpack(path) } else { Ok(self.read(path)) };
         let name = if is_link { "The link" } else { path };
+        if let Ok(page) = &text {
+            let fences = if is_link { Vec::new() } else { figures(path, page) };
+            if !fences.is_empty() || figure.is_some() && is_markdown(path) {
+                return open_figure(name, page, &fences, figure).unwrap_or_else(|error| {
+                    self.errors.push(*error);
+                    OpenedFile::Manifests(String::new())
+                });
+            }
+        }
         let error = match text.map(|text| (FileKind::of(&text), text)) {
             Err(diagnostic) => *diagnostic,
             Ok((None, text)) if !is_link => return OpenedFile::Manifests(text),
@@ -113,7 +170,7 @@ impl Files {
             Ok((_, text)) => match Document::read(&text) {
                 Ok(document) => {
                     let first_line = (!is_link).then(|| manifests_line(&text)).flatten();
-                    return OpenedFile::Scenario(document.into(), first_line);
+                    return OpenedFile::Scenario(document.into(), Vec::from_iter(first_line));
                 }
                 Err(diagnostic) => {
                     let reason = stored::describe(&diagnostic, &text);
@@ -139,8 +196,9 @@ impl Files {
 
     pub fn place_of(&self, line: u32) -> (Option<&str>, u32) {
         match self.starts.iter().rfind(|start| start.joined_line <= line) {
-            Some(FileStart { path, own_line, joined_line }) => {
-                (path.as_deref(), line - joined_line + own_line)
+            Some(FileStart { path, own_lines, joined_line }) => {
+                let index = (line - joined_line).min(own_lines.len() as u32 - 1);
+                (path.as_deref(), own_lines[index as usize] + line - joined_line - index)
             }
             None => (None, line),
         }
@@ -154,6 +212,46 @@ impl Files {
             (Source::Command(index), _) => (format!("command {}", index + 1), line),
         }
     }
+}
+
+fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let own = Path::new(path).extension().unwrap_or_default();
+    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
+fn is_markdown(path: &str) -> bool {
+    has_extension(path, &["md", "mdx", "markdown", "qmd"])
+}
+
+/// A ConfigMap may hold a page, and is still a manifest.
+fn may_be_page(path: &str) -> bool {
+    !has_extension(path, &["yaml", "yml", "json"])
+}
+
+fn figures<'a>(path: &str, text: &'a str) -> Vec<Fence<'a>> {
+    if may_be_page(path) { fences(text) } else { Vec::new() }
+}
+
+fn open_figure(
+    name: &str,
+    page: &str,
+    fences: &[Fence],
+    figure: Option<usize>,
+) -> stored::Read<OpenedFile> {
+    let number = figure.or((fences.len() == 1).then_some(1));
+    let fence = number.and_then(|number| fences.get(number.checked_sub(1)?)).ok_or_else(|| {
+        let message = format!("{name} has {}.", words::count(fences.len(), "figure"));
+        Diagnostic::error(Code::Unreadable, message)
+            .hint("Choose a skewlab fence with --figure N, counted from 1.")
+    })?;
+    let fenced = fence.read().map_err(|error| {
+        let reason = stored::describe(&error, page);
+        Diagnostic::error(error.code, format!("{name} cannot be opened. {reason}"))
+    })?;
+    let breaks: Vec<_> = page.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line_at = |offset| breaks.partition_point(|end| *end < offset) as u32 + 1;
+    let lines = fenced.manifest_offsets().map(line_at).collect();
+    Ok(OpenedFile::Scenario(fenced.document.into(), lines))
 }
 
 fn is_link(path: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::files::Files;
+use super::files::{Files, Page};
 use crate::editing::{self, Edit};
 use crate::kubectl;
 use crate::model::{Code, Diagnostic};
@@ -11,7 +11,7 @@ use crate::stored::Document;
 
 #[derive(Args)]
 pub struct ScenarioArguments {
-    /// Manifests in YAML or JSON, a scenario file, a link, or - for standard input
+    /// Manifests in YAML or JSON, a scenario file, a Markdown page, a link, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
     /// Replaces the input's Nodes: default, h100-racks, mixed, one-zone, uneven-zones, kubeadm, eks, gke, eks-general, gke-general, or ZONESxRACKSxNODES
@@ -23,20 +23,26 @@ pub struct ScenarioArguments {
     /// A command to run once the cluster is quiet, such as "drain gpu-a1". Can be repeated
     #[arg(long, value_name = "COMMAND")]
     then: Vec<String>,
+    /// Which skewlab fence of a Markdown page to take, counted from 1
+    #[arg(long, value_name = "N")]
+    figure: Option<usize>,
 }
 
 impl ScenarioArguments {
     /// What could not be read is left in `files`.
     pub fn document(&self, files: &mut Files) -> Document {
-        let mut document = files.read_all(&self.files);
-        let scenario = &mut document.scenario;
+        let mut document = files.read_all(&self.files, self.figure);
+        self.adjust(&mut document.scenario, files);
+        document
+    }
+
+    fn adjust(&self, scenario: &mut Scenario, files: &mut Files) {
         if let Some(name) = &self.cluster {
             scenario.cluster = ClusterSource::named(name);
             scenario.vacant.clear();
         }
         scenario.seed = self.seed.unwrap_or(scenario.seed);
         scenario.commands.extend(self.then.iter().map(|command| files.inline_into(command)));
-        document
     }
 
     pub fn scenario(&self, files: &mut Files) -> Scenario {
@@ -44,7 +50,7 @@ impl ScenarioArguments {
     }
 
     pub fn is_one_file(&self) -> bool {
-        let Self { files, cluster, seed, then } = self;
+        let Self { files, cluster, seed, then, figure: _ } = self;
         files.len() == 1 && cluster.is_none() && seed.is_none() && then.is_empty()
     }
 }
@@ -60,6 +66,17 @@ pub struct SimulationArguments {
 }
 
 impl SimulationArguments {
+    /// The Markdown pages, if the input has figures and no single one is asked for.
+    pub fn pages(&self, files: &mut Files) -> Option<Vec<Page>> {
+        self.scenario.figure.is_none().then(|| files.read_pages(&self.scenario.files))?
+    }
+
+    /// Runs one figure of those pages.
+    pub fn run_figure(&self, mut scenario: Scenario, files: &mut Files) -> Run {
+        self.scenario.adjust(&mut scenario, files);
+        if self.fit { run_fitted(scenario) } else { kubectl::run(scenario) }
+    }
+
     pub fn run(&self, files: &mut Files) -> Run {
         let scenario = self.scenario.scenario(files);
         match std::mem::take(&mut files.errors) {

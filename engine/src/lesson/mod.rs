@@ -19,12 +19,12 @@ mod verify;
 pub mod view;
 
 pub use draft::draft;
+pub use expectation::Expectation;
 pub use gallery::read_gallery;
 pub use quiz::quiz;
 pub use read::MOST_BYTES;
 pub use share::share;
 
-use expectation::Expectation;
 use trial::PageStep;
 use view::PageView;
 

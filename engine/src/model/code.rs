@@ -21,6 +21,7 @@ pub enum Code {
     Elision,
     EndlessCycle,
     Extenders,
+    FalseExpectation,
     Fitted,
     Forbidden,
     HelmHook,

@@ -5,6 +5,8 @@
 
 mod document;
 mod errors;
+#[cfg(feature = "cli")]
+pub mod fence;
 pub mod link;
 pub mod privacy;
 mod scalars;

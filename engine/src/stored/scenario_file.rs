@@ -72,7 +72,10 @@ impl ScenarioFile {
     }
 
     pub fn read(text: &str) -> Read<Document> {
-        let parsed = ParsedFile::parse(text)?;
+        Self::decode(&ParsedFile::parse(text)?)
+    }
+
+    pub fn decode(parsed: &ParsedFile) -> Read<Document> {
         let root = parsed.root();
         match parsed.decode::<ScenarioFormat>()?.skewlab.map(|format| format.0) {
             Some(FORMAT) => {}

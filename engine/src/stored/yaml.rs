@@ -16,11 +16,15 @@ use crate::model::Diagnostic;
 pub struct ParsedFile(Tree);
 
 impl ParsedFile {
+    pub(super) fn new(tree: Tree) -> Self {
+        Self(tree)
+    }
+
     pub fn parse(text: &str) -> Read<Self> {
         if text.len() > limits::INPUT_BYTES {
             return Err(Diagnostic::past_limit("MB of input", limits::INPUT_BYTES >> 20).into());
         }
-        syntax::document(text.trim_start_matches('\u{feff}')).map(Self)
+        syntax::document(text.trim_start_matches('\u{feff}')).map(Self::new)
     }
 
     pub fn decode<T: DeserializeOwned>(&self) -> Read<T> {

@@ -24,7 +24,7 @@ pub fn write(report: &CheckReport, files: &Files, out: &mut dyn Write) -> io::Re
 }
 
 /// A diagnostic as `run` prints it, and the fields that advice adds.
-fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: &Files) -> Value {
+pub fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: &Files) -> Value {
     let mut entry = json!(json_diagnostic(diagnostic, &|line| files.place_of(line)));
     if let Some(advice) = advice {
         entry["message"] = format!("{}. {}", diagnostic.message, advice.reason).into();

@@ -1,6 +1,7 @@
 //! `skewlab check`.
 
 mod json;
+mod pages;
 mod text;
 
 use std::io::{self, Write};
@@ -43,6 +44,9 @@ struct CheckReport {
 
 pub fn execute(arguments: &CheckArguments, out: &mut dyn Write) -> (u8, io::Result<()>) {
     let mut files = Files::default();
+    if let Some(found) = arguments.scenario.pages(&mut files) {
+        return pages::execute(arguments, found, files, out);
+    }
     // Freeing a large run piece by piece would only delay the exit.
     let run = std::mem::ManuallyDrop::new(arguments.scenario.run(&mut files));
     let report = CheckReport::of(&run, &arguments.allow);

@@ -16,7 +16,8 @@ use crate::simulation::Run;
 const MOST_ROWS: usize = 12;
 
 pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write) -> Result<()> {
-    let (printer, coloured) = (DiagnosticPrinter { run, files }, &mut anstream::stdout());
+    let (printer, coloured) =
+        (DiagnosticPrinter { locator: &run.input.locator, files }, &mut anstream::stdout());
     printer.write_all(&report.diagnostics, coloured)?;
     for advice in &report.advice.items {
         let details = details(advice, files);
