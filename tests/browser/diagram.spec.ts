@@ -113,6 +113,17 @@ test("the exports hold the step on show", async ({ lab }) => {
   expect(png.readUInt32BE(16)).toBe(Math.round(width) * 2);
 });
 
+test("figures are exported, and the real Mermaid draws the storyboard", async ({ lab }) => {
+  expect(String(await lab.download("Picture"))).toContain("data-pod=");
+  expect(String(await lab.download("Animation"))).toContain("@keyframes");
+  expect(String(await lab.download("Storyboard"))).toContain("A column is a zone");
+  await lab.choose("More", "Copy the key moments");
+  const copied = (): Promise<string> => lab.page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(copied).toContain("flowchart LR");
+  const source = await copied();
+  expect(await drawnText(await mermaidPage(lab), source)).toContain("zone-b: 2 pods");
+});
+
 test("awkward names stay text in the page, the SVG, Mermaid and Markdown", async ({ lab }) => {
   const names = ["end", 'a"b', "[x]|y", "<script>", "東京"];
   const other = await mermaidPage(lab);

@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use skewlab::playground::{Export, ExportFormat};
+use skewlab::playground::{Export, ExportFormat, FigureDetail, FigureTheme};
 
 use super::svg_url;
 use crate::browser::{draw_png, save};
 use crate::engine::Engine;
-use crate::state::{RunState, StageState, Theme, Viewpoint};
+use crate::state::{Detail, DisplayOptions, RunState, StageState, Theme, Viewpoint};
 use crate::widgets::{MenuGroup, MenuItem, Toaster};
 
 #[derive(Clone, Copy)]
@@ -41,6 +41,19 @@ pub fn ExportItems() -> impl IntoView {
         view! { <MenuItem label detail icon action=move || export(format, delivery) /> }
     };
     let svg = move || ExportFormat::Svg { dark: untrack(|| theme.is_dark()) };
+    // Until the user chooses a theme, a figure follows its reader's, as the page does.
+    let figure_theme = match theme.choice.get_untracked() {
+        None => FigureTheme::System,
+        Some(false) => FigureTheme::Light,
+        Some(true) => FigureTheme::Dark,
+    };
+    let detail = match expect_context::<DisplayOptions>().detail.get_untracked() {
+        None => FigureDetail::Fit,
+        Some(Detail::Cards) => FigureDetail::Cards,
+        Some(Detail::Compact) => FigureDetail::Compact,
+        Some(Detail::Dots) => FigureDetail::Dots,
+        Some(Detail::Heat) => FigureDetail::Heat,
+    };
     view! {
         <MenuGroup label="Export">
             {item(
@@ -57,6 +70,30 @@ pub fn ExportItems() -> impl IntoView {
             )}
             {item("SVG", "The diagram of this step", svg(), Delivery::File("skewlab.svg"))}
             {item("PNG", "The same, for slides", svg(), Delivery::Png)}
+            {item(
+                "Picture",
+                "The cluster at this step, for a document",
+                ExportFormat::Picture(figure_theme, detail),
+                Delivery::File("skewlab-picture.svg"),
+            )}
+            {item(
+                "Animation",
+                "A picture that plays the run, with no script",
+                ExportFormat::Animation(figure_theme, detail),
+                Delivery::File("skewlab-animation.svg"),
+            )}
+            {item(
+                "Storyboard",
+                "The key moments in one figure",
+                ExportFormat::Storyboard(figure_theme),
+                Delivery::File("skewlab-storyboard.svg"),
+            )}
+            {item(
+                "Copy the key moments",
+                "The same as source, for a README",
+                ExportFormat::StoryboardMermaid,
+                Delivery::Clipboard("the storyboard's Mermaid source"),
+            )}
             {item("Nodes", "The cluster as YAML", ExportFormat::NodesYaml, Delivery::File("nodes.yaml"))}
             {item(
                 "Manifests",

@@ -7,7 +7,7 @@ use crate::editing::{self, Edit};
 use crate::kubectl;
 use crate::model::{Code, Diagnostic};
 use crate::simulation::{ClusterSource, Run, Scenario};
-use crate::stored::Document;
+use crate::stored::{Document, StoredView};
 
 #[derive(Args)]
 pub struct ScenarioArguments {
@@ -45,10 +45,6 @@ impl ScenarioArguments {
         scenario.commands.extend(self.then.iter().map(|command| files.inline_into(command)));
     }
 
-    pub fn scenario(&self, files: &mut Files) -> Scenario {
-        self.document(files).scenario
-    }
-
     pub fn is_one_file(&self) -> bool {
         let Self { files, cluster, seed, then, figure: _ } = self;
         files.len() == 1 && cluster.is_none() && seed.is_none() && then.is_empty()
@@ -78,12 +74,18 @@ impl SimulationArguments {
     }
 
     pub fn run(&self, files: &mut Files) -> Run {
-        let scenario = self.scenario.scenario(files);
-        match std::mem::take(&mut files.errors) {
+        self.run_with_view(files).0
+    }
+
+    /// With what a scenario file or a link opens on.
+    pub fn run_with_view(&self, files: &mut Files) -> (Run, StoredView) {
+        let Document { scenario, view, .. } = self.scenario.document(files);
+        let run = match std::mem::take(&mut files.errors) {
             errors if !errors.is_empty() => Run::refused(errors, kubectl::INTERPRETER),
             _ if self.fit => run_fitted(scenario),
             _ => kubectl::run(scenario),
-        }
+        };
+        (run, view)
     }
 }
 

@@ -22,7 +22,7 @@ fn escaped(text: &str) -> String {
     text.chars().zip(next).map(letter).collect()
 }
 
-fn label<'a>(lines: impl IntoIterator<Item = &'a String>, separator: &str) -> String {
+pub(super) fn label<'a>(lines: impl IntoIterator<Item = &'a String>, separator: &str) -> String {
     let joined = lines.into_iter().map(|line| escaped(line)).collect::<Vec<_>>().join(separator);
     format!("\"{}\"", if joined.trim().is_empty() { " " } else { &joined })
 }

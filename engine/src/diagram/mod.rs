@@ -1,6 +1,8 @@
-//! A step as a flowchart, which is written as Mermaid or laid out and drawn as SVG.
+//! A step as a flowchart, which is written as Mermaid or laid out and drawn as SVG, and the
+//! figures for documents.
 
 mod build;
+pub mod figure;
 mod layout;
 pub mod mermaid;
 pub mod svg;

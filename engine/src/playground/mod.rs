@@ -23,6 +23,7 @@ pub use run::{
 };
 pub use session::Session;
 
+pub use crate::diagram::figure::{FigureDetail, FigureTheme};
 pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece, set_manifests};
 pub use crate::kubectl::with_manifests;
 pub use crate::model::words::seconds;

@@ -71,12 +71,17 @@ fn apply_reads_a_further_file_and_no_steps_leaves_steps_out() {
 
 #[test]
 fn diagrams_are_those_of_the_page() {
-    use skewlab::playground::{DiagramGrouping, ExportFormat};
-    for (name, format) in
-        [("mermaid", ExportFormat::Mermaid), ("svg", ExportFormat::Svg { dark: false })]
-    {
+    use skewlab::playground::{DiagramGrouping, ExportFormat, FigureDetail, FigureTheme};
+    for (name, view, format) in [
+        ("mermaid", "cluster", ExportFormat::Mermaid),
+        ("mermaid", "storyboard", ExportFormat::StoryboardMermaid),
+        ("markdown", "cluster", ExportFormat::Markdown),
+        ("svg", "cluster", ExportFormat::Picture(FigureTheme::Light, FigureDetail::Fit)),
+        ("svg", "diagram", ExportFormat::Svg { dark: false }),
+        ("svg", "storyboard", ExportFormat::Storyboard(FigureTheme::Light)),
+    ] {
         assert_eq!(
-            skewlab(&["-", "--format", name], spread(4).as_bytes()).1,
+            skewlab(&["-", "--format", name, "--view", view], spread(4).as_bytes()).1,
             Lab::new(&spread(4)).export(format, DiagramGrouping::Topology)
         );
     }

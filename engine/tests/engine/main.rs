@@ -14,6 +14,7 @@ mod dumped_faults;
 mod dumps;
 mod editing;
 mod edits_keep_the_rest;
+mod figures;
 mod fragments;
 mod frames;
 mod kubectl;

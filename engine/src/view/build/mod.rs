@@ -6,6 +6,7 @@ mod decision;
 mod features;
 mod frame;
 mod grouping;
+mod moments;
 mod outcome;
 mod outline;
 mod picture;
@@ -17,4 +18,5 @@ mod why;
 
 pub use charts::charts;
 pub use frame::{description_of, frame, main_workload, newest_pod};
+pub use moments::{animated_steps, key_moments};
 pub use outline::outline;
