@@ -47,22 +47,10 @@ pages:
 - title: Write a budget
   text: |
     A **PodDisruptionBudget** refuses an eviction that would leave fewer than `minAvailable` pods
-    ready. The one at the top of the manifests is an example for another app.
+    ready.
 
-    Leave it as it is, and add your own for the `web` pods. Five must keep running, and the drain
-    must finish.
-  edit:
-  - above: 'apiVersion: apps/v1'
-    add: |
-      apiVersion: policy/v1
-      kind: PodDisruptionBudget
-      metadata:
-        name: example
-      spec:
-        minAvailable: 1
-        selector:
-          matchLabels: {app: example}
-      ---
+    Add one named `web`, so that five pods keep running. Its `apiVersion` is `policy/v1`. Its
+    `spec` needs `minAvailable` and the same `selector` as the Deployment.
   light: [zone-c]
   goal:
     pods per zone before commands: 2-2-2
@@ -71,8 +59,8 @@ pages:
     pods in zone-c: 0
     hard maxSkew per zone: 1
   hint: |
-    Copy the example with its `---` line. Then change the copy's name, `minAvailable` and
-    selector.
+    Write it above the Deployment, with a line of `---` between them. Like the Deployment, it
+    needs `apiVersion`, `kind`, `metadata` and `spec`.
   solution:
   - above: 'apiVersion: apps/v1'
     add: |

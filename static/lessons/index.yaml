@@ -21,11 +21,11 @@ sections:
     minutes: 6
   - name: rollouts
     title: Rollouts that end uneven
-    summary: Old pods are counted too, unless you add matchLabelKeys.
+    summary: Which pods are counted while old and new run together.
     minutes: 6
   - name: zone-fails
     title: A zone fails
-    summary: A hard constraint blocks the replacements, and pods never move back.
+    summary: What happens to the replacements, during the failure and after it.
     minutes: 7
   - name: drains-and-budgets
     title: Drains and disruption budgets

@@ -27,15 +27,20 @@ scenario:
             resources:
               requests: {cpu: 4, memory: 16Gi}
 pages:
-- title: Three pods have no node
+- title: Six replicas, three workers
   text: |
     Six replicas have a hard constraint over `kubernetes.io/hostname`, so each node, or **host**,
-    is a domain. The three workers have plenty of room. Start as on a real cluster, with
-    `kubectl get pods -o wide`.
+    is a domain. There are three workers with plenty of room, and a control-plane node that takes
+    no pods. How many pods will `kubectl get pods` show as running?
   scenario:
     commands:
     - kubectl get pods -o wide
   from: start
+  choices:
+  - Three
+  - Four
+  - All six
+  answer: 1
   result: |
     Three pods run, one on each worker. Three are Pending.
   expect:
@@ -57,18 +62,13 @@ pages:
     url: https://kubernetes.io/docs/concepts/scheduling-eviction/taint-and-toleration/
 - title: Find the global minimum
   text: |
-    Each worker gets one pod, and the tainted control-plane node gets none. What is the global
-    minimum then?
+    Skew is measured from the emptiest domain, so look for that one.
   scenario:
     commands: []
   light: [control-plane, Pending]
-  choices:
-  - 1, because only the workers can run these pods
-  - 0, because the control-plane node counts too
-  answer: 2
   result: |
-    The hosts have 0-1-1-1. By default a tainted node is still a domain. So the global minimum
-    stays 0, and a second pod on any worker would make its skew 2.
+    It is the control-plane node: the hosts have 0-1-1-1. By default a tainted node is still a
+    domain. So the global minimum stays 0, and a second pod on any worker would make its skew 2.
   expect:
     pods across host: 0-1-1-1
     pending: 3

@@ -114,8 +114,9 @@ test("a quiz opens by its address, and only first guesses count", async ({
   await lessons.press("Next");
   await lab.page.reload();
   await lessons.press("Previous page");
-  for (const [index, answer] of ["3", "4", "1", "0", "2", "4", "8", "10"].entries()) {
-    if (index > 0) await lessons.press("Next");
+  await expect(lessons.result).toContainText("Not quite. The answer is 3.");
+  for (const answer of ["4", "1", "0", "2", "4", "8", "10"]) {
+    await lessons.press("Next");
     await lessons.guess(answer);
     await expect(lessons.result).toContainText("Right.");
     await lab.settled();

@@ -221,6 +221,7 @@ fn links(page: &PageView) -> Option<impl IntoView + use<>> {
     let links = page.links.iter().cloned().map(|Link { title, url, host }| {
         view! {
             <li>
+                "Read more: "
                 <a class="link" href=url target="_blank" rel="noopener noreferrer">
                     {title}
                 </a>

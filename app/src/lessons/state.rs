@@ -205,8 +205,12 @@ impl LessonState {
     fn enter(self, current: OpenPage) {
         self.current.set(Some(current.clone()));
         let page = current.page();
-        let (asks, is_presented) = (!page.choices.is_empty(), self.presenting.get_untracked());
-        let plays = !asks && !current.is_challenge() && !prefers_reduced_motion();
+        let is_presented = self.presenting.get_untracked();
+        // A quiz's question is asked once, and then shows how it was marked.
+        let answered = self.answers.read_untracked().get(&current.index).copied();
+        let answered = answered.filter(|_| current.lesson.view.is_quiz && !is_presented);
+        let asks = !page.choices.is_empty() && answered.is_none();
+        let plays = page.choices.is_empty() && !current.is_challenge() && !prefers_reduced_motion();
         let starts_early = plays || (asks || is_presented) && !current.is_challenge();
         self.show(&page.scenario, if starts_early { page.from } else { page.step });
         self.view.playing.set(plays);
@@ -217,7 +221,7 @@ impl LessonState {
         });
         self.wants_editor.set(false);
         self.stage.show_cluster();
-        self.guess.set(None);
+        self.guess.set(answered.filter(|choice| *choice != NO_GUESS));
         self.gave_up.set(false);
         self.facts.set(Ok(Vec::new()));
         if let Some(name) = &current.lesson.name {

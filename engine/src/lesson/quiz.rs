@@ -45,7 +45,7 @@ pub fn quiz(seed: u32) -> Result<String, String> {
         let chance = StableHash::of("quiz").with(seed.into()).with(number);
         text += &format!("- {}\n", page(question(chance), chance)?);
     }
-    Ok(text + "try: Go back to a question that you missed, and step through its run.\n")
+    Ok(text)
 }
 
 fn page(question: Question, chance: StableHash) -> Result<serde_json::Value, String> {
