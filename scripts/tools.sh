@@ -167,6 +167,12 @@ need_linters() {
     from_pip linters tests/oracle/requirements.txt
 }
 
-need_mkdocs() {
+# The browser tests build a site with each. reveal.js is among the npm packages.
+need_docs_tools() {
     from_pip MkDocs tests/browser/mkdocs/requirements.txt
+    from_pip Sphinx tests/browser/sphinx/requirements.txt
+    have mdbook || from_conda mdbook || from_cargo mdbook 0.5.2 ||
+        give_up "mdBook is missing. Install it ('cargo install mdbook') or micromamba, then run this again."
+    have hugo || from_conda hugo || from_apt hugo ||
+        give_up "Hugo is missing. Install it (https://gohugo.io) or micromamba, then run this again."
 }

@@ -1,7 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { brotliCompressSync } from "node:zlib";
-import type { FrameLocator, Locator, Page } from "@playwright/test";
+import { figure, overflow, pods, position } from "./support/figures.js";
 import { test } from "./support/host.js";
 import { deployment } from "./support/manifests.js";
 import { Playground } from "./support/playground.js";
@@ -13,18 +12,6 @@ const LINK = fragment({ manifests: MANIFESTS });
 
 const iframe = (src: string): string =>
   `<iframe title="Figure" width="360" height="900" style="border:0" src="${src}"></iframe>`;
-const figure = (page: Page, index = 0): FrameLocator =>
-  page.locator("iframe").nth(index).contentFrame();
-const position = (frame: FrameLocator): Locator => frame.locator(".position");
-const pods = (frame: FrameLocator, zone: string): Locator =>
-  frame.getByRole("group", { name: zone, exact: true }).locator(".pod");
-
-/** How far the content reaches past the iframe, sideways and down. */
-function overflow(frame: FrameLocator): Promise<number[]> {
-  return frame
-    .locator("html")
-    .evaluate((root) => [root.scrollWidth - innerWidth, root.scrollHeight - innerHeight]);
-}
 
 test("Share's snippet shows the same step on another origin, and leads back", async ({
   host,
@@ -177,24 +164,3 @@ test.describe("without JavaScript", () => {
     await expect(page.locator("iframe")).toHaveCount(0);
   });
 });
-
-for (const config of ["mkdocs.yml", "superfences.yml"]) {
-  test(`a real MkDocs build from ${config} has two live fences`, async ({ host, page, site }) => {
-    execFileSync(
-      "mkdocs",
-      ["build", "-q", "-f", `tests/browser/mkdocs/${config}`, "-d", host.folder],
-      {
-        env: { ...process.env, EMBED_SCRIPT: `${site.url}embed.js` },
-      },
-    );
-    await page.goto(host.url);
-    await expect(page.locator("iframe")).toHaveCount(2);
-    await expect(pods(figure(page), "zone-a")).toHaveCount(2);
-    await expect(pods(figure(page), "zone-b")).toHaveCount(2);
-    await page.locator("iframe").nth(1).scrollIntoViewIfNeeded();
-    await expect(position(figure(page, 1))).toHaveText("Step 2 of 5");
-    await figure(page, 1).getByRole("button", { name: "Next step" }).click();
-    await expect(figure(page, 1).getByRole("img", { name: /^Diagram of step 3/ })).toBeVisible();
-    await expect(page.getByText("replicas: 3")).toBeVisible();
-  });
-}

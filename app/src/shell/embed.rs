@@ -5,7 +5,7 @@ use skewlab::playground::sharing::{Content, Document, OpenLink, Share, ShareOpti
 use skewlab::playground::{Diagnostic, Location, Severity};
 
 use super::Loading;
-use super::embed_options::EmbedOptions;
+use super::embed_options::{EmbedOptions, at_line};
 use super::header::UndoRedo;
 use crate::browser::on_window;
 use crate::cluster::Edits;
@@ -16,7 +16,7 @@ use crate::engine::{Engine, follow};
 use crate::picture::{Picture, RunStatus, WorkloadMenu};
 use crate::player::Player;
 use crate::sharing::{DocumentState, fragment, site_url};
-use crate::state::{self, RunState, StageState, StageTab, Theme, Viewpoint};
+use crate::state::{self, DisplayOptions, RunState, StageState, StageTab, Theme, Viewpoint};
 use crate::why::{Headline, WorkingPanel};
 use crate::widgets::{Toast, Toaster, notice};
 
@@ -32,6 +32,7 @@ pub fn Embed() -> impl IntoView {
     let theme = Theme::of_page();
     theme.choice.set(options.is_dark());
     provide_context(theme);
+    follow_host_theme(theme);
     provide_context(Toaster::default());
     // The host changed the iframe's src, which alone reloads nothing.
     on_window(leptos::ev::hashchange, |_| _ = window().location().reload());
@@ -42,13 +43,23 @@ pub fn Embed() -> impl IntoView {
             view! { <Figure engine document=*document options=options.clone() /> }.into_any()
         }
         Some(Ok(Content::Lesson(_))) => without_figure(IS_LESSON.into()).into_any(),
-        Some(Err(error)) => without_figure(error.message()).into_any(),
+        Some(Err(error)) => without_figure(options.citing_fence(error.message())).into_any(),
     }
+}
+
+/// `embed.js` sends `{skewlabTheme}` when the page around the figure changes its theme.
+fn follow_host_theme(theme: Theme) {
+    on_window(leptos::ev::message, move |event| {
+        let name = js_sys::Reflect::get(&event.data(), &"skewlabTheme".into());
+        if let Some(name) = name.ok().and_then(|name| name.as_string()) {
+            theme.choice.set(Some(name == Theme::name(true)));
+        }
+    });
 }
 
 fn without_figure(reason: String) -> impl IntoView {
     view! {
-        <main class="embed">
+        <main class="embed refused">
             <h1 class="visually-hidden">"Skewlab"</h1>
             {notice(Severity::Warning, reason)}
             {open_in_page(RwSignal::new(fragment()))}
@@ -64,7 +75,11 @@ fn Figure(engine: Engine, mut document: Document, options: EmbedOptions) -> impl
     options.adjust(&mut document.view);
     let has_pinned = document.pinned.is_some();
     document_state.show(document);
-    if options.is_on("autoplay") {
+    let display = expect_context::<DisplayOptions>();
+    display.working.set(options.is_on("working"));
+    display.detail.set(options.detail());
+    let autoplay = options.is_on("autoplay");
+    if autoplay {
         document_state.play();
     }
     let editable = options.is_on("editable");
@@ -78,8 +93,20 @@ fn Figure(engine: Engine, mut document: Document, options: EmbedOptions) -> impl
         }
         _ => view! { <Picture /> }.into_any(),
     };
+    let tools = move || {
+        view! {
+            {editable.then(|| view! { <UndoRedo /> })}
+            {open_in_page(current_fragment(engine, document_state))}
+        }
+    };
+    let (has_player, fills_frame) = (options.has_player(), options.fills_frame());
+    // What moves by itself keeps its pause button.
+    let foot = match has_player || autoplay {
+        true => view! { <Player>{tools()}</Player> }.into_any(),
+        false => view! { <div class="embed-foot">{tools()}</div> }.into_any(),
+    };
     view! {
-        <main class="embed">
+        <main class="embed" data-fill=fills_frame data-no-player=!has_player>
             <h1 class="visually-hidden">"Pod placement, simulated by Skewlab"</h1>
             <Headline>
                 <WorkloadMenu />
@@ -88,12 +115,9 @@ fn Figure(engine: Engine, mut document: Document, options: EmbedOptions) -> impl
                 <RunStatus />
                 {drawing}
             </div>
-            <Player>
-                {editable.then(|| view! { <UndoRedo /> })}
-                {open_in_page(current_fragment(engine, document_state))}
-            </Player>
+            {foot}
             <WorkingPanel />
-            <Show when=move || editable fallback=problems>
+            <Show when=move || editable fallback=move || problems(options.clone())>
                 <Editors />
             </Show>
             <Toast />
@@ -102,18 +126,17 @@ fn Figure(engine: Engine, mut document: Document, options: EmbedOptions) -> impl
 }
 
 /// Without the editor's list, a figure must still say what it repaired or could not simulate.
-fn problems() -> impl IntoView {
+fn problems(options: EmbedOptions) -> impl IntoView {
     let outline = expect_context::<RunState>().outline;
     move || {
         let outline = outline.read();
         let serious = outline.diagnostics.iter().filter(|it| it.severity != Severity::Note);
-        let line = |it: &Diagnostic<Location>| {
-            notice(
-                it.severity,
-                format!("{} {}", it.message, it.repair.as_deref().unwrap_or_default()),
-            )
+        let draw = |it: &Diagnostic<Location>| {
+            let line = it.location.as_ref().and_then(|location| options.fence_line_of(location));
+            let text = format!("{} {}", it.message, it.repair.as_deref().unwrap_or_default());
+            notice(it.severity, at_line(line, &text))
         };
-        serious.map(line).collect_view()
+        serious.map(draw).collect_view()
     }
 }
 

@@ -19,6 +19,8 @@ export const test = base.extend<{ host: Host }>({
   host: async ({ page, context, site }, use, testInfo) => {
     const folder = testInfo.outputPath("host");
     await mkdir(folder, { recursive: true });
+    // Browsers ask for it when a site names no icon.
+    await writeFile(join(folder, "favicon.ico"), "");
     const server = createServer(sirv(folder, { dev: true })).listen(0, "127.0.0.1");
     await once(server, "listening");
     // Another host name makes it another site, as a real embedder is.
