@@ -26,10 +26,13 @@ jobs:
       - run: |
           cp LICENSE dist/
           tar -czf skewlab-site.tar.gz -C dist .
+          npm pack
       - uses: actions/upload-artifact@v4
         with:
           name: site
-          path: skewlab-site.tar.gz
+          path: |
+            skewlab-site.tar.gz
+            skewlab-*.tgz
           if-no-files-found: error
 
   command:
