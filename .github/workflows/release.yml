@@ -57,7 +57,8 @@ jobs:
           cargo +stable build --release --locked -p skewlab --target "$TARGET"
       - name: Try the command
         run: |
-          echo 'replicas: 3' | "target/$TARGET/release/skewlab" run -
+          echo '{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: web}]}}' |
+            "target/$TARGET/release/skewlab" run -
       - name: Pack the command
         run: |
           if [[ $RUNNER_OS == Windows ]]; then
