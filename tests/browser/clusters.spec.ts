@@ -17,6 +17,16 @@ test("the generator makes zones × racks × nodes", async ({ lab }) => {
   await lab.expectPods({ "zone-a": 3, "zone-b": 3 });
 });
 
+test("the generator makes plain nodes without racks", async ({ lab }) => {
+  await lab.choose(/^Cluster:/, "Generate");
+  await lab.page.getByLabel("Group the nodes in racks").uncheck();
+  await lab.page.getByLabel("Give each node 8 GPUs").uncheck();
+  await lab.page.getByLabel("Nodes in a zone").fill("3");
+  await lab.button("Generate").click();
+  await expect(lab.cluster.locator(".node")).toHaveCount(9);
+  await expect(lab.box("node-c3")).toBeVisible();
+});
+
 test("nodes are grouped by any labels, in the order ticked", async ({ lab }) => {
   await lab.button("View").click();
   for (const key of ["io/zone", "io/rack", "io/arch", "io/zone"]) {

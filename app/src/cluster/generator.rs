@@ -4,7 +4,7 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use skewlab::playground::{ClusterSource, Recipe};
 
-use super::presets::replace_cluster;
+use super::presets::{recipe_title, replace_cluster};
 use crate::state::Workspace;
 use crate::widgets::{Dialog, Toaster, count};
 
@@ -12,11 +12,18 @@ use crate::widgets::{Dialog, Toaster, count};
 pub fn Generator(open: RwSignal<bool>) -> impl IntoView {
     let workspace = expect_context::<Workspace>();
     let toaster = expect_context::<Toaster>();
-    let sizes = [3_u32, 2, 2].map(RwSignal::new);
-    let nodes = move || sizes.iter().fold(1_u32, |nodes, size| nodes.saturating_mul(size.get()));
+    let [zones, racks, nodes] = [3_u32, 2, 2].map(RwSignal::new);
+    let (has_racks, has_gpus) = (RwSignal::new(true), RwSignal::new(true));
+    let recipe = move || {
+        let racks_per_zone = has_racks.get().then_some(racks.get());
+        Recipe { zones: zones.get(), racks_per_zone, nodes: nodes.get(), has_gpus: has_gpus.get() }
+    };
+    let total = move || {
+        let nodes = recipe().sizes().fold(1_u32, u32::saturating_mul);
+        count(nodes, if has_gpus.get() { "H100 node" } else { "CPU node" })
+    };
     let refusal = RwSignal::new(None::<String>);
-    let labels = ["Zones", "Racks in a zone", "Nodes in a rack"];
-    let field = |(label, size): (&'static str, RwSignal<u32>)| {
+    let field = |label: &'static str, size: RwSignal<u32>| {
         view! {
             <label>
                 <span>{label}</span>
@@ -31,25 +38,40 @@ pub fn Generator(open: RwSignal<bool>) -> impl IntoView {
             </label>
         }
     };
+    let option = |label: &'static str, chosen: RwSignal<bool>| {
+        view! {
+            <label class="check">
+                <input type="checkbox" bind:checked=chosen />
+                {label}
+            </label>
+        }
+    };
     let generate = move |event: SubmitEvent| {
         event.prevent_default();
-        let [zones, racks_per_zone, nodes_per_rack] = sizes.map(|size| size.get());
-        let recipe = Recipe { zones, racks_per_zone, nodes_per_rack };
+        let recipe = recipe();
         if let Err(error) = recipe.check() {
             return refusal.set(Some(error.message));
         }
         refusal.set(None);
         replace_cluster(workspace, ClusterSource::Generated(recipe));
-        toaster.say(format!("The cluster is now {zones} × {racks_per_zone} × {nodes_per_rack}."));
+        toaster.say(format!("The cluster is now {}.", recipe_title(recipe)));
         open.set(false);
     };
     view! {
         <Dialog title="Generate a cluster" open>
             <form on:submit=generate>
-                <div class="field recipe">{labels.into_iter().zip(sizes).map(field).collect_view()}</div>
+                <div class="field recipe">
+                    {field("Zones", zones)}
+                    <Show when=move || has_racks.get() fallback=move || field("Nodes in a zone", nodes)>
+                        {field("Racks in a zone", racks)}
+                        {field("Nodes in a rack", nodes)}
+                    </Show>
+                </div>
+                <div class="field">{option("Group the nodes in racks", has_racks)}</div>
+                <div class="field">{option("Give each node 8 GPUs", has_gpus)}</div>
                 {move || refusal.get().map(|reason| view! { <p class="refusal" role="alert">{reason}</p> })}
                 <div class="dialog-foot">
-                    <span class="muted">{move || count(nodes(), "H100 node")}</span>
+                    <span class="muted">{total}</span>
                     <button class="button primary">"Generate"</button>
                 </div>
             </form>

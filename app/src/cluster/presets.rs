@@ -1,7 +1,7 @@
 //! The menu of ready-made clusters.
 
 use leptos::prelude::*;
-use skewlab::playground::{ClusterSource, PresetView};
+use skewlab::playground::{ClusterSource, PresetView, Recipe};
 
 use super::generator::Generator;
 use crate::state::{Change, ReferenceData, RunState, Workspace};
@@ -31,9 +31,7 @@ pub fn PresetMenu() -> impl IntoView {
         let scenario = workspace.scenario.read();
         match (current.get(), &scenario.cluster) {
             (Some(preset), _) => preset.title,
-            (None, ClusterSource::Generated(it)) => {
-                format!("{} × {} × {}", it.zones, it.racks_per_zone, it.nodes_per_rack)
-            }
+            (None, ClusterSource::Generated(recipe)) => recipe_title(*recipe),
             (None, ClusterSource::Nodes(_)) => "Your own".to_owned(),
             (None, _) if outline.read().has_pasted_nodes => "Pasted".to_owned(),
             (None, _) => "None".to_owned(),
@@ -69,4 +67,10 @@ pub fn replace_cluster(workspace: Workspace, cluster: ClusterSource) {
         scenario.vacant.clear();
         scenario.pins.clear();
     });
+}
+
+/// "3 × 2 × 2", or "3 × 2 CPU".
+pub fn recipe_title(recipe: Recipe) -> String {
+    let sizes: Vec<_> = recipe.sizes().map(|size| size.to_string()).collect();
+    sizes.join(" × ") + if recipe.has_gpus { "" } else { " CPU" }
 }

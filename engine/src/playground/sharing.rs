@@ -132,9 +132,7 @@ fn title(scenario: &Scenario) -> String {
     let cluster = match &scenario.cluster {
         ClusterSource::Unchosen => None,
         ClusterSource::Preset(name) => Some(name.clone()),
-        ClusterSource::Generated(it) => {
-            Some(format!("{}x{}x{}", it.zones, it.racks_per_zone, it.nodes_per_rack))
-        }
+        ClusterSource::Generated(recipe) => Some(recipe.to_string()),
         ClusterSource::Nodes(text) => {
             Some(words::count(stored::values_of(text, "kind").count(), "node"))
         }

@@ -44,12 +44,16 @@ pub enum ClusterSource {
     Nodes(SharedText),
 }
 
-/// A cluster of equal H100 nodes.
+/// A cluster of equal nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     pub zones: u32,
-    pub racks_per_zone: u32,
-    pub nodes_per_rack: u32,
+    /// With `None`, nodes have no rack label.
+    pub racks_per_zone: Option<u32>,
+    /// In each rack or, without racks, in each zone.
+    pub nodes: u32,
+    /// Eight H100s on each node.
+    pub has_gpus: bool,
 }
 
 /// A group of nodes, named by its labels from the outermost in. Empty: the whole cluster.

@@ -8,7 +8,7 @@ use serde_with::skip_serializing_none;
 use super::scalars::{Seed, WholeNumber, parse_scalar};
 use super::{Position, Read};
 use crate::simulation::{
-    Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, Timing,
+    Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Scenario, Timing,
 };
 
 const SEED: u64 = 1;
@@ -43,9 +43,7 @@ impl StoredScenario {
         let (cluster, nodes) = match cluster {
             ClusterSource::Unchosen => (None, None),
             ClusterSource::Preset(name) => (Some(name.clone()), None),
-            ClusterSource::Generated(Recipe { zones, racks_per_zone, nodes_per_rack }) => {
-                (Some(format!("{zones}x{racks_per_zone}x{nodes_per_rack}")), None)
-            }
+            ClusterSource::Generated(recipe) => (Some(recipe.to_string()), None),
             ClusterSource::Nodes(nodes) => (None, Some(nodes.to_string())),
         };
         Self {

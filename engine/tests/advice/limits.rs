@@ -6,8 +6,12 @@ use crate::support::*;
 
 #[test]
 fn five_thousand_nodes_are_diagnosed_in_slices() {
-    let cluster =
-        ClusterSource::Generated(Recipe { zones: 5, racks_per_zone: 50, nodes_per_rack: 20 });
+    let cluster = ClusterSource::Generated(Recipe {
+        zones: 5,
+        racks_per_zone: Some(50),
+        nodes: 20,
+        has_gpus: true,
+    });
     let advised = Advised::new(Scenario {
         cluster,
         ..Scenario::new(web(

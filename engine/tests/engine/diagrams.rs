@@ -31,7 +31,7 @@ fn every_preset_is_valid_and_a_large_cluster_folds_into_counts() {
             preset.name
         );
     }
-    let recipe = Recipe { zones: 3, racks_per_zone: 10, nodes_per_rack: 10 };
+    let recipe = Recipe { zones: 3, racks_per_zone: Some(10), nodes: 10, has_gpus: true };
     let mut lab =
         Lab::new(&spread(600)).with(|scenario| scenario.cluster = ClusterSource::Generated(recipe));
     let source = lab.export(ExportFormat::Mermaid, DiagramGrouping::Topology);

@@ -113,7 +113,7 @@ fn the_last_good_run_is_still_shown_after_an_error() {
 
 #[test]
 fn a_large_cluster_is_folded_until_a_group_is_opened() {
-    let recipe = Recipe { zones: 3, racks_per_zone: 5, nodes_per_rack: 10 };
+    let recipe = Recipe { zones: 3, racks_per_zone: Some(5), nodes: 10, has_gpus: true };
     let mut lab =
         Lab::new(&spread(3)).with(|scenario| scenario.cluster = ClusterSource::Generated(recipe));
     let zones = lab.frame(0).root.groups;

@@ -49,8 +49,9 @@ fn every_key_opens_from_a_file_and_from_a_link() {
         pinned: Some(Scenario {
             cluster: ClusterSource::Generated(Recipe {
                 zones: 4,
-                racks_per_zone: 2,
-                nodes_per_rack: 3,
+                racks_per_zone: Some(2),
+                nodes: 3,
+                has_gpus: true,
             }),
             ..Scenario::new("# Pinned\n\u{1b}")
         }),

@@ -8,8 +8,12 @@ fn a_lesson_sized_scenario_with_5000_generated_nodes_is_short() {
     let mut document = document(EXAMPLE);
     document.scenario.commands = vec!["scale deploy/inference --replicas=9".into()];
     document.pinned = Some(document.scenario.clone());
-    document.scenario.cluster =
-        ClusterSource::Generated(Recipe { zones: 10, racks_per_zone: 25, nodes_per_rack: 20 });
+    document.scenario.cluster = ClusterSource::Generated(Recipe {
+        zones: 10,
+        racks_per_zone: Some(25),
+        nodes: 20,
+        has_gpus: true,
+    });
     assert!(fragment(&document).len() < 1400);
     assert!(shared(&document).file.contains("cluster: 10x25x20\n"));
 }

@@ -55,11 +55,16 @@ fn scenario(random: &mut Rng) -> Scenario {
             0 => ClusterSource::Unchosen,
             1 => ClusterSource::Preset(text(random)),
             2 => ClusterSource::Nodes(text(random).into()),
-            _ => ClusterSource::Generated(Recipe {
-                zones: number(random),
-                racks_per_zone: number(random),
-                nodes_per_rack: number(random),
-            }),
+            _ => {
+                let [zones, racks, nodes] = [(); 3].map(|()| number(random));
+                let racks_per_zone = (racks != 1000).then_some(racks);
+                ClusterSource::Generated(Recipe {
+                    zones,
+                    racks_per_zone,
+                    nodes,
+                    has_gpus: nodes.is_multiple_of(2),
+                })
+            }
         },
         vacant: several(random, 2, place),
         pins: several(random, 2, |random| Pin { pod: text(random), node: text(random) }),
