@@ -48,16 +48,18 @@ function overlaps(page: Page, svg: string): Promise<string[]> {
 test("the diagram follows the player", async ({ lab }) => {
   await lab.openTab("Diagram");
   await expect.poll(() => lab.diagramSvg()).toContain("2-2-2");
+  expect(await lab.diagramSvg()).not.toContain("kube-scheduler");
   await lab.goToStep(3);
   await expect.poll(() => lab.diagramSvg()).toContain("1-1-1");
+  expect(await lab.diagramSvg()).toContain("kube-scheduler");
 });
 
 test("the diagram groups by a pod label", async ({ lab }) => {
   await lab.openTab("Diagram");
-  await expect.poll(() => lab.diagramSvg()).toContain("rack-a1");
+  await expect.poll(() => lab.diagramSvg()).toContain("gpu-a1");
+  expect(await lab.diagramSvg()).not.toContain("app=inference");
   await lab.choose(/^Boxes/, "Pod label app");
-  await expect.poll(() => lab.diagramSvg()).not.toContain("rack-a1");
-  expect(await lab.diagramSvg()).toContain("inference");
+  await expect.poll(() => lab.diagramSvg()).toContain("app=inference");
 });
 
 test("the diagram zooms, pans and fits", async ({ lab }) => {
@@ -88,9 +90,19 @@ test("for every preset, Mermaid draws the export and nothing overlaps in the SVG
   for (const preset of presets) {
     await lab.choose(/^Cluster:/, preset);
     await lab.settled();
-    expect(await drawnText(other, await lab.copied("Mermaid")), preset).toMatch(/scheduler/i);
+    expect(await drawnText(other, await lab.copied("Mermaid")), preset).toContain("inference");
     expect(await overlaps(other, String(await lab.download("SVG"))), preset).toEqual([]);
   }
+});
+
+test("Mermaid draws the zones in the order of their counts", async ({ lab }) => {
+  const other = await mermaidPage(lab);
+  await drawnText(other, await lab.copied("Mermaid"));
+  const lefts: number[] = [];
+  for (const zone of ["zone-a", "zone-b", "zone-c"]) {
+    lefts.push((await other.getByText(`${zone} ·`).boundingBox())!.x);
+  }
+  expect(lefts).toEqual([...new Set(lefts)].sort((one, next) => one - next));
 });
 
 test("Mermaid draws Pending pods and every grouping", async ({ lab }) => {

@@ -1,25 +1,30 @@
 //! Chooses what a flowchart shows of a frame, and folds what is too much into counts.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Card, Flowchart, POD_COLOURS, Row, Subgraph, Tone, one_line};
 use crate::cluster::{Cluster, PodId};
 use crate::model::{keys, words};
-use crate::view::{Domain, Frame, Group, Health, NodeView, PodList, PodState, PodView, Working};
+use crate::view::{
+    ConstraintView, Domain, Frame, Group, Health, NodeView, PodList, PodState, PodView, Working,
+};
 
 const MOST_NODES: u32 = 36;
 const MOST_SUBGRAPHS: usize = 12;
 const MOST_PODS_A_ROW: usize = 4;
+const MOST_CONSTRAINTS: usize = 4;
+const NO_LABEL: &str = "no label";
 
 pub fn by_topology(frame: &Frame) -> Flowchart {
-    flowchart(frame, subgraph(frame, &frame.root, frame.root.node_count))
+    flowchart(frame, subgraph(frame, &frame.root, frame.root.node_count), true)
 }
 
 /// A subgraph for each name that `name_of` gives the placed pods.
 pub fn by_pods(frame: &Frame, cluster: &Cluster, name_of: &dyn Fn(PodId) -> String) -> Flowchart {
     let key = frame.group_by.first().map_or(keys::HOSTNAME, String::as_str);
     let domain_of =
-        |node| cluster.nodes[node].node.labels.get(key).map_or("no label", |value| value.as_str());
+        |node| cluster.nodes[node].node.labels.get(key).map_or(NO_LABEL, |value| value.as_str());
     let domains: BTreeMap<_, _> = cluster.live_nodes().map(|(id, _)| (domain_of(id), 0)).collect();
     let (mut groups, mut names) =
         (BTreeMap::<String, BTreeMap<&str, u32>>::default(), BTreeMap::default());
@@ -53,28 +58,47 @@ pub fn by_pods(frame: &Frame, cluster: &Cluster, name_of: &dyn Fn(PodId) -> Stri
                 pods: pod_cards(frame, &PodList { shown: own, more: 0 }),
             })
         };
-        let of_domain = |(domain, count): (&&str, &u32)| Row {
-            node: Some(Card::new(domain, [], Tone::Plain)),
-            pods: vec![count_card(*count)],
+        let rows = match is_whole {
+            true => nodes.iter().filter_map(of_node).collect(),
+            false => domain_rows(counts, keys::level(key)),
         };
-        let rows = if is_whole {
-            nodes.iter().filter_map(of_node).collect()
-        } else {
-            counts.iter().take(MOST_SUBGRAPHS).map(of_domain).collect()
-        };
-        let spread: Vec<_> = counts.values().take(MOST_SUBGRAPHS).map(u32::to_string).collect();
-        let skew = counts.values().max().unwrap_or(&0) - counts.values().min().unwrap_or(&0);
-        let detail = format!(
-            "{} {}{}, skew {skew}",
-            keys::level(key),
-            spread.join("-"),
-            if counts.len() > spread.len() { "…" } else { "" }
-        );
-        Subgraph { label: Card::new(name, [detail], Tone::Plain), rows, ..Subgraph::default() }
+        let label = Card::new(name, spread_line(counts, keys::level(key)), Tone::Plain);
+        Subgraph { label, rows, ..Subgraph::default() }
     };
     let subgraphs: Vec<_> = groups.iter().take(MOST_SUBGRAPHS).map(subgraph).collect();
-    let rows = more_row(groups.len().saturating_sub(MOST_SUBGRAPHS), "group");
-    flowchart(frame, Subgraph { label: Card::new("cluster", [], Tone::Plain), subgraphs, rows })
+    let left_out = groups.values().skip(MOST_SUBGRAPHS).flat_map(BTreeMap::values).sum();
+    let rows = more_row(groups.len() - subgraphs.len(), "group", left_out);
+    let label = Card::new("cluster", [], Tone::Plain);
+    // Each box has counts of its own, which a constraint's counts would seem to contradict.
+    flowchart(frame, Subgraph { label, subgraphs, rows }, false)
+}
+
+/// The fullest domains in the order of their names, and one row for the others.
+fn domain_rows(counts: &BTreeMap<&str, u32>, level: &str) -> Vec<Row> {
+    let mut shown: Vec<_> = counts.iter().collect();
+    shown.sort_by_key(|(_, count)| Reverse(**count));
+    let rest = shown.split_off(shown.len().min(MOST_SUBGRAPHS));
+    shown.sort();
+    let rows = shown.into_iter().map(|(domain, count)| Row {
+        node: Some(Card::new(domain, [], Tone::Plain)),
+        pods: vec![count_card(*count)],
+    });
+    rows.chain(more_row(rest.len(), level, rest.iter().map(|(_, count)| **count).sum())).collect()
+}
+
+/// Nodes without the key are in no domain, so they have no part in the skew.
+fn spread_line(counts: &BTreeMap<&str, u32>, level: &str) -> Option<String> {
+    let counts: Vec<_> = counts.iter().filter(|it| *it.0 != NO_LABEL).map(|it| *it.1).collect();
+    let (least, most) = (counts.iter().min()?, counts.iter().max()?);
+    let spread = match counts.len() {
+        ..=MOST_SUBGRAPHS => dashed(counts.iter().copied()),
+        _ => format!("{least} to {most}"),
+    };
+    Some(format!("{level} {spread}, skew {}", most - least))
+}
+
+fn dashed(counts: impl Iterator<Item = u32>) -> String {
+    counts.map(|count| count.to_string()).collect::<Vec<_>>().join("-")
 }
 
 fn nodes_within(group: &Group) -> Vec<(&Group, &NodeView)> {
@@ -86,17 +110,19 @@ fn nodes_within(group: &Group) -> Vec<(&Group, &NodeView)> {
         .collect()
 }
 
-fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
-    let line = |constraint: &crate::view::ConstraintView| {
-        let limit = if constraint.hard {
-            format!("maxSkew {}", constraint.max_skew)
-        } else {
-            "soft".into()
+fn flowchart(frame: &Frame, cluster: Subgraph, with_counts: bool) -> Flowchart {
+    let line = |(index, constraint): (u32, &ConstraintView)| {
+        let limit = match constraint.hard {
+            true => format!("maxSkew {}", constraint.max_skew),
+            false => "soft".into(),
         };
-        one_line(&match constraint.domains.is_empty() {
-            true => format!("no {} to spread over", constraint.level),
-            false => format!("{} {}, {limit}", constraint.level, constraint.distribution),
-        })
+        let level = &constraint.level;
+        let line = match constraint.domains.is_empty() {
+            true => format!("no {level} to spread over"),
+            false if with_counts => format!("{level} {}, {limit}", distribution(frame, index)),
+            false => format!("{level}, {limit}"),
+        };
+        one_line(&of_workload(frame, line))
     };
     let tray = |title: &str, pods: &PodList, tone| {
         let rows: Vec<_> = pod_cards(frame, pods)
@@ -109,20 +135,17 @@ fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
             ..Subgraph::default()
         })
     };
-    let mut arrow: Vec<_> = frame.constraints.iter().take(MOST_PODS_A_ROW).map(line).collect();
-    if arrow.is_empty() {
-        arrow.push("no spread constraints".into());
-    }
-    if let Some(workload) = frame.counted_workload() {
-        arrow.insert(0, one_line(&format!("for {workload}:")));
-    }
+    let written = (0..).zip(&frame.constraints).filter(|(_, constraint)| !constraint.is_default);
     Flowchart {
         description: one_line(&match frame.is_outcome {
             true => format!("Outcome. {}", frame.why.title),
             false => format!("Step {}. {}", frame.step, frame.why.title),
         }),
-        scheduler: Card::new("kube-scheduler", [frame.why.title.clone()], Tone::Scheduler),
-        arrow,
+        heading: match !frame.is_outcome && frame.incoming.is_some() {
+            true => Card::new("kube-scheduler", [frame.why.title.clone()], Tone::Scheduler),
+            false => Card::new(whole_clauses(&frame.why.title), [], Tone::Plain),
+        },
+        constraints: written.take(MOST_CONSTRAINTS).map(line).collect(),
         cluster,
         apart: tray("Pending", &frame.pending, Tone::Pending)
             .into_iter()
@@ -131,12 +154,48 @@ fn flowchart(frame: &Frame, cluster: Subgraph) -> Flowchart {
     }
 }
 
+/// As many clauses as fit in a label.
+fn whole_clauses(title: &str) -> &str {
+    let ends = title.match_indices("; ").map(|(end, _)| end).chain([title.len()]);
+    ends.map(|end| &title[..end]).filter(|kept| one_line(kept) == *kept).last().unwrap_or(title)
+}
+
+/// A constraint's counts in the order in which its domains are drawn, if they all are.
+fn distribution(frame: &Frame, index: u32) -> String {
+    fn collect<'a>(group: &'a Group, found: &mut Vec<&'a Domain>) {
+        found.extend(group.domains.iter().chain(group.nodes.iter().flat_map(|it| &it.domains)));
+        group.groups.iter().for_each(|inner| collect(inner, found));
+    }
+    let (constraint, mut drawn) = (&frame.constraints[index as usize], Vec::new());
+    collect(&frame.root, &mut drawn);
+    drawn.retain(|it| it.id.constraint == index && it.working != Working::NotCounted);
+    match drawn.len() == constraint.domains.len() && drawn.len() <= MOST_SUBGRAPHS {
+        true => dashed(drawn.into_iter().map(count_after)),
+        false => constraint.distribution.clone(),
+    }
+}
+
+fn count_after(domain: &Domain) -> u32 {
+    domain.count + u32::from(domain.gains)
+}
+
+fn of_workload(frame: &Frame, counts: String) -> String {
+    frame.counted_workload().map_or(counts.clone(), |name| format!("{name}: {counts}"))
+}
+
+fn constraint_of<'a>(frame: &'a Frame, domain: &Domain) -> &'a ConstraintView {
+    &frame.constraints[domain.id.constraint as usize]
+}
+
 /// `cluster_size` is the number of nodes in all.
 fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
-    let mut details: Vec<_> = group.domains.iter().map(|domain| skew_line(frame, domain)).collect();
+    let written = group.domains.iter().filter(|domain| !constraint_of(frame, domain).is_default);
+    let nodes = if cluster_size <= MOST_NODES { group.all_nodes() } else { Vec::new() };
+    let mut details: Vec<_> =
+        written.flat_map(|domain| count_lines(frame, domain, &nodes, group.pod_count)).collect();
     details.dedup();
     if group.node_count == 0 {
-        details.push("no nodes, so the scheduler cannot see this".into());
+        details.push("no nodes, so not a domain".into());
     }
     let is_down = group.failed_nodes == group.node_count && group.node_count > 0;
     let mut drawn = Subgraph {
@@ -159,6 +218,8 @@ fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
             group.page.map_or(group.groups.len(), |page| page.total as usize)
                 - drawn.subgraphs.len(),
             group.groups.first().map_or("", |inner| &inner.level),
+            group.pod_count
+                - group.groups.iter().take(MOST_SUBGRAPHS).map(|it| it.pod_count).sum::<u32>(),
         );
         drawn.rows.extend(group.nodes.iter().map(|node| node_row(frame, node)));
     } else if group.node_count > 0 {
@@ -166,35 +227,53 @@ fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
         let tone = if failed.is_some() { Tone::Failed } else { Tone::Plain };
         drawn.rows.push(Row {
             node: Some(Card::new(&words::count(group.node_count, "node"), failed, tone)),
-            pods: vec![count_card(group.pod_count)],
+            pods: vec![Card {
+                details: Vec::from_iter(
+                    (frame.workloads.len() > 1).then(|| "all workloads".into()),
+                ),
+                ..count_card(group.pod_count)
+            }],
         });
     }
     drawn
 }
 
-fn more_row(count: usize, noun: &str) -> Vec<Row> {
-    let card = (count > 0)
-        .then(|| Card::new(&words::count(count, &format!("more {noun}")), [], Tone::Faded));
-    card.into_iter().map(|card| Row { node: Some(card), pods: Vec::new() }).collect()
+fn more_row(count: usize, noun: &str, pods: u32) -> Vec<Row> {
+    let card = Card::new(&words::count(count, &format!("more {noun}")), [], Tone::Faded);
+    Vec::from_iter((count > 0).then(|| Row { node: Some(card), pods: vec![count_card(pods)] }))
 }
 
 fn count_card(pods: u32) -> Card {
     Card::new(&words::count(pods, "pod"), [], if pods == 0 { Tone::Faded } else { Tone::Pod(0) })
 }
 
-fn skew_line(frame: &Frame, domain: &Domain) -> String {
-    let (constraint, pods) = (
-        &frame.constraints[domain.id.constraint as usize],
-        words::count(domain.count + u32::from(domain.gains), "pod"),
-    );
-    let pods = frame.counted_workload().map_or(pods.clone(), |name| format!("{name}: {pods}"));
-    match domain.working {
-        Working::NotCounted => "not counted".into(),
-        Working::Hard { .. } if domain.skew > constraint.max_skew => {
-            format!("{pods}, skew {}, above maxSkew", domain.skew)
-        }
-        _ => format!("{pods}, skew {}", domain.skew),
+/// A domain's count and skew. `nodes` are those that are drawn in it, and `total` is all its pods.
+fn count_lines(frame: &Frame, domain: &Domain, nodes: &[&NodeView], total: u32) -> Vec<String> {
+    if domain.working == Working::NotCounted {
+        return vec!["not counted".into()];
     }
+    let (count, skew) = (count_after(domain), domain.skew);
+    let pods = nodes.iter().flat_map(|node| &node.pods.shown);
+    let own = pods.filter(|pod| Some(pod.workload) == frame.workload).count() as u32;
+    let is_what_is_drawn = match frame.counted_workload() {
+        Some(_) => count == own && !nodes.is_empty(),
+        None => count == total,
+    };
+    let mut lines = match is_what_is_drawn {
+        true => vec![of_workload(frame, format!("{}, skew {skew}", words::count(count, "pod")))],
+        // A selector may leave out an old revision, or take in another workload.
+        false => vec![
+            of_workload(frame, format!("skew {skew}")),
+            format!("counts {count} of {}", words::count(total, "pod")),
+        ],
+    };
+    lines.extend(exceeds_max_skew(frame, domain).then(|| "above maxSkew".into()));
+    lines
+}
+
+fn exceeds_max_skew(frame: &Frame, domain: &Domain) -> bool {
+    let constraint = constraint_of(frame, domain);
+    constraint.hard && domain.skew > constraint.max_skew
 }
 
 fn node_row(frame: &Frame, node: &NodeView) -> Row {
@@ -204,12 +283,14 @@ fn node_row(frame: &Frame, node: &NodeView) -> Row {
         Health::Ready if node.cordoned => (Some("cordoned"), Tone::Faded),
         Health::Ready => ((!node.taints.is_empty()).then_some("tainted"), Tone::Plain),
     };
-    let hardware = [node.model.as_str()].into_iter().chain(state).collect::<Vec<_>>().join(", ");
-    let skew = node.domains.first().map(|domain| skew_line(frame, domain));
-    Row {
-        node: Some(Card::new(&node.name, [hardware].into_iter().chain(skew), tone)),
-        pods: pod_cards(frame, &node.pods),
-    }
+    let has_other_models = || frame.root.all_nodes().iter().any(|other| other.model != node.model);
+    let model = (frame.features.gpus && has_other_models()).then(|| node.model.clone());
+    // The node's pods are there to be counted, so only a count that breaks a constraint is spelt out.
+    let broken = node.domains.iter().find(|domain| exceeds_max_skew(frame, domain));
+    let counts = broken.map(|domain| count_lines(frame, domain, &[node], node.pods.total()));
+    let details =
+        model.into_iter().chain(state.map(String::from)).chain(counts.unwrap_or_default());
+    Row { node: Some(Card::new(&node.name, details, tone)), pods: pod_cards(frame, &node.pods) }
 }
 
 /// More pods than fit in a row are counted by workload and state.

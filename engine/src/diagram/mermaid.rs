@@ -30,12 +30,20 @@ pub(super) fn label<'a>(lines: impl IntoIterator<Item = &'a String>, separator: 
 pub fn mermaid(chart: &Flowchart) -> String {
     let mut writer = Writer::default();
     writer.lines.push("flowchart TB".into());
-    let scheduler = writer.card(&chart.scheduler, 1, ["[", "]"]);
-    let cluster = writer.subgraph(&chart.cluster, 1);
-    writer.line(1, format!("{scheduler} -.->|{}| {cluster}", label(&chart.arrow, "<br/>")));
-    for tray in &chart.apart {
-        let tray = writer.subgraph(tray, 1);
-        writer.line(1, format!("{scheduler} -.- {tray}"));
+    let mut above = if chart.has_scheduler() {
+        let scheduler = writer.card(&chart.heading, 1, ["[", "]"]);
+        match chart.constraints.is_empty() {
+            true => format!("{scheduler} -.->"),
+            false => format!("{scheduler} -.->|{}|", label(&chart.constraints, "<br/>")),
+        }
+    } else {
+        let caption = Card { details: chart.constraints.clone(), ..chart.heading.clone() };
+        writer.card(&caption, 1, ["[", "]"]) + " ~~~"
+    };
+    for subgraph in [&chart.cluster].into_iter().chain(&chart.apart) {
+        let id = writer.subgraph(subgraph, 1);
+        writer.line(1, format!("{above} {id}"));
+        above = id + " ~~~";
     }
     for (number, (tone, ids)) in std::mem::take(&mut writer.classes).into_iter().enumerate() {
         let [fill, stroke, text] = tone.colours(false);
@@ -83,15 +91,13 @@ impl Writer {
                 label([&title.title].into_iter().chain(&title.details), " · ")
             ),
         );
-        self.line(
-            depth + 1,
-            format!(
-                "direction {}",
-                if subgraph.subgraphs.is_empty() || depth > 1 { "LR" } else { "TB" }
-            ),
-        );
-        for inner in &subgraph.subgraphs {
-            self.subgraph(inner, depth + 1);
+        let is_stacked = depth > 1 && !subgraph.subgraphs.is_empty();
+        self.line(depth + 1, format!("direction {}", if is_stacked { "TB" } else { "LR" }));
+        let inner: Vec<_> =
+            subgraph.subgraphs.iter().map(|it| self.subgraph(it, depth + 1)).collect();
+        // Mermaid orders boxes as it likes, unless links join them. These are invisible.
+        if inner.len() > 1 {
+            self.line(depth + 1, inner.join(" ~~~ "));
         }
         for row in &subgraph.rows {
             let node = row.node.as_ref().map(|node| self.card(node, depth + 1, ["[", "]"]));

@@ -12,12 +12,19 @@ pub use build::{by_pods, by_topology};
 pub struct Flowchart {
     /// For those who cannot see it.
     pub description: String,
-    pub scheduler: Card,
-    /// On the dotted arrow from the scheduler, a line a constraint.
-    pub arrow: Vec<String>,
+    /// What the step did, as the scheduler's box if the scheduler decided it.
+    pub heading: Card,
+    /// A line for each constraint in the manifests.
+    pub constraints: Vec<String>,
     pub cluster: Subgraph,
     /// Pending and waiting pods.
     pub apart: Vec<Subgraph>,
+}
+
+impl Flowchart {
+    fn has_scheduler(&self) -> bool {
+        self.heading.tone == Tone::Scheduler
+    }
 }
 
 #[derive(Default)]
@@ -27,7 +34,7 @@ pub struct Subgraph {
     pub rows: Vec<Row>,
 }
 
-/// A node with an arrow to each of its pods. Without a node, only the pods.
+/// A node with its pods. Without a node, only the pods.
 pub struct Row {
     pub node: Option<Card>,
     pub pods: Vec<Card>,

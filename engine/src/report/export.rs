@@ -58,15 +58,15 @@ pub fn export(
         _ => revision_name(cluster, pod),
     };
     let box_name: BoxName = (*grouping != DiagramGrouping::Topology).then_some(&name);
+    // A figure leaves out the racks and GPUs that decide nothing.
+    let plain = FrameRequest { plain: true, ..request.clone() };
     let flowchart = |replay: &mut Replay| {
-        let (frame, cluster) = (frame(run, replay, request), &replay.cluster);
+        let (frame, cluster) = (frame(run, replay, &plain), &replay.cluster);
         match box_name {
             None => diagram::by_topology(&frame),
             Some(name) => diagram::by_pods(&frame, cluster, &|pod| name(cluster, pod)),
         }
     };
-    // A figure leaves out the racks and GPUs that decide nothing.
-    let plain = FrameRequest { plain: true, ..request.clone() };
     let snapshot = |replay: &mut Replay, step, box_name: BoxName| {
         let request = FrameRequest { step, pod: None, ..plain.clone() };
         Snapshot::new(frame(run, replay, &request), &replay.cluster, box_name)

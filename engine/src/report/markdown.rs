@@ -1,6 +1,6 @@
 //! The distribution as a Markdown table.
 
-use crate::view::{Frame, Group};
+use crate::view::{ConstraintView, Frame, Group};
 
 /// A backslash keeps any ASCII punctuation literal.
 fn escaped(text: &str) -> String {
@@ -10,6 +10,17 @@ fn escaped(text: &str) -> String {
         _ => letter.to_string(),
     };
     text.chars().map(letter).collect()
+}
+
+/// The listed domains are the fullest, besides the emptiest and the one that gains a pod.
+fn unlisted_pods(constraint: &ConstraintView) -> String {
+    let listed = constraint.domains.iter().filter(|domain| !domain.gains);
+    let mut counts: Vec<_> = listed.map(|domain| domain.count).collect();
+    counts.sort_unstable();
+    match counts.get(1) {
+        None | Some(0) => "0".into(),
+        Some(most) => format!("at most {most} each"),
+    }
 }
 
 /// A row for each domain of each constraint or, without constraints, for each group of nodes.
@@ -24,7 +35,9 @@ pub fn distribution(frame: &Frame) -> String {
             "{}{}, {}",
             frame.counted_workload().map_or(String::new(), |name| format!("{name}: ")),
             constraint.level,
-            if constraint.hard {
+            if constraint.is_default && !constraint.hard {
+                "soft by default".into()
+            } else if constraint.hard {
                 format!("maxSkew {}", constraint.max_skew)
             } else {
                 "soft".into()
@@ -39,7 +52,12 @@ pub fn distribution(frame: &Frame) -> String {
             ]);
         }
         if constraint.more_domains > 0 {
-            add([&name, &format!("{} more", constraint.more_domains), "", ""]);
+            add([
+                &name,
+                &format!("{} more", constraint.more_domains),
+                &unlisted_pods(constraint),
+                "",
+            ]);
         }
     }
     // Unlike a constraint's counts, these are of every workload's pods.
@@ -53,6 +71,11 @@ pub fn distribution(frame: &Frame) -> String {
         groups.iter().for_each(|group| {
             add([of_all("none"), &group.title, &group.pod_count.to_string(), ""])
         });
+        let unlisted = frame.root.page.map_or(0, |page| page.total as usize - groups.len());
+        if unlisted > 0 && !frame.root.groups.is_empty() {
+            let pods = frame.root.pod_count - groups.iter().map(|it| it.pod_count).sum::<u32>();
+            add([of_all("none"), &format!("{unlisted} more"), &pods.to_string(), ""]);
+        }
     }
     let pending = frame.pending.shown.len() + frame.pending.more as usize;
     if pending > 0 {

@@ -8,7 +8,7 @@ use crate::support::*;
 fn a_diagram_has_nested_subgraphs_arrows_and_the_distribution() {
     let source = Lab::new(&spread(6)).export(ExportFormat::Mermaid, DiagramGrouping::Topology);
     assert!(
-        source.contains("-.->|\"zone 2-2-2, maxSkew 1")
+        source.contains("<br/>zone 2-2-2, maxSkew 1")
             && source.contains("[\"zone-b · 2 pods, skew 0\"]"),
         "{source}"
     );
@@ -51,6 +51,55 @@ fn pods_can_be_grouped_by_a_label() {
             && source.contains("tenant=tenant-b · zone 2-2-2, skew 0"),
         "{source}"
     );
+}
+
+fn svg(lab: &mut Lab) -> String {
+    lab.export(ExportFormat::Svg { dark: false }, DiagramGrouping::Topology)
+}
+
+fn on(cluster: &str, manifests: &str) -> Lab {
+    Lab::new(manifests).with(|scenario| scenario.cluster = ClusterSource::named(cluster))
+}
+
+#[test]
+fn a_diagram_fits_a_docs_column_and_leaves_out_what_is_not_used() {
+    for manifests in [spread(6), spread(12), workload("Deployment", 6, "", "")] {
+        let svg = svg(&mut on("3x2x1", &manifests));
+        let size = regex_lite::Regex::new(r#"viewBox="0 0 688 (\d+)""#).unwrap();
+        assert!(size.captures(&svg).unwrap()[1].parse::<u32>().unwrap() <= 240, "{svg}");
+        for unused in ["kube-scheduler", "rack-a1", "H100", "font-size=\"11"] {
+            assert!(!svg.contains(unused), "{unused} in {svg}");
+        }
+    }
+}
+
+#[test]
+fn mermaid_links_the_zones_in_order() {
+    let source = Lab::new(&spread(4)).export(ExportFormat::Mermaid, DiagramGrouping::Topology);
+    let id = |zone| {
+        let line = source.lines().find(|line| line.contains(&format!("[\"{zone} "))).unwrap();
+        line.split([' ', '[']).find(|word| word.starts_with('g')).unwrap()
+    };
+    assert!(source.contains(&["zone-a", "zone-b", "zone-c"].map(id).join(" ~~~ ")), "{source}");
+}
+
+#[test]
+fn a_count_that_is_not_of_the_pods_drawn_says_so() {
+    let mut lab =
+        Lab::new(&HARD_ZONE.replace("maxSkew: 1", "maxSkew: 1, matchLabelKeys: [tenant]"));
+    assert_eq!(svg(&mut lab).matches(": 2 pods, skew 0<").count(), 3);
+    let sharing = spread(3) + "\n---\n" + &spread(3).replacen("name: web", "name: api", 1);
+    assert_eq!(svg(&mut Lab::new(&sharing)).matches(">counts 2 of 2 pods<").count(), 3);
+}
+
+#[test]
+fn what_is_folded_gives_its_count() {
+    let svg = svg(&mut on("14x1x1", &spread(28)));
+    assert!(svg.contains(">2 more zones<") && svg.contains(">4 pods<"), "{svg}");
+    let table = on("3x5x4", &spread(6)).export(ExportFormat::Markdown, DiagramGrouping::Topology);
+    let full_hosts = table.lines().filter(|row| row.contains("gpu-") && row.ends_with("| 1 | 1 |"));
+    assert_eq!(full_hosts.count(), 6, "{table}");
+    assert!(table.contains("| 36 more | 0 |"), "{table}");
 }
 
 #[test]
