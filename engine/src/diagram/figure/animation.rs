@@ -27,7 +27,7 @@ struct Track<'a> {
 }
 
 pub fn animation(snapshots: &[Snapshot], theme: FigureTheme, detail: FigureDetail) -> String {
-    let (mut canvases, height) = draw_each(snapshots, theme, detail);
+    let (mut canvases, height) = draw_each(snapshots, theme, detail, PLAYER_HEIGHT);
     let frames = snapshots.len();
     for (index, canvas) in canvases.iter_mut().enumerate() {
         draw_progress(canvas, snapshots, index, height);

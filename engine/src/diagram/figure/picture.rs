@@ -13,7 +13,7 @@ const TALLEST_FIT: i32 = 440;
 const TRAY_HEIGHT: i32 = 36;
 
 pub fn picture(snapshot: &Snapshot, theme: FigureTheme, detail: FigureDetail) -> String {
-    let (mut canvases, height) = draw_each(slice::from_ref(snapshot), theme, detail);
+    let (mut canvases, height) = draw_each(slice::from_ref(snapshot), theme, detail, 0);
     canvases.remove(0).into_svg(height, &description(snapshot))
 }
 
@@ -25,17 +25,19 @@ pub fn description(snapshot: &Snapshot) -> String {
     format!("{}. {} Pods: {}.", why.title, why.sentence, Vec::from_iter(counts).join(", "))
 }
 
-/// The snapshots on one layout, and its height.
+/// The snapshots on one layout, and its height. The figure needs `reserved` pixels more.
 pub fn draw_each(
     snapshots: &[Snapshot],
     theme: FigureTheme,
     detail: FigureDetail,
+    reserved: i32,
 ) -> (Vec<Canvas>, i32) {
     if detail == FigureDetail::Fit {
         let richer = [FigureDetail::Cards, FigureDetail::Compact, FigureDetail::Dots];
-        let mut drawn = richer.into_iter().map(|detail| draw_each(snapshots, theme, detail));
-        return (drawn.find(|(_, height)| *height <= TALLEST_FIT))
-            .unwrap_or_else(|| draw_each(snapshots, theme, FigureDetail::Heat));
+        let mut drawn =
+            richer.into_iter().map(|detail| draw_each(snapshots, theme, detail, reserved));
+        return (drawn.find(|(_, height)| height + reserved <= TALLEST_FIT))
+            .unwrap_or_else(|| draw_each(snapshots, theme, FigureDetail::Heat, reserved));
     }
     let legend = Legend::new(snapshots);
     let tiles = Tiles::new(snapshots, &legend, detail);
