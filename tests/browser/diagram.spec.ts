@@ -48,7 +48,7 @@ function overlaps(page: Page, svg: string): Promise<string[]> {
 test("the diagram follows the player", async ({ lab }) => {
   await lab.openTab("Diagram");
   await expect.poll(() => lab.diagramSvg()).toContain("2-2-2");
-  expect(await lab.diagramSvg()).not.toContain("kube-scheduler");
+  await expect.poll(() => lab.diagramSvg()).not.toContain("kube-scheduler");
   await lab.goToStep(3);
   await expect.poll(() => lab.diagramSvg()).toContain("1-1-1");
   expect(await lab.diagramSvg()).toContain("kube-scheduler");
