@@ -98,6 +98,17 @@ fn any_document(seed: u64) -> Document {
     Document { scenario: scenario(random), pinned: maybe(random, scenario), view }
 }
 
+/// Sharing drops one at the start of the manifests or the nodes.
+fn without_byte_order_marks(mut document: Document) -> Document {
+    for scenario in std::iter::once(&mut document.scenario).chain(&mut document.pinned) {
+        scenario.manifests = scenario.manifests.trim_start_matches('\u{feff}').into();
+        if let ClusterSource::Nodes(nodes) = &mut scenario.cluster {
+            *nodes = nodes.trim_start_matches('\u{feff}').into();
+        }
+    }
+    document
+}
+
 #[test]
 fn any_scenario_survives_a_save_and_a_link() {
     let mut linked = 0;
@@ -110,7 +121,8 @@ fn any_scenario_survives_a_save_and_a_link() {
         assert_eq!(open_file(&text).as_ref(), Ok(&document), "seed {seed}:\n{text}");
         // Sharing turns CRLF into LF.
         if !text.contains("\\r\\n") {
-            assert_eq!(open_link(&fragment(&document)), Ok(document), "seed {seed}");
+            let opened = open_link(&fragment(&document));
+            assert_eq!(opened, Ok(without_byte_order_marks(document)), "seed {seed}");
             linked += 1;
         }
     }
