@@ -48,16 +48,18 @@ function overlaps(page: Page, svg: string): Promise<string[]> {
 test("the diagram follows the player", async ({ lab }) => {
   await lab.openTab("Diagram");
   await expect.poll(() => lab.diagramSvg()).toContain("2-2-2");
+  await expect.poll(() => lab.diagramSvg()).not.toContain("kube-scheduler");
   await lab.goToStep(3);
   await expect.poll(() => lab.diagramSvg()).toContain("1-1-1");
+  expect(await lab.diagramSvg()).toContain("kube-scheduler");
 });
 
 test("the diagram groups by a pod label", async ({ lab }) => {
   await lab.openTab("Diagram");
-  await expect.poll(() => lab.diagramSvg()).toContain("rack-a1");
+  await expect.poll(() => lab.diagramSvg()).toContain("gpu-a1");
+  expect(await lab.diagramSvg()).not.toContain("app=inference");
   await lab.choose(/^Boxes/, "Pod label app");
-  await expect.poll(() => lab.diagramSvg()).not.toContain("rack-a1");
-  expect(await lab.diagramSvg()).toContain("inference");
+  await expect.poll(() => lab.diagramSvg()).toContain("app=inference");
 });
 
 test("the diagram zooms, pans and fits", async ({ lab }) => {
@@ -88,9 +90,19 @@ test("for every preset, Mermaid draws the export and nothing overlaps in the SVG
   for (const preset of presets) {
     await lab.choose(/^Cluster:/, preset);
     await lab.settled();
-    expect(await drawnText(other, await lab.copied("Mermaid")), preset).toMatch(/scheduler/i);
+    expect(await drawnText(other, await lab.copied("Mermaid")), preset).toContain("inference");
     expect(await overlaps(other, String(await lab.download("SVG"))), preset).toEqual([]);
   }
+});
+
+test("Mermaid draws the zones in the order of their counts", async ({ lab }) => {
+  const other = await mermaidPage(lab);
+  await drawnText(other, await lab.copied("Mermaid"));
+  const lefts: number[] = [];
+  for (const zone of ["zone-a", "zone-b", "zone-c"]) {
+    lefts.push((await other.getByText(`${zone} ·`).boundingBox())!.x);
+  }
+  expect(lefts).toEqual([...new Set(lefts)].sort((one, next) => one - next));
 });
 
 test("Mermaid draws Pending pods and every grouping", async ({ lab }) => {
@@ -111,6 +123,17 @@ test("the exports hold the step on show", async ({ lab }) => {
   const png = await lab.download("PNG");
   expect(png.toString("latin1", 1, 4)).toBe("PNG");
   expect(png.readUInt32BE(16)).toBe(Math.round(width) * 2);
+});
+
+test("figures are exported, and the real Mermaid draws the storyboard", async ({ lab }) => {
+  expect(String(await lab.download("Picture"))).toContain("data-pod=");
+  expect(String(await lab.download("Animation"))).toContain("@keyframes");
+  expect(String(await lab.download("Storyboard"))).toContain("A column is a zone");
+  await lab.choose("More", "Copy the key moments");
+  const copied = (): Promise<string> => lab.page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(copied).toContain("flowchart LR");
+  const source = await copied();
+  expect(await drawnText(await mermaidPage(lab), source)).toContain("zone-b: 2 pods");
 });
 
 test("awkward names stay text in the page, the SVG, Mermaid and Markdown", async ({ lab }) => {

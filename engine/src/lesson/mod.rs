@@ -8,7 +8,10 @@ mod excerpt;
 mod expectation;
 mod file;
 mod gallery;
+mod goal;
+mod link;
 mod measure;
+mod quiz;
 mod read;
 mod share;
 mod trial;
@@ -16,16 +19,18 @@ mod verify;
 pub mod view;
 
 pub use draft::draft;
+pub use expectation::Expectation;
 pub use gallery::read_gallery;
+pub use quiz::quiz;
 pub use read::MOST_BYTES;
 pub use share::share;
 
-use expectation::Expectation;
 use trial::PageStep;
 use view::PageView;
 
 pub struct Lesson {
     title: String,
+    is_quiz: bool,
     pages: Vec<LessonPage>,
     to_try: String,
 }
