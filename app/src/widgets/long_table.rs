@@ -39,8 +39,9 @@ pub fn long_table<V: IntoView + 'static>(
             class="table-scroll long"
             tabindex="0"
             style=("--row", height(1))
-            style=("--above", move || height(first.get()))
             style=("--undrawn", height(length - MOST_DRAWN_ROWS))
+            // Last, since it reads the scroll position, which a table short of its height would lose.
+            style=("--above", move || height(first.get()))
             node_ref=scroller
             on:scroll=move |_| scrolled.notify()
         >
