@@ -168,7 +168,7 @@ test("presenting enlarges the picture and holds back each result", async ({ lab,
   await expect(lab.editor()).toBeHidden();
   await expect.poll(width).toBeGreaterThan(usual * 1.1);
   for (const [title, spread] of [
-    ["The constraint sees only what exists", "3-3"],
+    ["A zone needs a node to count", "3-3"],
     ["Ask for three", "1-1"],
   ] as const) {
     await expect(lessons.heading).toHaveText(title);
