@@ -6,7 +6,7 @@ use skewlab::playground::{ClusterSource, Recipe};
 
 use super::presets::{recipe_title, replace_cluster};
 use crate::state::Workspace;
-use crate::widgets::{Dialog, Toaster, count};
+use crate::widgets::{Dialog, Toaster, checkbox, count};
 
 #[component]
 pub fn Generator(open: RwSignal<bool>) -> impl IntoView {
@@ -38,14 +38,6 @@ pub fn Generator(open: RwSignal<bool>) -> impl IntoView {
             </label>
         }
     };
-    let option = |label: &'static str, chosen: RwSignal<bool>| {
-        view! {
-            <label class="check">
-                <input type="checkbox" bind:checked=chosen />
-                {label}
-            </label>
-        }
-    };
     let generate = move |event: SubmitEvent| {
         event.prevent_default();
         let recipe = recipe();
@@ -67,8 +59,8 @@ pub fn Generator(open: RwSignal<bool>) -> impl IntoView {
                         {field("Nodes in a rack", nodes)}
                     </Show>
                 </div>
-                <div class="field">{option("Group the nodes in racks", has_racks)}</div>
-                <div class="field">{option("Give each node 8 GPUs", has_gpus)}</div>
+                <div class="field">{checkbox("Group the nodes in racks", has_racks)}</div>
+                <div class="field">{checkbox("Give each node 8 GPUs", has_gpus)}</div>
                 {move || refusal.get().map(|reason| view! { <p class="refusal" role="alert">{reason}</p> })}
                 <div class="dialog-foot">
                     <span class="muted">{total}</span>

@@ -9,7 +9,7 @@ use skewlab::playground::sharing::{Content, Share, ShareOptions, Shared};
 use super::{Navigation, site_url};
 use crate::browser::save;
 use crate::engine::{Engine, EngineError};
-use crate::widgets::{Dialog, Icon, Toast, Toaster, notice};
+use crate::widgets::{Dialog, Icon, Toast, Toaster, checkbox, notice};
 
 const TOO_LONG: &str =
     "This is too long for a link. Send the file instead: it opens when dropped on this page.";
@@ -192,18 +192,10 @@ fn iframe(share: ShareState, fragment: String) -> impl IntoView {
             site_url("embed.html")
         )
     });
-    let option = |label: &'static str, chosen: RwSignal<bool>| {
-        view! {
-            <label class="check">
-                <input type="checkbox" bind:checked=chosen />
-                {label}
-            </label>
-        }
-    };
     view! {
         {copyable(share, "Embed", "the iframe", "A live figure for your own page.", snippet)}
         <div class="share-options">
-            {option("Play at once", autoplay)} {option("Editable manifest", editable)}
+            {checkbox("Play at once", autoplay)} {checkbox("Editable manifest", editable)}
         </div>
     }
 }

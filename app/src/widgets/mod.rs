@@ -1,5 +1,6 @@
 //! Pieces that know nothing of scenarios.
 
+mod checkbox;
 mod dialog;
 mod diff;
 mod icon;
@@ -13,6 +14,7 @@ mod tabs;
 mod toast;
 mod words;
 
+pub use checkbox::checkbox;
 pub use dialog::Dialog;
 pub use diff::diff;
 pub use icon::{Icon, IconButton};
