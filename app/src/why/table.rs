@@ -1,16 +1,24 @@
 //! The tables of the working.
 
 use leptos::prelude::*;
-use skewlab::playground::WorkingTable;
+use skewlab::playground::{WorkingPart, WorkingTable};
 
 use crate::state::Viewpoint;
-use crate::widgets::{MOST_DRAWN_ROWS, count, long_table, table};
+use crate::widgets::{MOST_DRAWN_ROWS, count, long_table, prose, table};
 
 pub fn cells(values: impl IntoIterator<Item = impl ToString>) -> impl IntoView {
     values.into_iter().map(|value| view! { <td>{value.to_string()}</td> }).collect_view()
 }
 
-pub fn titled(WorkingTable { title, head, rows }: WorkingTable) -> impl IntoView {
+pub fn part(part: WorkingPart) -> impl IntoView {
+    match part {
+        WorkingPart::Heading(text) => view! { <h3>{text}</h3> }.into_any(),
+        WorkingPart::Sentence(text) => view! { <p>{prose(&text)}</p> }.into_any(),
+        WorkingPart::Table(table) => titled(table).into_any(),
+    }
+}
+
+fn titled(WorkingTable { title, head, rows }: WorkingTable) -> impl IntoView {
     let rows =
         rows.into_iter().map(|row| view! { <tr class="words">{cells(row)}</tr> }).collect_view();
     view! {

@@ -68,9 +68,9 @@ fn causes(why: Why, highlights: Option<Highlights>) -> impl IntoView {
 
 fn tables(why: Why, highlights: Option<Highlights>) -> impl IntoView {
     view! {
+        {why.working.into_iter().map(table::part).collect_view()}
         {why.filter.map(|filter| filter::filter(filter, highlights))}
         {why.scores.map(scores::scores)}
-        {why.table.map(table::titled)}
         {(!why.output.is_empty()).then(|| verbatim("Output", why.output.join("\n")))}
     }
 }

@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
 use super::{
-    Cluster, Counts, Failure, LiveClaim, LiveNode, LivePod, LivePodClass, LiveRevision,
-    LiveWorkload, Load, NodeId, PodClass, PodFacts, PodId, PodOnNode, Revision, RevisionId, Status,
-    WorkloadId,
+    Cluster, Counts, Failure, FleetEvent, LiveClaim, LiveNode, LivePod, LivePodClass, LiveRevision,
+    LiveWorkload, Load, NodeId, NodeStage, PodClass, PodFacts, PodId, PodOnNode, Revision,
+    RevisionId, Status, WorkloadId,
 };
 use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Workload};
 
@@ -14,6 +14,7 @@ pub enum Event {
     NodeSet(NodeId, Rc<Node>),
     NodeDeleted(NodeId),
     NodeDown(NodeId, bool),
+    Fleet(Box<FleetEvent>),
     PodClassAdded(Rc<PodClass>),
     PodCreated(Rc<PodFacts>, Status),
     PodChanged(PodId, Status),
@@ -52,9 +53,11 @@ impl Cluster {
             Event::NodeDeleted(id) => {
                 self.nodes[*id].exists = false;
                 self.node_order.retain(|listed| listed != id);
+                self.fleet.arriving.remove(id);
                 notify(ClusterChange::Topology);
             }
             Event::NodeDown(id, down) => self.nodes[*id].down = *down,
+            Event::Fleet(event) => self.change_fleet(event).into_iter().for_each(notify),
             Event::PodClassAdded(class) => {
                 self.classes.push(LivePodClass {
                     class: class.clone(),
@@ -121,16 +124,16 @@ impl Cluster {
 
     fn set_node(&mut self, id: NodeId, node: Rc<Node>) -> ClusterChange {
         if id == self.nodes.next_id() {
-            let place =
-                self.node_order.partition_point(|listed| self.nodes[*listed].node.name < node.name);
-            self.node_order.insert(place, id);
             self.nodes.push(LiveNode {
                 down: !node.ready,
                 node,
                 exists: true,
                 pods: Vec::new(),
                 load: Load::default(),
+                machine: None,
+                stage: NodeStage::default(),
             });
+            self.list_node(id);
             return ClusterChange::Topology;
         }
         let old = std::mem::replace(&mut self.nodes[id].node, node);
@@ -140,6 +143,12 @@ impl Cluster {
         } else {
             ClusterChange::Topology
         }
+    }
+
+    pub(super) fn list_node(&mut self, id: NodeId) {
+        let name = self.node_name(id);
+        let place = self.node_order.partition_point(|listed| self.node_name(*listed) < name);
+        self.node_order.insert(place, id);
     }
 
     fn create_pod(

@@ -3,6 +3,7 @@
 mod attachment;
 mod budget;
 mod event;
+mod fleet;
 mod ids;
 mod naming;
 mod node;
@@ -13,6 +14,7 @@ mod workload;
 pub use attachment::ClaimUse;
 pub use budget::BudgetStatus;
 pub use event::{ClusterChange, Event};
+pub use fleet::*;
 pub use ids::*;
 pub use naming::replica_pin_name;
 pub use node::*;
@@ -41,6 +43,7 @@ pub struct Cluster {
     pub referenced: Rc<ReferencedObjects>,
     pub storage: Storage,
     pub claim_uses: BTreeMap<Namespaced, ClaimUse>,
+    pub fleet: Fleet,
 }
 
 impl Cluster {

@@ -1,18 +1,21 @@
 use std::rc::Rc;
 
-use super::{PodClass, PodClassId, PodId};
+use super::{Machine, NodeStage, PodClass, PodClassId, PodId};
 use crate::model::{HostPort, Namespaced, Node, PodSpec, Resources, Text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LiveNode {
     pub node: Rc<Node>,
-    /// False once deleted, and for a node that only a pod's `nodeName` knows.
+    /// False until it registers, once deleted, and for a node that only a pod's `nodeName` knows.
     pub exists: bool,
     /// Its kubelet does not run, whether or not the control plane has noticed.
     pub down: bool,
     /// The pods that hold room on it, terminating ones included.
     pub pods: Vec<PodId>,
     pub load: Load,
+    /// Present if it belongs to an autoscaler.
+    pub machine: Option<Rc<Machine>>,
+    pub stage: NodeStage,
 }
 
 /// What a node's pods take up.

@@ -70,6 +70,12 @@ impl super::Cluster {
         })
     }
 
+    /// Whether it is a DaemonSet's pod or a static one, which no drain moves.
+    pub fn is_tied_to_node(&self, pod: PodId) -> bool {
+        let owner = self.workloads[self.pods[pod].facts.workload].spec.controller_kind();
+        matches!(owner, Some("DaemonSet" | "Node"))
+    }
+
     /// The revisions that a rollback can return to, and the current one, by rising number.
     pub fn history(&self, workload: WorkloadId) -> Vec<RevisionId> {
         let mut kept = self.workloads[workload].revisions.clone();

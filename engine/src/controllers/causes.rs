@@ -1,6 +1,6 @@
 //! Why a drain or a rollout is stuck, as a chain of causes, each following from the next.
 
-use super::Context;
+use super::{Context, EvictionRefusal};
 use crate::cluster::{BudgetStatus, PodId};
 use crate::model::{Budget, words};
 use crate::scheduler::PendingCause;
@@ -47,12 +47,25 @@ pub(super) fn unready_chain(context: &Context, pods: &[PodId]) -> Option<Vec<Str
     Some(vec![format!("{} is {state}{because}.", context.cluster.pods_heading(&[pod]))])
 }
 
+/// Why the pod's eviction is refused, if it is.
+pub(super) fn eviction_chain(context: &mut Context, pod: PodId) -> Option<Vec<String>> {
+    let refusal = context.eviction_refusal(pod)?;
+    let (because, deeper) = match &refusal {
+        EvictionRefusal::OverBudget(budget, status) => (
+            format!("the PodDisruptionBudget {} allows no disruption now", budget.name),
+            budget_chain(context, budget, *status),
+        ),
+        EvictionRefusal::SeveralBudgets => {
+            ("it has more than one PodDisruptionBudget".into(), Vec::new())
+        }
+    };
+    let title = context.cluster.pod_title(pod);
+    let first = format!("The eviction of {title} is refused, because {because}.");
+    Some([first, refusal.cause()].into_iter().chain(deeper).collect())
+}
+
 /// Why a budget has no disruption to give.
-pub(super) fn budget_chain(
-    context: &mut Context,
-    budget: &Budget,
-    status: BudgetStatus,
-) -> Vec<String> {
+fn budget_chain(context: &mut Context, budget: &Budget, status: BudgetStatus) -> Vec<String> {
     let covered = context
         .cluster
         .classes

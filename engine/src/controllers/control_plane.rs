@@ -120,6 +120,7 @@ impl ControlPlane {
             None => self.start = end,
         }
         self.context.phase = RunPhase::Commands;
+        self.context.fleet.cycle = Default::default();
         self.context.stuck.take()
     }
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use dyn_clone::DynClone;
 
-use super::{Context, DueTimer};
+use super::{Boot, Context, DueTimer, Removal};
 use crate::cluster::{NodeId, PodId, WorkloadId};
-use crate::model::{Kind, Node};
+use crate::model::{Kind, Node, Taint};
 
 /// A controller keeps its state in its own fields. It must be `Clone`, since a fork copies it.
 pub trait Controller: Any + DynClone {
@@ -57,6 +57,17 @@ pub enum Notification {
         old: Option<Rc<Node>>,
     },
     NodeDeleted(NodeId),
+    /// It has an id, and has not registered yet.
+    NodeLaunched {
+        node: NodeId,
+        boot: Boot,
+        startup_taints: Vec<Taint>,
+    },
+    /// A launched node is Ready.
+    NodeJoined(NodeId),
+    NodeRemovalBegan(NodeId, Removal),
+    /// Its removal is called off.
+    NodeKept(NodeId),
     NodeFailed(NodeId),
     NodeRecovered(NodeId),
     /// The workload has a new current revision.

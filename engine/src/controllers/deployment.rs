@@ -230,7 +230,7 @@ fn resize(context: &mut Context, revision: RevisionId, size: u32, why: &str) {
     .of(id)
     .about(pods);
     context.record_step(StepDescription {
-        working,
+        working: working.into_iter().map(super::StepWorking::Table).collect(),
         records: vec![KubernetesEvent::normal(
             "ScalingReplicaSet",
             InvolvedObject::Workload(id),

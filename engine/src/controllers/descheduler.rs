@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{ActionKind, Context, Controller, StepDescription, StepTable};
+use super::{ActionKind, Context, Controller, StepDescription};
 use crate::cluster::{NodeId, PodClass, PodClassId, PodId};
 use crate::model::{Node, Text, TopologySpreadConstraint, keys, words};
 use crate::scheduler::Rejection;
@@ -107,17 +107,9 @@ impl Descheduler {
             (evicted, wanted) if evicted == wanted => format!("It evicts {} from the fullest domains. The scheduler alone places the replacements.", words::count(evicted, "pod")),
             (evicted, wanted) => format!("It wants {} moved, and budgets allow {evicted}.", words::count(wanted, "pod")),
         };
-        rows.truncate(20);
-        let working = (!rows.is_empty()).then_some(StepTable {
-            title: "The descheduler's plan",
-            head: &["Constraint", "Now", "Planned"],
-            rows,
-        });
-        StepDescription {
-            output,
-            working,
-            ..StepDescription::new(ActionKind::Command, "", summary).about(marked)
-        }
+        let description = StepDescription::new(ActionKind::Command, "", summary).about(marked);
+        let head = ["Constraint", "Now", "Planned"];
+        StepDescription { output, ..description.table("The descheduler's plan", &head, rows) }
     }
 }
 

@@ -135,35 +135,10 @@ impl DrainController {
         let Some(current) = self.drain.as_mut().and_then(|drain| drain.current.take()) else {
             return false;
         };
-        let chain = match current
-            .refused
-            .first()
-            .and_then(|pod| Some((*pod, context.eviction_refusal(*pod)?)))
-        {
-            Some((pod, refusal)) => {
-                let because = match &refusal {
-                    EvictionRefusal::OverBudget(budget, _) => {
-                        format!("the PodDisruptionBudget {} allows no disruption now", budget.name)
-                    }
-                    EvictionRefusal::SeveralBudgets => {
-                        "it has more than one PodDisruptionBudget".into()
-                    }
-                };
-                let mut chain = vec![
-                    format!(
-                        "The eviction of {} is refused, because {because}.",
-                        context.cluster.pod_title(pod)
-                    ),
-                    refusal.cause(),
-                ];
-                if let EvictionRefusal::OverBudget(budget, status) = &refusal {
-                    chain.extend(causes::budget_chain(context, budget, *status));
-                }
-                chain
-            }
-            None => causes::unready_chain(context, &current.evicted)
-                .unwrap_or_else(|| vec!["The --timeout passed before it was empty.".into()]),
-        };
+        let chain = (current.refused.first())
+            .and_then(|pod| causes::eviction_chain(context, *pod))
+            .or_else(|| causes::unready_chain(context, &current.evicted))
+            .unwrap_or_else(|| vec!["The --timeout passed before it was empty.".into()]);
         let error = match current.refused.first() {
             Some(&pod) => format!(
                 "error when evicting pods/{:?} -n {:?}: global timeout reached",

@@ -16,7 +16,10 @@ mod descheduler;
 mod drain;
 mod job;
 mod kubelet;
+mod node_cycle;
+mod node_launch;
 mod node_lifecycle;
+mod node_removal;
 mod pod_gc;
 mod queue;
 mod refusal_report;
@@ -33,7 +36,7 @@ mod testing;
 pub use adoption::install;
 pub use applied_nodes::AppliedNodes;
 pub use cloud_node::CloudNodeController;
-pub use context::Context;
+pub use context::{Boot, Context, Deadline, NewNode, Removal};
 pub use control_plane::ControlPlane;
 pub use descheduler::Descheduler;
 pub use drain::{DrainController, DrainFlags};
@@ -53,6 +56,8 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(attach_detach::AttachDetachController::default()),
         Box::new(kubelet::Kubelet::new(timing)),
         Box::new(node_lifecycle::NodeLifecycleController::default()),
+        Box::new(node_launch::NodeLauncher::default()),
+        Box::new(node_removal::NodeRemover::default()),
         Box::new(taint_eviction::TaintEvictionController::default()),
         Box::new(pod_gc::PodGcController),
         Box::new(job::JobController::default()),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::{ActionKind, Context, Controller, StepDescription, StepTable};
+use super::{ActionKind, Context, Controller, StepDescription, StepTable, StepWorking};
 use crate::cluster::{Event, PodId, RevisionId, Table, WorkloadId};
 use crate::model::{Kind, Phase, StableHash, words};
 
@@ -73,10 +73,7 @@ fn record_surplus(
         title,
         "The ReplicaSet has more pods than it wants. Zones do not affect which are deleted.",
     );
-    context.record_step(StepDescription {
-        working: Some(working),
-        ..description.of(workload).about(pods)
-    });
+    context.record_step(description.of(workload).about(pods).with(StepWorking::Table(working)));
 }
 
 /// Returns the pods that were created or, with their ranking, those that were deleted.
@@ -127,7 +124,7 @@ fn remove_surplus(
     let rows: Vec<_> = ranked.iter().enumerate().take(RANKED_ROWS).map(row).collect();
     let victims: Vec<_> = victims.iter().map(|victim| victim.pod).collect();
     victims.iter().for_each(|pod| context.delete_pod(*pod));
-    (victims, StepTable { title: "Scale-down order", head: &["Pod", "Node", "Verdict"], rows })
+    (victims, StepTable::new("Scale-down order", &["Pod", "Node", "Verdict"], rows))
 }
 
 /// Neighbours are counted once, not again after each victim.

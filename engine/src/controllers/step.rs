@@ -1,7 +1,9 @@
 //! What the player steps through.
 
-use crate::cluster::{NodeId, PodId, WorkloadId};
-use crate::model::Span;
+use crate::cluster::{Autoscaler, NodeId, PodId, WorkloadId};
+use crate::model::{Span, Text};
+
+pub const MOST_TABLE_ROWS: usize = 24;
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -32,8 +34,11 @@ pub enum ActionKind {
     Delete,
     Drain,
     Evict,
+    Launch,
     Node,
     Ready,
+    Refuse,
+    Remove,
     Scale,
     Stop,
     Stuck,
@@ -49,18 +54,59 @@ pub struct StepDescription {
     pub workload: Option<WorkloadId>,
     /// Causes, each following from the next.
     pub chain: Vec<String>,
-    pub working: Option<StepTable>,
+    pub working: Vec<StepWorking>,
     /// What kubectl prints.
     pub output: Vec<String>,
     pub records: Vec<KubernetesEvent>,
     pub span: Option<Span>,
 }
 
+/// One part of how a step was decided.
+#[derive(Clone, Debug)]
+pub enum StepWorking {
+    Sentence(String),
+    Table(StepTable),
+    /// The scheduler's own counts are set beside these when the step is shown.
+    Domains(DomainsSeen),
+}
+
 #[derive(Clone, Debug)]
 pub struct StepTable {
-    pub title: &'static str,
-    pub head: &'static [&'static str],
+    pub title: String,
+    pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl StepTable {
+    /// Takes only as many rows as are shown.
+    pub fn new(
+        title: impl Into<String>,
+        head: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            head: head.iter().map(ToString::to_string).collect(),
+            rows: rows.into_iter().take(MOST_TABLE_ROWS).collect(),
+        }
+    }
+}
+
+/// How an autoscaler counts for a pod's spread constraint on `key`.
+#[derive(Clone, Debug)]
+pub struct DomainsSeen {
+    pub by: Autoscaler,
+    pub pod: PodId,
+    pub key: Text,
+    pub domains: Vec<DomainSeen>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DomainSeen {
+    pub name: Text,
+    pub count: i32,
+    /// A few words, or none: "no such instance type".
+    pub note: String,
 }
 
 /// A Kubernetes Event.
@@ -90,6 +136,30 @@ impl StepDescription {
 
     pub fn about(self, pods: Vec<PodId>) -> Self {
         Self { pods, ..self }
+    }
+
+    pub fn sentence(self, text: impl Into<String>) -> Self {
+        self.with(StepWorking::Sentence(text.into()))
+    }
+
+    /// A table without rows is left out.
+    pub fn table(
+        self,
+        title: impl Into<String>,
+        head: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        let table = StepTable::new(title, head, rows);
+        if table.rows.is_empty() { self } else { self.with(StepWorking::Table(table)) }
+    }
+
+    pub fn domains(self, seen: DomainsSeen) -> Self {
+        self.with(StepWorking::Domains(seen))
+    }
+
+    pub fn with(mut self, part: StepWorking) -> Self {
+        self.working.push(part);
+        self
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Objects {
     pub workloads: Vec<Workload>,
     pub budgets: Vec<Budget>,
     pub referenced: ReferencedObjects,
+    /// It has a NodePool or a NodeGroup, so it needs no Nodes to start from.
+    pub can_launch_nodes: bool,
 }
 
 /// A namespace and a name.

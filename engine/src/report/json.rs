@@ -11,6 +11,7 @@ use crate::kubectl;
 use crate::model::{Code, Diagnostic, Location, Node, Severity, Source};
 use crate::scheduler::NodeResult;
 use crate::simulation::{Ending, Replay, Run};
+use crate::view::{WorkingPart, working};
 
 /// Says which file a line of the joined manifests came from, and which line of it that is.
 pub type FileOfLine<'a> = &'a dyn Fn(u32) -> (Option<&'a str>, u32);
@@ -59,6 +60,8 @@ struct JsonStep {
     pods: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     causes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    working: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     output: Vec<String>,
 }
@@ -160,6 +163,7 @@ fn json_step(run: &Run, replay: &mut Replay, number: u32, step: &Step) -> JsonSt
             message: Some(format!("{}. {}", description.title, description.summary)),
             pods: description.pods.iter().map(|pod| cluster.pod_key(*pod)).collect(),
             causes: description.chain.clone(),
+            working: working(cluster, description).iter().flat_map(WorkingPart::lines).collect(),
             output: kubectl::output::output_of_step(run, cluster, number, description),
             ..JsonStep::default()
         },

@@ -7,7 +7,7 @@ use crate::controllers::ActionKind;
 use crate::kubectl;
 use crate::model::{Diagnostic, Location, Source, words};
 use crate::simulation::{Ending, Replay, Run};
-use crate::view::{FrameRequest, Why};
+use crate::view::{FrameRequest, Why, WorkingPart};
 use crate::view::{frame, newest_pod};
 
 /// A longer run shows only its commands and what got stuck.
@@ -74,7 +74,7 @@ fn write_steps(run: &Run, out: &mut dyn Write) -> Result<()> {
             &mut replay,
             &FrameRequest { step, group_by: Some(Vec::new()), ..FrameRequest::default() },
         );
-        let Why { title, summary, chain, event, blockers, mut output, table, recorded, .. } =
+        let Why { title, summary, chain, event, blockers, mut output, working, recorded, .. } =
             shown.why;
         let time = if step > run.placement_steps {
             format!("[{}] ", words::duration(shown.time_ms))
@@ -109,10 +109,7 @@ fn write_steps(run: &Run, out: &mut dyn Write) -> Result<()> {
             .into_iter()
             .chain(blockers.into_iter().map(|blocker| blocker.text))
             .map(|cause| format!("- {cause}"));
-        let rows = table
-            .into_iter()
-            .flat_map(|table| table.rows)
-            .map(|row| format!("- {}", row.join(", ")));
+        let rows = working.iter().flat_map(WorkingPart::lines);
         let event = event.map(|event| format!("FailedScheduling: {event}"));
         let recorded = recorded.map(|said| {
             format!(

@@ -73,7 +73,8 @@ impl Input {
     }
 
     fn choose_nodes(&mut self, source: &ClusterSource) {
-        if self.has_pasted_nodes && *source == ClusterSource::Unchosen {
+        let needs_no_stand_in = self.has_pasted_nodes || self.reading.objects.can_launch_nodes;
+        if needs_no_stand_in && *source == ClusterSource::Unchosen {
             return;
         }
         if self.has_pasted_nodes {
@@ -104,6 +105,7 @@ impl Input {
             self.diagnostics.add(Diagnostic::warning(Code::NodesOnly, "Only Nodes are read from the cluster's text. Move its pods and workloads to the manifests."));
         }
         self.reading.objects.nodes = cluster.nodes;
+        self.reading.objects.can_launch_nodes |= cluster.can_launch_nodes;
     }
 
     fn review(&mut self, scenario: &Scenario) {
@@ -112,8 +114,9 @@ impl Input {
         if objects.nodes.len() > limits::NODES {
             diagnostics.add(Diagnostic::past_limit("nodes", limits::NODES));
         }
-        for (need, span) in needs::unmet(objects).into_iter().filter(|_| !objects.nodes.is_empty())
-        {
+        // An autoscaler may bring what no node has, and says why if it does not.
+        let is_fixed = !objects.nodes.is_empty() && !objects.can_launch_nodes;
+        for (need, span) in needs::unmet(objects).into_iter().filter(|_| is_fixed) {
             diagnostics.add(need.warning(&objects.nodes).at(span));
             let correction = need.correction(&objects.nodes);
             self.corrections.extend(correction.map(|(key, meant)| (key.into(), meant.into())));

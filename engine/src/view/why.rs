@@ -31,7 +31,7 @@ pub struct Why {
     pub scores: Option<Scores>,
     pub tie: Option<Tie>,
     /// A controller's working, such as the order of scale-down victims.
-    pub table: Option<WorkingTable>,
+    pub working: Vec<WorkingPart>,
     /// What kubectl prints, or the events that Kubernetes records.
     pub output: Vec<String>,
     /// The manifest lines that decided it.
@@ -110,9 +110,31 @@ pub struct Tie {
     pub reroll_seed: u64,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum WorkingPart {
+    Heading(String),
+    Sentence(String),
+    Table(WorkingTable),
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WorkingTable {
     pub title: String,
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl WorkingPart {
+    /// As lines of plain text.
+    pub fn lines(&self) -> Vec<String> {
+        match self {
+            Self::Heading(_) => Vec::new(),
+            Self::Sentence(text) => vec![text.clone()],
+            Self::Table(WorkingTable { title, head, rows }) => {
+                let rows =
+                    rows.iter().map(|row| format!("- {}", row.join(", ").trim_end_matches(", ")));
+                [format!("{title} ({}):", head.join(", "))].into_iter().chain(rows).collect()
+            }
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! What the recorded stories cannot show, since they hold only how a run ends.
 
 use skewlab::Simulation;
+use skewlab::playground::{WorkingPart, WorkingTable};
 
 use crate::support::*;
 
@@ -117,7 +118,9 @@ fn undo_returns_to_the_earlier_hash() {
 fn scale_down_gives_the_reason_for_each_victim() {
     let mut lab = Lab::new(&spread(7))
         .with(|scenario| scenario.commands = vec!["scale deploy/web --replicas=5".into()]);
-    let rows = lab.frame(9).why.table.unwrap().rows;
+    let WorkingPart::Table(WorkingTable { rows, .. }) = lab.frame(9).why.working.remove(0) else {
+        panic!("the working is a table")
+    };
     assert_eq!(
         rows.iter().map(|row| row[2].as_str()).take(3).collect::<Vec<_>>(),
         ["goes: its node has more of these pods", "goes: its node has more of these pods", "stays"]

@@ -3,6 +3,7 @@
 mod admission;
 mod claims;
 mod eviction;
+mod fleet;
 mod nodes;
 mod pods;
 mod revisions;
@@ -10,6 +11,7 @@ mod timers;
 
 pub use admission::spec_key;
 pub use eviction::EvictionRefusal;
+pub use fleet::{Boot, Deadline, NewNode, Removal};
 pub use timers::{DueTimer, Timer};
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -43,6 +45,7 @@ pub struct Context {
     /// Node names by pin name.
     pins: BTreeMap<String, Text>,
     registry: pods::PodRegistry,
+    pub(super) fleet: fleet::FleetState,
     pub(super) admission: admission::AdmissionState,
     /// The pods with the condition DisruptionTarget, of the Jobs that ask for it.
     disruption_targets: BTreeSet<PodId>,
@@ -82,6 +85,7 @@ impl Context {
             stuck: None,
             pins: BTreeMap::new(),
             registry: self.registry.clone(),
+            fleet: self.fleet.clone(),
             admission: self.admission.clone(),
             disruption_targets: self.disruption_targets.clone(),
         }

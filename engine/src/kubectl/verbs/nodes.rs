@@ -6,7 +6,7 @@ use crate::controllers::{CloudNodeController, Context, ControlPlane, DrainContro
 use crate::kubectl::suggest::{self, fixed};
 use crate::kubectl::targets::Targets;
 use crate::kubectl::{CommandLine, label_query};
-use crate::model::{Kind, Node};
+use crate::model::{Kind, Node, Operator, Text, keys};
 use crate::simulation::Update;
 
 const STILL_COUNTS: &str = "By default a cordoned node still counts as part of its spread domains.";
@@ -65,7 +65,11 @@ pub fn fail(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Up
     let summary =
         "The power is off, but Kubernetes knows nothing yet: it waits 50 s for a heartbeat.";
     let deletes = line.has("delete");
+    let zones = selected_zones(line)?;
     update(move |plane| {
+        for zone in zones {
+            plane.change(|context| context.set_zone_failed(zone, true));
+        }
         let printed = |name: &str| format!("node/{name} failed");
         let output = each_node(plane, &nodes, Context::fail_node, printed);
         for &node in nodes.iter().filter(|_| deletes) {
@@ -75,10 +79,28 @@ pub fn fail(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Up
     })
 }
 
+/// The zones that a command selects as a whole, by their label alone.
+fn selected_zones(line: &CommandLine) -> Checked<Vec<Text>> {
+    Ok(match &label_query::parse(line.value("selector").unwrap_or_default())?.0[..] {
+        [only]
+            if only.key == keys::ZONE
+                && matches!(only.operator, Operator::Equals | Operator::In) =>
+        {
+            only.values.to_vec()
+        }
+        _ => Vec::new(),
+    })
+}
+
 pub fn recover(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
     let nodes = Targets::of_nodes(words, line, cluster).nodes(cluster)?;
     let summary = "The kubelet reports again and the outage's taints are lifted. Pending pods are tried again, but no placed pod moves back.";
+    let zone_of = |node: &NodeId| cluster.nodes[*node].node.labels.get(keys::ZONE).cloned();
+    let zones: Vec<_> = nodes.iter().filter_map(zone_of).collect();
     update(move |plane| {
+        for zone in zones {
+            plane.change(|context| context.set_zone_failed(zone, false));
+        }
         let printed = |name: &str| format!("node/{name} recovered");
         description(summary, each_node(plane, &nodes, Context::recover_node, printed))
     })

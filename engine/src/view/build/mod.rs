@@ -15,8 +15,10 @@ mod status;
 mod tables;
 mod waits;
 mod why;
+mod working;
 
 pub use charts::charts;
 pub use frame::{description_of, frame, main_workload, newest_pod};
 pub use moments::{animated_steps, key_moments};
 pub use outline::outline;
+pub use working::working;

@@ -5,13 +5,14 @@ use std::collections::BTreeSet;
 use super::decision::Decision;
 use super::sentence;
 use super::tables::{filter, plugin_words, scores, tie};
+use super::working::{answers, working};
 use crate::cluster::{Cluster, LivePod, NodeId, PodId, PodOrigin};
 use crate::controllers::StepDescription;
 use crate::kubectl::output::output_of_step;
 use crate::model::{Phase, Plugin, Span, words};
 use crate::scheduler::{PendingCause, Rejection, grouped, reported};
 use crate::simulation::Run;
-use crate::view::{Blocker, DomainId, Recorded, Why, WorkingTable};
+use crate::view::{Blocker, DomainId, Recorded, Why};
 
 const MOST_OUTPUT_LINES: usize = 400;
 const HOLDS_ROOM: &str = "It holds its room on the node, and counts for spread like any other pod.";
@@ -69,11 +70,6 @@ pub fn of_description(
         let rest = output.split_off(MOST_OUTPUT_LINES).len();
         output.push(format!("… and {}", words::count(rest, "more line")));
     }
-    let table = description.working.clone().map(|working| WorkingTable {
-        title: working.title.into(),
-        head: working.head.iter().map(|&head| head.into()).collect(),
-        rows: working.rows,
-    });
     Why {
         title: description.title.clone(),
         pod: description
@@ -84,7 +80,7 @@ pub fn of_description(
         sentence: sentence::first_of(&description.summary),
         summary: description.summary.clone(),
         chain: description.chain.clone(),
-        table,
+        working: working(cluster, description),
         output,
         location: description.span.map(|span| run.input.locator.locate(span)),
         ..Why::default()
@@ -165,10 +161,13 @@ pub fn of_decision(run: &Run, decision: &Decision, all_rows: bool) -> Why {
         let is_tried = decision.is_attempt || cluster.pods[*pod].status.attempts > 0;
         let title =
             format!("{heading} {}", if is_tried { "is Pending" } else { "would be Pending" });
-        let sentence = sentence::first_of(&cause.summary);
+        // With an autoscaler, the question is why no node comes.
+        let (refusals, working) = answers(run, cluster, *pod);
+        let sentence = refusals.into_iter().next();
         return Why {
             title,
-            sentence,
+            sentence: sentence.unwrap_or_else(|| sentence::first_of(&cause.summary)),
+            working,
             summary: cause.summary,
             blockers: blockers.collect(),
             event,
