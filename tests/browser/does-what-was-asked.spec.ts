@@ -171,6 +171,21 @@ test("a double click on Apply applies the fix once, and says so", async ({ lab }
   await expect(lab.message).toContainText("Applied");
 });
 
+test("the fixes of an older text are switched off until the advice is new", async ({ lab }) => {
+  await lab.openTab("Advice");
+  const apply = lab.page.getByRole("button", { name: "Apply: Add matchLabelKeys" });
+  await expect(apply).toBeEnabled();
+  const watch = await apply.evaluateHandle((button) => ({
+    next: new Promise<string | null>((done) => {
+      const report = () => done(button.getAttribute("aria-disabled"));
+      new MutationObserver(report).observe(button, { attributeFilter: ["aria-disabled"] });
+    }),
+  }));
+  await lab.paste(BLOCKED_BY_TAINT);
+  expect(await watch.evaluate(({ next }) => next)).toBe("true");
+  await expect(lab.page.getByRole("button", { name: /^Apply: Add a node/ })).toBeEnabled();
+});
+
 test("an embed's way out follows the step while it plays", async ({ page, site }) => {
   await page.goto(`${site.url}embed.html?autoplay${fragment({ manifests: EXAMPLE })}`);
   const link = page.getByRole("link", { name: "Open in Skewlab" });

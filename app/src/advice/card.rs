@@ -93,6 +93,7 @@ fn fix(advice_state: AdviceState, fix: Fix, is_first: bool, is_in_tab: bool) -> 
                 class="button"
                 class:primary=is_first
                 aria-label=label
+                aria-disabled=move || advice_state.is_outdated().then_some("true")
                 on:click=move |_| advice_state.apply(id, applied.clone())
             >
                 "Apply"

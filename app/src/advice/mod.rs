@@ -92,7 +92,11 @@ pub fn BestFix() -> impl IntoView {
         Some(view! {
             <p class="best-fix">
                 <span title=gains.join(". ")>"Best fix: " <strong>{title}</strong></span>
-                <button class="button primary" on:click=move |_| advice_state.apply(id, applied.clone())>
+                <button
+                    class="button primary"
+                    aria-disabled=move || advice_state.is_outdated().then_some("true")
+                    on:click=move |_| advice_state.apply(id, applied.clone())
+                >
                     "Apply the fix"
                 </button>
             </p>

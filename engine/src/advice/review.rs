@@ -162,8 +162,10 @@ impl Review {
             && (self.unanalysed.is_empty() || self.analysis_work > MOST_WORK_ON_ANALYSES)
     }
 
-    /// The advice so far: Pending pods, then other warnings, then notes.
+    /// The advice so far: Pending pods, then other warnings, then notes. Fixes come only with the
+    /// whole list, so that no button moves or changes under the pointer.
     pub fn list(&self, run: &Run) -> AdviceList {
+        let is_whole = self.has_analysed() && self.settled == self.reviewed.len();
         let mut ranked = [Vec::new(), Vec::new(), Vec::new()];
         for reviewed in &self.reviewed {
             let mut offered = Vec::new();
@@ -172,7 +174,8 @@ impl Review {
                     Severity::Note => 2,
                     _ => finding.pending.is_empty().into(),
                 };
-                ranked[rank].push(reviewed.advice(run, finding, &mut offered));
+                let fixes = is_whole.then(|| reviewed.fixes(finding, &mut offered));
+                ranked[rank].push(reviewed.advice(run, finding, fixes.unwrap_or_default()));
             }
         }
         let omissions = [
@@ -188,7 +191,7 @@ impl Review {
         AdviceList {
             items: ranked.into_iter().flatten().collect(),
             left_out: omitted.map(sentence).collect(),
-            is_whole: self.has_analysed() && self.settled == self.reviewed.len(),
+            is_whole,
         }
     }
 }
@@ -207,7 +210,7 @@ impl WorkloadResult {
 }
 
 impl ReviewedWorkload {
-    fn advice(&self, run: &Run, finding: &Finding, offered: &mut Vec<u32>) -> Advice {
+    fn advice(&self, run: &Run, finding: &Finding, fixes: Vec<Fix>) -> Advice {
         let cluster = run.cluster();
         let nodes = finding.nodes.iter().map(|node| cluster.node_name(*node).to_string());
         let pending = finding.pending.iter().map(|pod| cluster.pod_key(*pod));
@@ -226,7 +229,7 @@ impl ReviewedWorkload {
             pending: pending.take(MOST_NAMES).collect(),
             step: finding.step,
             commands: finding.commands.clone(),
-            fixes: self.fixes(finding, offered),
+            fixes,
         }
     }
 
