@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::decision::Decision;
 use super::frame::{description_of, newest_pod};
 use super::{sentence, why};
-use crate::cluster::{Cluster, Failure, PodId, WorkloadId};
+use crate::cluster::{Cluster, Failure, PodId, Table, WorkloadId};
 use crate::controllers::{ActionKind, StepDescription};
 use crate::model::{keys, words};
 use crate::simulation::{CommandRun, Ending, Run};
@@ -151,12 +151,16 @@ fn spread_key(cluster: &Cluster, workload: WorkloadId) -> &str {
 
 /// In the picture's order. Empty if a pod is on a node without the label, since the sum would be wrong.
 fn ready_pods_by(cluster: &Cluster, workload: WorkloadId, key: &str) -> Vec<u32> {
+    let mut on_node = Table::filled(cluster.nodes.len(), 0);
+    for pod in &cluster.workloads[workload].pods {
+        let status = &cluster.pods[*pod].status;
+        if let Some(node) = status.node.filter(|_| status.is_active() && status.is_ready()) {
+            on_node[node] += 1;
+        }
+    }
     let mut counts = BTreeMap::new();
-    for (_, live) in cluster.live_nodes() {
-        let is_counted = |pod: &PodId| {
-            cluster.pods[*pod].facts.workload == workload && cluster.pods[*pod].status.is_ready()
-        };
-        let pods = cluster.active(&live.pods).filter(is_counted).count() as u32;
+    for (node, live) in cluster.live_nodes() {
+        let pods = on_node[node];
         match live.node.labels.get(key) {
             Some(domain) => *counts.entry(domain).or_default() += pods,
             None if pods > 0 => return Vec::new(),

@@ -21,12 +21,7 @@ pub fn workloads(
             replicas,
             available: counts.available,
             pending: counts.unplaced,
-            placed: is_placing.then(|| {
-                cluster
-                    .active(&live.pods)
-                    .filter(|pod| cluster.pods[*pod].status.node.is_some())
-                    .count() as u32
-            }),
+            placed: is_placing.then_some(counts.active - counts.unplaced),
             target: (!spec.kind.is_bare()).then(|| spec.target()),
             can_scale: spec.kind.can_scale(),
             can_roll: spec.kind.can_roll(),
