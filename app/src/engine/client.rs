@@ -7,7 +7,7 @@ use std::rc::Rc;
 use futures_channel::oneshot;
 use js_sys::{Array, ArrayBuffer, ArrayBufferOptions, Uint8Array};
 use leptos::prelude::*;
-use skewlab::playground::{AnyRequest, Refusal, Request};
+use skewlab::playground::{AnyRequest, Refusal, Request, SharedText};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent, Worker, WorkerOptions, WorkerType};
 
@@ -70,6 +70,8 @@ struct Connection {
     worker: Worker,
     waiting: Waiting,
     dead: Rc<Cell<bool>>,
+    /// The last large manifests that were sent, which the worker keeps.
+    large_text: SharedText,
     _listener: Closure<dyn FnMut(Event)>,
 }
 
@@ -101,7 +103,7 @@ impl Connection {
         });
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));
         worker.set_onerror(Some(listener.as_ref().unchecked_ref()));
-        Some(Self { worker, waiting, dead, _listener: listener })
+        Some(Self { worker, waiting, dead, large_text: SharedText::default(), _listener: listener })
     }
 
     /// Posts the request and, apart from it, any large manifests.
@@ -109,12 +111,15 @@ impl Connection {
         let large = request.manifests_mut().filter(|text| text.is_large()).map(std::mem::take);
         let bytes = wire::encode(&request);
         let (message, moved) = (Array::of1(&bytes), Array::of1(&bytes.buffer()));
-        if let Some(text) = large {
+        if large.as_ref().is_some_and(|text| text.is_shared_with(&self.large_text)) {
+            message.push(&JsValue::NULL);
+        } else if let Some(text) = large {
             let resizable = ArrayBufferOptions::new(text.len());
             let bytes = Uint8Array::new(&ArrayBuffer::new_with_options(text.len(), &resizable));
             bytes.copy_from(text.as_bytes());
             message.push(&bytes);
             moved.push(&bytes.buffer());
+            self.large_text = text;
         }
         self.worker.post_message_with_transfer(&message, &moved).ok()?;
         let (sender, receiver) = oneshot::channel();

@@ -25,7 +25,7 @@ pub fn budget(min_available: u32) -> String {
 pub fn read(text: &str) -> Objects {
     let (mut locator, mut found) = (Locator::default(), Diagnostics::default());
     let reading = manifest::read(
-        text.into(),
+        text.to_owned(),
         Source::Manifests,
         Options::default(),
         &mut locator,

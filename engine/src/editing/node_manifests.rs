@@ -126,7 +126,7 @@ fn is_node(object: &ParsedObject) -> bool {
 impl NodeManifests {
     pub fn read(text: &str) -> EditResult<Self> {
         let (mut node_manifests, mut diagnostics) = (Self::default(), Diagnostics::default());
-        let text = &syntax::tidy(text.into(), Source::Nodes, &mut diagnostics);
+        let text = &syntax::tidy(text, Source::Nodes, &mut diagnostics);
         syntax::read(
             text,
             Source::Nodes,
@@ -188,11 +188,8 @@ pub fn adopt(scenario: &mut Scenario, joining: bool) -> EditResult<usize> {
     if !scenario.manifests.contains("Node") {
         return Ok(0);
     }
-    let text = syntax::tidy(
-        scenario.manifests.to_string(),
-        Source::Manifests,
-        &mut Diagnostics::default(),
-    );
+    let text = syntax::tidy(&scenario.manifests, Source::Manifests, &mut Diagnostics::default())
+        .into_owned();
     let (mut node_manifests, documents) = NodeManifests::of_pasted(&text);
     if node_manifests.is_incomplete && !node_manifests.nodes.is_empty() {
         return Err("Fix the error in the manifests first: their Nodes cannot all be read.".into());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::syntax;
 use crate::model::{Code, Diagnostic, Diagnostics, Location, Severity, Source, Span, words};
@@ -16,7 +17,7 @@ pub struct Locator {
 
 #[derive(Debug)]
 struct Indexed {
-    text: Rc<String>,
+    text: Arc<String>,
     milestones: Vec<(u32, u32)>,
 }
 
@@ -42,7 +43,7 @@ impl Indexed {
 }
 
 impl Locator {
-    pub fn add(&mut self, source: Source, text: Rc<String>) {
+    pub fn add(&mut self, source: Source, text: Arc<String>) {
         let mut milestones = vec![(1, 1)];
         for chunk in text.as_bytes().chunks_exact(STRIDE) {
             milestones.push(advance(milestones[milestones.len() - 1], chunk));

@@ -30,6 +30,9 @@ pub use references::check_references;
 pub use skipped::without_skipped;
 pub use tree::*;
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span, Text};
 
 /// Dumps all that a placement depends on.
@@ -77,7 +80,7 @@ pub struct Rewrite {
 
 /// Tidies a text and reads it. Spans point into the tidy text, which `locator` keeps.
 pub fn read(
-    text: String,
+    text: impl Into<Arc<String>>,
     source: Source,
     options: Options,
     locator: &mut Locator,
@@ -89,23 +92,26 @@ pub fn read(
 /// As `read`, with the namespace that `kubectl -n` gives.
 pub fn read_in(
     namespace: Option<Text>,
-    text: String,
+    text: impl Into<Arc<String>>,
     source: Source,
     options: Options,
     locator: &mut Locator,
     diagnostics: &mut Diagnostics,
 ) -> Reading {
+    let mut text: Arc<String> = text.into();
     if text.len() > limits::INPUT_BYTES {
         diagnostics.add(Diagnostic::past_limit("MB of input", limits::INPUT_BYTES >> 20));
         return Reading::default();
     }
-    let text = syntax::tidy(text, source, diagnostics);
+    if let Cow::Owned(tidied) = syntax::tidy(&text, source, diagnostics) {
+        text = tidied.into();
+    }
     let mut reader = reader::Reader::new(options);
     reader.namespace = namespace;
     syntax::read(&text, source, diagnostics, &mut |piece, diagnostics| {
         reader.take(piece, diagnostics)
     });
     indentation::find_causes(&text, source, diagnostics);
-    locator.add(source, text.into());
+    locator.add(source, text);
     reader.finish(diagnostics)
 }

@@ -60,11 +60,7 @@ impl Request for ApplyFix {
 }
 
 fn is_source_of(scenario: &Scenario, run: &Run) -> bool {
-    let tidy = syntax::tidy(
-        scenario.manifests.to_string(),
-        Source::Manifests,
-        &mut Diagnostics::default(),
-    );
+    let tidy = syntax::tidy(&scenario.manifests, Source::Manifests, &mut Diagnostics::default());
     tidy == run.input.locator.text(Source::Manifests)
         && scenario.cluster == run.scenario.cluster
         && scenario.commands == run.scenario.commands

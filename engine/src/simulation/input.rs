@@ -22,12 +22,12 @@ pub struct Input {
 }
 
 impl Input {
-    /// Takes the manifests out of the scenario, since they may be too large to copy.
+    /// Takes the manifests out of the scenario. The locator holds them from then on.
     pub fn read(scenario: &mut Scenario) -> Self {
         let (mut locator, mut diagnostics) = Default::default();
         let options = Options { is_whole_input: true, ..options_of(scenario) };
         let reading = manifest::read(
-            std::mem::take(&mut scenario.manifests).into(),
+            std::mem::take(&mut scenario.manifests),
             Source::Manifests,
             options,
             &mut locator,

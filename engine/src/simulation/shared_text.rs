@@ -50,6 +50,12 @@ impl From<SharedText> for String {
     }
 }
 
+impl From<SharedText> for Arc<String> {
+    fn from(text: SharedText) -> Self {
+        text.0
+    }
+}
+
 impl fmt::Display for SharedText {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self)

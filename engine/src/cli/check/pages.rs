@@ -1,7 +1,7 @@
 //! `skewlab check` on Markdown pages: each `skewlab` fence is a scenario of its own.
 
 use std::io::{self, Write};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::json;
 
@@ -50,7 +50,7 @@ impl PageReport {
     }
 
     fn of(Page { path, text }: Page, arguments: &CheckArguments, files: &mut Files) -> Self {
-        let (text, mut locator) = (Rc::new(text), Locator::default());
+        let (text, mut locator) = (Arc::new(text), Locator::default());
         locator.add(Source::Manifests, text.clone());
         let (fences, mut diagnostics, mut results) = (fences(&text), Vec::new(), 0);
         for fence in &fences {

@@ -5,7 +5,7 @@ mod hidden;
 mod places;
 mod write;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,11 @@ pub struct ObjectYaml {
 
 /// `None` unless the manifests hold objects from a cluster, and this workload. `typed` is the
 /// YAML as the user last wrote it, whose layout then stays.
-pub fn read(manifests: String, workload: &ObjectName, typed: Option<String>) -> Option<ObjectYaml> {
+pub fn read(
+    manifests: Arc<String>,
+    workload: &ObjectName,
+    typed: Option<String>,
+) -> Option<ObjectYaml> {
     let found = find::find(&manifests, workload)?;
     let yaml = typed.unwrap_or_else(|| match found.own_document(&manifests) {
         Some(document) => manifests[document.range()].into(),
@@ -33,8 +37,10 @@ pub fn read(manifests: String, workload: &ObjectName, typed: Option<String>) -> 
     });
     let object = ObjectName::of(&found.parsed.tree);
     let shown = parse(&yaml, &object).ok()?;
-    let places =
-        Places::new((&found.parsed.tree, &locator(manifests)), (&shown, &locator(yaml.clone())));
+    let places = Places::new(
+        (&found.parsed.tree, &locator(manifests)),
+        (&shown, &locator(yaml.clone().into())),
+    );
     Some(ObjectYaml { object, yaml, places })
 }
 
@@ -49,7 +55,9 @@ pub fn write(
         let found = find::find(manifests, object).ok_or_else(gone)?;
         Ok(write::replacement(manifests, &found, edited, yaml))
     });
-    replacement.map_err(|error| error.map_location(|span| locator(yaml.into()).locate(span)).into())
+    replacement.map_err(|error| {
+        error.map_location(|span| locator(yaml.to_owned().into()).locate(span)).into()
+    })
 }
 
 fn parse(yaml: &str, object: &ObjectName) -> Result<Tree, Box<Diagnostic>> {
@@ -72,8 +80,8 @@ fn parse(yaml: &str, object: &ObjectName) -> Result<Tree, Box<Diagnostic>> {
     }
 }
 
-fn locator(text: String) -> Locator {
+fn locator(text: Arc<String>) -> Locator {
     let mut locator = Locator::default();
-    locator.add(Source::Manifests, Rc::new(text));
+    locator.add(Source::Manifests, text);
     locator
 }

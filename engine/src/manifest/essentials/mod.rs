@@ -28,7 +28,7 @@ pub fn essentials(
     left_out: &mut LeftOut,
 ) -> Result<String, Box<Diagnostic>> {
     let mut diagnostics = Diagnostics::default();
-    let tidy = syntax::tidy(text.into(), Source::Manifests, &mut diagnostics);
+    let tidy = syntax::tidy(text, Source::Manifests, &mut diagnostics);
     let mut shortener = Shortener {
         options,
         names: Rc::default(),

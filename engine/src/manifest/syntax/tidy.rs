@@ -1,5 +1,6 @@
 //! Undoes what web pages and articles do to YAML. Lines keep their numbers.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::model::{Code, Diagnostic, Diagnostics, Source, Span};
@@ -7,30 +8,28 @@ use crate::model::{Code, Diagnostic, Diagnostics, Source, Span};
 const WIDE_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2003}', '\u{2002}'];
 const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{2060}'];
 
-pub fn tidy(mut text: String, source: Source, diagnostics: &mut Diagnostics) -> String {
-    if let Some(unframed) = super::frame::unframed(&text) {
-        text = unframed;
-    }
+pub fn tidy<'a>(text: &'a str, source: Source, diagnostics: &mut Diagnostics) -> Cow<'a, str> {
+    let mut text = super::frame::unframed(text).map_or(Cow::Borrowed(text), Cow::Owned);
     if !text.is_ascii() {
         if text.contains(INVISIBLE) {
-            text.retain(|c| !INVISIBLE.contains(&c));
+            text.to_mut().retain(|c| !INVISIBLE.contains(&c));
         }
         if let Some(index) = text.find(WIDE_SPACES) {
             let note = "The text has no-break spaces, which kubectl does not take as indentation. They were read as spaces.";
             diagnostics.add(
                 Diagnostic::note(Code::NoBreakSpace, note).at(Span::new(source, index..index + 1)),
             );
-            text = text.replace(WIDE_SPACES, " ");
+            text = text.replace(WIDE_SPACES, " ").into();
         }
     }
     if text.match_indices('\r').any(|(index, _)| text.as_bytes().get(index + 1) != Some(&b'\n')) {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     for dots in elisions(&text) {
         let note = "A line of dots was read as \"lines left out\" and skipped.";
         let span = Span::new(source, dots.start..dots.start + 3);
         diagnostics.add(Diagnostic::note(Code::Elision, note).at(span));
-        text.replace_range(dots.clone(), &format!("#..{}", " ".repeat(dots.len() - 3)));
+        text.to_mut().replace_range(dots.clone(), &format!("#..{}", " ".repeat(dots.len() - 3)));
     }
     text
 }

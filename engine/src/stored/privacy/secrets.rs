@@ -21,7 +21,7 @@ pub fn without_secrets(text: &str, left_out: &mut LeftOut) -> Read<String> {
         return Ok(text);
     }
     let diagnostics = &mut Diagnostics::default();
-    let tidy = syntax::tidy(text.clone(), Source::Manifests, diagnostics);
+    let tidy = syntax::tidy(&text, Source::Manifests, diagnostics);
     let (mut cuts, mut is_merged) = (Vec::new(), false);
     syntax::read(&tidy, Source::Manifests, diagnostics, &mut |object, _| {
         if is_secret(&object.tree) {
