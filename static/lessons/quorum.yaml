@@ -6,6 +6,7 @@ scenario:
     kind: StatefulSet
     metadata:
       name: db
+      annotations: {skewlab/quorum: "true"}
     spec:
       replicas: 3
       serviceName: db

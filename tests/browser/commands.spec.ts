@@ -63,7 +63,14 @@ test("a zone outage, started by keyboard, strands pods until it ends", async ({ 
 
 test("a StatefulSet shows when its majority is lost", async ({ lab }) => {
   const dock = new Dock(lab);
-  await lab.paste(deployment({ replicas: 3 }).replace("Deployment", "StatefulSet"));
+  const majority = `
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: web}
+spec: {minAvailable: 2, selector: {matchLabels: {app: web}}}
+`;
+  await lab.paste(deployment({ replicas: 3 }).replace("Deployment", "StatefulSet") + majority);
   await dock.chooseFor("zone-a", "Fail zone-a");
   await expect(dock.workloads).toContainText("majority up");
   await dock.chooseFor("zone-b", "Fail zone-b");

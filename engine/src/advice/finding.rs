@@ -21,6 +21,8 @@ pub struct Finding {
     /// The step that shows it, or the commands that would.
     pub step: Option<u32>,
     pub commands: Vec<String>,
+    /// The seed on which the commands show it, if the scenario's own does not.
+    pub seed: Option<u64>,
     pub candidates: Vec<CandidateFix>,
 }
 
@@ -36,6 +38,7 @@ impl Finding {
             pending: Vec::new(),
             step: None,
             commands: Vec::new(),
+            seed: None,
             candidates: Vec::new(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::finding::Finding;
 use super::fixes::{Patch, Trial, TrialResult};
-use super::view::{Advice, AdviceList, Fix};
+use super::view::{Advice, AdviceList, Fix, WorkloadName};
 use super::workload_analysis::{WorkloadAnalysis, WorkloadResult};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::model::{Severity, words};
@@ -224,6 +224,8 @@ impl ReviewedWorkload {
             diagnostic: finding.diagnostic.clone().map_location(locate),
             reason: finding.reason.clone(),
             workload: self.workload.0,
+            subject: WorkloadName::of(&cluster.workloads[self.workload].spec),
+            seed: finding.seed,
             related: finding.related.iter().copied().map(locate).collect(),
             nodes: nodes.take(MOST_NAMES).collect(),
             pending: pending.take(MOST_NAMES).collect(),

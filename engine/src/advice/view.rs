@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::diff::DiffLine;
-use crate::model::{Diagnostic, Location, Source};
+use crate::model::{Diagnostic, Location, Source, Workload};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AdviceList {
@@ -22,6 +22,7 @@ pub struct Advice {
     pub diagnostic: Diagnostic<Location>,
     pub reason: String,
     pub workload: u32,
+    pub subject: WorkloadName,
     /// Other lines that have a part in it.
     pub related: Vec<Location>,
     /// The same constraint in the workload's other Pod objects.
@@ -32,7 +33,27 @@ pub struct Advice {
     /// The step that shows it, or the commands that would.
     pub step: Option<u32>,
     pub commands: Vec<String>,
+    /// The seed on which the commands show it, if the scenario's own does not.
+    pub seed: Option<u64>,
     pub fixes: Vec<Fix>,
+}
+
+/// What tells a workload from the others, in any version of the manifests.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct WorkloadName {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+impl WorkloadName {
+    pub fn of(workload: &Workload) -> Self {
+        Self {
+            kind: workload.kind.name().into(),
+            namespace: workload.namespace.to_string(),
+            name: workload.name.to_string(),
+        }
+    }
 }
 
 /// A change whose re-run helped.
@@ -43,7 +64,10 @@ pub struct Fix {
     pub gains: Vec<String>,
     pub costs: Vec<String>,
     pub source: Source,
+    /// Empty for a fix that is only a command.
     pub diff: Vec<DiffLine>,
+    /// The kubectl lines that make the change in a running cluster. Empty for a manifest.
+    pub commands: Vec<String>,
 }
 
 impl Advice {

@@ -8,6 +8,7 @@ mod ids;
 mod naming;
 mod node;
 mod pod;
+mod quorum;
 mod storage;
 mod workload;
 

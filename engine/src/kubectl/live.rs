@@ -127,6 +127,7 @@ pub fn changed_workload(
         other_templates: old.other_templates.clone(),
         revision_key: old.revision_key,
         provenance: old.provenance,
+        has_quorum: old.has_quorum,
         stored: old.stored.clone(),
         span: old.span,
         ..new

@@ -15,6 +15,7 @@ mod verbs;
 
 pub use label_query::parse as parse_selector;
 pub use line::{CommandLine, first_line, with_manifests};
+pub use live::{strategy_field, template_path, workload as live_manifest};
 pub use private_patch::PatchTexts;
 pub use suggest::suggest;
 pub use text::{is_known, replace_arguments, split_at_manifests};

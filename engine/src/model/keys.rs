@@ -21,6 +21,9 @@ pub const JOB_UIDS: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controll
 pub const COMPLETION_INDEX: &str = "batch.kubernetes.io/job-completion-index";
 pub const ROLLOUT_HASH: &str = "rollouts-pod-template-hash";
 
+/// An annotation of a workload: "true" if it needs a majority of its pods, and "false" if not.
+pub const QUORUM: &str = "skewlab/quorum";
+
 pub const NOT_READY: &str = "node.kubernetes.io/not-ready";
 pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
 pub const UNSCHEDULABLE: &str = "node.kubernetes.io/unschedulable";

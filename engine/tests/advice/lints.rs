@@ -27,7 +27,6 @@ fn table() -> Vec<(&'static str, Severity, &'static str, String, String)> {
     let pinned = |key: &str, value: &str| {
         workload("Deployment", 4, &[hard(ZONE, "")], &format!("nodeSelector: {{{key}: {value}}},"))
     };
-    let members = |rules: &[String]| workload("StatefulSet", 3, rules, "");
     let roomy = || {
         node("a1", &format!("{ZONE}: zone-a,"), "", 64)
             + &nodes("b1 c1").replace("cpu: 8", "cpu: 1")

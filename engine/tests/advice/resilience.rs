@@ -199,7 +199,7 @@ fn with_several_workloads_each_section_names_its_own() {
     let scenario = Scenario::new(nodes("a1 b1 c1") + &web(6, &zonal) + &named("db", 3, &zonal));
     let survival =
         |workload| inquire_about(&scenario, Topic::Survival, workload).remove(0).headline;
-    assert_eq!(survival(None), "All workloads together: At worst 6 of 9 Ready pods are left");
+    assert_eq!(survival(None), "web: At worst 4 of 6 Ready pods are left");
     assert_eq!(survival(Some(0)), "web: At worst 4 of 6 Ready pods are left");
     assert_eq!(survival(Some(1)), "db: At worst 2 of 3 Ready pods are left");
     assert_eq!(

@@ -46,6 +46,12 @@ pub fn web(replicas: u32, rules: &[String]) -> String {
     workload("Deployment", replicas, rules, "")
 }
 
+/// A StatefulSet of three that says that it has a quorum.
+pub fn members(rules: &[String]) -> String {
+    workload("StatefulSet", 3, rules, "")
+        .replace("{name: web}", "{name: web, annotations: {skewlab/quorum: 'true'}}")
+}
+
 pub fn budget(name: &str, limit: &str) -> String {
     format!(
         "---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {{name: {name}}}\nspec: {{{limit}, selector: {{matchLabels: {{app: web}}}}}}\n"

@@ -28,7 +28,7 @@ fn rows_end_as_the_recorded_stories_do() {
 
 #[test]
 fn a_stateful_set_keeps_or_loses_its_majority() {
-    let members = workload("StatefulSet", 3, &[hard(ZONE, "")], "");
+    let members = members(&[hard(ZONE, "")]);
     assert_eq!(
         row(&(nodes("a1 b1 c1") + &members), "loss", "zone-c"),
         json!([2, 2, 0, null, true])
@@ -73,4 +73,48 @@ fn regions_are_rows_where_there_are_several() {
         |name: &str| node(name, &format!("topology.kubernetes.io/region: {name}-region,"), "", 8);
     let input = region("east") + &region("west") + &web(4, &[soft(HOST)]);
     assert_eq!(row(&input, "loss", "west-region"), json!([2, 4, 0, null, null]));
+}
+
+#[test]
+fn only_a_workload_with_a_quorum_can_lose_one() {
+    let set = |replicas| workload("StatefulSet", replicas, &[hard(ZONE, "")], "");
+    let operated =
+        |labels| set(3).replace("{labels: {app: web", &format!("{{labels: {{{labels}, app: web"));
+    let search = |config: &str| {
+        format!(
+            "---\n{{apiVersion: elasticsearch.k8s.elastic.co/v1, kind: Elasticsearch, \
+             metadata: {{name: logs}}, spec: {{nodeSets: [{{name: all, count: 3, config: {config}}}]}}}}"
+        )
+    };
+    let cases = [
+        (set(3), false),
+        (members(&[hard(ZONE, "")]), true),
+        (set(3) + &budget("web", "minAvailable: 2"), true),
+        (set(5) + &budget("web", "maxUnavailable: 2"), true),
+        (set(5) + &budget("web", "maxUnavailable: 1"), false),
+        (members(&[]).replace("'true'", "'false'") + &budget("web", "minAvailable: 2"), false),
+        (operated("strimzi.io/controller-role: 'true'"), true),
+        (operated("strimzi.io/controller-role: 'false'"), false),
+        (search("{}"), true),
+        (search("{node.roles: [data]}"), false),
+    ];
+    for (input, has_quorum) in cases {
+        let report = support::json("check", &[], &(nodes("a1 b1") + &input));
+        assert_eq!(report["survival"][0]["quorumHolds"] == false, has_quorum, "{input}");
+        assert_eq!(report.to_string().contains("quorum-at-risk"), has_quorum, "{input}");
+    }
+}
+
+#[test]
+fn a_row_has_each_workloads_own_figures_and_the_hardest_hit_comes_first() {
+    let search = workload("Deployment", 2, &[], &format!("nodeSelector: {{{ZONE}: zone-b}},"));
+    let input =
+        nodes("a1 b1 b2 c1") + &web(9, &[hard(ZONE, "")]) + &search.replace("web", "search");
+    let worst = &table(&input)[0];
+    assert_eq!(worst["name"], "zone-b");
+    let own = json!({"name": "search", "before": 2, "atOnce": 0, "after": 0, "pending": 2});
+    assert_eq!((&worst["workloads"][0], &worst["workloads"][1]["atOnce"]), (&own, &json!(6)));
+    let text = skewlab(&["check", "-"], &input).1;
+    let line = text.lines().find(|line| line.contains("lose zone zone-b")).unwrap();
+    assert!(line.contains("search") && line.contains("0 of 2"), "{text}");
 }

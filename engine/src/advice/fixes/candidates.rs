@@ -11,66 +11,101 @@ pub struct CandidateFix {
     pub title: String,
     /// A cost that no re-run shows. May be empty.
     pub caveat: &'static str,
-    pub fields: Vec<FieldChange>,
-    pub nodes: Vec<Tree>,
+    pub(super) change: Change,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Change {
+    Fields(Vec<FieldChange>),
+    NewNodes(Vec<Tree>),
+    /// They follow the scenario's own.
+    Commands(Vec<String>),
 }
 
 /// A field to write, or with no value to remove.
 #[derive(PartialEq)]
 pub struct FieldChange {
-    /// The position of the constraint that `path` starts from, or `None` for the pod's spec.
-    pub constraint: Option<usize>,
-    pub path: Vec<Text>,
-    pub value: Option<Tree>,
+    pub(super) base: FieldBase,
+    pub(super) path: Vec<Text>,
+    pub(super) value: Option<Tree>,
+}
+
+/// Where the path of a field starts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FieldBase {
+    /// The map that holds the pod template.
+    WorkloadSpec,
+    PodSpec,
+    /// With its position.
+    Constraint(usize),
 }
 
 impl CandidateFix {
+    /// Only changes of fields can be joined.
     pub fn and(mut self, other: Self) -> Self {
-        self.fields.extend(other.fields);
+        let (Change::Fields(own), Change::Fields(more)) = (&mut self.change, other.change) else {
+            return self;
+        };
+        own.extend(more);
         let (first, rest) = other.title.split_at(1);
         Self { title: format!("{} and {}{rest}", self.title, first.to_ascii_lowercase()), ..self }
     }
 }
 
-fn text(text: &str) -> Tree {
+pub fn text(text: &str) -> Tree {
     Tree::text(text, Span::default())
 }
 
-fn number(number: impl ToString) -> Tree {
+pub fn number(number: impl ToString) -> Tree {
     Tree::plain(number, Span::default())
 }
 
-fn list(items: Vec<Tree>) -> Tree {
+pub fn list(items: Vec<Tree>) -> Tree {
     Tree::list(items, Span::default())
 }
 
-fn map(entries: Vec<(&str, Tree)>) -> Tree {
+pub fn map(entries: Vec<(&str, Tree)>) -> Tree {
     Tree::map(entries, Span::default())
 }
 
-fn of_constraint(
+fn field(base: FieldBase, path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
+    Some(FieldChange { base, path: path.iter().copied().map(Text::from).collect(), value })
+}
+
+pub fn of_constraint(
     constraint: &SpreadConstraint,
     key: &str,
     value: Option<Tree>,
 ) -> Option<FieldChange> {
-    Some(FieldChange { constraint: Some(constraint.position?), path: vec![key.into()], value })
+    field(FieldBase::Constraint(constraint.position?), &[key], value)
 }
 
-fn of_spec(path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
-    Some(FieldChange {
-        constraint: None,
-        path: path.iter().copied().map(Text::from).collect(),
-        value,
-    })
+/// `path` starts in the pod's spec.
+pub fn of_spec(path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
+    field(FieldBase::PodSpec, path, value)
 }
 
-fn changing_fields(
+/// `path` starts beside the pod template.
+pub fn of_workload(path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
+    field(FieldBase::WorkloadSpec, path, value)
+}
+
+pub fn changing_fields(
     title: String,
     caveat: &'static str,
     fields: Vec<Option<FieldChange>>,
 ) -> Option<CandidateFix> {
     let fields: Vec<_> = fields.into_iter().flatten().collect();
-    (!fields.is_empty()).then_some(CandidateFix { title, caveat, fields, nodes: Vec::new() })
+    (!fields.is_empty()).then_some(CandidateFix { title, caveat, change: Change::Fields(fields) })
+}
+
+/// Each command is in kubectl's words, without its name.
+pub fn running(title: String, caveat: &'static str, commands: Vec<String>) -> Option<CandidateFix> {
+    (!commands.is_empty()).then_some(CandidateFix {
+        title,
+        caveat,
+        change: Change::Commands(commands),
+    })
 }
 
 pub fn honor_taints(context: &LintContext) -> Option<CandidateFix> {

@@ -2,8 +2,12 @@
 
 pub mod candidates;
 mod figures;
+mod live_patch;
 pub mod new_node;
 mod patch;
+mod pod_names;
+pub mod rollout;
+mod text_edit;
 mod trial;
 
 pub use candidates::CandidateFix;

@@ -1,6 +1,6 @@
 //! Candidate fixes that add nodes, each a copy of one that is open to the pod.
 
-use super::CandidateFix;
+use super::candidates::{CandidateFix, Change};
 use crate::advice::context::LintContext;
 use crate::cluster::NodeId;
 use crate::manifest::Tree;
@@ -58,7 +58,7 @@ fn added(context: &LintContext, key: &str, places: Vec<Labels>) -> Option<Candid
         true => format!("Add {what} like {}", model.name),
         false => format!("Add {what} like {} in {}", model.name, words::list(domains)),
     };
-    Some(CandidateFix { title, caveat, fields: Vec::new(), nodes })
+    Some(CandidateFix { title, caveat, change: Change::NewNodes(nodes) })
 }
 
 fn manifest(model: &Node, place: &Labels, name: &str) -> Tree {

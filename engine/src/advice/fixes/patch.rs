@@ -1,179 +1,74 @@
-//! A candidate fix as changes to whole lines of one of a scenario's texts.
+//! A candidate fix as a change to a scenario: to its texts, its commands, or both.
 
-use super::CandidateFix;
-use super::candidates::FieldChange;
-use crate::advice::diff::{DiffLine, Hunk, changed_middle, diff_of_hunks};
-use crate::cluster::{PodOrigin, WorkloadId};
-use crate::kubectl::{first_line, with_manifests};
-use crate::manifest::splice::{Splice, splice};
-use crate::manifest::{Tree, syntax};
-use crate::model::{Diagnostics, Source, Span, SpecLines};
-use crate::simulation::{ClusterSource, Run, Scenario};
-
-const CONTEXT_LINES: usize = 2;
+use super::candidates::{CandidateFix, Change};
+use super::live_patch;
+use super::text_edit::TextEdit;
+use crate::advice::diff::DiffLine;
+use crate::cluster::WorkloadId;
+use crate::model::Source;
+use crate::simulation::{Run, Scenario};
 
 pub struct Patch {
-    pub source: Source,
-    /// In the order of the text.
-    hunks: Vec<Hunk>,
+    edit: Option<TextEdit>,
+    /// They make the change in a running cluster.
+    commands: Vec<String>,
+    method: Method,
+    /// The old and the new name of each pod that a command names and that the change renames.
+    pub(super) renamed: Vec<(String, String)>,
+}
+
+/// How the change gets into the scenario.
+#[derive(Clone, Copy)]
+enum Method {
+    EditText,
+    /// The commands run before those of the scenario.
+    RunFirst,
+    RunLast,
 }
 
 impl Patch {
     /// `None` if the text has no place for the change.
     pub fn new(run: &Run, workload: WorkloadId, candidate: &CandidateFix) -> Option<Self> {
-        let (source, splices) = match candidate.nodes.is_empty() {
-            true => field_splices(run, workload, &candidate.fields)?,
-            false => node_splices(run, &candidate.nodes),
+        let cluster = run.cluster();
+        let (edit, commands, method) = match &candidate.change {
+            Change::Commands(commands) => (None, commands.clone(), Method::RunLast),
+            Change::NewNodes(nodes) => {
+                (Some(TextEdit::adding_nodes(run, nodes)?), Vec::new(), Method::EditText)
+            }
+            Change::Fields(fields) => {
+                let edit = TextEdit::of_fields(run, workload, fields)?;
+                let commands = live_patch::commands(cluster, workload, fields);
+                let edit_suffices = commands.is_empty()
+                    || edit.source != Source::Manifests
+                    || live_patch::edit_rolls_out(cluster, workload);
+                let method = if edit_suffices { Method::EditText } else { Method::RunFirst };
+                (Some(edit), commands, method)
+            }
         };
-        let hunks = hunks(run.input.locator.text(source), splices);
-        (!hunks.is_empty()).then_some(Self { source, hunks })
+        Some(Self { edit, commands, method, renamed: Vec::new() })
+    }
+
+    pub fn source(&self) -> Source {
+        self.edit.as_ref().map_or(Source::Manifests, |edit| edit.source)
     }
 
     pub fn diff(&self, run: &Run) -> Vec<DiffLine> {
-        diff_of_hunks(run.input.locator.text(self.source), &self.hunks, CONTEXT_LINES)
+        self.edit.as_ref().map(|edit| edit.diff(run)).unwrap_or_default()
     }
 
-    /// `scenario` is the one that `run` was made from. Its other lines stay as they were typed.
+    pub fn kubectl_lines(&self) -> Vec<String> {
+        self.commands.iter().map(|command| format!("kubectl {command}")).collect()
+    }
+
+    /// `scenario` is the one that `run` was made from.
     pub fn apply(&self, run: &Run, scenario: &mut Scenario) {
-        let read = run.input.locator.text(self.source);
-        match self.source {
-            Source::Manifests => {
-                let has_same_lines = scenario.manifests.lines().count() == read.lines().count();
-                let text = if has_same_lines { &scenario.manifests } else { read };
-                scenario.manifests = self.applied_to(text).into();
-            }
-            Source::Nodes => scenario.cluster = ClusterSource::Nodes(self.applied_to(read).into()),
-            Source::Command(index) => {
-                if let Some(command) = scenario.commands.get_mut(index as usize) {
-                    // A here-document is read with an empty line in place of the command's own.
-                    let patched = self.applied_to(read);
-                    *command = with_manifests(
-                        &first_line(command),
-                        patched.strip_prefix('\n').unwrap_or(&patched),
-                    );
-                }
-            }
+        for command in &mut scenario.commands {
+            *command = super::pod_names::replaced(command, &self.renamed);
+        }
+        match self.method {
+            Method::EditText => self.edit.iter().for_each(|edit| edit.apply(run, scenario)),
+            Method::RunFirst => drop(scenario.commands.splice(..0, self.commands.clone())),
+            Method::RunLast => scenario.commands.extend_from_slice(&self.commands),
         }
     }
-
-    fn applied_to(&self, text: &str) -> String {
-        let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let (mut old, mut position, mut new) = (text.split_inclusive('\n'), 0, String::new());
-        for (removed, added) in &self.hunks {
-            new.extend(old.by_ref().take(removed.start - position));
-            old.by_ref().take(removed.len()).for_each(drop);
-            position = removed.end;
-            if !new.is_empty() && !new.ends_with('\n') {
-                new += ending;
-            }
-            new.extend(added.iter().flat_map(|line| [line, ending]));
-        }
-        new.extend(old);
-        new
-    }
-}
-
-/// The specs that make the workload's pods: its template, and each pod that the input left waiting.
-fn sites(run: &Run, workload: WorkloadId) -> Vec<&SpecLines> {
-    let cluster = run.cluster();
-    let live = &cluster.workloads[workload];
-    let template = (!live.spec.kind.is_bare()).then_some(&*live.spec.template.lines);
-    let pods = live.pods.iter().map(|pod| &cluster.pods[*pod]);
-    let waiting =
-        pods.filter(|pod| pod.facts.origin == PodOrigin::Input && pod.status.attempts > 0);
-    template.into_iter().chain(waiting.map(|pod| &*pod.facts.lines)).collect()
-}
-
-fn field_splices(
-    run: &Run,
-    workload: WorkloadId,
-    fields: &[FieldChange],
-) -> Option<(Source, Vec<Splice>)> {
-    let mut sites = sites(run, workload);
-    let source = sites.first()?.spec.source;
-    sites.retain(|site| site.spec.source == source);
-    let (text, mut splices) = (run.input.locator.text(source), Vec::new());
-    syntax::read(text, source, &mut Diagnostics::default(), &mut |piece, _| {
-        let is_here =
-            |site: &&&SpecLines| piece.document.range().contains(&(site.spec.start as usize));
-        for site in sites.iter().filter(is_here) {
-            for field in fields {
-                let map = match field.constraint {
-                    Some(position) => site.constraints.get(position).and_then(|span| {
-                        find(&piece.tree, &|map| is_constraint_at(map, *span).then_some(map))
-                    }),
-                    None => find(&piece.tree, &|map| spec_within(map, site)),
-                };
-                splices.extend(
-                    map.and_then(|map| splice(text, map, &field.path, field.value.as_ref())),
-                );
-            }
-        }
-    });
-    Some((source, splices))
-}
-
-fn find<'a>(tree: &'a Tree, pick: &dyn Fn(&'a Tree) -> Option<&'a Tree>) -> Option<&'a Tree> {
-    let mut inner = tree.entries().iter().map(|entry| &entry.tree).chain(tree.items());
-    pick(tree).or_else(|| inner.find_map(|inner| find(inner, pick)))
-}
-
-/// An alias's span starts at the first key of its anchor, which is where it has to be changed.
-fn is_constraint_at(map: &Tree, span: Span) -> bool {
-    let first_key = map.nearest_span(&[]).start;
-    (first_key == span.start || map.span.start == span.start) && map.has("topologyKey")
-}
-
-/// A fragment has no `spec`, so there it is the map that holds the constraints.
-fn spec_within<'a>(map: &'a Tree, site: &SpecLines) -> Option<&'a Tree> {
-    let named = map.entry("spec").filter(|entry| entry.key_span.start == site.spec.start);
-    named.map(|entry| &entry.tree).or_else(|| {
-        let first = map.get("topologySpreadConstraints")?.items().first()?;
-        is_constraint_at(first, *site.constraints.first()?).then_some(map)
-    })
-}
-
-fn node_splices(run: &Run, nodes: &[Tree]) -> (Source, Vec<Splice>) {
-    let is_pasted = run.input.has_pasted_nodes && run.scenario.cluster == ClusterSource::Unchosen;
-    let source = if is_pasted { Source::Manifests } else { Source::Nodes };
-    let text = run.input.locator.text(source);
-    let is_json = text.trim_start().trim_start_matches('{').trim_start().starts_with('"');
-    let document = |node: &Tree| match is_json && !text.contains("\n---") {
-        true => format!("\n{}", syntax::to_json(node)),
-        false => format!("\n---\n{}", syntax::to_yaml(node).trim_end()),
-    };
-    let end = text.trim_end().len();
-    (source, vec![Splice { range: end..end, text: nodes.iter().map(document).collect() }])
-}
-
-/// Widens splices to whole lines, joins those that share one, and drops the lines that stay the same.
-fn hunks(text: &str, mut splices: Vec<Splice>) -> Vec<Hunk> {
-    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
-    splices.dedup();
-    let line_end = |offset: usize| text[offset..].find('\n').map_or(text.len(), |end| offset + end);
-    let (mut hunks, mut counted, mut line) = (Vec::new(), 0, 0);
-    let mut splices = splices.into_iter().peekable();
-    while let Some(Splice { range, text: first }) = splices.next() {
-        let start = text[..range.start].rfind('\n').map_or(0, |end| end + 1);
-        let (mut new, mut end) = (text[start..range.start].to_owned() + &first, range.end);
-        while let Some(next) = splices.next_if(|next| next.range.start <= line_end(end)) {
-            new += &text[end..next.range.start.max(end)];
-            new += &next.text;
-            end = end.max(next.range.end);
-        }
-        new += &text[end..line_end(end)];
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        let (old, new) = (lines_of(&text[start..line_end(end)]), lines_of(&new));
-        if old != new {
-            let (removed, added) = changed_middle(&old, &new);
-            let added = new[added].iter().map(|line| (*line).to_owned());
-            hunks.push((line + removed.start..line + removed.end, added.collect()));
-        }
-    }
-    hunks
-}
-
-fn lines_of(text: &str) -> Vec<&str> {
-    text.split('\n').map(|line| line.trim_end_matches('\r')).collect()
 }

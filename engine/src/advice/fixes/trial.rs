@@ -26,6 +26,7 @@ pub struct Trial {
 pub struct TrialResult {
     source: Source,
     diff: Vec<DiffLine>,
+    commands: Vec<String>,
     result: WorkloadResult,
 }
 
@@ -73,7 +74,15 @@ impl Trial {
     /// `None` if the changed text was refused.
     pub fn conclude(self) -> Option<(TrialResult, Patch)> {
         let result = self.analysis?.conclude(&self.rerun)?;
-        Some((TrialResult { source: self.patch.source, diff: self.diff, result }, self.patch))
+        Some((
+            TrialResult {
+                source: self.patch.source(),
+                commands: self.patch.kubectl_lines(),
+                diff: self.diff,
+                result,
+            },
+            self.patch,
+        ))
     }
 }
 
@@ -115,6 +124,14 @@ impl TrialResult {
         );
         costs.extend((!candidate.caveat.is_empty()).then(|| candidate.caveat.into()));
         let (title, diff) = (candidate.title.clone(), self.diff.clone());
-        Some(Fix { id, title, gains, costs, source: self.source, diff })
+        Some(Fix {
+            id,
+            title,
+            gains,
+            costs,
+            source: self.source,
+            diff,
+            commands: self.commands.clone(),
+        })
     }
 }

@@ -31,7 +31,7 @@ type ConstraintLint = fn(&LintContext, &SpreadConstraint) -> Option<Finding>;
 type WorkloadLint = fn(&LintContext, &DisruptionChecks) -> Option<Finding>;
 
 /// Each says that a constraint does nothing, so the first to fire is all there is to say of it.
-const OF_IDLE_CONSTRAINTS: [ConstraintLint; 6] = [
+const OF_IDLE_CONSTRAINTS: &[ConstraintLint] = &[
     no_selector::check,
     empty_selector::check,
     selector_misses_pods::check,
@@ -40,7 +40,7 @@ const OF_IDLE_CONSTRAINTS: [ConstraintLint; 6] = [
     max_skew_too_large::check,
 ];
 
-const OF_WORKING_CONSTRAINTS: [ConstraintLint; 6] = [
+const OF_WORKING_CONSTRAINTS: &[ConstraintLint] = &[
     selector_too_wide::check,
     partly_labelled::check,
     reused_rack_name::check,
@@ -51,7 +51,7 @@ const OF_WORKING_CONSTRAINTS: [ConstraintLint; 6] = [
 
 /// Each with whether it needs the whole manifests: a chart or an operator may add a budget, and
 /// decides how pods are replaced.
-const OF_WORKLOADS: [(WorkloadLint, bool); 8] = [
+const OF_WORKLOADS: &[(WorkloadLint, bool)] = &[
     (budget_never_allows::check, false),
     (budgets_overlap::check, false),
     (quorum_at_risk::check, false),

@@ -1,4 +1,4 @@
-//! `quorum-at-risk`: one domain holds so many of a StatefulSet's pods that its loss leaves no majority.
+//! `quorum-at-risk`: one domain holds so many of a quorum's members that its loss leaves no majority.
 //! It is a warning where an even spread would avoid that, and otherwise a note.
 
 use super::prelude::*;
@@ -7,7 +7,7 @@ use crate::model::Code;
 
 pub fn check(context: &LintContext, _: &DisruptionChecks) -> Option<Finding> {
     let (size, placed) = (context.size(), context.placed.len());
-    if !context.workload.kind.has_ordinals() || size < 3 || placed < size {
+    if !context.cluster.has_quorum(context.id) || size < 3 || placed < size {
         return None;
     }
     let breaks = |lost: usize| 2 * (size - lost) <= size;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::cluster::{Cluster, NodeId, PodId};
+use crate::cluster::{Cluster, LiveWorkload, NodeId, PodId};
 use crate::kubectl;
-use crate::model::{Kind, Text, keys, words};
+use crate::model::{Kind, Provenance, Text, keys, words};
 use crate::simulation::Fork;
 
 /// A node, or the nodes that share a label's value.
@@ -96,4 +96,10 @@ fn is_daemon(cluster: &Cluster, pod: PodId) -> bool {
 /// A DaemonSet's pod, or a static one, serves its node alone and is not missed when that goes.
 pub fn is_tied_to_node(cluster: &Cluster, pod: PodId) -> bool {
     is_daemon(cluster, pod) || controller_kind(cluster, pod) == Some("Node")
+}
+
+/// Whether it is part of the service, so that its pods count in a loss.
+pub fn is_missed(cluster: &Cluster, live: &LiveWorkload) -> bool {
+    live.spec.provenance != Provenance::Hook
+        && live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod))
 }

@@ -1,9 +1,9 @@
 //! Plays one loss or drain, and watches how many pods stay Ready.
 
-use super::outage::{FailureDomain, is_tied_to_node};
-use super::survival::{SurvivalRow, SurvivalState};
+use super::outage::{FailureDomain, is_missed, is_tied_to_node};
+use super::survival::{SurvivalRow, SurvivalState, WorkloadSurvival};
 use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
-use crate::model::{Budget, Provenance, words};
+use crate::model::{Budget, words};
 use crate::simulation::{Fork, Run};
 
 pub struct OutageSimulation {
@@ -43,8 +43,7 @@ impl OutageSimulation {
         for (id, live) in cluster.workloads.iter() {
             let counts = match only {
                 Some(only) => id == only,
-                None if live.spec.provenance == Provenance::Hook => false,
-                None => live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod)),
+                None => is_missed(cluster, live),
             };
             ready += if counts { live.counts.ready } else { 0 };
             watched.push(counts.then(|| Readiness::of(live.counts.ready)));
@@ -89,11 +88,16 @@ impl OutageSimulation {
             };
             let name = live.spec.name.as_str();
             row.pending += live.counts.unplaced;
+            if fewest < before {
+                let (name, pending) = (name.into(), live.counts.unplaced);
+                let (id, at_once, after) = (id.0, fewest, now);
+                row.workloads.push(WorkloadSurvival { id, name, before, at_once, after, pending });
+            }
             down.extend((fewest == 0 && before > 0).then_some(name));
             let is_stranded = live.spec.kind.is_bare()
                 || live.spec.kind.has_ordinals() && live.counts.terminating > 0;
             unreplaced.extend((now < before && is_stranded).then_some(name));
-            if live.spec.kind.has_ordinals() && 2 * before > live.spec.replicas {
+            if 2 * before > live.spec.replicas && start.has_quorum(id) {
                 let holds = 2 * fewest > live.spec.replicas;
                 row.quorum = row.quorum.max(if holds {
                     SurvivalState::Holds
@@ -103,6 +107,7 @@ impl OutageSimulation {
                 minorities.extend((!holds).then_some(name));
             }
         }
+        row.workloads.sort_by_key(|own| std::cmp::Reverse(own.harm()));
         row.workloads_down = down.len() as u32;
         let facts = [
             ("No Ready pod is left of", down),

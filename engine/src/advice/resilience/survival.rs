@@ -22,6 +22,8 @@ pub struct SurvivalTable {
     pub rows_to_come: u32,
     /// A sentence for each level whose domains are not all in the table.
     pub left_out: Vec<String>,
+    /// It counts several workloads, so each row is shown by the one that it hits hardest.
+    pub is_of_several: bool,
 }
 
 /// The counts are of Ready pods, without those of DaemonSets.
@@ -41,17 +43,38 @@ pub struct SurvivalRow {
     pub pending: u32,
     /// Broken when a loss takes more than a budget allows, or a budget stops the drain.
     pub budget: SurvivalState,
-    /// Broken when a StatefulSet is left without a majority.
+    /// Broken when a workload with a quorum is left without a majority.
     pub quorum: SurvivalState,
     /// Workloads that for a time have no Ready pod.
     pub workloads_down: u32,
     /// What the figures do not tell, in sentences. May be empty.
     pub remark: String,
+    /// Each workload that loses a Ready pod, the one that is hit hardest first.
+    pub workloads: Vec<WorkloadSurvival>,
+}
+
+/// One workload's part of a row.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WorkloadSurvival {
+    pub id: u32,
+    pub name: String,
+    pub before: u32,
+    pub at_once: u32,
+    pub after: u32,
+    pub pending: u32,
+}
+
+impl WorkloadSurvival {
+    /// The share of its Ready pods that it loses, in millionths, and then their number.
+    pub(super) fn harm(&self) -> [u32; 2] {
+        let lost = self.before - self.at_once;
+        [(1_000_000 * u64::from(lost) / u64::from(self.before.max(1))) as u32, lost]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum SurvivalState {
-    /// There is no budget, or no StatefulSet with a majority to lose.
+    /// There is no budget, or no quorum to lose.
     #[default]
     Absent,
     Holds,
@@ -83,6 +106,8 @@ impl Survival {
             }
         }
         waiting.reverse();
+        let counted = cluster.workloads.iter().filter(|(_, live)| outage::is_missed(cluster, live));
+        table.is_of_several = only.is_none() && counted.count() > 1;
         table.rows_to_come = waiting.len() as u32;
         Self { waiting, playing: None, only, table }
     }
@@ -114,26 +139,31 @@ impl Analysis for Survival {
     }
 
     fn sections(&self, run: &Run) -> Vec<ResilienceSection> {
-        let SurvivalTable { rows, left_out, rows_to_come } = &self.table;
-        let headline = match rows.first() {
-            Some(SurvivalRow { at_once, before, .. }) => {
-                let pods = words::count(before, "Ready pod");
-                format!(
-                    "At worst {at_once} of {pods} {} left",
-                    words::agree(*at_once as usize, "is", "are")
-                )
+        let SurvivalTable { rows, left_out, rows_to_come, is_of_several } = &self.table;
+        let (headline, about) = match rows.first() {
+            Some(row) => {
+                let hardest = row.workloads.first().filter(|_| *is_of_several);
+                let (left, before) =
+                    hardest.map_or((row.at_once, row.before), |own| (own.at_once, own.before));
+                let (pods, verb) =
+                    (words::count(before, "Ready pod"), words::agree(left as usize, "is", "are"));
+                let about = hardest.map(|own| WorkloadId(own.id)).or(self.only);
+                (format!("At worst {left} of {pods} {verb} left"), about)
             }
             None if *rows_to_come > 0 => return Vec::new(),
-            None => "There is no loss to simulate".into(),
+            None => ("There is no loss to simulate".into(), self.only),
         };
         let explanation = "Each loss and each drain is played from the end of the run, and listed worst \
             first. At once is the fewest Ready pods at any moment. After is when the cluster is quiet again.";
-        let head = ["Event", "At once", "After", "Pending", "Budget", "Quorum"];
+        let mut head = vec!["Event", "At once", "After", "Pending", "Budget", "Quorum"];
+        if *is_of_several {
+            head.insert(1, "Hit hardest");
+        }
         vec![ResilienceSection {
-            rows: rows.iter().map(SurvivalRow::shown).collect(),
+            rows: rows.iter().map(|row| row.shown(*is_of_several)).collect(),
             notes: left_out.clone(),
             ..ResilienceSection::new(headline, explanation)
-                .about(run.cluster(), self.only)
+                .about(run.cluster(), about)
                 .with_head(&head)
         }]
     }
@@ -175,7 +205,26 @@ impl SurvivalTable {
 }
 
 impl SurvivalRow {
-    fn shown(&self) -> ResilienceRow {
+    /// At once, after and Pending. In a table of several workloads, the name of the one that is hit
+    /// hardest comes first, and the counts are its own.
+    pub fn counts(&self, is_of_several: bool) -> Vec<Cell> {
+        match self.workloads.first() {
+            _ if !is_of_several => vec![
+                Cell::new(self.at_once, self.workloads_down > 0),
+                Cell::new(self.after, self.after < self.before),
+                Cell::new(self.pending, self.pending > 0),
+            ],
+            Some(own) => vec![
+                Cell::new(&own.name, false),
+                Cell::new(format!("{} of {}", own.at_once, own.before), own.at_once == 0),
+                Cell::new(own.after, own.after < own.before),
+                Cell::new(own.pending, own.pending > 0),
+            ],
+            None => ["none", "all", "all", "0"].map(|text| Cell::new(text, false)).into(),
+        }
+    }
+
+    fn shown(&self, is_of_several: bool) -> ResilienceRow {
         let standing = |standing, broken| match standing {
             SurvivalState::Absent => Cell::new("–", false),
             SurvivalState::Holds => Cell::new("holds", false),
@@ -187,24 +236,24 @@ impl SurvivalRow {
         } else {
             self.level.clone() + " "
         };
+        let mut cells = self.counts(is_of_several);
+        cells.push(standing(self.budget, if self.is_drain { "blocks" } else { "broken" }));
+        cells.push(standing(self.quorum, "lost"));
         ResilienceRow {
             name: format!("{verb} {level}{}", self.name),
             remark: self.remark.clone(),
             share: None,
-            cells: vec![
-                Cell::new(self.at_once, self.workloads_down > 0),
-                Cell::new(self.after, self.after < self.before),
-                Cell::new(self.pending, self.pending > 0),
-                standing(self.budget, if self.is_drain { "blocks" } else { "broken" }),
-                standing(self.quorum, "lost"),
-            ],
+            cells,
             replay: Some(ScenarioChange::Command(self.command.clone())),
         }
     }
 
     /// Compared in order: the greater is the worse.
-    fn harm(&self) -> [u32; 6] {
+    fn harm(&self) -> [u32; 8] {
+        let [share, lost] = self.workloads.first().map_or([0, 0], WorkloadSurvival::harm);
         [
+            share,
+            lost,
             self.workloads_down,
             (self.quorum == SurvivalState::Broken).into(),
             self.before.saturating_sub(self.at_once),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::{CheckReport, text};
-use crate::advice::resilience::survival::{SurvivalRow, SurvivalState};
+use crate::advice::resilience::survival::{SurvivalRow, SurvivalState, WorkloadSurvival};
 use crate::advice::view::{Advice, Fix};
 use crate::cli::files::Files;
 use crate::model::{Diagnostic, Location};
@@ -33,6 +33,7 @@ pub fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: 
     entry["nodes"] = names(|advice| &advice.nodes);
     entry["pending"] = names(|advice| &advice.pending);
     entry["shownBy"] = names(|advice| &advice.commands);
+    entry["seed"] = json!(advice.and_then(|advice| advice.seed));
     entry["fixes"] =
         advice.iter().flat_map(|advice| &advice.fixes).map(|each| fix(each, files)).collect();
     entry
@@ -40,7 +41,7 @@ pub fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: 
 
 fn fix(fix: &Fix, files: &Files) -> Value {
     let diff = text::diff_lines(fix, files).join("\n");
-    json!({"title": fix.title, "gains": fix.gains, "costs": fix.costs, "diff": diff})
+    json!({"title": fix.title, "gains": fix.gains, "costs": fix.costs, "diff": diff, "commands": fix.commands})
 }
 
 fn row(row: &SurvivalRow) -> Value {
@@ -58,5 +59,11 @@ fn row(row: &SurvivalRow) -> Value {
         "budgetHolds": holds(row.budget),
         "quorumHolds": holds(row.quorum),
         "remark": Some(&row.remark).filter(|remark| !remark.is_empty()),
+        "workloads": row.workloads.iter().map(part_of_row).collect::<Vec<_>>(),
     })
+}
+
+fn part_of_row(own: &WorkloadSurvival) -> Value {
+    let WorkloadSurvival { name, before, at_once, after, pending, .. } = own;
+    json!({"name": name, "before": before, "atOnce": at_once, "after": after, "pending": pending})
 }

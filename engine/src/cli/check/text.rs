@@ -41,14 +41,16 @@ fn details<'a>(advice: &'a Advice, files: &Files) -> Vec<(&'a str, Vec<String>)>
     if !advice.commands.is_empty() {
         let options =
             advice.commands.iter().map(|command| format!(" --then {}", words::shell_word(command)));
-        details
-            .push(("see it", vec![format!("skewlab run FILE...{}", options.collect::<String>())]));
+        let seed = advice.seed.map(|seed| format!(" --seed {seed}"));
+        let options: String = seed.into_iter().chain(options).collect();
+        details.push(("see it", vec![format!("skewlab run FILE...{options}")]));
     }
     for fix in &advice.fixes {
         let mut lines = vec![fix.title.clone()];
         lines.extend(fix.gains.iter().map(|gain| format!("gain: {gain}")));
         lines.extend(fix.costs.iter().map(|cost| format!("cost: {cost}")));
         lines.extend(diff_lines(fix, files));
+        lines.extend(fix.commands.iter().map(|command| format!("run: {command}")));
         details.push(("fix", lines));
     }
     details
@@ -80,7 +82,10 @@ fn write_survival(survival: &SurvivalTable, out: &mut dyn Write) -> Result<()> {
     say(out, 0, &format!("Survival of {}, worst first:", words::count(first.before, "Ready pod")))?;
     let head = ["EVENT", "AT ONCE", "AFTER", "PENDING", "BUDGET", "QUORUM", "COMMAND"];
     let mut rows = vec![head.map(String::from).to_vec()];
-    rows.extend(survival.rows.iter().take(MOST_ROWS).map(cells));
+    if survival.is_of_several {
+        rows[0].insert(1, "HIT HARDEST".into());
+    }
+    rows.extend(survival.rows.iter().take(MOST_ROWS).map(|row| cells(row, survival.is_of_several)));
     rows.iter_mut().flatten().for_each(|cell| *cell = printable(cell));
     aligned(&rows, 2).lines().try_for_each(|line| say(out, 2, line))?;
     if let Some(rest) = survival.rows.len().checked_sub(MOST_ROWS).filter(|rest| *rest > 0) {
@@ -97,19 +102,19 @@ fn write_survival(survival: &SurvivalTable, out: &mut dyn Write) -> Result<()> {
     writeln!(out)
 }
 
-fn cells(row: &SurvivalRow) -> Vec<String> {
+fn cells(row: &SurvivalRow, is_of_several: bool) -> Vec<String> {
     let word = |standing, broken: &str| match standing {
         SurvivalState::Absent => "-".into(),
         SurvivalState::Holds => "holds".into(),
         SurvivalState::Broken => broken.into(),
     };
-    vec![
-        format!("{} {} {}", if row.is_drain { "drain" } else { "lose" }, row.level, row.name),
-        row.at_once.to_string(),
-        row.after.to_string(),
-        row.pending.to_string(),
+    let verb = if row.is_drain { "drain" } else { "lose" };
+    let mut cells = vec![format!("{verb} {} {}", row.level, row.name)];
+    cells.extend(row.counts(is_of_several).into_iter().map(|cell| cell.text));
+    cells.extend([
         word(row.budget, if row.is_drain { "BLOCKS" } else { "BROKEN" }),
         word(row.quorum, "LOST"),
         row.command.clone(),
-    ]
+    ]);
+    cells
 }

@@ -127,6 +127,7 @@ fn common_fields(object: At, spec: At, kind_spec: KindSpec, restart_policies: &[
     let mut workload = Workload::new(kind_spec, namespace, name, Rc::new(template));
     written::keep(object, &mut workload);
     workload.span = object.span();
+    workload.has_quorum = metadata::annotation(object, keys::QUORUM).parse().ok();
     workload.min_ready_seconds = spec.get("minReadySeconds").count_or(0);
     workload.stored = ClusterMetadata {
         owner: metadata::owner(object),

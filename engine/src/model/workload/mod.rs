@@ -46,6 +46,8 @@ pub struct Workload {
     pub revision_key: &'static str,
     pub stored: ClusterMetadata,
     pub provenance: Provenance,
+    /// What its annotation says about whether it needs a majority of its pods.
+    pub has_quorum: Option<bool>,
     pub span: Span,
 }
 
@@ -153,6 +155,7 @@ impl Workload {
             revision_key: kind.facts().revision_key,
             stored: ClusterMetadata::default(),
             provenance: Provenance::Manifest,
+            has_quorum: None,
             span: Span::default(),
         }
     }

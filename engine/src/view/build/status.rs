@@ -35,7 +35,7 @@ pub fn workloads(
             rollout: cluster
                 .is_rolling(id)
                 .then(|| format!("{state}: {} of {replicas} updated", cluster.updated(id))),
-            majority_up: (spec.kind.has_ordinals() && replicas > 0)
+            majority_up: (cluster.has_quorum(id) && replicas > 0)
                 .then_some(2 * counts.ready > replicas),
             folded: is_folded(id),
         }

@@ -156,6 +156,16 @@ pub fn elasticsearch_affinity(draft: &mut Draft) {
     }
 }
 
+/// Only nodes with the master role vote, and a node has every role by default.
+pub fn elasticsearch_quorum(draft: &mut Draft) {
+    let flat = draft.get("config").and_then(|config| config.get("node.roles"));
+    let is_master = |role: &Tree| role.as_str() == Some("master");
+    let roles = flat.or(draft.get("config.node.roles"));
+    let votes = roles.is_none_or(|roles| roles.items().iter().any(is_master));
+    let path = ["metadata", "annotations", crate::model::keys::QUORUM];
+    draft.object.set_text(&path, votes.to_string());
+}
+
 pub fn elasticsearch_storage(draft: &mut Draft) {
     const DATA: &str = "elasticsearch-data";
     let volumes = draft.get("podTemplate.spec.volumes").map_or(&[][..], Tree::items);

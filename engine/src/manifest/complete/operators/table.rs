@@ -232,7 +232,11 @@ pub static PARTS: &[Part] = &[
             ("elasticsearch.k8s.elastic.co/cluster-name", "{name}"),
             ("elasticsearch.k8s.elastic.co/statefulset-name", "{name}-es-{part}"),
         ],
-        adjustments: &[adjust::elasticsearch_affinity, adjust::elasticsearch_storage],
+        adjustments: &[
+            adjust::elasticsearch_affinity,
+            adjust::elasticsearch_storage,
+            adjust::elasticsearch_quorum,
+        ],
         ..USUAL
     },
     kserve!("predictor"),
