@@ -24,4 +24,5 @@ mod simulation;
 mod stored;
 mod view;
 
-pub use api::{Report, Simulation};
+pub use api::{Report, ReportedDiagnostic, ReportedPod, Simulation};
+pub use model::Severity;

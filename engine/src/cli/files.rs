@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::directory;
 use crate::kubectl::{CommandLine, first_line, with_manifests};
 use crate::manifest::limits;
 use crate::model::{Code, Diagnostic, Source, words};
@@ -66,6 +67,8 @@ impl Files {
 
     /// `None` unless one of the files has a figure.
     pub fn read_pages(&mut self, paths: &[String]) -> Option<Vec<Page>> {
+        // If there is no page, `read_all` meets the same errors again.
+        let (paths, errors) = &expanded(paths);
         for path in paths.iter().filter(|path| !is_link(path) && may_be_page(path)) {
             if !self.read_early.contains_key(path) {
                 let text = self.read(path);
@@ -75,6 +78,7 @@ impl Files {
         if self.read_early.iter().all(|(path, text)| figures(path, text).is_empty()) {
             return None;
         }
+        self.errors.extend_from_slice(errors);
         let mut pages = Vec::new();
         for path in paths {
             match self.read_early.get(path) {
@@ -106,8 +110,12 @@ impl Files {
 
     /// The one scenario file or link among `paths`, if any, with the manifests of them all.
     pub fn read_all(&mut self, paths: &[String], figure: Option<usize>) -> Document {
+        let (paths, errors) = expanded(paths);
+        self.errors.extend(errors);
         let (mut joined, mut stored) = (String::new(), None);
-        for path in paths {
+        // Where the last file begins, as an offset and as a line.
+        let (mut offset, mut line) = (0, 1);
+        for path in &paths {
             let (text, mut start) = match self.open(path, figure) {
                 OpenedFile::Manifests(text) => (text, FileStart::of(path, vec![1])),
                 OpenedFile::Scenario(document, lines) => {
@@ -126,7 +134,8 @@ impl Files {
                 joined = text;
             } else if joined.len() <= limits::INPUT_BYTES {
                 joined += "\n---\n";
-                start.joined_line = joined.lines().count() as u32 + 1;
+                line += joined[offset..].lines().count() as u32;
+                (offset, start.joined_line) = (joined.len(), line);
                 joined += &text;
             } else {
                 continue;
@@ -194,6 +203,10 @@ impl Files {
         with_manifests(&first_line(command), &texts.join("\n---\n"))
     }
 
+    pub fn first_path(&self) -> Option<&str> {
+        self.starts.iter().find_map(|start| start.path.as_deref())
+    }
+
     pub fn place_of(&self, line: u32) -> (Option<&str>, u32) {
         match self.starts.iter().rfind(|start| start.joined_line <= line) {
             Some(FileStart { path, own_lines, joined_line }) => {
@@ -214,18 +227,35 @@ impl Files {
     }
 }
 
+/// With each directory replaced by its files, and the errors of reading them.
+fn expanded(paths: &[String]) -> (Vec<String>, Vec<Diagnostic>) {
+    let (mut files, mut errors) = (Vec::new(), Vec::new());
+    for path in paths {
+        match Path::new(path).is_dir().then(|| directory::files_in(path)) {
+            None => files.push(path.clone()),
+            Some(Ok(found)) => files.extend(found),
+            Some(Err(error)) => errors.push(*error),
+        }
+    }
+    (files, errors)
+}
+
 fn has_extension(path: &str, extensions: &[&str]) -> bool {
     let own = Path::new(path).extension().unwrap_or_default();
     extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
-fn is_markdown(path: &str) -> bool {
+pub fn is_manifest(path: &str) -> bool {
+    has_extension(path, &["yaml", "yml", "json"])
+}
+
+pub fn is_markdown(path: &str) -> bool {
     has_extension(path, &["md", "mdx", "markdown", "qmd"])
 }
 
 /// A ConfigMap may hold a page, and is still a manifest.
 fn may_be_page(path: &str) -> bool {
-    !has_extension(path, &["yaml", "yml", "json"])
+    !is_manifest(path)
 }
 
 fn figures<'a>(path: &str, text: &'a str) -> Vec<Fence<'a>> {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::diagnostics::write_diagnostics;
 use super::files::Files;
-use super::scenario::ScenarioArguments;
+use super::scenario::{ExpectArguments, ScenarioArguments};
 use crate::kubectl;
 use crate::lesson;
 use crate::model::{Code, Diagnostic};
@@ -17,6 +17,8 @@ use crate::stored::{self, link};
 pub struct LinkArguments {
     #[command(flatten)]
     scenario: ScenarioArguments,
+    #[command(flatten)]
+    expect: ExpectArguments,
     /// Where the playground is served
     #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
     base: String,
@@ -38,8 +40,11 @@ pub fn execute(arguments: &LinkArguments, out: &mut dyn Write) -> (u8, io::Resul
         // The link matters more than its note, and standard error may be closed.
         _ = writeln!(io::stderr(), "note: {}", printable(&note));
     }
-    let base = arguments.base.split('#').next().unwrap_or_default();
-    (0, writeln!(out, "{base}#{fragment}"))
+    (0, writeln!(out, "{}", address(&arguments.base, &fragment)))
+}
+
+pub fn address(base: &str, fragment: &str) -> String {
+    format!("{}#{fragment}", base.split('#').next().unwrap_or_default())
 }
 
 /// The error is a run whose diagnostics say why there is no link.
@@ -47,8 +52,10 @@ fn share(link: &LinkArguments, files: &mut Files) -> Result<(String, Shared), Bo
     let refuse = |diagnostic| Box::new(Run::refused(vec![diagnostic], kubectl::INTERPRETER));
     let arguments = &link.scenario;
     let options = ShareOptions { as_written: link.as_written, replaces_names: link.replace_names };
-    let document = arguments.document(files);
-    let shared = match files.lesson.as_deref().filter(|_| arguments.is_one_file()) {
+    let mut document = arguments.document(files);
+    link.expect.add_to(&mut document.scenario);
+    let is_alone = arguments.is_one_file() && link.expect.expect.is_empty();
+    let shared = match files.lesson.as_deref().filter(|_| is_alone) {
         Some(text) => lesson::share(text, options).map_err(|diagnostic| {
             refuse(Diagnostic::error(diagnostic.code, stored::describe(&diagnostic, text)))
         })?,

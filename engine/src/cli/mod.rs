@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnostics;
+mod directory;
 mod excerpt;
 mod files;
 mod link;
@@ -25,7 +26,7 @@ struct Cli {
 enum Command {
     /// Places the pods and explains each step. Exits 0 if it simulated, Pending pods or not, and 2 if it could not
     Run(run::RunArguments),
-    /// Prints diagnoses, lints, tried fixes and the survival table. Exits 1 on an error or a warning
+    /// Prints diagnoses, lints, tried fixes, expectations and the survival table. Exits 1 on an error or a warning
     Check(check::CheckArguments),
     /// Prints a URL that opens the scenario in the playground
     Link(link::LinkArguments),

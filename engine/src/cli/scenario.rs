@@ -5,13 +5,14 @@ use clap::Args;
 use super::files::{Files, Page};
 use crate::editing::{self, Edit};
 use crate::kubectl;
+use crate::lesson::Expectation;
 use crate::model::{Code, Diagnostic};
 use crate::simulation::{ClusterSource, Run, Scenario};
 use crate::stored::{Document, StoredView};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ScenarioArguments {
-    /// Manifests in YAML or JSON, a scenario file, a Markdown page, a link, or - for standard input
+    /// Manifests in YAML or JSON, a directory, a scenario file, a Markdown page, a link, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
     /// Replaces the input's Nodes: default, h100-racks, mixed, one-zone, uneven-zones, kubeadm, eks, gke, eks-general, gke-general, or a recipe: ZONESxNODES or ZONESxRACKSxNODES, with -cpu after it for nodes without GPUs
@@ -51,6 +52,23 @@ impl ScenarioArguments {
     }
 }
 
+#[derive(Args)]
+pub struct ExpectArguments {
+    /// A result that must hold, such as "fewest running of app=web after losing any zone: at least 6". Can be repeated
+    #[arg(long, value_name = "MEASURE: VALUE", value_parser = parse_expectation)]
+    pub expect: Vec<String>,
+}
+
+impl ExpectArguments {
+    pub fn add_to(&self, scenario: &mut Scenario) {
+        scenario.expect.extend_from_slice(&self.expect);
+    }
+}
+
+fn parse_expectation(statement: &str) -> Result<String, String> {
+    Expectation::parse(statement).map(|_| statement.trim().into())
+}
+
 /// Those of the commands that run the scenario.
 #[derive(Args)]
 pub struct SimulationArguments {
@@ -62,6 +80,12 @@ pub struct SimulationArguments {
 }
 
 impl SimulationArguments {
+    /// The same flags, for another input.
+    pub fn with_files(&self, files: &[String]) -> Self {
+        let scenario = ScenarioArguments { files: files.into(), ..self.scenario.clone() };
+        Self { scenario, fit: self.fit }
+    }
+
     /// The Markdown pages, if the input has figures and no single one is asked for.
     pub fn pages(&self, files: &mut Files) -> Option<Vec<Page>> {
         self.scenario.figure.is_none().then(|| files.read_pages(&self.scenario.files))?
@@ -89,7 +113,7 @@ impl SimulationArguments {
     }
 }
 
-fn run_fitted(scenario: Scenario) -> Run {
+pub fn run_fitted(scenario: Scenario) -> Run {
     // The edit is refused if nothing is lacking, or for a fault that the run reports.
     let Ok(fitted) = editing::apply(scenario.clone(), &Edit::FitCluster) else {
         return kubectl::run(scenario);

@@ -71,9 +71,8 @@ impl Goal<'_> {
     }
 }
 
-/// `pods` is the selector as written, if there is one.
-pub fn sentence(clause: &str, pods: Option<&str>, before_commands: bool) -> String {
-    let when = if before_commands { "at first, " } else { "" };
+/// `pods` is the selector as written, if there is one. `when` is empty or ends in a comma and a space.
+pub fn sentence(clause: &str, pods: Option<&str>, when: &str) -> String {
     let among = pods.map(|pods| format!("among the pods with {pods}, ")).unwrap_or_default();
     let mut sentence = format!("{when}{among}{clause}.");
     if let Some(first) = sentence.get_mut(..1) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::goal::Goal;
-use crate::cluster::{Cluster, Counts, LiveNode, LivePodClass, PodClass};
+use crate::cluster::{Cluster, Counts, LiveNode, LivePodClass, PodClass, WorkloadId};
 use crate::model::{Selector, Severity, TermRole, keys};
 use crate::scheduler::Scheduler;
 use crate::simulation::{Ending, Replay, Run};
@@ -61,17 +61,17 @@ pub static MEASURES: [Measure; 14] = [
     ),
     value(
         "running",
-        |scope| scope.sum(&scope.cluster, |counts| counts.ready).to_string(),
+        |scope| scope.sum(|counts| counts.ready).to_string(),
         |goal| goal.pods_are("running"),
     ),
     value(
         "pending",
-        |scope| scope.sum(&scope.cluster, |counts| counts.unplaced).to_string(),
+        |scope| scope.sum(|counts| counts.unplaced).to_string(),
         |goal| goal.pods_are("Pending"),
     ),
     value(
         "terminating",
-        |scope| scope.sum(&scope.cluster, |counts| counts.terminating).to_string(),
+        |scope| scope.sum(|counts| counts.terminating).to_string(),
         |goal| goal.pods_are("Terminating"),
     ),
     value(
@@ -81,10 +81,7 @@ pub static MEASURES: [Measure; 14] = [
     ),
     value(
         "stuck commands",
-        |scope| {
-            let ended = scope.run.commands.iter().filter(|command| command.last_step <= scope.step);
-            ended.filter(|command| matches!(command.ending, Ending::Stuck(_))).count().to_string()
-        },
+        |scope| scope.stuck_commands().to_string(),
         |goal| goal.stuck_commands(),
     ),
     value(
@@ -115,42 +112,90 @@ pub fn first_error(run: &Run) -> Option<String> {
     Some(error.message)
 }
 
-/// Some of the pods of a run, at one step.
-pub struct Scope<'a> {
-    run: &'a Run,
-    step: u32,
-    cluster: Cluster,
-    pods: &'a Selector,
-    subject: &'a str,
+/// The label key that a short name such as `zone` stands for.
+pub fn label_key(level: &str) -> &str {
+    match level {
+        "host" | "node" => keys::HOSTNAME,
+        "rack" => keys::RACK,
+        "zone" => keys::ZONE,
+        "region" => keys::REGION,
+        key => key,
+    }
 }
 
-impl<'a> Scope<'a> {
-    pub fn new(run: &'a Run, step: u32, pods: &'a Selector, subject: &'a str) -> Self {
-        Self { run, step, cluster: Replay::at_step(run, step).cluster, pods, subject }
+/// The pods that are measured. By default it is all of them.
+#[derive(Clone, Default)]
+pub struct PodChoice {
+    pub selector: Selector,
+    pub workload: Option<WorkloadId>,
+}
+
+impl PodChoice {
+    pub fn includes(&self, class: &PodClass) -> bool {
+        self.workload.is_none_or(|own| own == class.workload)
+            && self.selector.matches(&class.labels)
     }
 
-    fn key(&self) -> &str {
-        match self.subject {
-            "host" => keys::HOSTNAME,
-            "rack" => keys::RACK,
-            "zone" => keys::ZONE,
-            "region" => keys::REGION,
-            key => key,
+    /// The first workload that has, had or would make a pod that the selector asks for.
+    pub fn first_workload(&self, cluster: &Cluster) -> Option<WorkloadId> {
+        if self.selector.is_empty() {
+            return self.workload;
         }
+        let mut classes = cluster.classes.iter().map(|(_, live)| &live.class);
+        classes.find(|class| self.includes(class)).map(|class| class.workload).or_else(|| {
+            let mut workloads = cluster.workloads.iter();
+            Some(workloads.find(|(_, live)| self.selector.matches(&live.spec.template.labels))?.0)
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Moment {
+    Step(u32),
+    /// A loss or a drain was played from the end of the run, and the cluster is quiet again.
+    AfterOutage {
+        fewest_running: u32,
+        is_stuck: bool,
+    },
+}
+
+/// Some of the pods of a run, at one moment.
+pub struct Scope<'a> {
+    pub run: &'a Run,
+    pub moment: Moment,
+    /// At that moment.
+    pub cluster: &'a Cluster,
+    pub pods: &'a PodChoice,
+    pub subject: &'a str,
+}
+
+impl Scope<'_> {
+    fn key(&self) -> &str {
+        label_key(self.subject)
     }
 
-    fn classes(&self, cluster: &'a Cluster) -> impl Iterator<Item = &'a LivePodClass> {
-        let classes = cluster.classes.iter().map(|(_, live)| live);
-        classes.filter(|live| self.pods.matches(&live.class.labels))
+    fn classes(&self) -> impl Iterator<Item = &LivePodClass> {
+        let classes = self.cluster.classes.iter().map(|(_, live)| live);
+        classes.filter(|live| self.pods.includes(&live.class))
     }
 
-    fn sum(&self, cluster: &'a Cluster, count: fn(Counts) -> u32) -> u32 {
-        self.classes(cluster).map(|live| count(live.counts)).sum()
+    fn sum(&self, count: fn(Counts) -> u32) -> u32 {
+        self.classes().map(|live| count(live.counts)).sum()
+    }
+
+    fn stuck_commands(&self) -> usize {
+        match self.moment {
+            Moment::AfterOutage { is_stuck, .. } => is_stuck.into(),
+            Moment::Step(step) => {
+                let ended = self.run.commands.iter().filter(|command| command.last_step <= step);
+                ended.filter(|command| matches!(command.ending, Ending::Stuck(_))).count()
+            }
+        }
     }
 
     fn on_node(&self, node: &LiveNode) -> u32 {
         let active = self.cluster.active(&node.pods);
-        active.filter(|pod| self.pods.matches(&self.cluster.class_of(*pod).labels)).count() as u32
+        active.filter(|pod| self.pods.includes(self.cluster.class_of(*pod))).count() as u32
     }
 
     /// In the order of the domains' names, as the picture has its groups.
@@ -185,12 +230,15 @@ impl<'a> Scope<'a> {
 
     /// From the first command on.
     fn fewest_running(&self) -> u32 {
-        let last = self.run.events_through(self.step);
+        let last = match self.moment {
+            Moment::AfterOutage { fewest_running, .. } => return fewest_running,
+            Moment::Step(step) => self.run.events_through(step),
+        };
         let mut replay = Replay::default();
         let running_after = |events| {
             replay.seek(self.run, events);
             let classes = replay.cluster.classes.iter().map(|(_, live)| live);
-            let chosen = classes.filter(|live| self.pods.matches(&live.class.labels));
+            let chosen = classes.filter(|live| self.pods.includes(&live.class));
             chosen.map(|live| live.counts.ready).sum()
         };
         let first = self.run.events_through(self.run.placement_steps).min(last);
@@ -200,7 +248,7 @@ impl<'a> Scope<'a> {
     /// The largest of `limit` over the pods, or `None` if any has none.
     fn loosest(&self, limit: &dyn Fn(&PodClass) -> Option<i32>) -> Option<i32> {
         let mut loosest = None;
-        for live in self.classes(&self.cluster).filter(|live| live.counts.active > 0) {
+        for live in self.classes().filter(|live| live.counts.active > 0) {
             loosest = loosest.max(Some(limit(&live.class)?));
         }
         loosest
@@ -231,18 +279,18 @@ impl<'a> Scope<'a> {
                     && term.selector.as_ref().is_some_and(|own| own.matches(&other.labels))
             })
         };
-        let repels_all = |class: &PodClass| {
-            self.classes(&self.cluster).all(|other| repels(class, &other.class)).then_some(1)
-        };
+        let repels_all =
+            |class: &PodClass| self.classes().all(|other| repels(class, &other.class)).then_some(1);
         self.loosest(&repels_all).is_some()
     }
 
     /// Why the first Pending pod fits nowhere.
     fn event(&self) -> Option<String> {
-        let (class, _) =
-            self.cluster.classes.iter().find(|(_, live)| {
-                live.counts.unplaced > 0 && self.pods.matches(&live.class.labels)
-            })?;
-        Some(Scheduler::explain_once(&self.cluster, class).1.failure?.message)
+        let (class, _) = self
+            .cluster
+            .classes
+            .iter()
+            .find(|(_, live)| live.counts.unplaced > 0 && self.pods.includes(&live.class))?;
+        Some(Scheduler::explain_once(self.cluster, class).1.failure?.message)
     }
 }

@@ -1,8 +1,10 @@
-//! Lessons: pages of prose, each with a scenario and the results that it states.
+//! Lessons: pages of prose, each with a scenario and the results that it states. Any
+//! scenario can state such results, and `Checklist` judges them.
 //!
 //! `docs/lessons.md` describes the format. Every later release must read format 1.
 
 mod challenge;
+mod checklist;
 mod draft;
 mod excerpt;
 mod expectation;
@@ -14,10 +16,12 @@ mod measure;
 mod quiz;
 mod read;
 mod share;
+mod sweep;
 mod trial;
 mod verify;
 pub mod view;
 
+pub use checklist::Checklist;
 pub use draft::draft;
 pub use expectation::Expectation;
 pub use gallery::read_gallery;

@@ -64,6 +64,39 @@ pub struct Fact {
     pub seed: Option<u64>,
 }
 
+/// How one expectation of a scenario or a workload came out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// As written: `measure: value`.
+    pub statement: String,
+    pub sentence: String,
+    pub state: VerdictState,
+    /// The measured value, at its worst if several domains were played.
+    pub found: Option<String>,
+    /// How far that is on the wrong side of the stated value. It is 0 or less if it holds.
+    pub shortfall: i64,
+    /// "6 after losing zone-a", or why it is invalid.
+    pub remark: String,
+    /// The domain that gives the worst value, and the command that loses or drains it.
+    pub domain: Option<String>,
+    pub command: Option<String>,
+    /// The workload that has the annotation, or the first whose pods it selects.
+    pub workload: Option<u32>,
+    /// Of its annotation. Those without one are the scenario's own, and come first.
+    pub location: Option<Location>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum VerdictState {
+    #[default]
+    Unfinished,
+    Holds,
+    False,
+    /// It cannot be measured.
+    Invalid,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GallerySection {
     pub title: String,

@@ -33,7 +33,7 @@ pub use tree::*;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::model::{Diagnostic, Diagnostics, Objects, Source, Span, Text};
+use crate::model::{CheckAnnotations, Diagnostic, Diagnostics, Objects, Source, Span, Text};
 
 /// Dumps all that a placement depends on.
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
@@ -64,6 +64,7 @@ pub struct Reading {
     /// The replica count of the first fragment.
     pub fragment_replicas: Option<u32>,
     pub lone_pod: bool,
+    pub check_annotations: Vec<CheckAnnotations>,
     /// What the decoders read of each whole object. Only a recording reader fills it.
     parts_read: Vec<Tree>,
 }

@@ -307,6 +307,7 @@ impl Reader {
                     _ if kind == Kind::Job && decode::hook::is_hook(object) => Provenance::Hook,
                     _ => Provenance::Manifest,
                 };
+                self.reading.check_annotations.extend(decode::check_annotations(object, &workload));
                 if let Some(offset) = self.hash_offsets.pop_front() {
                     template_hash::add_offset(&mut workload, offset);
                 }

@@ -98,6 +98,7 @@ pub enum Code {
     NeverRebalanced,
     OtherNamespace,
     NoCapacity,
+    IncompleteCheck,
 }
 
 impl Code {

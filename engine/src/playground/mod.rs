@@ -1,6 +1,7 @@
 //! The page's way into the engine. It changes with the page and is no part of the public API.
 
 pub mod advice;
+pub mod checklist;
 pub mod dump;
 pub mod help;
 mod history;

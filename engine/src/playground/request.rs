@@ -3,7 +3,9 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Session, advice, dump, lessons, offers, prompt, reference, resilience, run, sharing};
+use super::{
+    Session, advice, checklist, dump, lessons, offers, prompt, reference, resilience, run, sharing,
+};
 use crate::simulation::SharedText;
 
 /// The reason for the user, if the engine will not do what was asked.
@@ -68,6 +70,7 @@ any_request! {
     reference::GetReference,
     advice::GetAdvice,
     advice::ApplyFix,
+    checklist::GetChecklist,
     resilience::Analyse,
     resilience::GetFigures,
     resilience::DiffTexts,

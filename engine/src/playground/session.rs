@@ -1,6 +1,7 @@
 //! The engine as the worker runs it: one run at a time, and the last good one to answer about.
 
 use super::{Refusal, Request, advice, resilience};
+use crate::lesson::Checklist;
 use crate::simulation::{Replay, Run};
 
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub(super) struct ShownRun {
     pub run: Run,
     pub replay: Replay,
     pub advice: advice::AdviceHandler,
+    pub checklist: Option<Checklist>,
     pub resilience: resilience::ResilienceHandler,
 }
 
@@ -36,6 +38,6 @@ impl Session {
 impl ShownRun {
     pub fn new(run: Run) -> Self {
         let (replay, advice, resilience) = Default::default();
-        Self { run, replay, advice, resilience }
+        Self { run, replay, advice, checklist: None, resilience }
     }
 }

@@ -3,7 +3,7 @@
 use crate::view::{ConstraintView, Frame, Group};
 
 /// A backslash keeps any ASCII punctuation literal.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let letter = |letter: char| match letter {
         _ if letter.is_control() => " ".into(),
         _ if letter.is_ascii_punctuation() && !"-.,/=".contains(letter) => format!("\\{letter}"),

@@ -2,7 +2,7 @@
 
 mod export;
 pub mod json;
-mod markdown;
+pub mod markdown;
 pub mod text;
 
 pub use export::{DiagramGrouping, ExportFormat, export};

@@ -1,7 +1,7 @@
 //! Runs a scenario, in slices of bounded work.
 
 use super::{CommandContext, CommandError, Input, Interpreter, PreparedCommand, Scenario};
-use crate::cluster::{Cluster, Event};
+use crate::cluster::{Cluster, Event, WorkloadId};
 use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription};
 use crate::model::{Code, Diagnostic, Diagnostics, Location, Source, Span};
 
@@ -173,6 +173,12 @@ impl Run {
         all.absorb(self.plane.diagnostics().clone());
         all.absorb(self.command_diagnostics.clone());
         self.input.locator.diagnostics(&all)
+    }
+
+    /// Whether the workload's annotation leaves out the warnings and notes with this code.
+    pub fn allows(&self, workload: WorkloadId, code: Code) -> bool {
+        let spec = &self.cluster().workloads[workload].spec;
+        self.input.reading.check_annotations.iter().any(|own| own.are_of(spec) && own.allow(code))
     }
 
     /// The scenario with its manifests, as tidied for reading.

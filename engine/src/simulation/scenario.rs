@@ -17,6 +17,8 @@ pub struct Scenario {
     pub seed: u64,
     pub timing: Timing,
     pub assume: Assume,
+    /// Results that should hold, each as `measure: value`. They do not change the run.
+    pub expect: Vec<String>,
 }
 
 impl Scenario {
@@ -30,6 +32,7 @@ impl Scenario {
             seed: 1,
             timing: Timing::default(),
             assume: Assume::default(),
+            expect: Vec::new(),
         }
     }
 }

@@ -5,6 +5,7 @@
 
 mod document;
 mod errors;
+mod expect;
 #[cfg(feature = "cli")]
 pub mod fence;
 pub mod link;

@@ -5,6 +5,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::expect::StoredExpect;
 use super::scalars::{Seed, WholeNumber, parse_scalar};
 use super::{Position, Read};
 use crate::simulation::{
@@ -30,6 +31,7 @@ pub struct StoredScenario {
     pub(super) assume: Option<StoredAssume>,
     pub(super) manifests: Option<String>,
     pub(super) commands: Option<Vec<String>>,
+    pub(super) expect: Option<StoredExpect>,
     pub(super) pins: Option<Vec<StoredPin>>,
     pub(super) vacant: Option<Vec<StoredPlace>>,
     pub(super) nodes: Option<String>,
@@ -38,7 +40,7 @@ pub struct StoredScenario {
 impl StoredScenario {
     /// Leaves out all that is as in `blank`.
     pub fn new(scenario: &Scenario) -> Self {
-        let Scenario { manifests, cluster, vacant, pins, commands, seed, timing, assume } =
+        let Scenario { manifests, cluster, vacant, pins, commands, seed, timing, assume, expect } =
             scenario;
         let (cluster, nodes) = match cluster {
             ClusterSource::Unchosen => (None, None),
@@ -53,6 +55,7 @@ impl StoredScenario {
             assume: (*assume != ASSUME).then(|| assume.into()),
             manifests: Some(manifests.to_string()),
             commands: stored_list(commands),
+            expect: (!expect.is_empty()).then(|| StoredExpect(expect.clone())),
             pins: stored_list(pins),
             vacant: stored_list(vacant),
             nodes,
@@ -76,6 +79,7 @@ impl StoredScenario {
             seed: self.seed.map_or(base.seed, |seed| seed.0),
             timing: self.timing.map_or(base.timing, Into::into),
             assume: self.assume.map_or(base.assume, Into::into),
+            expect: self.expect.map_or(base.expect, |expect| expect.0),
         })
     }
 }

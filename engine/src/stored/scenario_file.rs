@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::skip_serializing_none;
 
 use super::document::{FORMAT, MARKER, newer};
+use super::expect::StoredExpect;
 use super::scalars::{Boolean, Seed, WholeNumber, parse_scalar};
 use super::scenario::{
     StoredAssume, StoredPin, StoredPlace, StoredTiming, loaded_list, stored_list,
@@ -38,6 +39,7 @@ pub(super) struct ScenarioFile {
     assume: Option<StoredAssume>,
     manifests: Option<String>,
     commands: Option<Vec<String>>,
+    expect: Option<StoredExpect>,
     pins: Option<Vec<StoredPin>>,
     vacant: Option<Vec<StoredPlace>>,
     nodes: Option<String>,
@@ -64,6 +66,7 @@ impl ScenarioFile {
             assume: scenario.assume,
             manifests: scenario.manifests,
             commands: scenario.commands,
+            expect: scenario.expect,
             pins: scenario.pins,
             vacant: scenario.vacant,
             nodes: scenario.nodes,
@@ -84,7 +87,17 @@ impl ScenarioFile {
         }
         let file: Self = parsed.decode()?;
         let Self {
-            cluster, seed, timing, assume, manifests, commands, pins, vacant, nodes, ..
+            cluster,
+            seed,
+            timing,
+            assume,
+            manifests,
+            commands,
+            expect,
+            pins,
+            vacant,
+            nodes,
+            ..
         } = file;
         let scenario = StoredScenario {
             cluster,
@@ -93,6 +106,7 @@ impl ScenarioFile {
             assume,
             manifests,
             commands,
+            expect,
             pins,
             vacant,
             nodes,

@@ -4,8 +4,10 @@
 mod command_line;
 mod diagnosis;
 mod edits;
+mod expectations;
 mod limits;
 mod lints;
+mod pipeline;
 mod resilience;
 mod support;
 mod survival;

@@ -45,6 +45,7 @@ fn every_key_opens_from_a_file_and_from_a_link() {
             seed: u64::MAX,
             timing: Timing { start_min_ms: 500, start_max_ms: 4000, stop_ms: 2000 },
             assume: Assume { kind: AssumedKind::StatefulSet, replicas: Some(3) },
+            expect: Vec::new(),
         },
         pinned: Some(Scenario {
             cluster: ClusterSource::Generated(Recipe {

@@ -66,6 +66,7 @@ fn scenario(random: &mut Rng) -> Scenario {
                 })
             }
         },
+        expect: several(random, 2, text),
         vacant: several(random, 2, place),
         pins: several(random, 2, |random| Pin { pod: text(random), node: text(random) }),
         commands: several(random, 3, text),

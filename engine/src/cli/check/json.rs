@@ -4,27 +4,31 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{CheckReport, text};
+use super::{CheckReport, Problem, text};
 use crate::advice::resilience::survival::{SurvivalRow, SurvivalState, WorkloadSurvival};
+use crate::advice::resilience::view::ResilienceSection;
 use crate::advice::view::{Advice, Fix};
 use crate::cli::files::Files;
-use crate::model::{Diagnostic, Location};
+use crate::lesson::view::Verdict;
 use crate::report::json::json_diagnostic;
 
 pub fn write(report: &CheckReport, files: &Files, out: &mut dyn Write) -> io::Result<()> {
-    let CheckReport { diagnostics, advice, survival } = report;
-    let of_input = diagnostics.iter().map(|diagnostic| entry(diagnostic, None, files));
-    let of_advice = advice.items.iter().map(|item| entry(&item.diagnostic, Some(item), files));
+    let CheckReport { problems, left_out, verdicts, survival, odds, capacity, changes } = report;
     let report = json!({
-        "diagnostics": of_input.chain(of_advice).collect::<Vec<_>>(),
+        "diagnostics": problems.iter().map(|problem| entry(problem, files)).collect::<Vec<_>>(),
+        "expectations": verdicts.iter().map(expectation).collect::<Vec<_>>(),
         "survival": survival.rows.iter().map(row).collect::<Vec<_>>(),
-        "leftOut": advice.left_out.iter().chain(&survival.left_out).collect::<Vec<_>>(),
+        "odds": odds.iter().map(section).collect::<Vec<_>>(),
+        "capacity": capacity.iter().map(section).collect::<Vec<_>>(),
+        "changes": changes,
+        "leftOut": left_out.iter().chain(&survival.left_out).collect::<Vec<_>>(),
     });
     writeln!(out, "{report}")
 }
 
-/// A diagnostic as `run` prints it, and the fields that advice adds.
-pub fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: &Files) -> Value {
+/// A diagnostic as `run` prints it, and the fields that `check` adds.
+pub fn entry(problem: &Problem, files: &Files) -> Value {
+    let (diagnostic, advice) = (&problem.diagnostic, problem.advice());
     let mut entry = json!(json_diagnostic(diagnostic, &|line| files.place_of(line)));
     if let Some(advice) = advice {
         entry["message"] = format!("{}. {}", diagnostic.message, advice.reason).into();
@@ -32,11 +36,25 @@ pub fn entry(diagnostic: &Diagnostic<Location>, advice: Option<&Advice>, files: 
     let names = |pick: fn(&Advice) -> &Vec<String>| json!(advice.map_or(&Vec::new(), pick));
     entry["nodes"] = names(|advice| &advice.nodes);
     entry["pending"] = names(|advice| &advice.pending);
-    entry["shownBy"] = names(|advice| &advice.commands);
-    entry["seed"] = json!(advice.and_then(|advice| advice.seed));
+    entry["shownBy"] = json!(problem.commands());
+    entry["seed"] = json!(problem.seed());
+    entry["workload"] = json!(problem.workload);
+    entry["template"] = json!(problem.template);
+    entry["standIn"] = json!(problem.rests_on_stand_in);
+    entry["link"] = json!(problem.link);
     entry["fixes"] =
         advice.iter().flat_map(|advice| &advice.fixes).map(|each| fix(each, files)).collect();
     entry
+}
+
+fn expectation(Verdict { statement, state, found, domain, command, .. }: &Verdict) -> Value {
+    json!({"expect": statement, "state": state, "found": found, "domain": domain, "command": command})
+}
+
+fn section(section: &ResilienceSection) -> Value {
+    let ResilienceSection { headline, explanation, notes, .. } = section;
+    let table = text::section_rows(section);
+    json!({"headline": headline, "explanation": explanation, "table": table, "notes": notes})
 }
 
 fn fix(fix: &Fix, files: &Files) -> Value {

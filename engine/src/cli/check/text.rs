@@ -2,14 +2,18 @@
 
 use std::io::{Result, Write};
 
-use super::CheckReport;
+use super::problem::totals;
+use super::{CheckReport, Problem, stand_in};
 use crate::advice::diff::{DiffLine, LineChange};
 use crate::advice::resilience::survival::{SurvivalRow, SurvivalState, SurvivalTable};
-use crate::advice::view::{Advice, Fix};
+use crate::advice::resilience::view::{ResilienceSection, ScenarioChange};
+use crate::advice::view::Fix;
 use crate::cli::diagnostics::DiagnosticPrinter;
 use crate::cli::files::Files;
+use crate::cluster::WorkloadId;
 use crate::kubectl::output::table::aligned;
-use crate::model::{Severity, words};
+use crate::lesson::view::{Verdict, VerdictState};
+use crate::model::words;
 use crate::report::text::{printable, say};
 use crate::simulation::Run;
 
@@ -18,34 +22,34 @@ const MOST_ROWS: usize = 12;
 pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write) -> Result<()> {
     let (printer, coloured) =
         (DiagnosticPrinter { locator: &run.input.locator, files }, &mut anstream::stdout());
-    printer.write_all(&report.diagnostics, coloured)?;
-    for advice in &report.advice.items {
-        let details = details(advice, files);
-        printer.write(&advice.diagnostic, &advice.related, details, coloured)?;
+    for problem in &report.problems {
+        let related = problem.advice().map_or(&[][..], |advice| &advice.related);
+        printer.write(&problem.diagnostic, related, details(problem, files), coloured)?;
     }
+    write_changes(report, out)?;
+    write_verdicts(&report.verdicts, run, out)?;
     write_survival(&report.survival, out)?;
-    report.advice.left_out.iter().try_for_each(|sentence| say(out, 0, sentence))?;
-    let count = |severity: Severity| {
-        words::count(report.severities().filter(|each| *each == severity).count(), severity.name())
-    };
-    say(out, 0, &[Severity::Error, Severity::Warning, Severity::Note].map(count).join(", "))
+    report.odds.iter().chain(&report.capacity).try_for_each(|each| write_section(each, out))?;
+    report.left_out.iter().try_for_each(|sentence| say(out, 0, sentence))?;
+    say(out, 0, &totals(report.problems.iter().map(Problem::severity)))
 }
 
 /// What is shown under the quoted lines, each with its label.
-fn details<'a>(advice: &'a Advice, files: &Files) -> Vec<(&'a str, Vec<String>)> {
-    let mut details = vec![("why", vec![advice.reason.clone()])];
-    if !advice.nodes.is_empty() {
-        details.push(("nodes", vec![words::list(&advice.nodes)]));
-    }
-    details.extend(advice.diagnostic.details().map(|(label, text)| (label, vec![text.into()])));
-    if !advice.commands.is_empty() {
-        let options =
-            advice.commands.iter().map(|command| format!(" --then {}", words::shell_word(command)));
-        let seed = advice.seed.map(|seed| format!(" --seed {seed}"));
-        let options: String = seed.into_iter().chain(options).collect();
-        details.push(("see it", vec![format!("skewlab run FILE...{options}")]));
-    }
-    for fix in &advice.fixes {
+fn details<'a>(problem: &'a Problem, files: &Files) -> Vec<(&'a str, Vec<String>)> {
+    let advice = problem.advice();
+    let nodes = advice.map(|advice| &advice.nodes).filter(|nodes| !nodes.is_empty());
+    let mut facts = vec![
+        ("workload", problem.workload.clone()),
+        ("template", problem.template.clone()),
+        ("why", advice.map(|advice| advice.reason.clone())),
+        ("nodes", nodes.map(words::list)),
+        ("cluster", problem.rests_on_stand_in.then(|| stand_in::REMARK.into())),
+    ];
+    facts.extend(problem.diagnostic.details().map(|(label, text)| (label, Some(text.into()))));
+    facts.extend([("see it", problem.replay()), ("link", problem.link.clone())]);
+    let mut details: Vec<_> =
+        facts.into_iter().filter_map(|(label, text)| Some((label, vec![text?]))).collect();
+    for fix in advice.iter().flat_map(|advice| &advice.fixes) {
         let mut lines = vec![fix.title.clone()];
         lines.extend(fix.gains.iter().map(|gain| format!("gain: {gain}")));
         lines.extend(fix.costs.iter().map(|cost| format!("cost: {cost}")));
@@ -75,19 +79,93 @@ pub fn diff_lines(fix: &Fix, files: &Files) -> Vec<String> {
     lines
 }
 
-fn write_survival(survival: &SurvivalTable, out: &mut dyn Write) -> Result<()> {
-    let Some(first) = survival.rows.first().filter(|row| row.before > 0) else {
-        return survival.left_out.iter().try_for_each(|sentence| say(out, 0, sentence));
-    };
-    say(out, 0, &format!("Survival of {}, worst first:", words::count(first.before, "Ready pod")))?;
+fn write_changes(report: &CheckReport, out: &mut dyn Write) -> Result<()> {
+    let Some(changes) = &report.changes else { return Ok(()) };
+    for (heading, lines) in changes.lists().into_iter().filter(|(_, lines)| !lines.is_empty()) {
+        say(out, 0, &format!("{heading}:"))?;
+        lines.iter().try_for_each(|line| say(out, 2, line))?;
+        writeln!(out)?;
+    }
+    let unchanged = words::count(changes.unchanged, "finding");
+    say(out, 0, &format!("Not shown: {unchanged} that the old input has too."))
+}
+
+fn write_verdicts(verdicts: &[Verdict], run: &Run, out: &mut dyn Write) -> Result<()> {
+    if verdicts.is_empty() {
+        return Ok(());
+    }
+    say(out, 0, "Expectations:")?;
+    for verdict in verdicts {
+        let state = match verdict.state {
+            VerdictState::Holds => "holds",
+            VerdictState::False => "FALSE",
+            VerdictState::Invalid | VerdictState::Unfinished => "?",
+        };
+        say(out, 2, &format!("{state:5}  {} {}", verdict.statement, outcome(verdict, run)))?;
+    }
+    writeln!(out)
+}
+
+/// "(web: 6 after losing zone-a)". Only an annotation's workload is named.
+pub fn outcome(verdict: &Verdict, run: &Run) -> String {
+    let workload = verdict.location.and(verdict.workload);
+    let name =
+        workload.map(|id| format!("{}: ", run.cluster().workloads[WorkloadId(id)].spec.name));
+    let found = if verdict.found.is_some() { &verdict.remark } else { "not checked" };
+    format!("({}{found})", name.unwrap_or_default())
+}
+
+fn write_section(section: &ResilienceSection, out: &mut dyn Write) -> Result<()> {
+    say(out, 0, &format!("{}.", section.headline))?;
+    say(out, 2, &section.explanation)?;
+    write_table(&section_rows(section), out)?;
+    section.notes.iter().try_for_each(|note| say(out, 2, note))?;
+    writeln!(out)
+}
+
+/// The head and the rows, or nothing if there is no row.
+pub fn section_rows(section: &ResilienceSection) -> Vec<Vec<String>> {
+    let head = [section.head.clone(), vec!["See it".into(), "Remark".into()]].concat();
+    let rows = section.rows.iter().map(|row| {
+        let replay = match &row.replay {
+            Some(ScenarioChange::Seed(seed)) => format!("--seed {seed}"),
+            Some(ScenarioChange::Command(line)) => format!("--then {}", words::shell_word(line)),
+            None => String::new(),
+        };
+        let cells = row.cells.iter().map(|cell| cell.text.clone());
+        [row.name.clone()].into_iter().chain(cells).chain([replay, row.remark.clone()]).collect()
+    });
+    (!section.rows.is_empty()).then_some(head).into_iter().chain(rows).collect()
+}
+
+/// The head and the rows, or nothing if there is no pod to lose.
+pub fn survival_rows(survival: &SurvivalTable) -> Vec<Vec<String>> {
+    if survival.rows.first().is_none_or(|row| row.before == 0) {
+        return Vec::new();
+    }
     let head = ["EVENT", "AT ONCE", "AFTER", "PENDING", "BUDGET", "QUORUM", "COMMAND"];
     let mut rows = vec![head.map(String::from).to_vec()];
     if survival.is_of_several {
         rows[0].insert(1, "HIT HARDEST".into());
     }
-    rows.extend(survival.rows.iter().take(MOST_ROWS).map(|row| cells(row, survival.is_of_several)));
-    rows.iter_mut().flatten().for_each(|cell| *cell = printable(cell));
-    aligned(&rows, 2).lines().try_for_each(|line| say(out, 2, line))?;
+    rows.extend(survival.rows.iter().map(|row| cells(row, survival.is_of_several)));
+    rows
+}
+
+fn write_table(rows: &[Vec<String>], out: &mut dyn Write) -> Result<()> {
+    let safe = |row: &Vec<String>| row.iter().map(|cell| printable(cell)).collect();
+    aligned(&rows.iter().map(safe).collect::<Vec<_>>(), 2)
+        .lines()
+        .try_for_each(|line| say(out, 2, line))
+}
+
+fn write_survival(survival: &SurvivalTable, out: &mut dyn Write) -> Result<()> {
+    let Some(first) = survival.rows.first().filter(|row| row.before > 0) else {
+        return survival.left_out.iter().try_for_each(|sentence| say(out, 0, sentence));
+    };
+    say(out, 0, &format!("Survival of {}, worst first:", words::count(first.before, "Ready pod")))?;
+    let rows = survival_rows(survival);
+    write_table(&rows[..rows.len().min(MOST_ROWS + 1)], out)?;
     if let Some(rest) = survival.rows.len().checked_sub(MOST_ROWS).filter(|rest| *rest > 0) {
         say(
             out,

@@ -3,6 +3,7 @@
 mod admission;
 mod affinity;
 mod at;
+mod check_annotations;
 mod containers;
 mod delays;
 pub mod hook;
@@ -24,6 +25,7 @@ mod written;
 
 pub use admission::{limit_range, resource_quota, runtime_class};
 pub use at::{At, DecodeContext, invalid, required};
+pub use check_annotations::check_annotations;
 pub use delays::pre_stop_seconds;
 pub use mounts::check_mounts;
 pub use node::node;

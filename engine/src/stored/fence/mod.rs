@@ -12,7 +12,7 @@ use part::Part;
 
 use super::document::{FORMAT, MARKER};
 use super::scenario_file::ScenarioFile;
-use super::{Document, FileKind, ParsedFile, Read};
+use super::{Document, FileKind, ParsedFile, Read, StoredView};
 use crate::manifest::{Entry, Scalar, Tree, Value};
 use crate::model::{Code, Diagnostic, Location, Source, Span, words};
 
@@ -37,6 +37,12 @@ pub struct StatedResult {
     pub measure: String,
     pub value: String,
     pub span: Span,
+}
+
+impl StatedResult {
+    fn text(&self) -> String {
+        format!("{}: {}", self.measure, self.value)
+    }
 }
 
 fn span_of(line: Line) -> Span {
@@ -88,8 +94,12 @@ impl<'a> Fence<'a> {
         let [manifest_lines, node_lines] =
             ["manifests", "nodes"].map(|key| lines_of(key).unwrap_or_default());
         let keys = Tree { value: Value::Map(entries.clone()), span: self.span() };
-        let document = ScenarioFile::decode(&ParsedFile::new(keys.clone()))
+        let mut document = ScenarioFile::decode(&ParsedFile::new(keys.clone()))
             .map_err(|error| with_fence_keys(*error, &entries))?;
+        // A fence's results are of the step that it shows, and a scenario's are of the end.
+        if document.view.step == StoredView::LAST_STEP {
+            document.scenario.expect = results.iter().map(StatedResult::text).collect();
+        }
         Ok(FencedScenario { document, results, keys, manifest_lines, node_lines })
     }
 

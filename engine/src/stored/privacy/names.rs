@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::kubectl;
 use crate::manifest::replace::{Word, replace_words};
-use crate::model::keys;
+use crate::model::{CheckAnnotations, keys};
 use crate::simulation::{ClusterSource, Scenario};
 use crate::stored::Document;
 
@@ -82,6 +82,27 @@ fn edit_words(
             new_word(sort, word)
         });
     }
+    if scenario.manifests.contains(CheckAnnotations::EXPECT) {
+        scenario.manifests = in_expectations(&scenario.manifests, &mut new_word).into();
+    }
+    for statement in &mut scenario.expect {
+        *statement = in_expectations(statement, &mut new_word);
+    }
+}
+
+/// An expectation names a node in `pods in NODE: 2`.
+fn in_expectations(
+    text: &str,
+    new_word: &mut dyn FnMut(Option<Sort>, &str) -> Option<String>,
+) -> String {
+    const MEASURE: &str = "pods in ";
+    let mut pieces = text.split(MEASURE);
+    let mut new = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (name, rest) = piece.split_at(piece.find([' ', ':']).unwrap_or(0));
+        new.extend([MEASURE, new_word(None, name).as_deref().unwrap_or(name), rest]);
+    }
+    new
 }
 
 fn sort_of(word: &Word) -> Option<Sort> {
