@@ -11,7 +11,7 @@ pub fn band(wait: Wait, axis: Memo<Axis>, clock: Clock) -> impl IntoView {
     let (from, to) = axis.with(|it| (it.share(wait.after_step), it.share(wait.after_step + 1)));
     let is_followed = axis.read().wait_after(wait.after_step + 1).is_some();
     let tone = match wait.kind {
-        WaitKind::NoHeartbeat | WaitKind::DrainRetrying => "warn",
+        WaitKind::NoHeartbeat | WaitKind::DrainRetrying | WaitKind::ReplicaAutoscaler => "warn",
         WaitKind::Toleration | WaitKind::ProgressDeadline => "bad",
         WaitKind::PodStarting | WaitKind::PodStopping | WaitKind::Other => "",
     };

@@ -19,6 +19,8 @@ pub enum Event {
     PodCreated(Rc<PodFacts>, Status),
     PodChanged(PodId, Status),
     WorkloadSet(WorkloadId, Rc<Workload>),
+    /// In thousandths of a pod.
+    LoadSet(WorkloadId, i64),
     PastDeadline(WorkloadId, bool),
     WorkloadFailed(WorkloadId, Option<Box<Failure>>),
     RevisionAdded(Rc<Revision>, u32),
@@ -77,9 +79,13 @@ impl Cluster {
                     counts,
                     past_deadline: false,
                     failure: None,
+                    load: None,
                 });
             }
             Event::WorkloadSet(id, spec) => self.workloads[*id].spec = spec.clone(),
+            Event::LoadSet(id, millis) => {
+                self.workloads[*id].load = Some(crate::model::Quantity::from_millis(*millis))
+            }
             Event::PastDeadline(id, past) => self.workloads[*id].past_deadline = *past,
             Event::WorkloadFailed(id, failure) => {
                 self.workloads[*id].failure = failure.as_deref().cloned()

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Counts, NodeId, PodId, RevisionId, WorkloadId};
-use crate::model::{Labels, Selector, Template, Text, Workload};
+use crate::model::{Labels, Quantity, Selector, Template, Text, Workload};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LiveWorkload {
@@ -16,6 +16,8 @@ pub struct LiveWorkload {
     pub counts: Counts,
     pub past_deadline: bool,
     pub failure: Option<Failure>,
+    /// Its work, counted in pods at their autoscaler's target, once a command has set it.
+    pub load: Option<Quantity>,
 }
 
 /// Why a workload lacks pods, other than that they are Pending. Each holds a sentence.
@@ -60,6 +62,17 @@ impl super::Cluster {
         } else {
             live.spec.total_replicas()
         }
+    }
+
+    /// The resource whose missing request leaves the workload's autoscaler with no metric at all.
+    pub fn unmeasured_resource(&self, workload: WorkloadId) -> Option<&Text> {
+        let live = &self.workloads[workload];
+        let metrics = &self.referenced.replica_autoscalers.of(&live.spec)?.metrics;
+        let spec = &self.class_of(*live.pods.last()?).spec;
+        metrics
+            .iter()
+            .map(|metric| metric.missing_request(spec))
+            .reduce(|all, next| next.and(all))?
     }
 
     /// The node that a daemon pod is on or is meant for.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::context::spec_key;
-use super::{Context, RunPhase, reported_causes, stateful_set};
+use super::{Context, RunPhase, replica_autoscaler, reported_causes, stateful_set};
 use crate::cluster::{Event, PodClassId, PodFacts, PodOrigin, RevisionId, Status, WorkloadId};
 use crate::model::{
     Code, Diagnostic, Kind, KindSpec, Labels, MissingStorage, Owner, Pod, PodSpec, StableHash,
@@ -38,7 +38,8 @@ fn key_of(workload: &Workload) -> (Text, Owner) {
     )
 }
 
-pub fn install(context: &mut Context, workloads: Vec<Workload>, mut pods: Vec<Rc<Pod>>) {
+pub fn install(context: &mut Context, mut workloads: Vec<Workload>, mut pods: Vec<Rc<Pod>>) {
+    replica_autoscaler::start_within_bounds(context, &mut workloads);
     context.mark_missing(MissingStorage::of(&pods, &context.cluster.referenced));
     context.bind_claims();
     let mut index = OwnerIndex::default();

@@ -23,6 +23,7 @@ mod node_removal;
 mod pod_gc;
 mod queue;
 mod refusal_report;
+mod replica_autoscaler;
 mod replica_set;
 mod reported_causes;
 mod revision_history;
@@ -61,6 +62,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(taint_eviction::TaintEvictionController::default()),
         Box::new(pod_gc::PodGcController),
         Box::new(job::JobController::default()),
+        Box::new(replica_autoscaler::ReplicaAutoscalerController::default()),
         Box::new(DrainController::default()),
         Box::new(rollout_progress::RolloutProgress::default()),
         Box::new(refusal_report::RefusalReport::default()),

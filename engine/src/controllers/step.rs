@@ -28,6 +28,7 @@ pub enum StepKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum ActionKind {
+    Autoscale,
     #[default]
     Command,
     Create,

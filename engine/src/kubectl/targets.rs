@@ -14,6 +14,7 @@ pub enum ResourceType {
     Nodes,
     Workloads(Kind),
     Budgets,
+    ReplicaAutoscalers,
     Events,
 }
 
@@ -46,6 +47,7 @@ fn resources() -> impl Iterator<Item = (ResourceType, &'static str, &'static str
         .chain(workloads)
         .chain([
             (ResourceType::Budgets, "poddisruptionbudget", "pdb"),
+            (ResourceType::ReplicaAutoscalers, "horizontalpodautoscaler", "hpa"),
             (ResourceType::Events, "event", "ev"),
         ])
 }
@@ -204,6 +206,22 @@ impl<'a> Targets<'a> {
             labels: Cow::Borrowed(&budget.labels),
         });
         self.choose("poddisruptionbudgets", all.collect())
+    }
+
+    /// Each by the workload that it scales.
+    pub fn replica_autoscalers(&self, cluster: &Cluster) -> Result<Vec<WorkloadId>, CommandError> {
+        let scaled = cluster.workloads.iter().filter_map(|(id, live)| {
+            let autoscaler = cluster.referenced.replica_autoscalers.of(&live.spec)?;
+            Some((id, autoscaler, autoscaler.hpa_name()))
+        });
+        let scaled: Vec<_> = scaled.collect();
+        let all = scaled.iter().map(|(id, autoscaler, name)| NamedObject {
+            id: *id,
+            namespace: Some(&autoscaler.namespace),
+            name,
+            labels: Cow::Borrowed(&autoscaler.labels),
+        });
+        self.choose("horizontalpodautoscalers", all.collect())
     }
 
     fn choose<Id: Copy + PartialEq>(

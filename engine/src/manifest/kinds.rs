@@ -16,6 +16,9 @@ static KNOWN: &[(&str, &Struct)] = &[
     ("batch/v1", &schema::JOB),
     ("batch/v1", &schema::CRON_JOB),
     ("policy/v1", &schema::BUDGET),
+    ("autoscaling/v2", &schema::HPA),
+    ("autoscaling/v1", &schema::HPA_V1),
+    ("keda.sh/v1alpha1", &schema::SCALED_OBJECT),
     ("v1", &schema::SERVICE),
     ("v1", &schema::NAMESPACE),
     ("v1", &schema::LIMIT_RANGE),
@@ -164,9 +167,7 @@ fn changes_objects(kind: &str, version: &str, object: &Tree) -> bool {
 
 fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
     Some(match kind {
-        "HorizontalPodAutoscaler" | "ScaledObject" | "ScaledJob" => {
-            "this autoscaler changes no replica count"
-        }
+        "ScaledObject" | "ScaledJob" => "this autoscaler changes no replica count",
         "VerticalPodAutoscaler" => "this autoscaler changes no request",
         "NodePool" | "Provisioner" | "MachineAutoscaler" | "ClusterAutoscaler" => {
             "this autoscaler adds no node for Pending pods"

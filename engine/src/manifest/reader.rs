@@ -142,12 +142,27 @@ impl Reader {
 
     pub fn fragments(&mut self, all: Fragments, diagnostics: &mut Diagnostics) -> Vec<Tree> {
         diagnostics.extend(all.remarks);
-        all.found.into_iter().flat_map(|fragment| self.fragment(fragment, diagnostics)).collect()
+        let (mut objects, mut autoscalers) = (Vec::new(), Vec::new());
+        for mut fragment in all.found {
+            // A count that the user chose for the fragment holds.
+            let scaled = fragment.autoscaler.take().filter(|_| self.options.replicas.is_none());
+            for workload in self.fragment(fragment, diagnostics) {
+                autoscalers.extend(scaled.as_ref().and_then(|own| own.object_for(&workload)));
+                objects.push(workload);
+            }
+        }
+        // They come last, since the workloads' template hashes are listed by position.
+        for mut object in autoscalers {
+            if let Class::Known { schema, .. } = classify(&mut object, diagnostics) {
+                objects.extend(self.object(object, schema, Origin::Chart, true, diagnostics));
+            }
+        }
+        objects
     }
 
     fn fragment(
         &mut self,
-        Fragment { mut object, origin, form, name }: Fragment,
+        Fragment { mut object, origin, form, name, .. }: Fragment,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Tree> {
         let is_stateful_set = object
@@ -287,6 +302,12 @@ impl Reader {
                     (budget.namespace.clone(), budget.name.clone())
                 })
             }
+            "HorizontalPodAutoscaler" => referenced
+                .replica_autoscalers
+                .insert(decode::horizontal_pod_autoscaler(object).into()),
+            "ScaledObject" => {
+                referenced.replica_autoscalers.insert(decode::scaled_object(object).into())
+            }
             "Service" => decode::service(object, referenced),
             "Namespace" => decode::namespace(object, referenced),
             "LimitRange" => decode::limit_range(object, referenced),
@@ -365,6 +386,7 @@ impl Reader {
                 origin: Origin::Fragment,
                 form: "one of many equal pods".into(),
                 name: None,
+                autoscaler: None,
             },
             diagnostics,
         );
@@ -386,8 +408,10 @@ impl Reader {
         let form =
             "a scheduler configuration alone; pods with no constraints of their own were made up"
                 .into();
-        self.reading.additions = self
-            .fragment(Fragment { object, origin: Origin::Fragment, form, name: None }, diagnostics);
+        self.reading.additions = self.fragment(
+            Fragment { object, origin: Origin::Fragment, form, name: None, autoscaler: None },
+            diagnostics,
+        );
     }
 }
 

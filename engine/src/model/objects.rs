@@ -30,6 +30,7 @@ pub struct ReferencedObjects {
     pub services: BTreeMap<Namespaced, Selector>,
     pub priority_classes: BTreeMap<Text, PriorityClass>,
     pub admission: AdmissionObjects,
+    pub replica_autoscalers: super::ReplicaAutoscalers,
     pub profiles: Vec<Profile>,
     pub claims: BTreeMap<Namespaced, Rc<Claim>>,
     pub volumes: BTreeMap<Text, Rc<Volume>>,
@@ -50,6 +51,10 @@ impl ReferencedObjects {
     pub fn absorb(&mut self, later: Self) {
         self.namespaces.extend(later.namespaces);
         self.admission.absorb(later.admission);
+        later
+            .replica_autoscalers
+            .iter()
+            .for_each(|own| self.replica_autoscalers.insert(own.clone()));
         self.services.extend(later.services);
         self.priority_classes.extend(later.priority_classes);
         self.claims.extend(later.claims);

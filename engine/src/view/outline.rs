@@ -101,6 +101,7 @@ pub enum WaitKind {
     PodStopping,
     DrainRetrying,
     ProgressDeadline,
+    ReplicaAutoscaler,
     Other,
 }
 
@@ -113,6 +114,7 @@ impl WaitKind {
             Self::PodStopping => "pod stopping",
             Self::DrainRetrying => "drain retrying",
             Self::ProgressDeadline => "progress deadline",
+            Self::ReplicaAutoscaler => "autoscaler waiting",
             Self::Other => "waiting",
         }
     }

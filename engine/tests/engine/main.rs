@@ -24,6 +24,7 @@ mod operators;
 mod outcome;
 mod recordings;
 mod repairs;
+mod replica_autoscalers;
 #[cfg(feature = "cli")]
 mod reported;
 mod skipped;

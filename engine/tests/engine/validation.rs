@@ -112,8 +112,7 @@ fn fields_with_no_bearing_raise_nothing() {
 
 #[test]
 fn what_is_not_simulated_is_named() {
-    let autoscaler =
-        "---\napiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: web}\n";
+    let autoscaler = "---\napiVersion: autoscaling.k8s.io/v1\nkind: VerticalPodAutoscaler\nmetadata: {name: web}\n";
     let answer = run(
         &(workload(
             "Deployment",
@@ -123,7 +122,7 @@ fn what_is_not_simulated_is_named() {
         ) + autoscaler),
         &[],
     );
-    for name in ["volcano", "runtimeClassName", "gold", "HorizontalPodAutoscaler"] {
+    for name in ["volcano", "runtimeClassName", "gold", "VerticalPodAutoscaler"] {
         assert!(
             answer
                 .of_severity("warning")

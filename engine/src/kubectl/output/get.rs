@@ -8,7 +8,7 @@ use super::events::events;
 use super::json::{self, at_path, raw, scalar_text};
 use super::table::{aligned, or_none};
 use super::{RunAtStep, inline};
-use super::{describe_node, objects, workload_columns};
+use super::{describe_node, objects, replica_autoscalers, workload_columns};
 use crate::cluster::{NodeId, PodId, RevisionId, WorkloadId};
 use crate::controllers::InvolvedObject;
 use crate::kubectl::field_query::FieldQuery;
@@ -36,6 +36,8 @@ pub enum Selection {
     ReplicaSets(Vec<RevisionId>),
     /// Indexes into the cluster's budgets.
     Budgets(Vec<usize>),
+    /// The workloads that they scale.
+    ReplicaAutoscalers(Vec<WorkloadId>),
     Events,
 }
 
@@ -235,6 +237,20 @@ fn rows_of<'a>(
                 "NAME,MIN AVAILABLE,MAX UNAVAILABLE,ALLOWED DISRUPTIONS,AGE".into(),
                 budgets.iter().map(row).collect(),
             )
+        }
+        Selection::ReplicaAutoscalers(workloads) => {
+            let row = |&id: &WorkloadId| {
+                let live = &cluster.workloads[id];
+                let autoscaler = cluster.referenced.replica_autoscalers.of(&live.spec)?;
+                Some(ObjectRow {
+                    namespace: Some(&autoscaler.namespace),
+                    labels: Some(Cow::Borrowed(&autoscaler.labels)),
+                    cells: [replica_autoscalers::cells(cluster, live, autoscaler), vec![age()]]
+                        .concat(),
+                    build: Box::new(move || replica_autoscalers::object(live, autoscaler)),
+                })
+            };
+            (replica_autoscalers::HEAD.into(), workloads.iter().filter_map(row).collect())
         }
         Selection::Workloads(kind, workloads) => {
             let row = |&id: &WorkloadId| ObjectRow {

@@ -8,6 +8,7 @@ mod inline;
 pub(super) mod json;
 pub(super) mod objects;
 mod pipe;
+mod replica_autoscalers;
 pub mod table;
 mod workload_columns;
 

@@ -162,6 +162,15 @@ fn apply_objects(
         "New objects join the cluster, and a changed pod template rolls out.",
     );
     let mut referenced = (*plane.cluster().referenced).clone();
+    for new in objects.referenced.replica_autoscalers.iter() {
+        let group = if new.keda.is_some() { "keda.sh" } else { "autoscaling" };
+        let done = if referenced.replica_autoscalers.has(new) { "configured" } else { "created" };
+        description.output.push(format!(
+            "{}.{group}/{} {done}",
+            new.kind().to_ascii_lowercase(),
+            new.name
+        ));
+    }
     referenced.absorb(std::mem::take(&mut objects.referenced));
     manifest::check_references(&objects, &referenced, diagnostics);
     if referenced != *plane.cluster().referenced {

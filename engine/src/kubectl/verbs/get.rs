@@ -20,6 +20,9 @@ pub fn get(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Pri
         }
         ResourceType::Workloads(kind) => Selection::Workloads(kind, targets.workloads(cluster)?),
         ResourceType::Budgets => Selection::Budgets(targets.budgets(cluster)?),
+        ResourceType::ReplicaAutoscalers => {
+            Selection::ReplicaAutoscalers(targets.replica_autoscalers(cluster)?)
+        }
         ResourceType::Events
             if words.len() > 1 || words[0].contains('/') || line.has("selector") =>
         {

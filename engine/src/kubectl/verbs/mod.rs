@@ -5,6 +5,7 @@ mod apply_node;
 mod delete;
 mod get;
 mod label;
+mod load;
 mod nodes;
 mod patch;
 mod rollout;
@@ -48,6 +49,11 @@ const VERBS: &[Verb] = &[
         ALL,
         valued("replicas"),
         valued("current-replicas"),
+    ]),
+    Verb::updates("load", load::load).completes(load::complete).flags(&[
+        SELECTOR,
+        ALL,
+        valued("pods"),
     ]),
     Verb::updates("rollout restart", rollout::restart)
         .completes(rollout::complete)

@@ -1,5 +1,6 @@
 //! Finds the pods that a document without a known kind speaks of, and frames each as a workload.
 
+use super::autoscaling::ChartAutoscaler;
 use super::{Origin, SPREAD, operators, patch, placeholder, values};
 use crate::manifest::schema::{self, POD_SPEC, Struct};
 use crate::manifest::{Entry, Tree};
@@ -32,6 +33,7 @@ pub struct Fragment {
     pub form: String,
     /// The key that it stood under.
     pub name: Option<String>,
+    pub autoscaler: Option<ChartAutoscaler>,
 }
 
 impl Fragment {
@@ -62,7 +64,7 @@ pub fn fragments(document: Tree) -> Fragments {
         Some((object, form)) => {
             let (origin, form) = (Origin::Fragment, form.into());
             Fragments {
-                found: vec![Fragment { object, origin, form, name: None }],
+                found: vec![Fragment { object, origin, form, name: None, autoscaler: None }],
                 remarks: Vec::new(),
             }
         }

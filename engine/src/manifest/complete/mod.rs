@@ -1,6 +1,7 @@
 //! Makes whole objects out of partial ones. A fragment is first framed as a workload; then one
 //! routine fills what any object lacks.
 
+mod autoscaling;
 mod fill;
 mod fragment;
 mod operators;

@@ -1,5 +1,6 @@
 //! Finds the pods in a chart's values, or in a resource that no table describes.
 
+use super::autoscaling::{ChartAutoscaler, word_at};
 use super::fragment::{
     SCHEDULING, asks_for_device, constraint_list, constraints_of, has_scheduling,
 };
@@ -24,14 +25,6 @@ const COUNTS: [&[&str]; 3] = [&["replicas"], &["replicaCount"], &["deployment", 
 /// In values these could count anything.
 const COUNTS_OF_RESOURCES: [&[&str]; 4] =
     [&["count"], &["instances"], &["minReplicas"], &["parallelism"]];
-/// Each switch that turns an autoscaler on, with its least count.
-const AUTOSCALERS: [(&[&str], &[&str]); 5] = [
-    (&["autoscaling", "enabled"], &["autoscaling", "minReplicas"]),
-    (&["autoscaling", "hpa", "enabled"], &["autoscaling", "hpa", "minReplicas"]),
-    (&["hpa", "enabled"], &["hpa", "minReplicas"]),
-    (&["keda", "enabled"], &["keda", "minReplicas"]),
-    (&["autoscaleEnabled"], &["autoscaleMin"]),
-];
 
 /// Each value from the document down to one within it, with the key that it stands under.
 type Ancestors<'a> = [(&'a str, &'a Tree)];
@@ -116,8 +109,14 @@ fn gather(ancestors: &Ancestors, remarks: &mut Vec<Diagnostic>) -> Fragment {
     let (root, holder) = (ancestors[0].1, last(ancestors));
     let mut object = Tree::map([], holder.span);
     fill_pod_spec(object.reach(&POD_SPEC), ancestors);
-    if let Some(count) = count(ancestors, remarks) {
-        object.reach(&["spec"]).put(Entry { key: "replicas".into(), ..count.clone() });
+    let (count, autoscaler) = count(ancestors).unzip();
+    let autoscaler = autoscaler.flatten();
+    if let Some(ChartAutoscaler { least, .. }) = &autoscaler {
+        let note = format!("Autoscaling is on, so {} is the replica count.", least.key);
+        remarks.push(Diagnostic::note(Code::Assumed, note).at(least.key_span));
+    }
+    if let Some(count) = count {
+        object.reach(&["spec"]).put(Entry { key: "replicas".into(), ..count });
     }
     let template_labels = ancestors
         .iter()
@@ -160,7 +159,7 @@ fn gather(ancestors: &Ancestors, remarks: &mut Vec<Diagnostic>) -> Fragment {
         "the settings {place} of {}",
         root.str_at(&["kind"]).map_or("a chart's values".into(), |kind| format!("the {kind}"))
     );
-    Fragment { object, origin: Origin::Chart, form, name: name.map(str::to_owned) }
+    Fragment { object, origin: Origin::Chart, form, name: name.map(str::to_owned), autoscaler }
 }
 
 fn fill_pod_spec(spec: &mut Tree, ancestors: &Ancestors) {
@@ -192,29 +191,18 @@ fn fill_pod_spec(spec: &mut Tree, ancestors: &Ancestors) {
 }
 
 /// The nearest count. With an autoscaler on, charts leave out the count beside it.
-fn count<'a>(ancestors: &Ancestors<'a>, remarks: &mut Vec<Diagnostic>) -> Option<&'a Entry> {
-    let word_at = |tree: &'a Tree, path: &[&str]| {
-        let (key, outer) = path.split_last()?;
-        tree.dig(outer)?
-            .entry(key)
-            .filter(|entry| entry.tree.as_str().is_some_and(|it| !it.is_empty()))
-    };
+fn count(ancestors: &Ancestors) -> Option<(Entry, Option<ChartAutoscaler>)> {
     let levels = || ancestors.iter().rev().map(|(_, tree)| *tree);
-    let usual = levels().find_map(|level| {
-        let is_on = |switch: &[&str]| level.dig(switch).and_then(Tree::as_bool) == Some(true);
-        let mut on = AUTOSCALERS.iter().filter(|(switch, _)| is_on(switch));
-        let Some(least) = on.find_map(|(_, least)| word_at(level, least)) else {
-            return COUNTS.iter().find_map(|path| word_at(level, path));
-        };
-        let note = format!("Autoscaling is on, so {} is the replica count.", least.key);
-        remarks.push(Diagnostic::note(Code::Assumed, note).at(least.key_span));
-        Some(least)
+    let fixed = |entry: &Entry| (entry.clone(), None);
+    let usual = levels().find_map(|level| match ChartAutoscaler::of(level) {
+        Some(autoscaler) => Some((autoscaler.least.clone(), Some(autoscaler))),
+        None => COUNTS.iter().find_map(|path| word_at(level, path)).map(fixed),
     });
     usual.or_else(|| {
         let levels = levels().filter(|_| ancestors[0].1.has("kind"));
         let mut counts = levels.flat_map(|level| {
             COUNTS_OF_RESOURCES.iter().filter_map(move |path| word_at(level, path))
         });
-        counts.find(|entry| entry.tree.as_integer().is_some())
+        counts.find(|entry| entry.tree.as_integer().is_some()).map(fixed)
     })
 }

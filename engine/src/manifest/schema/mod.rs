@@ -6,11 +6,13 @@ mod conform;
 mod objects;
 mod placement;
 mod pod;
+mod replica_autoscalers;
 
 pub use coerce::{as_constraint_list, unsupported};
 pub use conform::conform;
 pub use objects::*;
 pub use pod::*;
+pub use replica_autoscalers::*;
 
 #[derive(Clone, Copy)]
 pub enum Type {

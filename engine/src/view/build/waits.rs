@@ -34,6 +34,7 @@ fn kind_of(run: &Run, replay: &mut Replay, after_step: u32) -> WaitKind {
         // kubectl prints the evictions that it asks for, and not those of a taint.
         ActionKind::Evict if output.is_empty() => WaitKind::Toleration,
         ActionKind::Evict => WaitKind::DrainRetrying,
+        ActionKind::Autoscale => WaitKind::ReplicaAutoscaler,
         ActionKind::Ready => WaitKind::PodStarting,
         ActionKind::Stuck if workload.is_some() => WaitKind::ProgressDeadline,
         ActionKind::Stop => {

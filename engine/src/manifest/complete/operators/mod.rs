@@ -101,7 +101,13 @@ impl<'a> Draft<'a> {
         }
         let form =
             format!("the pods that the operator makes from {} of the {}", &row.at[1..], row.kind);
-        Fragment { object: self.object, origin: Origin::Operator, form, name: None }
+        Fragment {
+            object: self.object,
+            origin: Origin::Operator,
+            form,
+            name: None,
+            autoscaler: None,
+        }
     }
 
     fn get(&self, path: &str) -> Option<&'a Tree> {
