@@ -18,6 +18,9 @@ pub enum Event {
     PodClassAdded(Rc<PodClass>),
     PodCreated(Rc<PodFacts>, Status),
     PodChanged(PodId, Status),
+    /// Sets or clears a waiting pod's nominated node.
+    Nominated(PodId, Option<NodeId>),
+    Preempted(PodId),
     WorkloadSet(WorkloadId, Rc<Workload>),
     /// In thousandths of a pod.
     LoadSet(WorkloadId, i64),
@@ -69,6 +72,8 @@ impl Cluster {
             }
             Event::PodCreated(facts, status) => self.create_pod(facts.clone(), *status, notify),
             Event::PodChanged(id, status) => self.change_pod(*id, *status, notify),
+            Event::Nominated(pod, node) => self.nominate(*pod, *node, notify),
+            Event::Preempted(pod) => drop(self.nominations.victims.insert(*pod)),
             Event::WorkloadSet(id, spec) if *id == self.workloads.next_id() => {
                 let (revisions, pods, counts) = Default::default();
                 self.workloads.push(LiveWorkload {
@@ -177,7 +182,22 @@ impl Cluster {
         }
     }
 
+    /// The node that the pod had before no longer holds room for it.
+    fn nominate(
+        &mut self,
+        pod: PodId,
+        node: Option<NodeId>,
+        notify: &mut impl FnMut(ClusterChange),
+    ) {
+        if let Some(freed) = self.nominations.set(pod, node) {
+            notify(ClusterChange::Node(freed));
+        }
+    }
+
     fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(ClusterChange)) {
+        if !self.nominations.is_empty() && !new.awaits_node() {
+            self.nominate(id, None, notify);
+        }
         let old = std::mem::replace(&mut self.pods[id].status, new);
         let counted = Counts::of(&old);
         if old.class != new.class {

@@ -7,6 +7,7 @@ mod fleet;
 mod ids;
 mod naming;
 mod node;
+mod nomination;
 mod pod;
 mod quorum;
 mod storage;
@@ -19,6 +20,7 @@ pub use fleet::*;
 pub use ids::*;
 pub use naming::replica_pin_name;
 pub use node::*;
+pub use nomination::Nominations;
 pub use pod::*;
 pub use storage::*;
 pub use workload::*;
@@ -41,6 +43,7 @@ pub struct Cluster {
     pub workloads: Table<WorkloadId, LiveWorkload>,
     pub revisions: Table<RevisionId, LiveRevision>,
     pub budgets: Vec<Rc<Budget>>,
+    pub nominations: Nominations,
     pub referenced: Rc<ReferencedObjects>,
     pub storage: Storage,
     pub claim_uses: BTreeMap<Namespaced, ClaimUse>,

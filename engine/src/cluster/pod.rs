@@ -73,6 +73,8 @@ pub struct Status {
     pub class: PodClassId,
     pub node: Option<NodeId>,
     pub phase: Phase,
+    /// Its `status.startTime` on the run's clock, once it has a node.
+    pub started_seconds: i32,
     pub ready_since: Option<i64>,
     /// Ready for `minReadySeconds`.
     pub available: bool,
@@ -90,6 +92,7 @@ impl Status {
             class,
             node: None,
             phase: Phase::Pending,
+            started_seconds: 0,
             ready_since: None,
             available: false,
             terminating: false,
@@ -98,6 +101,12 @@ impl Status {
             decided_at: 0,
             attempts: 0,
         }
+    }
+
+    /// Kubernetes keeps start times in whole seconds.
+    pub fn started_at(self, ms: i64) -> Self {
+        let seconds = ms.div_euclid(1000).clamp(i32::MIN.into(), i32::MAX.into());
+        Self { started_seconds: seconds as i32, ..self }
     }
 
     pub fn is_active(&self) -> bool {

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::context::spec_key;
 use super::{Context, RunPhase, replica_autoscaler, reported_causes, stateful_set};
-use crate::cluster::{Event, PodClassId, PodFacts, PodOrigin, RevisionId, Status, WorkloadId};
+use crate::cluster::{
+    Event, PodClassId, PodFacts, PodId, PodOrigin, RevisionId, Status, WorkloadId,
+};
 use crate::model::{
     Code, Diagnostic, Kind, KindSpec, Labels, MissingStorage, Owner, Pod, PodSpec, StableHash,
     Template, Text, Workload,
@@ -65,6 +67,7 @@ pub fn install(context: &mut Context, mut workloads: Vec<Workload>, mut pods: Ve
     }
     let latest =
         pods.iter().flat_map(|pod| [pod.created, pod.ready_since]).flatten().max().unwrap_or(0);
+    let latest_start = pods.iter().filter_map(|pod| pod.started).fold(latest, i64::max);
     let mut newest_first: Vec<_> = pods.iter().collect();
     newest_first.sort_by_key(|pod| std::cmp::Reverse(pod.created));
     for pod in newest_first {
@@ -81,7 +84,7 @@ pub fn install(context: &mut Context, mut workloads: Vec<Workload>, mut pods: Ve
     for batch in [pods, last] {
         for pod in batch {
             let pod_owner = owner_of(context, &pod, &mut index, first_new);
-            install_pod(context, &pod, pod_owner, latest, &mut index);
+            install_pod(context, &pod, pod_owner, [latest, latest_start], &mut index);
         }
         context.compare_quotas_with_status();
     }
@@ -255,7 +258,7 @@ fn install_pod(
     context: &mut Context,
     pod: &Pod,
     pod_owner @ (workload, revision): PodOwner,
-    latest: i64,
+    [latest, latest_start]: [i64; 2],
     index: &mut OwnerIndex,
 ) {
     let key = (Rc::as_ptr(&pod.labels), Rc::as_ptr(&pod.spec), pod_owner, is_new(pod));
@@ -288,6 +291,7 @@ fn install_pod(
     let on_clock = |time: Option<i64>| {
         time.map_or(undated, |seconds| (seconds - latest) * 1000 - DUMP_DELAY_MS)
     };
+    let started = on_clock(pod.started.map(|time| time - latest_start + latest).or(pod.created));
     let is_ready = pod.ready
         && node.is_some_and(|node| {
             !context.cluster.nodes[node].down || !context.cluster.nodes[node].exists
@@ -299,7 +303,7 @@ fn install_pod(
         available: is_ready,
         terminating: pod.terminating,
         gone: pod.terminating && node.is_none(),
-        ..Status::new(class)
+        ..Status::new(class).started_at(started)
     };
     let live = &context.cluster.workloads[workload];
     let facts = PodFacts {
@@ -317,7 +321,21 @@ fn install_pod(
         origin: PodOrigin::Input,
     };
     let status = context.pinned(|| format!("{}/{}", pod.namespace, pod.name), status);
-    context.create_pod(facts, status);
+    if let Some(id) = context.create_pod(facts, status) {
+        resume_preemption(context, pod, id);
+    }
+}
+
+/// A dump may show one under way.
+fn resume_preemption(context: &mut Context, pod: &Pod, id: PodId) {
+    let is_queued = context.cluster.pods[id].status.awaits_node() && pod.spec.gates.is_empty();
+    let nominated = pod.nominated_node.as_ref().and_then(|name| context.cluster.node_named(name));
+    if is_queued && nominated.is_some() {
+        context.emit(Event::Nominated(id, nominated));
+    }
+    if pod.is_preempted {
+        context.emit(Event::Preempted(id));
+    }
 }
 
 /// A dump may hold a StatefulSet and its pods, but leave out their claims.

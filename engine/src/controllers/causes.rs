@@ -10,7 +10,7 @@ pub(super) fn pending_chain(context: &mut Context, pods: &[PodId]) -> Option<Vec
     let pod = pods.iter().copied().find(|pod| context.cluster.pods[*pod].status.awaits_node())?;
     let class = context.cluster.pods[pod].status.class;
     let mut chain = vec![format!("{} is Pending.", context.cluster.pods_heading(&[pod]))];
-    let explanation = context.scheduler.explain(&context.cluster, class);
+    let explanation = context.scheduler.explain_pod(&context.cluster, pod);
     if explanation.failure.is_some() {
         let cause = PendingCause::new(
             &context.cluster,

@@ -21,6 +21,7 @@ mod node_launch;
 mod node_lifecycle;
 mod node_removal;
 mod pod_gc;
+mod preemption;
 mod queue;
 mod refusal_report;
 mod replica_autoscaler;

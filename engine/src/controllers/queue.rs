@@ -2,11 +2,13 @@
 //! kube-scheduler's `PriorityQueue`.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
-use super::{Context, Notification, StepKind};
-use crate::cluster::{ClusterChange, Event, NodeId, PodClassId, PodId, Status};
-use crate::model::{Diagnostic, Span};
+use super::context::spec_key;
+use super::{Context, Notification, StepKind, preemption};
+use crate::cluster::{Cluster, ClusterChange, Event, NodeId, PodClassId, PodId, Status};
+use crate::model::{Code, Diagnostic};
+use crate::scheduler::{Candidate, PreemptionResult};
 
 /// An unschedulable pod that nothing wakes is tried again after this long.
 const SWEEP_MS: i64 = 300_000;
@@ -15,10 +17,10 @@ const SWEEP_MS: i64 = 300_000;
 pub struct SchedulingQueue {
     /// By priority, then place in the input, then creation.
     active: BinaryHeap<(i32, Reverse<(u32, PodId)>)>,
-    /// Pods of one pod class fit or fail alike, so a retry asks only about the first.
-    unschedulable: BTreeMap<PodClassId, VecDeque<PodId>>,
-    /// The unschedulable pod classes that the current round of retries has yet to try, last first.
-    round: Vec<PodClassId>,
+    /// The pods of a group fit or fail alike, so a retry asks only about the first.
+    unschedulable: BTreeMap<RetryGroup, VecDeque<PodId>>,
+    /// The groups that the current round of retries has yet to try, last first.
+    round: Vec<RetryGroup>,
     woken: bool,
     /// A pod began to terminate, which frees a spread count but wakes nobody.
     unswept: bool,
@@ -26,6 +28,32 @@ pub struct SchedulingQueue {
     leaving: bool,
     /// The pod class that just failed, with the number of events after that.
     just_failed: Option<(PodClassId, usize)>,
+    /// The pods that have preempted one whose replacement returns to the same node.
+    contested: BTreeSet<PodId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum RetryGroup {
+    /// A pod with a nominated node is like no other.
+    Nominee(PodId),
+    Class(PodClassId),
+}
+
+impl RetryGroup {
+    fn of(cluster: &Cluster, pod: PodId) -> Self {
+        match cluster.nominations.node_of(pod) {
+            Some(_) => Self::Nominee(pod),
+            None => Self::Class(cluster.pods[pod].status.class),
+        }
+    }
+}
+
+/// What the scheduler can do for a waiting pod.
+enum Action {
+    Bind(NodeId),
+    Preempt(Vec<Candidate>),
+    /// Preemption can no longer make room, so its node stops holding any.
+    ClearNomination,
 }
 
 impl SchedulingQueue {
@@ -64,20 +92,19 @@ pub(super) fn schedule_next(context: &mut Context) -> bool {
     if !status.awaits_node() {
         return true;
     }
-    let fails_again = context.queue.just_failed == Some((status.class, context.events.len()));
-    let node = if fails_again {
-        None
-    } else {
-        context.scheduler.decide(&context.cluster, pod, context.seed)
-    };
-    if node.is_none() {
-        if !context.queue.unschedulable.contains_key(&status.class) {
-            warn_if_preempting(context, pod);
-        }
-        context.queue.unschedulable.entry(status.class).or_default().push_back(pod);
+    let is_nominated = context.cluster.nominations.node_of(pod).is_some();
+    let fails_again =
+        !is_nominated && context.queue.just_failed == Some((status.class, context.events.len()));
+    let action = if fails_again { None } else { action_for(context, pod) };
+    if !matches!(action, Some(Action::Bind(_))) {
+        park(context, pod);
+        record_attempt(context, pod, None);
     }
-    record_attempt(context, pod, node);
-    context.queue.just_failed = node.is_none().then_some((status.class, context.events.len()));
+    let speaks_for_class = action.is_none() && !is_nominated;
+    context.queue.just_failed = speaks_for_class.then_some((status.class, context.events.len()));
+    if let Some(action) = action {
+        take(context, pod, action);
+    }
     true
 }
 
@@ -92,9 +119,9 @@ pub(super) fn retry_unschedulable(context: &mut Context) -> bool {
         context.queue.round = unschedulable_in_order(context);
         context.queue.round.reverse();
     }
-    if let Some(&class) = context.queue.round.last() {
-        match node_for_first_unschedulable(context, class) {
-            Some((pod, node)) => record_attempt(context, pod, Some(node)),
+    if let Some(&group) = context.queue.round.last() {
+        match action_for_first(context, group) {
+            Some((pod, action)) => take(context, pod, action),
             None => drop(context.queue.round.pop()),
         }
     }
@@ -102,54 +129,80 @@ pub(super) fn retry_unschedulable(context: &mut Context) -> bool {
 }
 
 pub(super) fn sweep_unschedulable(context: &mut Context) -> bool {
-    let fits = std::mem::take(&mut context.queue.unswept)
+    let has_action = std::mem::take(&mut context.queue.unswept)
         && unschedulable_in_order(context)
             .into_iter()
-            .any(|class| node_for_first_unschedulable(context, class).is_some());
-    if fits {
+            .any(|group| action_for_first(context, group).is_some());
+    if has_action {
         context.set_clock(context.cluster.now + SWEEP_MS);
         context.queue.woken = true;
     }
-    fits
+    has_action
 }
 
-fn unschedulable_in_order(context: &Context) -> Vec<PodClassId> {
-    let mut classes: Vec<_> = context.queue.unschedulable.keys().copied().collect();
-    classes.sort_by_cached_key(|class| {
-        (
-            Reverse(context.cluster.classes[*class].class.priority),
-            context.queue.unschedulable.get(class).and_then(|pods| pods.front().copied()),
-        )
+fn park(context: &mut Context, pod: PodId) {
+    let group = RetryGroup::of(&context.cluster, pod);
+    context.queue.unschedulable.entry(group).or_default().push_back(pod);
+}
+
+fn unschedulable_in_order(context: &Context) -> Vec<RetryGroup> {
+    let cluster = &context.cluster;
+    let mut groups: Vec<_> = context.queue.unschedulable.keys().copied().collect();
+    groups.sort_by_cached_key(|group| {
+        let class = match *group {
+            RetryGroup::Nominee(pod) => cluster.class_of(pod),
+            RetryGroup::Class(class) => &cluster.classes[class].class,
+        };
+        (Reverse(class.priority), context.queue.unschedulable[group].front().copied())
     });
-    classes
+    groups
 }
 
-fn node_for_first_unschedulable(
-    context: &mut Context,
-    class: PodClassId,
-) -> Option<(PodId, NodeId)> {
-    let pods = context.queue.unschedulable.get_mut(&class)?;
+fn action_for_first(context: &mut Context, group: RetryGroup) -> Option<(PodId, Action)> {
+    let (cluster, pods) = (&context.cluster, context.queue.unschedulable.get_mut(&group)?);
     let still_waits = |pod: &PodId| {
-        context.cluster.pods[*pod].status.awaits_node()
-            && context.cluster.pods[*pod].status.class == class
+        cluster.pods[*pod].status.awaits_node() && RetryGroup::of(cluster, *pod) == group
     };
     while pods.front().is_some_and(|pod| !still_waits(pod)) {
         pods.pop_front();
     }
     let Some(&pod) = pods.front() else {
-        context.queue.unschedulable.remove(&class);
+        context.queue.unschedulable.remove(&group);
         return None;
     };
-    Some((pod, context.scheduler.decide(&context.cluster, pod, context.seed)?))
+    Some((pod, action_for(context, pod)?))
+}
+
+fn action_for(context: &mut Context, pod: PodId) -> Option<Action> {
+    if let Some(node) = context.scheduler.decide(&context.cluster, pod, context.seed) {
+        return Some(Action::Bind(node));
+    }
+    let is_nominated = context.cluster.nominations.node_of(pod).is_some();
+    if !is_nominated && !context.has_priority_below(context.cluster.class_of(pod).priority) {
+        return None;
+    }
+    match context.scheduler.preempt(&context.cluster, pod, context.seed) {
+        PreemptionResult::Ineligible => None,
+        PreemptionResult::Found(candidates) if !repeats_a_contest(context, pod, &candidates[0]) => {
+            Some(Action::Preempt(candidates))
+        }
+        _ => is_nominated.then_some(Action::ClearNomination),
+    }
+}
+
+fn take(context: &mut Context, pod: PodId, action: Action) {
+    match action {
+        Action::Bind(node) => record_attempt(context, pod, Some(node)),
+        Action::Preempt(candidates) => preempt(context, pod, &candidates),
+        Action::ClearNomination => nominate(context, pod, None),
+    }
 }
 
 fn record_attempt(context: &mut Context, pod: PodId, node: Option<NodeId>) {
     let (begin, status) = (context.events.len(), context.cluster.pods[pod].status);
     let decided_at = context.steps.len() as u32 + 1;
-    context.emit(Event::PodChanged(
-        pod,
-        Status { node, decided_at, attempts: status.attempts + 1, ..status },
-    ));
+    let status = Status { node, decided_at, attempts: status.attempts + 1, ..status };
+    context.emit(Event::PodChanged(pod, status.started_at(context.cluster.now)));
     if let Some(node) = node {
         context.provision_claims(pod, node);
         context.notify(Notification::PodBound(pod, node));
@@ -157,25 +210,51 @@ fn record_attempt(context: &mut Context, pod: PodId, node: Option<NodeId>) {
     context.push_step(begin, StepKind::Scheduled { pod, node });
 }
 
-fn warn_if_preempting(context: &mut Context, pod: PodId) {
-    let (class, priority) =
-        (context.cluster.pods[pod].status.class, context.cluster.class_of(pod).priority);
-    let has_lesser = priority > context.lowest_priority();
-    if has_lesser
-        && context
-            .scheduler
-            .explain(&context.cluster, class)
-            .failure
-            .is_some_and(|failure| failure.would_preempt)
-    {
-        let instead = format!(
-            "{} stays Pending here, where Kubernetes would evict pods of lower priority for it",
-            context.cluster.pod_name(pod)
-        );
-        let span = context.cluster.pods[pod].facts.lines.spec;
-        context.diagnostics.add(
-            Diagnostic::not_simulated("The scheduler's preemption", &instead)
-                .at(Span { end: span.start + 4, ..span }),
-        );
+fn nominate(context: &mut Context, pod: PodId, node: Option<NodeId>) {
+    context.emit(Event::Nominated(pod, node));
+    park(context, pod);
+}
+
+/// Victims are deleted and not evicted, so no budget can refuse. Mirrors `prepareCandidate`.
+fn preempt(context: &mut Context, pod: PodId, candidates: &[Candidate]) {
+    let (cluster, chosen) = (&context.cluster, &candidates[0]);
+    let description = preemption::describe(cluster, pod, candidates);
+    let is_lesser =
+        |other: &PodId| cluster.class_of(*other).priority < cluster.class_of(pod).priority;
+    let displaced: Vec<_> = cluster.nominations.on(chosen.node).filter(is_lesser).collect();
+    if chosen.victims().any(|victim| returns_to_its_node(cluster, victim)) {
+        context.queue.contested.insert(pod);
     }
+    displaced.into_iter().for_each(|other| nominate(context, other, None));
+    nominate(context, pod, Some(chosen.node));
+    for victim in chosen.victims() {
+        context.emit(Event::Preempted(victim));
+        context.disrupt_pod(victim);
+    }
+    context.record_step(description);
+}
+
+/// Its template names the node, so its replacement takes the room without asking the scheduler.
+fn returns_to_its_node(cluster: &Cluster, pod: PodId) -> bool {
+    let revision = cluster.pods[pod].facts.revision;
+    revision.is_some_and(|id| cluster.revisions[id].revision.template.node.is_some())
+}
+
+/// Such a contest has no end, so it is followed for one round, with a warning.
+fn repeats_a_contest(context: &mut Context, pod: PodId, chosen: &Candidate) -> bool {
+    let cluster = &context.cluster;
+    let rival = chosen.victims().find(|victim| returns_to_its_node(cluster, *victim));
+    let Some(rival) = rival.filter(|_| context.queue.contested.contains(&pod)) else {
+        return false;
+    };
+    let rival = &cluster.pods[rival].facts;
+    let message = format!(
+        "{} would preempt the pods of {} without end, because their nodeName puts each          replacement back on {}. The run follows one round.",
+        cluster.pods_heading(&[pod]),
+        cluster.workloads[rival.workload].spec.name,
+        cluster.node_name(chosen.node),
+    );
+    let warning = Diagnostic::warning(Code::EndlessCycle, message);
+    context.diagnostics.add(warning.at(spec_key(rival.lines.spec)));
+    true
 }

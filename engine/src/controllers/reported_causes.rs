@@ -58,7 +58,7 @@ pub fn compare_pending_pods(context: &mut Context) {
         {
             continue;
         }
-        let explanation = context.scheduler.explain(cluster, pod.status.class);
+        let explanation = context.scheduler.explain_pod(cluster, id);
         if !reported::is_explained(recorded, &explanation) {
             let message = format!(
                 "{} is Pending in the cluster for a cause that this run does not find. \

@@ -37,6 +37,7 @@ pub enum ActionKind {
     Evict,
     Launch,
     Node,
+    Preempt,
     Ready,
     Refuse,
     Remove,

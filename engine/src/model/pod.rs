@@ -96,6 +96,10 @@ pub struct Pod {
     /// Seconds since 1970.
     pub created: Option<i64>,
     pub ready_since: Option<i64>,
+    pub started: Option<i64>,
+    pub nominated_node: Option<Text>,
+    /// It is terminating because the scheduler preempted it.
+    pub is_preempted: bool,
     /// The message of its PodScheduled condition.
     pub recorded_message: Option<Text>,
     /// What is wrong with its containers, such as CrashLoopBackOff.

@@ -168,7 +168,7 @@ fn json_step(run: &Run, replay: &mut Replay, number: u32, step: &Step) -> JsonSt
             ..JsonStep::default()
         },
         StepKind::Scheduled { pod, node } => {
-            let explanation = scheduler.explain(cluster, cluster.pods[*pod].status.class);
+            let explanation = scheduler.explain_pod(cluster, *pod);
             let judged = explanation.verdicts.iter().map(|(node, verdict)| {
                 let scores =
                     if let NodeResult::Feasible(scores) = verdict { &scores[..] } else { &[] };

@@ -70,7 +70,29 @@ impl PendingCause {
                 grouped(cluster, plan, explanation.rejected().map(|(id, why)| (id, why.clone())))
             ),
         };
-        Self { summary, blockers }
+        Self { summary: with_preemption(summary, cluster, plan, explanation), blockers }
+    }
+}
+
+/// Adds what preemption does, or is doing, for the pod.
+fn with_preemption(
+    cause: String,
+    cluster: &Cluster,
+    plan: &Plan,
+    explanation: &Explanation,
+) -> String {
+    let awaited = plan.incoming.into_iter().flat_map(|pod| cluster.victims_awaited_by(pod));
+    let victims: Vec<_> = awaited.map(|victim| cluster.pod_title(victim)).collect();
+    match plan.incoming.and_then(|pod| cluster.nominations.node_of(pod)) {
+        Some(node) if !victims.is_empty() => format!(
+            "{} holds room for it, and it waits for {} to stop. {cause}",
+            cluster.node_name(node),
+            words::list(victims)
+        ),
+        _ if explanation.failure.as_ref().is_some_and(|failure| failure.would_preempt) => {
+            format!("{cause} Preempting pods of lower priority can make room.")
+        }
+        _ => cause,
     }
 }
 

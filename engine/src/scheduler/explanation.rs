@@ -15,30 +15,36 @@ pub struct Explanation {
     pub best: Vec<NodeId>,
     /// Present when no node is feasible.
     pub failure: Option<FitError>,
+    /// The pod's nominated node passed the filters, so no other was tried.
+    pub is_on_nominated_node: bool,
 }
 
 pub enum NodeResult {
     /// Weighted scores in the order of `scorers`.
     Feasible(Vec<i64>),
     Rejected(Rejection),
-    /// The pod was refused, for this reason, before any node was tried.
+    /// The decision was made, for this reason, before the node was tried.
     Untried(String),
 }
 
 impl Explanation {
     pub(super) fn new(cluster: &Cluster, plan: &mut Plan, cycle: &mut Cycle) -> Self {
+        if let Some(node) = plan.open_nominated_node(cluster) {
+            return Self::on_nominated_node(cluster, node);
+        }
         let (mut scorers, mut columns) = (Vec::new(), Vec::new());
-        cycle.weigh_all(cluster, plan, &mut |plugin, weight, scores| {
+        let mut observe = |plugin, weight, scores: ScoreColumn| {
             scorers.push((plugin, weight));
             columns.push(match scores {
                 ScoreColumn::Same(score) => vec![score; cluster.node_order.len()],
                 ScoreColumn::Each(column) => column.to_vec(),
             });
-        });
+        };
+        plan.without_held_nodes(cluster, |plan| cycle.weigh_all(cluster, plan, &mut observe));
         let mut feasible = cycle.feasible.iter().enumerate().peekable();
         let verdicts: Vec<_> = cluster
             .live_nodes()
-            .map(|(id, live)| {
+            .map(|(id, _)| {
                 let verdict = match feasible.next_if(|(_, node)| **node == id) {
                     Some((row, _)) => {
                         let weighted = columns
@@ -47,11 +53,7 @@ impl Explanation {
                             .map(|(column, (_, weight))| weight * i64::from(column[row]));
                         NodeResult::Feasible(weighted.collect())
                     }
-                    None => match plan
-                        .rejections(id, &live.node, &live.load)
-                        .next()
-                        .filter(|_| plan.refusal.is_none())
-                    {
+                    None => match plan.verdict(cluster, id).filter(|_| plan.refusal.is_none()) {
                         Some(rejection) => NodeResult::Rejected(rejection),
                         None => NodeResult::Untried(plan.refusal.clone().unwrap_or_default()),
                     },
@@ -60,7 +62,29 @@ impl Explanation {
             })
             .collect();
         let failure = cycle.feasible.is_empty().then(|| FitError::new(cluster, plan, &verdicts));
-        Self { verdicts, scorers, best: cycle.best().collect(), failure }
+        Self {
+            verdicts,
+            scorers,
+            best: cycle.best().collect(),
+            failure,
+            is_on_nominated_node: false,
+        }
+    }
+
+    fn on_nominated_node(cluster: &Cluster, node: NodeId) -> Self {
+        let verdict = |&id: &NodeId| match id == node {
+            true => (id, NodeResult::Feasible(Vec::new())),
+            false => {
+                (id, NodeResult::Untried("the pod's nominated node passes the filters".into()))
+            }
+        };
+        Self {
+            verdicts: cluster.node_order.iter().map(verdict).collect(),
+            scorers: Vec::new(),
+            best: vec![node],
+            failure: None,
+            is_on_nominated_node: true,
+        }
     }
 
     pub fn feasible(&self) -> impl Iterator<Item = (NodeId, &[i64])> + Clone {

@@ -9,7 +9,7 @@ use crate::cluster::Cluster;
 /// Upstream's `framework.FitError`.
 pub struct FitError {
     pub message: String,
-    /// Kubernetes would now evict pods of lower priority, which is not simulated.
+    /// Removing pods of lower priority would make room.
     pub would_preempt: bool,
 }
 

@@ -5,12 +5,15 @@ mod cause;
 mod class_tests;
 mod cycle;
 mod domain_counts;
+mod dry_run;
 mod explanation;
 mod fit_error;
 mod framework;
 mod node_classes;
+mod nominees;
 mod plan;
 mod plugins;
+mod preemption;
 mod rejection;
 pub mod reported;
 #[cfg(test)]
@@ -22,6 +25,7 @@ pub use cycle::tie_hash;
 pub use explanation::{Explanation, NodeResult};
 pub use plan::Plan;
 pub use plugins::spread::{Exclusion, SpreadConstraint};
+pub use preemption::{Candidate, Criterion, LesserPod, PreemptionResult};
 pub use rejection::Rejection;
 
 use std::collections::hash_map::Entry;
@@ -63,28 +67,62 @@ impl Scheduler {
 
     /// The node for a pod, or `None` if it fits nowhere.
     pub fn decide(&mut self, cluster: &Cluster, pod: PodId, seed: u64) -> Option<NodeId> {
-        let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.class);
-        cycle.decide(cluster, plan, tie_hash(cluster, pod, seed))
+        let (plan, cycle) = self.prepare_for(cluster, pod);
+        let hash = tie_hash(cluster, pod, seed);
+        if cluster.nominations.is_empty() {
+            return cycle.decide(cluster, plan, hash);
+        }
+        plan.open_nominated_node(cluster).or_else(|| {
+            // Held room only rules nodes out, so a pod that fits nowhere need not look for any.
+            cycle.decide(cluster, plan, hash)?;
+            plan.without_held_nodes(cluster, |plan| cycle.decide(cluster, plan, hash))
+        })
     }
 
-    /// The same decision, with all its working.
-    pub fn explain(&mut self, cluster: &Cluster, class: PodClassId) -> Explanation {
-        let (plan, cycle) = self.prepare(cluster, class);
+    /// Where pods of lower priority could make room for a pod that fits nowhere.
+    pub fn preempt(&mut self, cluster: &Cluster, pod: PodId, seed: u64) -> PreemptionResult {
+        let chance = tie_hash(cluster, pod, seed).and("preemption");
+        preemption::search(cluster, self.prepare_for(cluster, pod).0, chance)
+    }
+
+    /// The same decision as `decide`, with all its working.
+    pub fn explain_pod(&mut self, cluster: &Cluster, pod: PodId) -> Explanation {
+        let (plan, cycle) = self.prepare_for(cluster, pod);
         Explanation::new(cluster, plan, cycle)
     }
 
-    /// For a single question, where nothing is gained by keeping counts.
+    /// For one more pod of a class. It is a single question, where nothing is gained by keeping counts.
     pub fn explain_once(cluster: &Cluster, class: PodClassId) -> (Plan, Explanation) {
+        Self::explain_anew(cluster, class, None)
+    }
+
+    /// The same for a pod that exists, and so may have a nominated node.
+    pub fn explain_pod_once(cluster: &Cluster, pod: PodId) -> (Plan, Explanation) {
+        Self::explain_anew(cluster, cluster.pods[pod].status.class, Some(pod))
+    }
+
+    fn explain_anew(
+        cluster: &Cluster,
+        class: PodClassId,
+        pod: Option<PodId>,
+    ) -> (Plan, Explanation) {
         let Self { mut indexes, mut cycle, .. } = Self::default();
         indexes.terms.catch_up(cluster);
         let mut plan = Plan::new(cluster, class, &mut indexes, 0);
         plan.pre_filter(cluster, &mut indexes);
+        plan.incoming = pod;
         let explanation = Explanation::new(cluster, &mut plan, &mut cycle);
         (plan, explanation)
     }
 
     pub fn plan(&mut self, cluster: &Cluster, class: PodClassId) -> &Plan {
         self.prepare(cluster, class).0
+    }
+
+    fn prepare_for(&mut self, cluster: &Cluster, pod: PodId) -> (&mut Plan, &mut Cycle) {
+        let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.class);
+        plan.incoming = Some(pod);
+        (plan, cycle)
     }
 
     fn prepare(&mut self, cluster: &Cluster, class: PodClassId) -> (&mut Plan, &mut Cycle) {
@@ -105,6 +143,7 @@ impl Scheduler {
         let plan =
             self.plans.entry(class).or_insert_with(|| Plan::new(cluster, class, indexes, seen));
         plan.pre_filter(cluster, indexes);
+        plan.incoming = None;
         (plan, &mut self.cycle)
     }
 

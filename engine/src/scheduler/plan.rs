@@ -8,19 +8,24 @@ use super::Rejection;
 use super::framework::{NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::node_classes::NodeClasses;
 use super::plugins::PluginStates;
-use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, Table};
+use super::preemption::Prospects;
+use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId, Table};
 use crate::model::{Node, Plugin, PodSpec, Profile};
 
 pub struct Plan {
     pub class: Rc<PodClass>,
     pub profile: Rc<Profile>,
     pub plugins: PluginStates,
+    /// The pod being placed, unless the question is about one more of the class.
+    pub(super) incoming: Option<PodId>,
+    /// Kept once a pod of the class has tried to preempt.
+    pub(super) prospects: Option<Prospects>,
     /// A reason that rules out every node before any is filtered.
     pub(super) refusal: Option<String>,
     /// In name order. Fewer than all if a plugin names the nodes to try.
     pub(super) candidates: Vec<NodeId>,
     /// Each candidate's place in that order.
-    ranks: Table<NodeId, Option<u32>>,
+    pub(super) ranks: Table<NodeId, Option<u32>>,
     /// Of the candidates that pass `own_node_filters`.
     pub(super) node_classes: NodeClasses,
     own_node_filters: Vec<Plugin>,
@@ -84,6 +89,8 @@ impl Plan {
             node_classes: NodeClasses::among(candidates.len()),
             scorers: scorers.collect(),
             counts_classified: None,
+            incoming: None,
+            prospects: None,
             candidates,
             ranks,
             own_node_filters,
@@ -170,7 +177,13 @@ impl Plan {
     }
 
     /// Puts these candidates in classes, by all that the plugins declare that they read.
-    fn classify(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
+    pub(super) fn classify(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
+        if let Some(prospects) = &mut self.prospects {
+            prospects.changed.extend(nodes);
+            if prospects.changed.len() >= self.candidates.len() {
+                self.prospects = None;
+            }
+        }
         let mut passing = nodes.to_vec();
         for plugin in &self.own_node_filters {
             self.plugins.filter(*plugin).retain_passing(cluster, &mut passing);
@@ -213,6 +226,24 @@ impl Plan {
                 nodes.ids.iter().zip(&scores).for_each(|(node, score)| kept[*node] = *score);
             }
         }
+    }
+
+    pub(super) fn passes_own_node_filters(
+        &self,
+        cluster: &Cluster,
+        id: NodeId,
+        load: &Load,
+    ) -> bool {
+        self.passes(&self.own_node_filters, NodeInfo { load, ..NodeInfo::new(cluster, id) })
+    }
+
+    pub(super) fn passes_count_filters(&self, cluster: &Cluster, id: NodeId) -> bool {
+        self.passes(&self.count_filters, NodeInfo::new(cluster, id))
+    }
+
+    fn passes(&self, plugins: &[Plugin], node: NodeInfo) -> bool {
+        let mut filters = plugins.iter().map(|plugin| self.plugins.filter(*plugin));
+        filters.all(|filter| filter.skips_filter() || filter.filter(node).is_none())
     }
 
     /// Each filter's objection to a node under `load`, in order. The scheduler reports the first.

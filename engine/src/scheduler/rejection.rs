@@ -6,7 +6,7 @@ use super::plugins::{
     inter_pod_affinity, node_affinity, node_ports, node_resources_fit, node_unschedulable, spread,
     taint_toleration, volume_binding, volume_zone,
 };
-use crate::cluster::{Cluster, NodeId};
+use crate::cluster::{Cluster, NodeId, PodId};
 use crate::model::{Plugin, Text};
 
 /// A rejection has a variant of its own only if it holds data or another module matches on it.
@@ -31,6 +31,8 @@ pub enum Rejection {
     Skew(usize),
     MissingLabel(usize),
     AntiAffinity,
+    /// What a filter finds once the node's nominated pods, such as this one, are added to it.
+    Held(PodId, Box<Rejection>),
     Other(&'static Reason),
 }
 
@@ -60,6 +62,7 @@ impl Rejection {
             Self::Skew(_) => &spread::SKEW,
             Self::MissingLabel(_) => &spread::MISSING_LABEL,
             Self::AntiAffinity => &inter_pod_affinity::ANTI_AFFINITY,
+            Self::Held(_, why) => why.reason(),
             Self::Other(reason) => reason,
         }
     }
@@ -78,17 +81,24 @@ impl Rejection {
             Self::Insufficient { resources, .. } => {
                 resources.iter().map(node_resources_fit::message).collect()
             }
+            Self::Held(_, why) => why.reasons(),
             _ => vec![self.reason().message.into()],
         }
     }
 
     /// A few words: "zone skew".
     pub fn short(&self, plan: &Plan) -> String {
-        plan.plugins.filter(self.plugin()).short(self)
+        match self {
+            Self::Held(..) => "room held".into(),
+            _ => plan.plugins.filter(self.plugin()).short(self),
+        }
     }
 
     /// What follows the node's name in a sentence: "is cordoned".
     pub fn predicate(&self, cluster: &Cluster, plan: &Plan, id: NodeId) -> String {
-        plan.plugins.filter(self.plugin()).predicate(self, NodeInfo::new(cluster, id))
+        match self {
+            Self::Held(pod, _) => format!("holds room for {}", cluster.pod_title(*pod)),
+            _ => plan.plugins.filter(self.plugin()).predicate(self, NodeInfo::new(cluster, id)),
+        }
     }
 }

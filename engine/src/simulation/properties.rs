@@ -10,7 +10,8 @@ use crate::controllers::StepKind;
 use crate::model::{Kind, Strategy, TopologySpreadConstraint, keys};
 use crate::scheduler::{Scheduler, tie_hash};
 
-const SEEDS: u64 = 300;
+const SEEDS: u64 = 400;
+const FIRST_CROWDED_SEED: u64 = 300;
 
 fn pick<'a>(dice: &mut Rng, options: &[&'a str]) -> &'a str {
     options[dice.usize(..options.len())]
@@ -109,6 +110,9 @@ fn command(dice: &mut Rng) -> String {
 }
 
 fn scenario(seed: u64) -> Scenario {
+    if seed >= FIRST_CROWDED_SEED {
+        return crowded_scenario(seed);
+    }
     let dice = &mut Rng::with_seed(seed);
     let scenario = Scenario::new(workload(dice, "web") + &workload(dice, "db"));
     Scenario {
@@ -117,6 +121,25 @@ fn scenario(seed: u64) -> Scenario {
         seed,
         ..scenario
     }
+}
+
+/// With priorities that differ, on nodes too few for all the pods.
+fn crowded_scenario(seed: u64) -> Scenario {
+    let dice = &mut Rng::with_seed(seed);
+    let mut manifests = String::new();
+    for name in ["web", "db", "batch", "spare"] {
+        let policy = pick(dice, &["", "", "", "preemptionPolicy: Never,"]);
+        let grace = pick(dice, &["", "", "terminationGracePeriodSeconds: 0,"]);
+        let fields = format!("{grace} priorityClassName: {name}, containers:");
+        manifests += &workload(dice, name).replace("containers:", &fields);
+        manifests += &format!(
+            "---\n{{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {{name: {name}}}, {policy} value: {}}}\n",
+            dice.i8(-1..3) - if name == "spare" { 3 } else { 0 }
+        );
+    }
+    let mut commands: Vec<_> = (0..dice.u8(1..5)).map(|_| command(dice)).collect();
+    commands.extend(["sts/db", "deploy/web"].map(|target| format!("scale {target} --replicas=12")));
+    Scenario { cluster: ClusterSource::named("3x2x1"), commands, seed, ..Scenario::new(manifests) }
 }
 
 fn runs() -> impl Iterator<Item = (u64, Run)> {
@@ -211,7 +234,7 @@ fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
     each_attempt(|seed, Replay { cluster, scheduler, .. }, pod, node| {
         let class = cluster.pods[pod].status.class;
         let (kept, fresh) =
-            (scheduler.explain(cluster, class), Scheduler::explain_once(cluster, class).1);
+            (scheduler.explain_pod(cluster, pod), Scheduler::explain_pod_once(cluster, pod).1);
         assert!(
             kept.feasible().eq(fresh.feasible()) && kept.rejected().eq(fresh.rejected()),
             "seed {seed}"
@@ -233,14 +256,12 @@ fn counts_kept_up_to_date_equal_a_recount_and_explain_the_decision_made() {
 }
 
 #[test]
-fn at_the_end_no_pending_pod_would_fit() {
+fn at_the_end_no_pending_pod_would_fit_or_preempt() {
     for (seed, run) in runs() {
         let cluster = run.cluster();
-        for (_, pod) in cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node()) {
-            assert!(
-                Scheduler::explain_once(cluster, pod.status.class).1.failure.is_some(),
-                "seed {seed}"
-            );
+        for (id, _) in cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node()) {
+            let failure = Scheduler::explain_pod_once(cluster, id).1.failure;
+            assert!(failure.is_some_and(|failure| !failure.would_preempt), "seed {seed}");
         }
     }
 }
@@ -310,10 +331,14 @@ fn a_rollout_stays_within_its_surge_and_unavailability() {
             let floor = spec
                 .replicas
                 .saturating_sub(spec.update.max_unavailable.rounded_down(spec.replicas));
-            // A NoExecute taint takes pods whatever the rollout does.
-            let is_disturbed = cluster.live_nodes().any(|(_, live)| {
-                live.node.taints.iter().any(|taint| taint.effect == crate::model::Effect::NoExecute)
-            });
+            // A NoExecute taint, like preemption, takes pods whatever the rollout does.
+            let is_disturbed = seed >= FIRST_CROWDED_SEED
+                || cluster.live_nodes().any(|(_, live)| {
+                    live.node
+                        .taints
+                        .iter()
+                        .any(|taint| taint.effect == crate::model::Effect::NoExecute)
+                });
             for event in &run.events()
                 [run.events_through(command.first_step)..run.events_through(command.last_step)]
             {
@@ -329,4 +354,31 @@ fn a_rollout_stays_within_its_surge_and_unavailability() {
         }
     }
     assert!(checked > 100);
+}
+
+#[test]
+fn a_victim_has_a_lower_priority_than_the_pod_that_its_node_is_held_for() {
+    let mut victims = 0;
+    for seed in FIRST_CROWDED_SEED..SEEDS {
+        let (run, mut cluster) = (crate::kubectl::run(scenario(seed)), Cluster::default());
+        let mut preemptor = None;
+        for event in run.events() {
+            match *event {
+                Event::Nominated(pod, Some(node)) => preemptor = Some((pod, node)),
+                Event::Preempted(victim) => {
+                    let (pod, node) = preemptor.unwrap();
+                    let [own, other] = [pod, victim].map(|pod| cluster.class_of(pod));
+                    assert!(
+                        other.priority < own.priority && !own.spec.never_preempts,
+                        "seed {seed}"
+                    );
+                    assert_eq!(cluster.pods[victim].status.node, Some(node), "seed {seed}");
+                    victims += 1;
+                }
+                _ => {}
+            }
+            cluster.apply(event, &mut |_| {});
+        }
+    }
+    assert!(victims > 200, "{victims}");
 }

@@ -22,6 +22,7 @@ mod limits;
 mod mutations;
 mod operators;
 mod outcome;
+mod preemption;
 mod recordings;
 mod repairs;
 mod replica_autoscalers;

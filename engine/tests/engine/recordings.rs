@@ -58,13 +58,18 @@ fn check_decision(name: &str, state: &[Value], real: &Value) {
     );
 }
 
-/// Each decision is checked from the state that the real scheduler had. Returns how many there are.
-fn check_decisions(recording: &str) -> usize {
-    let (mut text, mut checked) = (String::new(), 0);
+fn gzipped_cases(recording: &str) -> Vec<Value> {
+    let mut text = String::new();
     flate2::read::GzDecoder::new(std::fs::File::open(fixture_path(recording)).unwrap())
         .read_to_string(&mut text)
         .unwrap();
-    for case in text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Each decision is checked from the state that the real scheduler had. Returns how many there are.
+fn check_decisions(recording: &str) -> usize {
+    let mut checked = 0;
+    for case in gzipped_cases(recording) {
         let mut state: Vec<_> = case["objects"].as_array().unwrap().iter().map(as_stored).collect();
         for real in case["decisions"].as_array().unwrap() {
             check_decision(
@@ -95,6 +100,25 @@ fn every_decision_agrees_with_kube_scheduler() {
 #[test]
 fn so_does_every_decision_with_profiles_priorities_and_volumes() {
     assert_eq!(check_decisions("recordings/varied.jsonl.gz"), 1697);
+}
+
+#[test]
+fn every_preemption_takes_the_same_node_and_victims() {
+    let cases = gzipped_cases("recordings/preemption.jsonl.gz");
+    for case in &cases {
+        let (name, before) = (&case["name"], case["objects"].as_array().unwrap());
+        let answer = run(&as_list(&[before, std::slice::from_ref(&case["pod"])].concat()), &[]);
+        let left = |name: &Value| answer.list("pods").iter().find(|pod| pod["name"] == *name);
+        let pods = before.iter().filter(|object| object["kind"] == "Pod");
+        let gone = pods.map(|pod| &pod["metadata"]["name"]).filter(|name| left(name).is_none());
+        let victims: BTreeSet<_> = gone.map(|name| name.as_str()).collect();
+        assert_eq!(json!(victims), case["victims"], "{name}");
+        assert_eq!(left(&case["pod"]["metadata"]["name"]).unwrap()["node"], case["node"], "{name}");
+        if !case["message"].is_null() {
+            assert_eq!(answer.steps("schedule")[0]["message"], case["message"], "{name}");
+        }
+    }
+    assert_eq!(cases.len(), 300);
 }
 
 fn ending(story: &Value, seed: u64) -> String {

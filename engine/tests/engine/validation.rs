@@ -135,26 +135,6 @@ fn what_is_not_simulated_is_named() {
 }
 
 #[test]
-fn preemption_is_named_when_it_would_happen() {
-    let pod = |name, spec| {
-        format!(
-            "---\napiVersion: v1\nkind: Pod\nmetadata: {{name: {name}}}\nspec: {{{spec}, containers: [{{name: c, image: c, resources: {{requests: {{cpu: 6}}}}}}]}}\n"
-        )
-    };
-    let answer = run(
-        &(node("n", "a")
-            + &pod("low", "nodeName: 'n'")
-            + &pod("high", "priorityClassName: system-cluster-critical")),
-        &[],
-    );
-    assert!(answer.says("preemption"));
-    assert_eq!(
-        answer.steps("schedule")[0]["message"],
-        "0/1 nodes are available: 1 Insufficient cpu."
-    );
-}
-
-#[test]
 fn words_that_yaml_reads_as_truth_values_are_not_labels() {
     let answer = run(&workload("Deployment", 1, "", "nodeSelector: {spot: no},"), &[]);
     assert!(

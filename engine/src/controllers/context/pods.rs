@@ -28,7 +28,7 @@ pub struct PodRegistry {
     present: usize,
     /// Nodes that only a pod's `nodeName` knows.
     absent_nodes: FxHashMap<Text, NodeId>,
-    lowest_priority: i32,
+    lowest_priority: Option<i32>,
 }
 
 impl Context {
@@ -63,7 +63,9 @@ impl Context {
         if let Some(id) = self.registry.classes.get(&class) {
             return *id;
         }
-        self.registry.lowest_priority = self.registry.lowest_priority.min(class.priority);
+        if !self.has_priority_below(class.priority) {
+            self.registry.lowest_priority = Some(class.priority);
+        }
         let (id, class) = (self.cluster.classes.next_id(), Rc::new(class));
         self.registry.classes.insert(class.clone(), id);
         self.emit(Event::PodClassAdded(class));
@@ -132,7 +134,7 @@ impl Context {
                 PodOrigin::Start
             },
         };
-        let mut status = Status::new(class);
+        let mut status = Status::new(class).started_at(self.cluster.now);
         status.node = template.node.as_ref().map(|name| self.node_or_absent(name));
         let status = self.pinned(|| replica_pin_name(&workload, number), status);
         if !self.admits_replica(&revision, class, status.node.filter(|_| !status.pinned)) {
@@ -206,9 +208,9 @@ impl Context {
         }
     }
 
-    /// Of all pods so far, or 0 if that is lower.
-    pub fn lowest_priority(&self) -> i32 {
-        self.registry.lowest_priority
+    /// Whether any pod so far has had a lower priority.
+    pub fn has_priority_below(&self, priority: i32) -> bool {
+        self.registry.lowest_priority.is_some_and(|lowest| lowest < priority)
     }
 
     /// Whether a pin says where this replica starts.

@@ -38,6 +38,9 @@ pub fn pod(at: RunAtStep, id: PodId) -> String {
         objects::owner(at, id)
             .map(|(kind, name)| field("Controlled By", [format!("{kind}/{name}")]))
             .unwrap_or_default(),
+        objects::nominated_node(at, id)
+            .map(|name| field("NominatedNodeName", [name.to_owned()]))
+            .unwrap_or_default(),
     ];
     let containers: String = class
         .spec
@@ -105,7 +108,7 @@ fn events_of(at: RunAtStep, id: PodId) -> String {
     let mut all = events(at, |about| about == InvolvedObject::Pod(id));
     // Retries that fail again make no step, so the latest is worked out here.
     if status.awaits_node() && status.attempts > 0 {
-        let latest = Scheduler::explain_once(cluster, status.class)
+        let latest = Scheduler::explain_pod_once(cluster, id)
             .1
             .failure
             .map(|failure| failed_scheduling(id, failure.message));
@@ -114,7 +117,7 @@ fn events_of(at: RunAtStep, id: PodId) -> String {
         };
         all.extend(latest.filter(is_new).map(|record| TimedEvent { time: cluster.now, record }));
     }
-    event_table(at, &all, |reason| match reason.contains("Schedul") {
+    event_table(at, &all, |reason| match reason.contains("Schedul") || reason == "Preempted" {
         true => &cluster.class_of(id).spec.scheduler,
         false => "taint-eviction-controller",
     })

@@ -49,10 +49,7 @@ pub fn events(
             }
             StepKind::Scheduled { pod, node: None } => {
                 replay.seek(run, step.begin as usize);
-                let failure = replay
-                    .scheduler
-                    .explain(&replay.cluster, replay.cluster.pods[pod].status.class)
-                    .failure;
+                let failure = replay.scheduler.explain_pod(&replay.cluster, pod).failure;
                 Vec::from_iter(failure.map(|failure| failed_scheduling(pod, failure.message)))
             }
         };

@@ -311,8 +311,10 @@ fn pod_row(at: RunAtStep<'_>, id: PodId, wide: bool) -> ObjectRow<'_> {
         at.age(facts.created),
     ];
     if wide {
+        let nominated = objects::nominated_node(at, id).unwrap_or_default();
         cells.extend(
-            ["", status.node.map_or("", |node| cluster.node_name(node)), "", ""].map(or_none),
+            ["", status.node.map_or("", |node| cluster.node_name(node)), nominated, ""]
+                .map(or_none),
         );
     }
     ObjectRow {

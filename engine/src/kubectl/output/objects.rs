@@ -90,6 +90,10 @@ pub fn owner(RunAtStep { cluster, .. }: RunAtStep<'_>, id: PodId) -> Option<(&st
     }
 }
 
+pub fn nominated_node(RunAtStep { cluster, .. }: RunAtStep<'_>, id: PodId) -> Option<&str> {
+    cluster.nominations.node_of(id).map(|node| cluster.node_name(node).as_str())
+}
+
 pub fn pod(at: RunAtStep, id: PodId) -> Value {
     let cluster = at.cluster;
     let (facts, status, class) =
@@ -127,6 +131,7 @@ pub fn pod(at: RunAtStep, id: PodId) -> Value {
         },
         "status": {
             "phase": phase_name(status.phase),
+            "nominatedNodeName": nominated_node(at, id),
             "conditions": [
                 condition("Ready", status.is_ready()),
                 condition("PodScheduled", status.node.is_some()),

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::{At, metadata, pod_faults, pod_spec};
-use crate::model::{Diagnostic, Labels, Owner, Phase, Pod, PodSpec, Pool, Selector, Text};
+use crate::model::{Labels, Owner, Phase, Pod, PodSpec, Pool, Selector, Text};
 
 /// The pods of a dump mostly repeat a few specs, label sets and owners, so each is kept once.
 #[derive(Default)]
@@ -24,12 +24,7 @@ pub fn pod(object: At, shared: &mut PodPools) -> Pod {
         }
     }
     let (status, node) = (object.get("status"), object.dig(&["spec", "nodeName"]).non_empty());
-    if let Some(nominated) = status.get("nominatedNodeName").present().filter(|_| node.is_none()) {
-        nominated.report(Diagnostic::not_simulated(
-            "nominatedNodeName, a preemption under way,",
-            "no room is held for the pod",
-        ));
-    }
+    let terminating = object.dig(&["metadata", "deletionTimestamp"]).exists();
     let phase = match status.get("phase").str() {
         "Succeeded" => Phase::Succeeded,
         "Failed" => Phase::Failed,
@@ -57,7 +52,12 @@ pub fn pod(object: At, shared: &mut PodPools) -> Pod {
         node,
         owner: metadata::owner(object).map(|owner| shared.owners.share(owner)),
         phase,
-        terminating: object.dig(&["metadata", "deletionTimestamp"]).exists(),
+        terminating,
+        started: metadata::timestamp(status.get("startTime")),
+        nominated_node: status.get("nominatedNodeName").non_empty(),
+        is_preempted: terminating
+            && metadata::condition(object, "DisruptionTarget")
+                .is_some_and(|target| target.get("reason").str() == "PreemptionByScheduler"),
         deletion_cost: metadata::deletion_cost(object),
         restarts: restarts.map_or(0, |count| count as u32),
         created: metadata::timestamp(object.dig(&["metadata", "creationTimestamp"])),

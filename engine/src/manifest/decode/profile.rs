@@ -163,6 +163,17 @@ fn configure(profile: &mut Profile, entry: At) {
                 profile.fit_resources = listed;
             }
         }
+        Some(Plugin::DefaultPreemption) => {
+            for (key, default) in
+                [("minCandidateNodesPercentage", 10), ("minCandidateNodesAbsolute", 100)]
+            {
+                if arguments.get(key).integer().is_some_and(|number| number != default) {
+                    arguments
+                        .get(key)
+                        .report(Diagnostic::not_simulated(key, &format!("it is {default}")));
+                }
+            }
+        }
         _ => {}
     }
 }

@@ -1,11 +1,13 @@
-//! Preemption's dry run, which the FailedScheduling text reports on. No victim is ever evicted.
+//! What the FailedScheduling text says of preemption. `scheduler::preemption` chooses the victims.
 
-use crate::cluster::{Cluster, NodeId, PodOnNode};
+use crate::cluster::Cluster;
+use crate::scheduler::dry_run::DryRun;
 use crate::scheduler::fit_error::histogram;
 use crate::scheduler::framework::{
     NodeResults, PlanInput, PluginState, PostFilter, PostFilterResult, Reads,
 };
-use crate::scheduler::{NodeResult, Plan, Rejection};
+use crate::scheduler::preemption::{ineligibility, lesser_pods};
+use crate::scheduler::{NodeResult, Plan};
 
 /// Mirrors `defaultpreemption.DefaultPreemption.PostFilter`.
 pub struct DefaultPreemption;
@@ -22,8 +24,8 @@ impl PluginState for DefaultPreemption {
 
 impl PostFilter for DefaultPreemption {
     fn post_filter(cluster: &Cluster, plan: &mut Plan, nodes: &NodeResults) -> PostFilterResult {
-        let obstacle = if plan.class.spec.never_preempts {
-            "not eligible due to preemptionPolicy=Never.".into()
+        let obstacle = if let Some(reason) = ineligibility(cluster, plan) {
+            reason.into()
         } else if let Some(reasons) = obstacles(cluster, plan, nodes) {
             histogram(nodes.len(), reasons)
         } else {
@@ -42,41 +44,14 @@ fn obstacles(cluster: &Cluster, plan: &mut Plan, verdicts: &NodeResults) -> Opti
             reasons.push("Preemption is not helpful for scheduling".into());
             continue;
         }
-        let presences =
-            cluster.nodes[*id].pods.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
-        let victims: Vec<_> = presences
-            .filter(|pod| cluster.classes[pod.class].class.priority < plan.class.priority)
-            .collect();
+        let victims = lesser_pods(cluster, plan, *id);
         if victims.is_empty() {
             reasons.push("No preemption victims found for incoming pod".into());
         } else {
-            reasons.extend(rejection_without(cluster, plan, *id, &victims)?.reasons());
+            reasons.extend(DryRun::without(cluster, plan, *id, &victims).rejection()?.reasons());
         }
     }
     Some(reasons)
-}
-
-fn rejection_without(
-    cluster: &Cluster,
-    plan: &mut Plan,
-    id: NodeId,
-    victims: &[PodOnNode],
-) -> Option<Rejection> {
-    let shift = |plan: &mut Plan, sign| {
-        for counts in plan.plugins.domain_counts() {
-            victims.iter().for_each(|victim| counts.adjust_for_preemption(cluster, *victim, sign));
-        }
-        plan.plugins.all().into_iter().for_each(|state| state.counts_changed());
-    };
-    let mut load = cluster.nodes[id].load.clone();
-    for class in victims.iter().map(|victim| &cluster.classes[victim.class].class) {
-        load.add(&class.spec, -1);
-        load.remove_claims(class);
-    }
-    shift(plan, -1);
-    let rejection = plan.rejections(id, &cluster.nodes[id].node, &load).next();
-    shift(plan, 1);
-    rejection
 }
 
 #[cfg(test)]

@@ -26,8 +26,10 @@ impl Decision {
     }
 
     pub fn supposed(cluster: &Cluster, sample: PodId, is_itself: bool) -> Self {
-        let (plan, explanation) =
-            Scheduler::explain_once(cluster, cluster.pods[sample].status.class);
+        let (plan, explanation) = match is_itself {
+            true => Scheduler::explain_pod_once(cluster, sample),
+            false => Scheduler::explain_once(cluster, cluster.pods[sample].status.class),
+        };
         Self {
             cluster: cluster.clone(),
             plan,

@@ -181,7 +181,7 @@ impl<'a> Picture<'a> {
             },
             NodeResult::Untried(reason) => NodeVerdict::Rejected {
                 short: "not tried".into(),
-                detail: format!("No node was tried: {reason}."),
+                detail: format!("{} was not tried: {reason}.", cluster.node_name(id)),
             },
         })
     }

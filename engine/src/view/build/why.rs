@@ -246,6 +246,9 @@ fn filter_sentence(Decision { cluster, plan, explanation, .. }: &Decision) -> St
 }
 
 fn choice_sentence(Decision { cluster, explanation, chosen, .. }: &Decision) -> String {
+    if explanation.is_on_nominated_node {
+        return "Its nominated node now passes the filters, so no other node is tried.".into();
+    }
     let (left, best) = (explanation.feasible().count(), &explanation.best);
     let names = words::list(best.iter().map(|node| cluster.node_name(*node)));
     let among = if left == explanation.verdicts.len() {

@@ -1,0 +1,88 @@
+//! Where removing pods of lower priority makes room. Mirrors `preemption.Evaluator.Preempt`.
+
+mod candidate;
+mod prospects;
+
+pub use candidate::{Candidate, Criterion, LesserPod};
+pub(super) use prospects::Prospects;
+
+use super::Plan;
+use crate::cluster::{Cluster, NodeId, PodId};
+use crate::model::{Plugin, StableHash};
+use candidate::Allowances;
+
+/// The search stops at the larger of these: a number, and a share of the nodes that it could help on.
+const FEWEST_CANDIDATES: usize = 100;
+const CANDIDATES_PERCENT: usize = 10;
+
+pub enum PreemptionResult {
+    /// The pod may not preempt now, and keeps any nominated node.
+    Ineligible,
+    NoCandidate,
+    /// Never empty. The chosen one is first, and the others follow from best to worst.
+    Found(Vec<Candidate>),
+}
+
+/// Why the pod may not preempt, in the scheduler's words. Mirrors `PodEligibleToPreemptOthers`.
+pub(super) fn ineligibility(cluster: &Cluster, plan: &mut Plan) -> Option<&'static str> {
+    if plan.class.spec.never_preempts {
+        return Some("not eligible due to preemptionPolicy=Never.");
+    }
+    let pod = plan.incoming?;
+    let node = cluster.nominations.node_of(pod)?;
+    (cluster.victims_awaited_by(pod).next().is_some() && could_help(cluster, plan, node))
+        .then_some("not eligible due to a terminating pod on the nominated node.")
+}
+
+fn could_help(cluster: &Cluster, plan: &mut Plan, node: NodeId) -> bool {
+    plan.refusal.is_none()
+        && plan.verdict(cluster, node).is_some_and(|why| why.preemption_might_help())
+}
+
+/// The node's pods of lower priority, terminating ones included.
+pub(super) fn lesser_pods(cluster: &Cluster, plan: &Plan, node: NodeId) -> Vec<PodId> {
+    let pods = cluster.nodes[node].pods.iter().copied();
+    pods.filter(|pod| cluster.class_of(*pod).priority < plan.class.priority).collect()
+}
+
+/// For a pod that fits nowhere.
+pub(super) fn search(cluster: &Cluster, plan: &mut Plan, chance: StableHash) -> PreemptionResult {
+    if !plan.profile.post_filters.contains(&Plugin::DefaultPreemption)
+        || ineligibility(cluster, plan).is_some()
+    {
+        return PreemptionResult::Ineligible;
+    }
+    let mut found = candidates(cluster, plan, chance.and("offset"));
+    found.sort_by_key(|candidate| (candidate.cost, cluster.node_name(candidate.node)));
+    let Some(best) = found.first() else { return PreemptionResult::NoCandidate };
+    let tied = found.iter().take_while(|candidate| candidate.cost == best.cost).count();
+    found[..=chance.below(tied as u64) as usize].rotate_right(1);
+    PreemptionResult::Found(found)
+}
+
+/// From a random node on, until there are enough and one of them breaks no budget.
+fn candidates(cluster: &Cluster, plan: &mut Plan, offset: StableHash) -> Vec<Candidate> {
+    let (mut nodes, mut enough) = (Prospects::nodes(cluster, plan), FEWEST_CANDIDATES);
+    if nodes.len() > enough {
+        let first = offset.below(nodes.len() as u64) as usize;
+        nodes.rotate_left(first);
+    }
+    let (mut found, mut allowances) = (Vec::new(), Allowances::default());
+    let mut keeps_budgets = false;
+    for node in nodes {
+        if !could_help(cluster, plan, node) {
+            continue;
+        }
+        let Some(candidate) = Candidate::on(cluster, plan, node, &mut allowances) else { continue };
+        keeps_budgets |= candidate.cost.past_budgets == 0;
+        found.push(candidate);
+        if found.len() == FEWEST_CANDIDATES {
+            let all = cluster.node_order.iter().filter(|id| could_help(cluster, plan, **id));
+            enough = enough.max(all.count() * CANDIDATES_PERCENT / 100);
+        }
+        if keeps_budgets && found.len() >= enough {
+            break;
+        }
+    }
+    found
+}

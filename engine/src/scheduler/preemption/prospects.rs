@@ -1,0 +1,53 @@
+//! The nodes on which preemption could work, kept so that a retry looks only at what has changed.
+
+use smallvec::SmallVec;
+
+use super::lesser_pods;
+use crate::cluster::{Cluster, NodeId};
+use crate::scheduler::Plan;
+use crate::scheduler::dry_run::DryRun;
+use crate::scheduler::node_classes::NodeClasses;
+
+/// The nodes that, without their pods of lower priority, pass the filters that read only them.
+pub struct Prospects {
+    classes: NodeClasses,
+    /// By rank: whether taking those pods off changes a count.
+    moves_counts: Vec<bool>,
+    /// The nodes to look at again.
+    pub changed: Vec<NodeId>,
+}
+
+impl Prospects {
+    /// In name order. Every candidate is among them.
+    pub(super) fn nodes(cluster: &Cluster, plan: &mut Plan) -> Vec<NodeId> {
+        let mut kept = plan.prospects.take().unwrap_or_else(|| Self {
+            classes: NodeClasses::among(plan.candidates.len()),
+            moves_counts: vec![false; plan.candidates.len()],
+            changed: plan.candidates.clone(),
+        });
+        for node in std::mem::take(&mut kept.changed) {
+            kept.classify(cluster, plan, node);
+        }
+        let open = kept.classes.first_nodes().filter(|rank| {
+            kept.moves_counts[*rank as usize]
+                || plan.passes_count_filters(cluster, plan.candidates[*rank as usize])
+        });
+        let mut ranks: Vec<_> = open.flat_map(|rank| kept.classes.of(rank)).copied().collect();
+        ranks.sort_unstable();
+        plan.prospects = Some(kept);
+        ranks.into_iter().map(|rank| plan.candidates[rank as usize]).collect()
+    }
+
+    fn classify(&mut self, cluster: &Cluster, plan: &mut Plan, node: NodeId) {
+        let Some(rank) = plan.ranks[node] else { return };
+        let pods = lesser_pods(cluster, plan, node);
+        let run = (!pods.is_empty()).then(|| DryRun::without(cluster, plan, node, &pods));
+        let moves_counts =
+            run.filter(DryRun::passes_own_node_filters).map(|run| run.has_moved_counts());
+        let Some(moves_counts) = moves_counts else { return self.classes.assign(rank, None) };
+        let mut key = SmallVec::<[i32; 16]>::from_elem(moves_counts.into(), 1);
+        plan.plugins.domain_counts().iter().for_each(|counts| key.extend(counts.class_key(node)));
+        self.moves_counts[rank as usize] = moves_counts;
+        self.classes.assign(rank, Some(&key));
+    }
+}
