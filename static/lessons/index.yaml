@@ -117,6 +117,9 @@ sections:
   - name: stuck-rollout
     title: Free the stuck rollout
     summary: 'Challenge: one pod on each node, and no free node.'
+  - name: hpa-outgrows-a-zone
+    title: An HPA that outgrows a zone
+    summary: 'Guess: the cluster has room for maxReplicas. Do they all run?'
 - title: GPUs and shared clusters
   about: Special hardware, tenants and default constraints.
   lessons:
@@ -126,6 +129,9 @@ sections:
   - name: idle-gpus
     title: Use the idle GPUs
     summary: 'Challenge: four pods are Pending while GPUs are free.'
+  - name: placeholders
+    title: Priority and placeholders
+    summary: Pods that keep room ready, and how preemption removes them.
   - name: tenants
     title: One constraint, many tenants
     summary: matchLabelKeys counts each tenant separately.

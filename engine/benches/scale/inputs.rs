@@ -18,7 +18,7 @@ pub struct Case {
     pub commands: &'static [&'static str],
 }
 
-pub const CASES: [Case; 8] = [
+pub const CASES: [Case; 10] = [
     Case { name: "one Deployment", objects: one_deployment, commands: &[] },
     Case {
         name: "500 Deployments",
@@ -45,6 +45,16 @@ pub const CASES: [Case; 8] = [
         name: "zone drain",
         objects: one_deployment,
         commands: &["drain -l topology.kubernetes.io/zone=zone-0"],
+    },
+    Case {
+        name: "500 preemptions",
+        objects: |size| crowded(size, 1, "system-cluster-critical"),
+        commands: &["scale deploy/app-0 --replicas=500"],
+    },
+    Case {
+        name: "no possible victim",
+        objects: |size| crowded(size, 100, ""),
+        commands: &["scale deploy -l big --replicas=100", "rollout restart ds/agent"],
     },
     Case { name: "dump", objects: dump, commands: &[] },
 ];
@@ -109,6 +119,40 @@ fn workloads(
 
 fn one_deployment(size: Size) -> Box<dyn Iterator<Item = Value>> {
     workloads("Deployment", 1, size, spread)
+}
+
+/// Full nodes, each with an agent of low priority that asks for nothing, and `count` Deployments
+/// of a priority class that have no pods yet.
+fn crowded(size: Size, count: usize, class: &'static str) -> Box<dyn Iterator<Item = Value>> {
+    let workload = |kind, name: &str, replicas: Option<usize>, class, millicores: usize| {
+        let (labels, requests) = (json!({"app": name}), json!({"cpu": format!("{millicores}m")}));
+        let containers =
+            json!([{"name": "web", "image": "web:1", "resources": {"requests": requests}}]);
+        let pod = json!({"priorityClassName": class, "containers": containers});
+        let template = json!({"metadata": {"labels": labels}, "spec": pod});
+        let mut object = json!({
+            "apiVersion": "apps/v1", "kind": kind, "metadata": {"name": name},
+            "spec": {"selector": {"matchLabels": labels}, "template": template},
+        });
+        match replicas {
+            Some(replicas) => object["spec"]["replicas"] = replicas.into(),
+            None => {
+                object["spec"]["updateStrategy"] =
+                    json!({"rollingUpdate": {"maxUnavailable": "10%"}})
+            }
+        }
+        object
+    };
+    let others = [
+        json!({"apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": {"name": "low"}, "value": -10}),
+        workload("DaemonSet", "agent", None, "low", 0),
+        workload("Deployment", "filler", Some(size.pods), "", 64_000 * size.nodes / size.pods),
+    ];
+    Box::new(others.into_iter().chain((0..count).map(move |index| {
+        let mut big = workload("Deployment", &format!("app-{index}"), Some(0), class, 8000);
+        big["metadata"]["labels"] = json!({"big": "true"});
+        big
+    })))
 }
 
 /// 500 Deployments with their ReplicaSets and running pods.

@@ -75,11 +75,13 @@ fn a_behavior_sets_the_pace() {
     let with = |behavior: &str| web() + &hpa(&format!("maxReplicas: 20, behavior: {{{behavior}}}"));
     assert_eq!(pace(&changes(&with("scaleDown: {}"), &["12"])), [(0, 5), (15, 10), (15, 12)]);
     let slow = "policies: [{type: Pods, value: 2, periodSeconds: 60}, {type: Percent, value: 50, periodSeconds: 60}]";
-    let down =
-        |more| with(&format!("scaleDown: {{stabilizationWindowSeconds: 0, {slow}, {more}}}"));
-    assert_eq!(pace(&changes(&down(""), &["10", "1"])), [(0, 5), (60, 2), (60, 1)]);
-    assert_eq!(pace(&changes(&down("selectPolicy: Min"), &["6", "1"])), [(0, 4), (60, 2), (60, 1)]);
-    assert!(changes(&down("selectPolicy: Disabled"), &["10", "1"]).is_empty());
+    let down = |more| {
+        let behavior = format!("scaleDown: {{stabilizationWindowSeconds: 0, {slow}, {more}}}");
+        changes(&with(&behavior).replacen("spec: {", "spec: {replicas: 7,", 1), &["1"])
+    };
+    assert_eq!(pace(&down("")), [(0, 3), (60, 1)]);
+    assert_eq!(pace(&down("selectPolicy: Min")), [(0, 5), (60, 3), (60, 1)]);
+    assert!(down("selectPolicy: Disabled").is_empty());
     let patient = with("scaleUp: {stabilizationWindowSeconds: 120}");
     assert!(matches!(changes(&patient, &["3"])[..], [(106..=120, 3)]));
 }

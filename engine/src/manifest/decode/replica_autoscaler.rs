@@ -69,7 +69,12 @@ pub fn scaled_object(object: At) -> ReplicaAutoscaler {
     }
 }
 
-fn common_fields(object: At, min: u32, maximum: At, default_max: u32) -> ReplicaAutoscaler {
+fn common_fields<'a>(
+    object: At<'a, '_>,
+    min: u32,
+    maximum: At<'a, '_>,
+    default_max: u32,
+) -> ReplicaAutoscaler {
     let ((namespace, name), target) =
         (metadata::namespaced_name(object), object.dig(&["spec", "scaleTargetRef"]));
     if target.get("name").str().is_empty() {
