@@ -21,7 +21,9 @@ pub fn PresetMenu() -> impl IntoView {
         match &scenario.cluster {
             ClusterSource::Preset(name) => presets.get().into_iter().find(|it| it.name == *name),
             // The default comes first.
-            ClusterSource::Unchosen if !outline.read().has_pasted_nodes => {
+            ClusterSource::Unchosen
+                if outline.with(|it| !it.has_pasted_nodes && !it.starts_empty) =>
+            {
                 presets.read().first().cloned()
             }
             _ => None,
@@ -34,6 +36,7 @@ pub fn PresetMenu() -> impl IntoView {
             (None, ClusterSource::Generated(recipe)) => recipe_title(*recipe),
             (None, ClusterSource::Nodes(_)) => "Your own".to_owned(),
             (None, _) if outline.read().has_pasted_nodes => "Pasted".to_owned(),
+            (None, _) if outline.read().starts_empty => "Autoscaled from zero".to_owned(),
             (None, _) => "None".to_owned(),
         }
     });

@@ -5,6 +5,7 @@ use skewlab::playground::offers::OfferSubject;
 use skewlab::playground::{Group, Item, Place};
 
 use super::count::pod_count;
+use super::fleet::zone_cost;
 use super::folding::folding;
 use super::node::node;
 use crate::cluster::{DropTarget, Handles, drop_button, drop_target, selectable};
@@ -14,8 +15,7 @@ use crate::widgets::{Icon, KeyedList, count};
 
 pub fn whole_cluster(root: Memo<Group>) -> impl IntoView {
     let target = Memo::new(move |_| root.with(DropTarget::group));
-    let is_empty =
-        Memo::new(move |_| root.with(|root| root.node_count == 0 && root.groups.is_empty()));
+    let is_empty = Memo::new(move |_| root.with(|root| root.is_vacant() && root.groups.is_empty()));
     view! {
         <div class="cluster" {..drop_target(target)}>
             {drop_button(target)}
@@ -40,7 +40,7 @@ fn group(group: Memo<Group>) -> AnyView {
     let in_lesson = Highlights::is_in_lesson(&title);
     let selection = selectable(item.clone(), parent.clone());
     let target = Memo::new(move |_| group.with(DropTarget::group));
-    let vacant = Memo::new(move |_| group.read().node_count == 0);
+    let vacant = Memo::new(move |_| group.read().is_vacant());
     let region = Memo::new(move |_| group.read().region.clone());
     // An inner group that is open shows its failed nodes themselves.
     let failed = Memo::new(move |_| {
@@ -56,8 +56,7 @@ fn group(group: Memo<Group>) -> AnyView {
             }
         })
     };
-    let unseen =
-        Memo::new(move |_| group.with(|group| group.node_count == 0 && group.groups.is_empty()));
+    let unseen = Memo::new(move |_| group.with(why_unseen));
     view! {
         <div
             class=if outermost { "group outer" } else { "group inner" }
@@ -77,12 +76,19 @@ fn group(group: Memo<Group>) -> AnyView {
             </div>
             {drop_button(target)}
             {contents(group)}
-            <Show when=move || unseen.get()>
-                <p class="vacant">"no nodes: the scheduler cannot see this"</p>
-            </Show>
+            {move || unseen.get().map(|why| view! { <p class="vacant">{why}</p> })}
+            {outermost.then(|| zone_cost(group))}
             {move || region.get().map(|name| view! { <p class="region clipped">{format!("region: {name}")}</p> })}
         </div>
     }.into_any()
+}
+
+fn why_unseen(group: &Group) -> Option<&'static str> {
+    (group.node_count == 0 && group.groups.is_empty()).then(|| match group.is_vacant() {
+        true if group.fleet.can_grow => "could have nodes: the scheduler cannot see this yet",
+        true => "no nodes: the scheduler cannot see this",
+        false => "the scheduler cannot see this yet",
+    })
 }
 
 fn contents(parent: Memo<Group>) -> impl IntoView {

@@ -2,6 +2,7 @@
 
 mod count;
 mod fit;
+mod fleet;
 mod folding;
 mod group;
 mod heat;
@@ -79,6 +80,7 @@ pub fn Picture() -> impl IntoView {
                 <Show when=move || is_listed_in_picture(view, workspace)>
                     <WorkloadList />
                 </Show>
+                <fleet::FleetSummary />
                 <heat::HeatLegend />
                 <key::PodKey />
             </div>

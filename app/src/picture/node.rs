@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::offers::OfferSubject;
 use skewlab::playground::{Health, Item, NodeVerdict, NodeView, Place};
 
+use super::fleet::machine;
 use super::heat::{HeatRange, shade};
 use super::pod::pods;
 use super::usage::usage;
@@ -35,7 +36,13 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
     };
     let pods = pods(Memo::new(move |_| node.read().pods.clone()));
     let range = expect_context::<HeatRange>().0;
-    view! {
+    // A launched node is no part of the starting cluster, so only commands can change it.
+    let is_launched = node.read_untracked().machine.as_ref().is_some_and(|it| it.is_launched);
+    let handles = match is_launched {
+        true => actions.map(|actions| view! { <span class="handles">{actions}</span> }).into_any(),
+        false => view! { <Handles item name=name.clone() parent>{actions}</Handles> }.into_any(),
+    };
+    let card = view! {
         <div
             class="node"
             role="group"
@@ -45,19 +52,24 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
             data-verdict=outcome
             data-taught=in_lesson
             data-down=move || { node.read().health != Health::Ready }
-            {..drop_target(target)}
-            {..selection}
+            data-arriving=move || node.read().arrival().is_some()
+            data-leaving=move || node.read().is_leaving()
         >
             <div class="node-head">
-                <span class="name clipped">{name.clone()}</span>
+                <span class="name clipped">{name}</span>
                 <span class="model">{model}</span>
-                <Handles item name parent>{actions}</Handles>
+                {handles}
             </div>
+            {machine(node)}
             <div class="flags">{move || flags.get().into_iter().map(flag).collect_view()}</div>
             <div class="node-body">{pods} {move || usage(resources.get())}</div>
             {move || judged.get().map(verdict)}
-            {drop_button(target)}
+            {(!is_launched).then(|| drop_button(target))}
         </div>
+    };
+    match is_launched {
+        true => card.into_any(),
+        false => card.add_any_attr(drop_target(target)).add_any_attr(selection).into_any(),
     }
 }
 
@@ -77,7 +89,8 @@ fn flags(node: &NodeView) -> Vec<Flag> {
     };
     health
         .into_iter()
-        .chain(node.cordoned.then(|| flag("warn", "ban", "cordoned")))
+        .chain(node.is_leaving().then(|| flag("warn", "bin", "being removed")))
+        .chain((node.cordoned && !node.is_leaving()).then(|| flag("warn", "ban", "cordoned")))
         .chain(node.taints.iter().map(|taint| flag("warn", "taint", taint)))
         .chain(node.uncounted.iter().map(|left_out| flag("plain", "note", &left_out.reason)))
         .collect()

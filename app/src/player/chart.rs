@@ -1,4 +1,4 @@
-//! Figures of the chosen workload over the whole run, each from zero and against its limit.
+//! Figures of the chosen workload, and the cost, over the whole run, each from zero and against its limit.
 
 use leptos::prelude::*;
 use skewlab::playground::{Chart, ChartPoint, GetCharts};
@@ -54,15 +54,15 @@ fn chart(chart: Chart, axis: Memo<Axis>, view: Viewpoint) -> impl IntoView {
     let summary = format!(
         "{} over the run: from {} to {}{}",
         chart.label,
-        points.iter().map(|point| point.value).min().unwrap_or(0),
-        points.iter().map(|point| point.value).max().unwrap_or(0),
+        chart.value_text(points.iter().map(|point| point.value).min().unwrap_or(0)),
+        chart.value_text(points.iter().map(|point| point.value).max().unwrap_or(0)),
         match &chart.limit_label {
             Some(limit) if breaches.is_empty() => format!(", never {crosses} {limit}"),
             Some(limit) => format!(", at times {crosses} {limit}"),
             None => String::new(),
         }
     );
-    let Chart { label, limit_label, points, .. } = chart;
+    let Chart { label, limit_label, points, .. } = chart.clone();
     let now = Memo::new(move |_| {
         view.request
             .with(|request| points.iter().rfind(|point| point.step <= request.step).copied())
@@ -72,7 +72,7 @@ fn chart(chart: Chart, axis: Memo<Axis>, view: Viewpoint) -> impl IntoView {
         <div class="chart" data-broken=is_broken>
             <span class="track-label">
                 <span class="clipped" title=label.clone()>{label.clone()}</span>
-                <strong>{move || now.get().map(|point| point.value.to_string())}</strong>
+                <strong>{move || now.get().map(|point| chart.value_text(point.value))}</strong>
             </span>
             <svg
                 role="img"

@@ -47,6 +47,7 @@ impl Clock {
                 None => Interval::new(step_ms, move || view.advance_to(step + 1)),
             })
         });
+        Effect::new(move || view.waited_until_ms.set(clock.crossing().map(|_| clock.time_ms())));
         clock
     }
 

@@ -30,7 +30,9 @@ pub fn TimelineTrack(axis: Memo<Axis>, clock: Clock, position: Memo<String>) -> 
     let commands = Memo::new(move |_| {
         timeline.read().as_ref().map(|it| it.commands.clone()).unwrap_or_default()
     });
-    let has_commands = Memo::new(move |_| !commands.read().is_empty());
+    let has_clock = Memo::new(move |_| {
+        timeline.read().as_ref().is_some_and(|it| it.has_autoscaler || !it.commands.is_empty())
+    });
     let slider = NodeRef::<html::Input>::new();
     // In this order, because the browser clamps the value to the maximum.
     Effect::new(move || {
@@ -64,7 +66,7 @@ pub fn TimelineTrack(axis: Memo<Axis>, clock: Clock, position: Memo<String>) -> 
     let bands = move || axis.get().waits().map(|wait| band(wait, axis, clock)).collect_view();
     view! {
         <div class="timeline" style=("--at", move || clock.playhead().to_string())>
-            <Show when=move || has_commands.get()>
+            <Show when=move || has_clock.get()>
                 <div class="marks">
                     <span class="track-label" title="Virtual time, in minutes and seconds">
                         "time"
@@ -75,7 +77,7 @@ pub fn TimelineTrack(axis: Memo<Axis>, clock: Clock, position: Memo<String>) -> 
             </Show>
             <div class="tracks" on:pointerdown=grab on:pointermove=drag>
                 <div class="rail">{bands}</div>
-                <Show when=move || has_commands.get()>
+                <Show when=move || has_clock.get()>
                     <Charts axis />
                 </Show>
                 <input

@@ -13,7 +13,11 @@ pub fn band(wait: Wait, axis: Memo<Axis>, clock: Clock) -> impl IntoView {
     let tone = match wait.kind {
         WaitKind::NoHeartbeat | WaitKind::DrainRetrying | WaitKind::ReplicaAutoscaler => "warn",
         WaitKind::Toleration | WaitKind::ProgressDeadline => "bad",
-        WaitKind::PodStarting | WaitKind::PodStopping | WaitKind::Other => "",
+        WaitKind::NodeStarting
+        | WaitKind::BeforeRemoval
+        | WaitKind::PodStarting
+        | WaitKind::PodStopping
+        | WaitKind::Other => "",
     };
     let (name, start, end) = (wait.kind.name(), clock_time(wait.from_ms), clock_time(wait.to_ms));
     let title = format!("{name}, from {start} to {end}");

@@ -16,6 +16,8 @@ pub struct Viewpoint {
     /// The frame is not yet the one asked for.
     pub busy: RwSignal<bool>,
     pub playing: RwSignal<bool>,
+    /// The virtual time, while a wait is being played and so runs ahead of the frame's.
+    pub waited_until_ms: RwSignal<Option<u64>>,
     /// The request came with the scenario, as from a link, so the run's suggestion is not wanted.
     pub is_restored: RwSignal<bool>,
     run: RunState,
@@ -28,6 +30,7 @@ impl Viewpoint {
             frame: RwSignal::default(),
             busy: RwSignal::new(false),
             playing: RwSignal::new(false),
+            waited_until_ms: RwSignal::new(None),
             is_restored: RwSignal::new(false),
             run,
         };

@@ -13,7 +13,7 @@ pub fn cells(values: impl IntoIterator<Item = impl ToString>) -> impl IntoView {
 pub fn part(part: WorkingPart) -> impl IntoView {
     match part {
         WorkingPart::Heading(text) => view! { <h3>{text}</h3> }.into_any(),
-        WorkingPart::Sentence(text) => view! { <p>{prose(&text)}</p> }.into_any(),
+        WorkingPart::Sentence(text) => view! { <p class="reasoning">{prose(&text)}</p> }.into_any(),
         WorkingPart::Table(table) => titled(table).into_any(),
     }
 }

@@ -61,6 +61,8 @@ pub struct Answer {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fleet {
+    /// Every node that an autoscaler has launched.
+    pub launched: BTreeSet<NodeId>,
     /// The nodes at `NodeStage::Arriving`, registered or not.
     pub arriving: BTreeSet<NodeId>,
     /// Where each autoscaler could launch nodes.
@@ -83,6 +85,11 @@ pub enum FleetEvent {
 }
 
 impl Fleet {
+    /// Whether an autoscaler has a part in the run.
+    pub fn is_used(&self) -> bool {
+        !self.launched.is_empty() || self.zones.values().any(|zones| !zones.is_empty())
+    }
+
     pub fn answers_for(&self, pod: PodId) -> impl Iterator<Item = &Answer> {
         let of_pod = (pod, Autoscaler::Karpenter)..=(pod, Autoscaler::ClusterAutoscaler);
         self.answers.range(of_pod).map(|(_, answer)| &**answer)
@@ -115,6 +122,7 @@ impl Cluster {
     pub(super) fn change_fleet(&mut self, event: &FleetEvent) -> Option<ClusterChange> {
         match event {
             FleetEvent::Launched(node) => {
+                self.fleet.launched.insert(self.nodes.next_id());
                 self.nodes.push(LiveNode {
                     node: node.clone(),
                     exists: false,

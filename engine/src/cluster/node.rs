@@ -63,6 +63,11 @@ impl LiveNode {
     pub fn is_running(&self) -> bool {
         self.exists && !self.down
     }
+
+    /// A node on its way is not Ready either, but nothing is wrong with it.
+    pub fn has_failed(&self) -> bool {
+        self.down || !self.node.ready && !matches!(self.stage, NodeStage::Arriving { .. })
+    }
 }
 
 /// A pod that holds room on a node. This is all that the scheduler knows of it.

@@ -17,7 +17,8 @@ const MOST_CONSTRAINTS: usize = 4;
 const NO_LABEL: &str = "no label";
 
 pub fn by_topology(frame: &Frame) -> Flowchart {
-    flowchart(frame, subgraph(frame, &frame.root, frame.root.node_count), true)
+    let size = frame.root.node_count + frame.root.fleet.arriving;
+    flowchart(frame, subgraph(frame, &frame.root, size), true)
 }
 
 /// A subgraph for each name that `name_of` gives the placed pods.
@@ -136,6 +137,7 @@ fn flowchart(frame: &Frame, cluster: Subgraph, with_counts: bool) -> Flowchart {
         })
     };
     let written = (0..).zip(&frame.constraints).filter(|(_, constraint)| !constraint.is_default);
+    let cost = frame.root.fleet_summary();
     Flowchart {
         description: one_line(&match frame.is_outcome {
             true => format!("Outcome. {}", frame.why.title),
@@ -145,7 +147,7 @@ fn flowchart(frame: &Frame, cluster: Subgraph, with_counts: bool) -> Flowchart {
             true => Card::new("kube-scheduler", [frame.why.title.clone()], Tone::Scheduler),
             false => Card::new(whole_clauses(&frame.why.title), [], Tone::Plain),
         },
-        constraints: written.take(MOST_CONSTRAINTS).map(line).collect(),
+        constraints: written.take(MOST_CONSTRAINTS).map(line).chain(cost).collect(),
         cluster,
         apart: tray("Pending", &frame.pending, Tone::Pending)
             .into_iter()
@@ -194,8 +196,13 @@ fn subgraph(frame: &Frame, group: &Group, cluster_size: u32) -> Subgraph {
     let mut details: Vec<_> =
         written.flat_map(|domain| count_lines(frame, domain, &nodes, group.pod_count)).collect();
     details.dedup();
-    if group.node_count == 0 {
-        details.push("no nodes, so not a domain".into());
+    details.extend(group.fleet_summary().filter(|_| group.place.0.len() == 1));
+    if group.is_vacant() && group.fleet.can_grow {
+        details.push("could have nodes".into());
+    } else if group.node_count == 0 {
+        let state =
+            if group.is_vacant() { "no nodes, so not a domain" } else { "not a domain yet" };
+        details.extend((group.is_vacant() || !group.place.0.is_empty()).then(|| state.into()));
     }
     let is_down = group.failed_nodes == group.node_count && group.node_count > 0;
     let mut drawn = Subgraph {
@@ -277,14 +284,18 @@ fn exceeds_max_skew(frame: &Frame, domain: &Domain) -> bool {
 }
 
 fn node_row(frame: &Frame, node: &NodeView) -> Row {
+    let countdown = node.arrival().map(|arrival| arrival.countdown(frame.time_ms));
     let (state, tone) = match node.health {
         Health::NotReady => (Some("NotReady"), Tone::Failed),
         Health::Silent => (Some("down"), Tone::Failed),
+        Health::Ready if countdown.is_some() => (countdown.as_deref(), Tone::Arriving),
+        Health::Ready if node.is_leaving() => (Some("being removed"), Tone::Faded),
         Health::Ready if node.cordoned => (Some("cordoned"), Tone::Faded),
         Health::Ready => ((!node.taints.is_empty()).then_some("tainted"), Tone::Plain),
     };
     let has_other_models = || frame.root.all_nodes().iter().any(|other| other.model != node.model);
     let model = (frame.features.gpus && has_other_models()).then(|| node.model.clone());
+    let model = node.machine.as_ref().map(|machine| machine.kind.clone()).or(model);
     // The node's pods are there to be counted, so only a count that breaks a constraint is spelt out.
     let broken = node.domains.iter().find(|domain| exceeds_max_skew(frame, domain));
     let counts = broken.map(|domain| count_lines(frame, domain, &[node], node.pods.total()));

@@ -14,7 +14,7 @@ pub struct Flowchart {
     pub description: String,
     /// What the step did, as the scheduler's box if the scheduler decided it.
     pub heading: Card,
-    /// A line for each constraint in the manifests.
+    /// A line for each constraint in the manifests, and one for what autoscaled nodes cost.
     pub constraints: Vec<String>,
     pub cluster: Subgraph,
     /// Pending and waiting pods.
@@ -59,6 +59,8 @@ pub enum Tone {
     Faded,
     Pending,
     Failed,
+    /// A node on its way.
+    Arriving,
 }
 
 pub const POD_COLOURS: usize = 6;
@@ -71,7 +73,7 @@ impl Tone {
         let [light, night] = match self {
             Self::Pod(colour) => return [PODS[colour], PODS[colour], "#ffffff"],
             Self::Plain => [["#ffffff", "#9aa5bb", "#192030"], ["#1d2430", "#5a6784", "#e7ebf3"]],
-            Self::Scheduler => {
+            Self::Scheduler | Self::Arriving => {
                 [["#eaf0ff", "#2b59d9", "#192030"], ["#1d2a4a", "#8fb0ff", "#e7ebf3"]]
             }
             Self::Faded => [["#eef1f6", "#8793aa", "#414b5f"], ["#262e3d", "#77849f", "#c3cbdb"]],
@@ -82,7 +84,7 @@ impl Tone {
     }
 
     fn is_dashed(self) -> bool {
-        matches!(self, Self::Faded | Self::Pending | Self::Failed)
+        matches!(self, Self::Faded | Self::Pending | Self::Failed | Self::Arriving)
     }
 }
 

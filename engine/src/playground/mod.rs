@@ -28,7 +28,7 @@ pub use crate::diagram::figure::{FigureDetail, FigureTheme};
 pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece, set_manifests};
 pub use crate::kubectl::with_manifests;
 pub use crate::model::words::seconds;
-pub use crate::model::{Code, Diagnostic, Location, Severity, Source};
+pub use crate::model::{Code, Diagnostic, Location, Price, Severity, Source};
 pub use crate::report::{DiagramGrouping, ExportFormat};
 pub use crate::simulation::{
     Assume, AssumedKind, ClusterSource, Pin, Place, PlaceLabel, Recipe, Scenario, SharedText,

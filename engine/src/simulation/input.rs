@@ -14,6 +14,8 @@ pub struct Input {
     /// Its objects are those of the whole scenario, the cluster's nodes included.
     pub reading: Reading,
     pub has_pasted_nodes: bool,
+    /// No cluster is chosen or pasted, and an autoscaler launches the nodes.
+    pub starts_empty: bool,
     pub unmet: Vec<Need>,
     /// The keys among those that look misspelt, each with the key that was probably meant.
     pub corrections: BTreeMap<String, String>,
@@ -35,6 +37,7 @@ impl Input {
         );
         let mut input = Self {
             has_pasted_nodes: !reading.objects.nodes.is_empty(),
+            starts_empty: false,
             reading,
             unmet: Vec::new(),
             corrections: BTreeMap::new(),
@@ -75,6 +78,7 @@ impl Input {
     fn choose_nodes(&mut self, source: &ClusterSource) {
         let needs_no_stand_in = self.has_pasted_nodes || self.reading.objects.can_launch_nodes;
         if needs_no_stand_in && *source == ClusterSource::Unchosen {
+            self.starts_empty = !self.has_pasted_nodes;
             return;
         }
         if self.has_pasted_nodes {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConstraintView, Domain, DomainId, Why};
+use super::{Arrival, ConstraintView, Domain, DomainId, FleetView, MachineView, Why};
 use crate::simulation::Place;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -93,8 +93,9 @@ pub struct Group {
     pub region: Option<String>,
     /// A `-l` argument that selects the group's nodes.
     pub selector: String,
-    /// 0 for a vacant place, which the scheduler cannot see.
+    /// Without those that have not registered. 0 for a vacant place, which the scheduler cannot see.
     pub node_count: u32,
+    pub fleet: FleetView,
     pub failed_nodes: u32,
     pub pod_count: u32,
     /// One for each constraint that spreads over this group's key.
@@ -110,6 +111,19 @@ pub struct Group {
 }
 
 impl Group {
+    /// It has no node, and none is on its way.
+    pub fn is_vacant(&self) -> bool {
+        self.node_count == 0 && self.fleet.nodes == 0
+    }
+
+    /// Its autoscaled nodes, and what they cost.
+    pub fn fleet_summary(&self) -> Option<String> {
+        match self.place.0.is_empty() {
+            true => self.fleet.labelled_summary(self.node_count),
+            false => self.fleet.summary(self.node_count),
+        }
+    }
+
     /// The nodes that are drawn, at any depth.
     pub fn all_nodes(&self) -> Vec<&NodeView> {
         self.nodes.iter().chain(self.groups.iter().flat_map(Self::all_nodes)).collect()
@@ -138,6 +152,7 @@ pub struct NodeView {
     pub taints: Vec<String>,
     pub cordoned: bool,
     pub health: Health,
+    pub machine: Option<MachineView>,
     pub pods: PodList,
     /// One for each constraint whose domains are single nodes.
     pub domains: Vec<Domain>,
@@ -145,6 +160,16 @@ pub struct NodeView {
     pub uncounted: Vec<Uncounted>,
     /// Present when a pod is being placed, or a Pending one explained.
     pub verdict: Option<NodeVerdict>,
+}
+
+impl NodeView {
+    pub fn arrival(&self) -> Option<Arrival> {
+        self.machine.as_ref()?.arrival
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        self.machine.as_ref().is_some_and(|machine| machine.is_leaving)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

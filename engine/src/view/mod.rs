@@ -2,12 +2,14 @@
 
 mod build;
 mod constraint;
+mod fleet;
 mod frame;
 mod outline;
 mod why;
 
 pub(crate) use build::*;
 pub use constraint::*;
+pub use fleet::*;
 pub use frame::*;
 pub use outline::*;
 pub use why::*;

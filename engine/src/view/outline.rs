@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Diagnostic, Location};
+use crate::model::{Diagnostic, Location, Price};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
@@ -19,6 +19,8 @@ pub struct Outline {
     pub meant_keys: Option<String>,
     /// The manifests hold Nodes, which `Edit::AdoptNodes` moves to the cluster.
     pub has_pasted_nodes: bool,
+    /// No cluster is chosen, and none stands in, since an autoscaler launches the nodes.
+    pub starts_empty: bool,
     /// The cluster as Node manifests, unless they are in a large text of the scenario.
     pub nodes_yaml: String,
     pub node_label_keys: Vec<String>,
@@ -46,6 +48,8 @@ pub struct Timeline {
     /// The last step before the first command.
     pub placement_steps: u32,
     pub end_ms: u64,
+    /// Time matters even without commands, since nodes take time to come and go.
+    pub has_autoscaler: bool,
     /// One for each command of the scenario.
     pub commands: Vec<CommandMark>,
     /// In the order of their steps.
@@ -100,6 +104,8 @@ pub enum WaitKind {
     PodStarting,
     PodStopping,
     DrainRetrying,
+    NodeStarting,
+    BeforeRemoval,
     ProgressDeadline,
     ReplicaAutoscaler,
     Other,
@@ -113,6 +119,8 @@ impl WaitKind {
             Self::PodStarting => "pod starting",
             Self::PodStopping => "pod stopping",
             Self::DrainRetrying => "drain retrying",
+            Self::NodeStarting => "node starting",
+            Self::BeforeRemoval => "before removal",
             Self::ProgressDeadline => "progress deadline",
             Self::ReplicaAutoscaler => "autoscaler waiting",
             Self::Other => "waiting",
@@ -128,8 +136,21 @@ pub struct Chart {
     pub limit_label: Option<String>,
     /// The value should stay at or above the limit, not at or below it.
     pub limit_is_floor: bool,
+    /// The values are thousandths of a dollar an hour.
+    pub is_cost: bool,
     /// Each holds until the next.
     pub points: Vec<ChartPoint>,
+}
+
+impl Chart {
+    pub(crate) const COST_UNIT: Price = Price(1000);
+
+    pub fn value_text(&self, value: u32) -> String {
+        match self.is_cost {
+            true => Price(u64::from(value) * Self::COST_UNIT.0).to_string(),
+            false => value.to_string(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -42,7 +42,9 @@ impl Chart {
             true => groups.iter().map(of_group).collect(),
             false => constraint.domains.iter().cloned().map(Some).collect(),
         };
-        let highest = constraint.domains.iter().map(|domain| domain.count).max()?;
+        // The chart keeps its room while an autoscaler's first nodes are on their way.
+        let before_nodes = (is_aligned && frame.root.fleet.can_grow).then_some(0);
+        let highest = constraint.domains.iter().map(|it| it.count).max().or(before_nodes)?;
         let limit = constraint.hard.then_some(constraint.minimum + constraint.max_skew);
         let scale = Scale::new(constraint.minimum, highest, limit);
         let nodes = frame.root.all_nodes();

@@ -79,6 +79,7 @@ impl Layout<'_> {
         }
         let (mut y, mut width) = (44 + 18 * self.sentence_lines, INNER_WIDTH);
         let mut notes = snapshot.quorums.clone();
+        notes.extend(snapshot.frame.root.fleet_summary().map(|summary| summary + "."));
         if snapshot.frame.workloads.len() > 1 && snapshot.boxes.is_empty() {
             notes.push("A group's count is of all workloads.".into());
         }

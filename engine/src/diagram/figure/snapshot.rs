@@ -40,6 +40,24 @@ pub enum Condition {
     Cordoned,
     Down,
     NotReady,
+    Arriving,
+    Leaving,
+    /// A zone without nodes, where an autoscaler could launch some.
+    Possible,
+}
+
+impl Condition {
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Up => None,
+            Self::Cordoned => Some("cordoned"),
+            Self::Down => Some("down"),
+            Self::NotReady => Some("NotReady"),
+            Self::Arriving => Some("on its way"),
+            Self::Leaving => Some("being removed"),
+            Self::Possible => Some("could have nodes"),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -47,6 +65,8 @@ pub struct Tile {
     pub kind: TileKind,
     pub title: String,
     pub condition: Condition,
+    /// A line at its foot: a node's countdown or instance type, or a zone's cost.
+    pub note: Option<String>,
     /// Empty if there are too many to draw.
     pub children: Vec<Tile>,
     /// At any depth.
@@ -159,7 +179,8 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn root(&self) -> Tile {
-        self.group(&self.frame.root, &self.cluster.node_order)
+        let nodes: Vec<_> = self.cluster.live_and_arriving_nodes().map(|(id, _)| id).collect();
+        self.group(&self.frame.root, &nodes)
     }
 
     fn keeps(&self, pod: PodId) -> bool {
@@ -171,8 +192,7 @@ impl Builder<'_> {
     }
 
     fn heat(&self, node: NodeId) -> Option<u32> {
-        let live = &self.cluster.nodes[node];
-        (live.node.ready && !live.down).then(|| self.count(node))
+        (!self.cluster.nodes[node].has_failed()).then(|| self.count(node))
     }
 
     fn leading(&self, domains: &[Domain]) -> Option<Domain> {
@@ -197,7 +217,9 @@ impl Builder<'_> {
         }
         let heat: Vec<_> = nodes.iter().map(|node| self.heat(*node)).collect();
         let condition = match () {
+            _ if nodes.is_empty() && group.fleet.can_grow => Condition::Possible,
             _ if nodes.is_empty() => Condition::Up,
+            _ if nodes.len() == group.fleet.arriving as usize => Condition::Arriving,
             _ if heat.iter().all(Option::is_none) => Condition::Down,
             _ if nodes.iter().all(|id| node_of(id).unschedulable) => Condition::Cordoned,
             _ => Condition::Up,
@@ -211,22 +233,43 @@ impl Builder<'_> {
             false => group.title.clone(),
         };
         let domain = self.leading(&group.domains);
-        Tile { kind: TileKind::Group, title, condition, children, pods, heat, domain, usage: None }
+        let note = match condition {
+            _ if group.place.0.len() != 1 || self.only.is_some() => None,
+            Condition::Possible => Some("could have nodes".into()),
+            _ => group.fleet.cost.map(|cost| cost.to_string()),
+        };
+        Tile {
+            kind: TileKind::Group,
+            title,
+            condition,
+            note,
+            children,
+            pods,
+            heat,
+            domain,
+            usage: None,
+        }
     }
 
     fn node(&self, node: &NodeView, id: NodeId) -> Tile {
         let is_down = node.health != Health::Ready;
         let drawn = node.pods.shown.iter().filter_map(|pod| self.token(pod, is_down)).collect();
         let features = self.frame.features;
+        let condition = match node.health {
+            Health::NotReady => Condition::NotReady,
+            Health::Silent => Condition::Down,
+            Health::Ready if node.arrival().is_some() => Condition::Arriving,
+            Health::Ready if node.is_leaving() => Condition::Leaving,
+            Health::Ready if node.cordoned => Condition::Cordoned,
+            Health::Ready => Condition::Up,
+        };
         Tile {
             kind: TileKind::Node,
             title: node.name.clone(),
-            condition: match node.health {
-                Health::NotReady => Condition::NotReady,
-                Health::Silent => Condition::Down,
-                Health::Ready if node.cordoned => Condition::Cordoned,
-                Health::Ready => Condition::Up,
-            },
+            condition,
+            note: (node.arrival().map(|arrival| arrival.countdown(self.frame.time_ms)))
+                .or_else(|| condition.name().map(String::from))
+                .or_else(|| Some(node.machine.as_ref()?.kind.clone())),
             children: Vec::new(),
             pods: Pods { drawn, total: self.count(id) },
             heat: vec![self.heat(id)],

@@ -4,7 +4,7 @@ use super::FigureTheme;
 use super::canvas::*;
 use super::legend::Legend;
 use super::snapshot::{Condition, Look, Snapshot, Tile, TileKind, Token};
-use super::tiles::{condition_name, condition_paint};
+use super::tiles::condition_paint;
 use crate::diagram::{mermaid, one_line};
 use crate::model::{keys, words};
 
@@ -40,6 +40,7 @@ impl Panel<'_> {
             false => (format!("{running} running"), false),
         }];
         lines.extend((pending.total > 0).then(|| (format!("{} Pending", pending.total), true)));
+        lines.extend(frame.root.fleet.summary(frame.root.node_count).map(|line| (line, false)));
         lines.extend(quorums.iter().map(|line| (line.clone(), false)));
         let rest = &self.columns[self.drawn().len()..];
         if !rest.is_empty() {
@@ -71,7 +72,10 @@ fn panels(snapshots: &[Snapshot]) -> (Vec<Panel<'_>>, String) {
         let leading = frame.constraints.get(frame.leading_constraint as usize);
         leading.is_some_and(|it| !it.is_default && it.key == keys::HOSTNAME)
     };
-    let is_small = |it: &Snapshot| it.frame.root.node_count as usize <= MOST_COLUMNS;
+    // Where nodes come and go, a column for each would not be the same from panel to panel.
+    let is_small = |Snapshot { frame, .. }: &Snapshot| {
+        frame.root.node_count as usize <= MOST_COLUMNS && !frame.root.fleet.can_grow
+    };
     let by_node = snapshots.iter().all(is_small)
         && snapshots.iter().any(|it| spreads_over_hosts(it) || it.tiles.len() == 1);
     let mut panels: Vec<Panel> = Vec::new();
@@ -187,9 +191,15 @@ pub fn storyboard_svg(snapshots: &[Snapshot], theme: FigureTheme) -> String {
         Some(name) => format!("A column is a {level}: {} is {name}.", &name[prefix.len()..]),
         None => format!("A column is a {level}."),
     };
-    let height = y - 14 + layout.legend.draw(&mut canvas, y - 14, true, &[note]) + MARGIN;
+    let notes: Vec<_> = [note].into_iter().chain(price_note(snapshots)).collect();
+    let height = y - 14 + layout.legend.draw(&mut canvas, y - 14, true, &notes) + MARGIN;
     let moments = panels.iter().map(|panel| format!("{} {}.", panel.time(), panel.caption));
     canvas.into_svg(height, &Vec::from_iter(moments).join(" "))
+}
+
+fn price_note(snapshots: &[Snapshot]) -> Option<String> {
+    let has_examples = snapshots.iter().any(|it| it.frame.root.fleet.has_example_prices);
+    has_examples.then(|| "The prices are examples.".into())
 }
 
 impl Layout<'_> {
@@ -226,7 +236,7 @@ pub fn storyboard_mermaid(snapshots: &[Snapshot]) -> String {
             let parts = [
                 Some(words::count(tile.pods.total, "pod")),
                 (leaving > 0).then(|| format!("{leaving} Terminating")),
-                condition_name(tile.condition).map(String::from),
+                tile.condition.name().map(String::from),
             ];
             format!(
                 "{}: {}",
@@ -244,6 +254,9 @@ pub fn storyboard_mermaid(snapshots: &[Snapshot]) -> String {
         if index > 0 {
             source += &format!("  m{} --> m{index}\n", index - 1);
         }
+    }
+    if let Some(note) = price_note(snapshots) {
+        source += &format!("  note[{}]\n", mermaid::label([&note], ""));
     }
     source
 }

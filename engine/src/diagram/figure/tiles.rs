@@ -27,8 +27,8 @@ pub struct Tiles<'a> {
     /// Of a square in a heat map, with its gap.
     heat_pitch: i32,
     has_usage: bool,
-    /// The longest word for a node's condition, which stands beside its name.
-    condition_width: i32,
+    /// Of the longest note at the foot of a node.
+    note_width: i32,
 }
 
 impl<'a> Tiles<'a> {
@@ -50,8 +50,8 @@ impl<'a> Tiles<'a> {
                 _ => 5,
             },
             has_usage: detail == FigureDetail::Cards && nodes.clone().any(|it| it.usage.is_some()),
-            condition_width: (nodes.filter_map(|node| condition_name(node.condition)))
-                .map(|name| SMALL.width(name))
+            note_width: (nodes.filter_map(|node| node.note.as_ref()))
+                .map(|note| SMALL.width(note).min(WIDEST_NAME))
                 .max()
                 .unwrap_or(0),
         }
@@ -105,7 +105,7 @@ impl<'a> Tiles<'a> {
         }
         let (side, pitch) = self.pod_size();
         let pods = (self.most_pods.min(if self.has_names() { 2 } else { 5 }) - 1) * pitch + side;
-        let name = SMALL.width(host_name(&tile.title)).min(WIDEST_NAME).max(self.condition_width);
+        let name = SMALL.width(host_name(&tile.title)).min(WIDEST_NAME).max(self.note_width);
         let usage = if self.has_usage { SMALL.width("0/0 GPU") } else { 0 };
         2 * self.node_pad() + if self.has_names() { pods.max(name).max(usage) } else { pods }
     }
@@ -140,7 +140,7 @@ impl<'a> Tiles<'a> {
     fn height(&self, tile: &Tile, width: i32) -> i32 {
         if tile.kind == TileKind::Node {
             let ((side, pitch), pad) = (self.pod_size(), self.node_pad());
-            let lines = i32::from(self.has_names()) * (1 + i32::from(self.condition_width > 0));
+            let lines = i32::from(self.has_names()) * (1 + i32::from(self.note_width > 0));
             let pods = (self.pod_rows(width - 2 * pad) - 1) * pitch + side;
             return 2 * pad + lines * NAME_LINE + pods + if self.has_usage { 26 } else { 0 };
         }
@@ -149,7 +149,7 @@ impl<'a> Tiles<'a> {
             true => tile.heat.len().div_ceil(self.squares_per_row(inner)) as i32 * self.heat_pitch,
             false => bottom(&self.grid(&tile.children, inner)),
         };
-        HEADER + content + PAD
+        HEADER + content + PAD + if tile.note.is_some() { NAME_LINE } else { 0 }
     }
 
     fn squares_per_row(&self, width: i32) -> usize {
@@ -185,6 +185,10 @@ impl<'a> Tiles<'a> {
         let title = TITLE.shortened(&tile.title, inner - SMALL.width(&count));
         canvas.text(&title, (left + 2, baseline), TITLE, ink);
         canvas.text(&count, (left + inner - 2, baseline), SMALL.right(), MUTED);
+        if let Some(note) = &tile.note {
+            let at = (left + inner - 2, area.y + area.height - PAD - 1);
+            canvas.text(&SMALL.shortened(note, inner), at, SMALL.right(), MUTED);
+        }
         if self.is_heat_map(tile) {
             self.draw_heat(canvas, &tile.heat, (left + 1, area.y + HEADER), inner);
         } else {
@@ -227,8 +231,8 @@ impl<'a> Tiles<'a> {
                 ink,
             );
             top += NAME_LINE;
-            let name = condition_name(tile.condition).unwrap_or_default();
-            canvas.text(name, (left, area.y + area.height - pad), SMALL, ink);
+            let note = SMALL.shortened(tile.note.as_deref().unwrap_or_default(), inner);
+            canvas.text(&note, (left, area.y + area.height - pad), SMALL, ink);
         }
         let (rows, pitch) = (self.pod_rows(inner), self.pod_size().1);
         self.draw_pods(canvas, &tile.pods, (left, top), inner, rows);
@@ -278,20 +282,13 @@ fn bottom(areas: &[Rect]) -> i32 {
     areas.last().map_or(0, |area| area.y + area.height)
 }
 
-pub fn condition_name(condition: Condition) -> Option<&'static str> {
-    match condition {
-        Condition::Up => None,
-        Condition::Cordoned => Some("cordoned"),
-        Condition::Down => Some("down"),
-        Condition::NotReady => Some("NotReady"),
-    }
-}
-
 /// With the colour of its name. `fill` and `ink` are those of a tile that is up.
 pub fn condition_paint(condition: Condition, fill: Colour, ink: Colour) -> (Paint, Colour) {
     match condition {
         Condition::Up => (Paint::solid(fill, BORDER), ink),
-        Condition::Cordoned => (Paint::dashed(AMBER_WASH, AMBER), AMBER),
+        Condition::Arriving => (Paint::dashed(fill, SERIES[0]), SERIES[0]),
+        Condition::Possible => (Paint::dashed(PAPER, GREY), MUTED),
+        Condition::Cordoned | Condition::Leaving => (Paint::dashed(AMBER_WASH, AMBER), AMBER),
         Condition::Down | Condition::NotReady => (Paint::dashed(RED_WASH, RED), RED),
     }
 }

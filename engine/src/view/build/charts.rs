@@ -1,4 +1,4 @@
-//! Skew and availability over a run, for the timeline.
+//! Skew, availability and cost over a run, for the timeline.
 
 use super::frame::{main_workload, newest_pod};
 use crate::cluster::WorkloadId;
@@ -20,13 +20,35 @@ pub fn charts(run: &Run, chosen: Option<u32>) -> Vec<Chart> {
             chart.label = format!("{} {}", workloads[workload].spec.name, chart.label);
         }
     }
+    charts.extend(cost_chart(run));
     charts
+}
+
+fn sampled_steps(run: &Run) -> impl Iterator<Item = u32> + use<> {
+    let stride = run.last_step() / MOST_POINTS + 1;
+    (0..run.last_step()).step_by(stride as usize).chain([run.last_step()])
+}
+
+/// What the autoscalers' nodes cost, if any has a price.
+fn cost_chart(run: &Run) -> Option<Chart> {
+    let machines = run.cluster().nodes.iter().filter_map(|(_, live)| live.machine.as_ref());
+    let priced = machines.filter(|machine| machine.price.is_some());
+    let has_examples = priced.map(|it| it.is_example_price).reduce(|one, other| one || other)?;
+    let label = if has_examples { "example cost" } else { "cost" };
+    let (mut replay, mut charts) = (Replay::default(), Vec::new());
+    for step in sampled_steps(run) {
+        replay.seek(run, run.events_through(step));
+        let units =
+            replay.cluster.cost().0.saturating_add(Chart::COST_UNIT.0 / 2) / Chart::COST_UNIT.0;
+        let value = units.try_into().unwrap_or(u32::MAX);
+        plot(&mut charts, label.into(), None, ChartPoint { step, value, limit: 0 });
+    }
+    Some(Chart { is_cost: true, ..charts.pop()? })
 }
 
 fn charts_of(run: &Run, workload: WorkloadId) -> Vec<Chart> {
     let (mut replay, mut charts) = (Replay::default(), Vec::new());
-    let stride = run.last_step() / MOST_POINTS + 1;
-    for step in (0..run.last_step()).step_by(stride as usize).chain([run.last_step()]) {
+    for step in sampled_steps(run) {
         replay.seek(run, run.events_through(step));
         let Replay { cluster, scheduler, .. } = &mut replay;
         let Some(pod) = (cluster.workloads.len() > workload.0 as usize)
@@ -80,6 +102,7 @@ fn plot(charts: &mut Vec<Chart>, label: String, limit_label: Option<&str>, point
             limit_is_floor: label == AVAILABLE,
             label,
             limit_label: None,
+            is_cost: false,
             points: Vec::new(),
         });
         charts.len() - 1

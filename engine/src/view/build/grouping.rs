@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::features::uses_racks;
+use super::fleet::{empty_zones, fleet};
 use super::picture::Picture;
 use crate::cluster::NodeId;
 use crate::model::keys;
@@ -26,10 +27,12 @@ pub fn default_keys(run: &Run, plain: bool) -> Vec<String> {
             .flat_map(|place| &place.0)
             .filter(|label| label.key == key)
             .filter_map(|label| label.value.as_deref());
+        let possible = cluster.fleet.zones.values().flatten().filter(|_| key == keys::ZONE);
         cluster
             .nodes
             .iter()
             .filter_map(|(_, live)| live.node.labels.get(key))
+            .chain(possible)
             .map(|value| value.as_str())
             .chain(vacant)
             .collect::<BTreeSet<_>>()
@@ -79,11 +82,12 @@ struct Builder<'a> {
 }
 
 pub fn root(picture: &Picture, keys: &[String], vacant: &[Place], request: &FrameRequest) -> Group {
-    let nodes = picture.cluster.node_order.clone();
+    let nodes = picture.cluster.live_and_arriving_nodes().map(|(id, _)| id).collect();
+    let possible = empty_zones(picture.cluster);
     let builder = Builder { picture, keys: &keys[..keys.len().min(MOST_LEVELS)], request };
     Group {
         title: "cluster".into(),
-        ..builder.group(Place::default(), nodes, vacant.iter().collect())
+        ..builder.group(Place::default(), nodes, vacant.iter().chain(&possible).collect())
     }
 }
 
@@ -92,7 +96,8 @@ impl<'a> Builder<'a> {
         let cluster = self.picture.cluster;
         let mut group = Group {
             selector: place.selector(),
-            node_count: nodes.len() as u32,
+            node_count: nodes.iter().filter(|node| cluster.nodes[**node].exists).count() as u32,
+            fleet: fleet(cluster, &place, &nodes),
             failed_nodes: nodes.iter().filter(|node| cluster.nodes[**node].down).count() as u32,
             pod_count: nodes.iter().map(|node| cluster.nodes[*node].pods.len() as u32).sum(),
             folded: self.picture.is_large
@@ -106,8 +111,9 @@ impl<'a> Builder<'a> {
             group.title = value.clone().unwrap_or_else(|| format!("no {} label", group.level));
             let constraint_tables =
                 self.picture.constraints.iter().filter(|table| table.constraint.spec.key == *key);
+            let registered = nodes.iter().find(|node| cluster.nodes[**node].exists);
             group.domains =
-                constraint_tables.filter_map(|table| table.domain_at(*nodes.first()?)).collect();
+                constraint_tables.filter_map(|table| table.domain_at(*registered?)).collect();
             let of_nodes = nodes
                 .iter()
                 .find_map(|node| cluster.nodes[*node].node.labels.get(keys::REGION))

@@ -4,6 +4,7 @@ mod charts;
 mod constraints;
 mod decision;
 mod features;
+mod fleet;
 mod frame;
 mod grouping;
 mod moments;

@@ -26,6 +26,10 @@ pub fn key_moments(run: &Run) -> Vec<(u32, Option<&'static str>)> {
 fn key_steps(run: &Run) -> Vec<u32> {
     let commands = run.commands.iter().filter(|command| !command.is_query);
     let mut steps: Vec<u32> = commands.clone().map(|command| command.first_step).collect();
+    let autoscaling = autoscaling_steps(run);
+    if steps.is_empty() && !autoscaling.is_empty() {
+        return [&[0], &evenly(&autoscaling, MOST_MOMENTS - 2)[..], &[OUTCOME]].concat();
+    }
     if steps.is_empty() {
         let placing: Vec<_> = (1..run.placement_steps).chain([OUTCOME]).collect();
         return evenly(&placing, FEWEST_MOMENTS);
@@ -41,6 +45,7 @@ fn key_steps(run: &Run) -> Vec<u32> {
     let ends = commands.map(|command| command.last_step).filter(|step| *step < run.last_step());
     let mut lesser: Vec<_> = ends.collect();
     lesser.extend(after_waits);
+    lesser.extend(autoscaling.into_iter().filter(|step| *step > run.placement_steps));
     if steps.len() + lesser.len() + 2 < FEWEST_MOMENTS {
         let kinds = [ActionKind::Ready, ActionKind::Evict];
         let middle: Vec<_> = (steps[0] + 1..run.last_step()).filter(|it| is(it, &kinds)).collect();
@@ -53,6 +58,16 @@ fn key_steps(run: &Run) -> Vec<u32> {
     steps.sort();
     steps.dedup();
     steps
+}
+
+/// Launches and removals. Of several in a row, the last shows them all.
+fn autoscaling_steps(run: &Run) -> Vec<u32> {
+    let kind = |step| description_of(run, step).map(|description| description.kind);
+    let is_key = |step: &u32| {
+        matches!(kind(*step), Some(ActionKind::Launch | ActionKind::Remove))
+            && kind(step + 1) != kind(*step)
+    };
+    (1..run.last_step()).filter(is_key).collect()
 }
 
 /// Each step from `first`, or some of them if there are many, and the outcome.

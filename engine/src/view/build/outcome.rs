@@ -1,6 +1,7 @@
 //! How a run ends.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::decision::Decision;
 use super::frame::{description_of, newest_pod};
@@ -94,18 +95,28 @@ fn last_command(run: &Run) -> Option<(&String, &CommandRun)> {
 }
 
 /// A command that was stuck earlier may have been freed since, so only the last one counts.
-fn stuck_step(run: &Run) -> Option<(&String, &StepDescription)> {
-    let (text, command) = last_command(run)?;
-    let steps =
-        (command.first_step..=command.last_step).filter_map(|step| description_of(run, step));
-    let mut stuck = steps.filter(|step| step.kind == ActionKind::Stuck);
-    matches!(command.ending, Ending::Stuck(_)).then(|| Some((text, stuck.next()?)))?
+/// Without commands, only autoscaling in a cycle does.
+fn stuck_step(run: &Run) -> Option<(&str, &StepDescription)> {
+    let stuck_among = |steps: RangeInclusive<u32>| {
+        let described = steps.filter_map(|step| description_of(run, step));
+        described.filter(|step| step.kind == ActionKind::Stuck)
+    };
+    match last_command(run) {
+        Some((text, CommandRun { first_step, last_step, ending: Ending::Stuck(_), .. })) => {
+            Some((text, stuck_among(*first_step..=*last_step).next()?))
+        }
+        None if run.cluster().fleet.is_used() => {
+            Some(("", stuck_among(1..=run.placement_steps).find(|it| it.workload.is_none())?))
+        }
+        _ => None,
+    }
 }
 
 /// A drain stops at one node, but the user may have asked for a zone.
 fn stuck_headline(command: &str, stuck: &StepDescription) -> String {
+    let is_drain = stuck.workload.is_none() && !stuck.chain.is_empty();
     match selected_domain(command) {
-        Some(domain) if stuck.workload.is_none() => format!("The drain of {domain} is stuck"),
+        Some(domain) if is_drain => format!("The drain of {domain} is stuck"),
         _ => stuck.title.clone(),
     }
 }

@@ -24,6 +24,7 @@ pub fn outline(run: &Run) -> Outline {
         }),
         meant_keys: Some(words::list(run.input.corrections.values())).filter(|it| !it.is_empty()),
         has_pasted_nodes: run.input.has_pasted_nodes,
+        starts_empty: run.input.starts_empty,
         nodes_yaml: nodes_yaml(run),
         node_label_keys: keys_of(cluster.nodes.iter().map(|(_, live)| &live.node.labels)),
         pod_label_keys: keys_of(cluster.classes.iter().map(|(_, live)| &live.class.labels)),
@@ -85,6 +86,7 @@ fn timeline(run: &Run) -> Timeline {
         steps: run.last_step(),
         placement_steps: run.placement_steps,
         end_ms: run.cluster().now as u64,
+        has_autoscaler: run.cluster().fleet.is_used(),
         commands: run.commands.iter().zip(&run.scenario.commands).map(mark).collect(),
         waits: waits(run),
         rollable: (run.cluster().workloads.iter())

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constraints::{ConstraintTable, constraint_tables};
 use super::decision::Decision;
+use super::fleet::machine;
 use crate::cluster::{Cluster, NodeId, PodId, PodOrigin, WorkloadId};
 use crate::model::{Node, Phase, keys};
 use crate::scheduler::NodeResult;
@@ -82,7 +83,7 @@ impl<'a> Picture<'a> {
             Some(_) => live.pods.iter().filter(is_shown).count(),
             None => live.pods.len(),
         };
-        (live.node.ready && !live.down).then_some(pods as u32)
+        (!live.has_failed()).then_some(pods as u32)
     }
 
     pub fn heat_range(&self) -> Option<[u32; 2]> {
@@ -135,7 +136,9 @@ impl<'a> Picture<'a> {
             !self.is_folded(self.cluster.pods[pod].facts.workload)
                 || !self.counted_in(pod).is_empty()
         };
-        let uncounted = (0..).zip(&self.constraints).filter_map(|(constraint, table)| {
+        let is_arriving = self.cluster.fleet.arriving.contains(&id);
+        let constraints = if live.exists { &self.constraints[..] } else { &[] };
+        let uncounted = (0..).zip(constraints).filter_map(|(constraint, table)| {
             Some(Uncounted { constraint, reason: table.why_uncounted(id)? })
         });
         NodeView {
@@ -144,20 +147,21 @@ impl<'a> Picture<'a> {
             gpus: usage(keys::GPU),
             cpu_millis: usage(keys::CPU),
             memory_bytes: usage(keys::MEMORY),
-            // A cordon's own taint would say the same twice.
+            // The taint of a cordon, or of a node on its way, would say the same twice.
             taints: (live.node.taints.iter())
+                .filter(|taint| !is_arriving || taint.key != keys::NOT_READY)
                 .filter(|taint| !live.node.unschedulable || taint.key != keys::UNSCHEDULABLE)
                 .map(ToString::to_string)
                 .collect(),
             cordoned: live.node.unschedulable,
-            health: match (live.node.ready, live.down) {
+            health: match (live.node.ready || is_arriving, live.down) {
                 (false, _) => Health::NotReady,
                 (true, true) => Health::Silent,
                 (true, false) => Health::Ready,
             },
+            machine: machine(self.cluster, id),
             pods: self.list(&live.pods, MOST_ON_A_NODE, is_drawn),
-            domains: self
-                .constraints
+            domains: constraints
                 .iter()
                 .filter(|table| table.constraint.spec.key == keys::HOSTNAME)
                 .filter_map(|table| table.domain_at(id))

@@ -36,7 +36,7 @@ pub fn of_skew(Decision { plan, explanation, .. }: &Decision) -> Option<String> 
 }
 
 /// How the pods stand against their leading constraint.
-pub fn of_spread(Decision { plan, .. }: &Decision) -> String {
+pub fn of_spread(Decision { cluster, plan, .. }: &Decision) -> String {
     let Some(constraint) =
         leading(plan.plugins.spread.constraints()).map(|(_, constraint)| constraint)
     else {
@@ -44,6 +44,7 @@ pub fn of_spread(Decision { plan, .. }: &Decision) -> String {
     };
     let (level, skew, max_skew) = (constraint.level(), constraint.skew(), constraint.spec.max_skew);
     match () {
+        _ if cluster.node_order.is_empty() => "The cluster has no nodes.".into(),
         _ if constraint.domains.is_empty() => {
             format!("No node that counts has the label {}.", constraint.spec.key)
         }

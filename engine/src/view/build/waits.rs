@@ -31,6 +31,12 @@ fn kind_of(run: &Run, replay: &mut Replay, after_step: u32) -> WaitKind {
         ActionKind::Node if records.iter().any(|event| event.reason == "NodeNotReady") => {
             WaitKind::NoHeartbeat
         }
+        ActionKind::Remove => WaitKind::BeforeRemoval,
+        ActionKind::Node => {
+            replay.seek(run, run.events_through(after_step));
+            let has_arrivals = !replay.cluster.fleet.arriving.is_empty();
+            if has_arrivals { WaitKind::NodeStarting } else { WaitKind::Other }
+        }
         // kubectl prints the evictions that it asks for, and not those of a taint.
         ActionKind::Evict if output.is_empty() => WaitKind::Toleration,
         ActionKind::Evict => WaitKind::DrainRetrying,
