@@ -13,6 +13,7 @@ use crate::advice::resilience::skew_cost::SkewCost;
 use crate::advice::resilience::summary::summary;
 use crate::advice::resilience::survival::Survival;
 pub use crate::advice::resilience::view::{Cell, ResilienceRow, ResilienceSection, ScenarioChange};
+use crate::advice::resilience::zone_cost::ZoneCost;
 use crate::cluster::WorkloadId;
 use crate::simulation::Run;
 use crate::view::main_workload;
@@ -106,6 +107,9 @@ impl ResilienceHandler {
             Topic::Odds => self.analyses.push(Box::new(Odds::new(run, &context))),
             Topic::Capacity => {
                 self.analyses.push(Box::new(Capacity::new(&context)));
+                if let Some(zone_cost) = ZoneCost::new(&context) {
+                    self.analyses.push(Box::new(zone_cost));
+                }
                 for constraint in context.constraints().take(MOST_CONSTRAINTS) {
                     self.analyses.push(Box::new(SkewCost::new(run, &context, constraint)));
                 }

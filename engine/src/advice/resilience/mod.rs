@@ -9,6 +9,7 @@ pub mod skew_cost;
 pub mod summary;
 pub mod survival;
 pub mod view;
+pub mod zone_cost;
 
 use crate::simulation::Run;
 use view::ResilienceSection;

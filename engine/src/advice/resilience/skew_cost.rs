@@ -2,6 +2,7 @@
 
 use super::ending::{Distribution, main_key};
 use super::view::{Cell, ResilienceRow, ResilienceSection};
+use super::zone_cost::{has_prices, price_notes};
 use super::{Analysis, advance_rerun};
 use crate::advice::context::LintContext;
 use crate::advice::fixes::{CandidateFix, Patch, Trial, candidates};
@@ -26,6 +27,7 @@ pub struct SkewCost {
     rerun: Option<Run>,
     rows: Vec<ResilienceRow>,
     is_cut: bool,
+    has_prices: bool,
 }
 
 impl SkewCost {
@@ -47,6 +49,7 @@ impl SkewCost {
             rerun: None,
             rows: Vec::new(),
             is_cut,
+            has_prices: has_prices(run.cluster()),
         }
     }
 
@@ -65,7 +68,7 @@ impl SkewCost {
         self.rows.push(ResilienceRow {
             name: max_skew.to_string(),
             remark: if candidate.is_none() { "As written" } else { "" }.into(),
-            cells: vec![
+            cells: [
                 Cell::new(by(&self.key), false),
                 Cell::new(by(keys::HOSTNAME).domains_used(), false),
                 Cell::new(
@@ -73,7 +76,8 @@ impl SkewCost {
                     false,
                 ),
                 Cell::new(context.pending.len(), !context.pending.is_empty()),
-            ],
+            ]
+.into_iter().chain(self.has_prices.then(|| Cell::new(context.cluster.cost(), false))).collect(),
             ..ResilienceRow::default()
         });
         Some(())
@@ -120,16 +124,16 @@ impl Analysis for SkewCost {
             format!("The {level} constraint with another maxSkew"),
             "Each row is the whole scenario, run again with that value.",
         );
+        let mut head = vec!["maxSkew", &by, "Nodes used", &loss, "Pending"];
+        let mut notes = Vec::from_iter(note.map(String::from));
+        if self.has_prices {
+            head.push("Cost");
+            notes.extend(price_notes(run.cluster()));
+        }
         vec![ResilienceSection {
             rows: self.rows.clone(),
-            notes: note.into_iter().map(String::from).collect(),
-            ..section.about(run.cluster(), Some(self.workload)).with_head(&[
-                "maxSkew",
-                &by,
-                "Nodes used",
-                &loss,
-                "Pending",
-            ])
+            notes,
+            ..section.about(run.cluster(), Some(self.workload)).with_head(&head)
         }]
     }
 }

@@ -1,7 +1,7 @@
 //! The figures that two scenarios are compared by.
 
 use super::ending::Distribution;
-use super::outage;
+use super::{outage, zone_cost};
 use crate::advice::context::LintContext;
 use crate::cluster::{Cluster, WorkloadId};
 use crate::model::{keys, words};
@@ -19,6 +19,11 @@ pub fn summary(run: &Run) -> Vec<(String, String)> {
     if !run.commands.is_empty() {
         let stuck = run.commands.iter().filter(|it| matches!(it.ending, Ending::Stuck(_)));
         figures.push(("Stuck commands".into(), stuck.count().to_string()));
+    }
+    if zone_cost::has_prices(cluster) {
+        let is_example = cluster.machines().any(|(_, _, machine)| machine.is_example_price);
+        let label = if is_example { " at example prices" } else { "" };
+        figures.push(("Cost".into(), format!("{}{label}", cluster.cost())));
     }
     workloads.sort_by_cached_key(|id| {
         let live = &cluster.workloads[*id];
