@@ -35,10 +35,15 @@ use std::sync::Arc;
 
 use crate::model::{CheckAnnotations, Diagnostic, Diagnostics, Objects, Source, Span, Text};
 
-/// Dumps all that a placement depends on.
+/// Dumps all that a placement depends on. kubectl refuses the whole line for one kind that the
+/// cluster lacks, so custom kinds are added only if it lists them.
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
-    replicationcontrollers,statefulsets,daemonsets,jobs,pdb,priorityclasses,limitranges,\
-    resourcequotas,runtimeclasses,pv,pvc,storageclasses,csinodes -A -o json > cluster.json";
+    replicationcontrollers,statefulsets,daemonsets,jobs,hpa,pdb,priorityclasses,limitranges,\
+    resourcequotas,runtimeclasses,pv,pvc,storageclasses,csinodes\
+    $(kubectl api-resources -o name | grep -xF \
+    -e nodepools.karpenter.sh \
+    -e scaledobjects.keda.sh \
+    | sed 's/^/,/' | tr -d '\\n') -A -o json > cluster.json";
 
 /// Stands for a value that is not passed on.
 pub const LEFT_OUT: &str = "left-out";

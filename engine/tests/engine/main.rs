@@ -10,6 +10,7 @@ mod commands;
 mod controllers;
 mod diagrams;
 mod dump_editing;
+mod dump_line;
 mod dumped_faults;
 mod dumps;
 mod editing;

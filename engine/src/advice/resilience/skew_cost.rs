@@ -77,7 +77,9 @@ impl SkewCost {
                 ),
                 Cell::new(context.pending.len(), !context.pending.is_empty()),
             ]
-.into_iter().chain(self.has_prices.then(|| Cell::new(context.cluster.cost(), false))).collect(),
+            .into_iter()
+            .chain(self.has_prices.then(|| Cell::new(context.cluster.cost(), false)))
+            .collect(),
             ..ResilienceRow::default()
         });
         Some(())

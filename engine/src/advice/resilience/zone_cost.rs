@@ -59,7 +59,8 @@ pub fn price_notes(cluster: &Cluster) -> Vec<String> {
     let priced = cluster.machines().filter(|(_, _, machine)| machine.price.is_some()).count();
     let unpriced = cluster.node_order.len().saturating_sub(priced);
     let notes = [
-        has_examples.then(|| "The prices are examples. InstanceType documents replace them.".into()),
+        has_examples
+            .then(|| "The prices are examples. InstanceType documents replace them.".into()),
         (unpriced > 0).then(|| {
             format!("The cost leaves out {} without a price.", words::count(unpriced, "node"))
         }),
@@ -96,7 +97,9 @@ impl ZoneCost {
                 "The new pods go to the fullest zone too often. A DoNotSchedule zone constraint spreads them.",
             ),
             // With an even spread over z zones, wanted * z / (z - 1) are enough.
-            None if last.by_zone.domains_used() > 1 && last.placed > last.by_zone.domains_used() => {
+            None if last.by_zone.domains_used() > 1
+                && last.placed > last.by_zone.domains_used() =>
+            {
                 let zones = last.by_zone.domains_used();
                 Ok((wanted * zones).div_ceil(zones - 1))
             }
@@ -194,7 +197,9 @@ impl Analysis for ZoneCost {
                 )
             },
             (found, _) => ResilienceSection::new(
-                format!("No number of replicas was found that keeps {pods} through the loss of a zone"),
+                format!(
+                    "No number of replicas was found that keeps {pods} through the loss of a zone"
+                ),
                 found.err().unwrap_or_default(),
             ),
         };
