@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 #[component]
 pub fn PodKey() -> impl IntoView {
-    let looks = ["old revision", "starting", "unready", "terminating"];
+    let looks = ["old revision", "starting", "unready", "terminating", "preempted"];
     // Each pod's own label says the same.
     view! {
         <span class="pod-key" aria-hidden="true">

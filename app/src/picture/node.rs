@@ -91,6 +91,7 @@ fn flags(node: &NodeView) -> Vec<Flag> {
         .into_iter()
         .chain(node.is_leaving().then(|| flag("warn", "bin", "being removed")))
         .chain((node.cordoned && !node.is_leaving()).then(|| flag("warn", "ban", "cordoned")))
+        .chain(node.held.iter().map(|held| flag("accent", "pin", held)))
         .chain(node.taints.iter().map(|taint| flag("warn", "taint", taint)))
         .chain(node.uncounted.iter().map(|left_out| flag("plain", "note", &left_out.reason)))
         .collect()

@@ -54,6 +54,7 @@ fn pod(pod: Memo<PodView>) -> impl IntoView {
         match pod.state {
             PodState::Pending | PodState::Unready => Some("warning"),
             PodState::Finished => Some("check"),
+            _ if pod.is_preempted => Some("cross"),
             _ => pod.pinned.then_some("pin"),
         }
     });
@@ -68,6 +69,7 @@ fn pod(pod: Memo<PodView>) -> impl IntoView {
             data-colour=move || colour(pod.read().workload)
             data-state=move || state_name(pod.read().state)
             data-old=move || pod.read().revision.is_some_and(|revision| revision.old)
+            data-preempted=move || pod.read().is_preempted
             data-focus=move || pod.read().in_focus
             data-lit=move || highlights.lights(&pod.read()).map(|lit| lit.to_string())
             aria-label=description
@@ -86,6 +88,9 @@ fn describe(pod: &PodView, text: &str) -> String {
     if let Some(revision) = pod.revision {
         let age = if revision.old { "old " } else { "" };
         words += &format!(", {age}revision {}", revision.number);
+    }
+    if pod.is_preempted {
+        words += ", preempted";
     }
     if pod.pinned {
         words += ", pinned";

@@ -299,8 +299,8 @@ fn node_row(frame: &Frame, node: &NodeView) -> Row {
     // The node's pods are there to be counted, so only a count that breaks a constraint is spelt out.
     let broken = node.domains.iter().find(|domain| exceeds_max_skew(frame, domain));
     let counts = broken.map(|domain| count_lines(frame, domain, &[node], node.pods.total()));
-    let details =
-        model.into_iter().chain(state.map(String::from)).chain(counts.unwrap_or_default());
+    let states = state.map(String::from).into_iter().chain(node.held.clone());
+    let details = model.into_iter().chain(states).chain(counts.unwrap_or_default());
     Row { node: Some(Card::new(&node.name, details, tone)), pods: pod_cards(frame, &node.pods) }
 }
 
@@ -310,6 +310,7 @@ fn pod_cards(frame: &Frame, pods: &PodList) -> Vec<Card> {
         let (state, tone) = match pod.state {
             PodState::Pending => (None, Tone::Pending),
             PodState::Waiting => (None, Tone::Faded),
+            PodState::Terminating if pod.is_preempted => (Some("preempted"), Tone::Failed),
             PodState::Terminating => (Some("Terminating"), Tone::Faded),
             PodState::Unready => (Some("not Ready"), Tone::Failed),
             PodState::Finished => (Some("finished"), Tone::Faded),

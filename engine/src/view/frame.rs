@@ -153,6 +153,8 @@ pub struct NodeView {
     pub cordoned: bool,
     pub health: Health,
     pub machine: Option<MachineView>,
+    /// "held for pod 3": the pods that have preempted others here, and wait for their room.
+    pub held: Option<String>,
     pub pods: PodList,
     /// One for each constraint whose domains are single nodes.
     pub domains: Vec<Domain>,
@@ -227,6 +229,8 @@ pub struct PodView {
     /// A `WorkloadView::id`.
     pub workload: u32,
     pub state: PodState,
+    /// It terminates to make room for a pod of higher priority.
+    pub is_preempted: bool,
     pub revision: Option<PodRevision>,
     pub labels: Vec<(String, String)>,
     /// The counts that include this pod.

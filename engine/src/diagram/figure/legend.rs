@@ -85,6 +85,7 @@ fn paint(look: Look, colour: Colour) -> (Paint, Colour) {
         Look::Starting => (Paint::dashed(PAPER, colour), colour),
         Look::Down => (Paint::solid(GREY, GREY), INK),
         Look::Terminating => (Paint::dashed(BORDER, MUTED), INK),
+        Look::Preempted => (Paint::dashed(RED_WASH, RED), RED),
         Look::Finished => (Paint::solid(WASH, GREY), MUTED),
         Look::Pending => (Paint::dashed(AMBER_WASH, AMBER), AMBER),
         Look::Waiting => (Paint::dashed(PAPER, MUTED), MUTED),
@@ -99,6 +100,7 @@ fn name(look: Look) -> Option<&'static str> {
         Look::Starting => Some("starting"),
         Look::Down => Some("down or not Ready"),
         Look::Terminating => Some("Terminating"),
+        Look::Preempted => Some("preempted"),
         Look::Finished => Some("finished"),
     }
 }

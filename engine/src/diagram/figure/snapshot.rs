@@ -102,6 +102,7 @@ pub enum Look {
     Starting,
     Down,
     Terminating,
+    Preempted,
     Finished,
     Pending,
     Waiting,
@@ -269,6 +270,7 @@ impl Builder<'_> {
             condition,
             note: (node.arrival().map(|arrival| arrival.countdown(self.frame.time_ms)))
                 .or_else(|| condition.name().map(String::from))
+                .or_else(|| node.held.clone())
                 .or_else(|| Some(node.machine.as_ref()?.kind.clone())),
             children: Vec::new(),
             pods: Pods { drawn, total: self.count(id) },
@@ -298,6 +300,7 @@ impl Builder<'_> {
         let look = match pod.state {
             PodState::Waiting => Look::Waiting,
             PodState::Pending => Look::Pending,
+            PodState::Terminating if pod.is_preempted => Look::Preempted,
             PodState::Terminating => Look::Terminating,
             PodState::Finished => Look::Finished,
             PodState::Unready => Look::Down,

@@ -3,7 +3,7 @@
 use super::FigureTheme;
 use super::canvas::*;
 use super::legend::Legend;
-use super::snapshot::{Condition, Look, Snapshot, Tile, TileKind, Token};
+use super::snapshot::{Condition, Look, Snapshot, Tile, TileKind};
 use super::tiles::condition_paint;
 use crate::diagram::{mermaid, one_line};
 use crate::model::{keys, words};
@@ -231,11 +231,14 @@ pub fn storyboard_mermaid(snapshots: &[Snapshot]) -> String {
     let mut source = String::from("flowchart LR\n");
     for (index, panel) in panels(snapshots).0.iter().enumerate() {
         let columns = panel.drawn().iter().map(|tile| {
-            let is_leaving = |pod: &&Token| pod.look == Look::Terminating;
-            let leaving = tile.pods.drawn.iter().filter(is_leaving).count();
+            let with_look = |look, name| {
+                let pods = tile.pods.drawn.iter().filter(|pod| pod.look == look).count();
+                (pods > 0).then(|| format!("{pods} {name}"))
+            };
             let parts = [
                 Some(words::count(tile.pods.total, "pod")),
-                (leaving > 0).then(|| format!("{leaving} Terminating")),
+                with_look(Look::Terminating, "Terminating"),
+                with_look(Look::Preempted, "preempted"),
                 tile.condition.name().map(String::from),
             ];
             format!(

@@ -60,11 +60,11 @@ fn key_steps(run: &Run) -> Vec<u32> {
     steps
 }
 
-/// Launches and removals. Of several in a row, the last shows them all.
+/// Launches, removals and preemptions. Of several in a row, the last shows them all.
 fn autoscaling_steps(run: &Run) -> Vec<u32> {
     let kind = |step| description_of(run, step).map(|description| description.kind);
     let is_key = |step: &u32| {
-        matches!(kind(*step), Some(ActionKind::Launch | ActionKind::Remove))
+        matches!(kind(*step), Some(ActionKind::Launch | ActionKind::Remove | ActionKind::Preempt))
             && kind(step + 1) != kind(*step)
     };
     (1..run.last_step()).filter(is_key).collect()

@@ -6,7 +6,7 @@ use super::constraints::{ConstraintTable, constraint_tables};
 use super::decision::Decision;
 use super::fleet::machine;
 use crate::cluster::{Cluster, NodeId, PodId, PodOrigin, WorkloadId};
-use crate::model::{Node, Phase, keys};
+use crate::model::{Node, Phase, keys, words};
 use crate::scheduler::NodeResult;
 use crate::simulation::Run;
 use crate::view::{
@@ -136,6 +136,8 @@ impl<'a> Picture<'a> {
             !self.is_folded(self.cluster.pods[pod].facts.workload)
                 || !self.counted_in(pod).is_empty()
         };
+        let nominated: Vec<_> =
+            self.cluster.nominations.on(id).map(|pod| self.cluster.pod_title(pod)).collect();
         let is_arriving = self.cluster.fleet.arriving.contains(&id);
         let constraints = if live.exists { &self.constraints[..] } else { &[] };
         let uncounted = (0..).zip(constraints).filter_map(|(constraint, table)| {
@@ -160,6 +162,7 @@ impl<'a> Picture<'a> {
                 (true, false) => Health::Ready,
             },
             machine: machine(self.cluster, id),
+            held: (!nominated.is_empty()).then(|| format!("held for {}", words::list(nominated))),
             pods: self.list(&live.pods, MOST_ON_A_NODE, is_drawn),
             domains: constraints
                 .iter()
@@ -235,6 +238,7 @@ impl<'a> Picture<'a> {
             badge: facts.number.to_string(),
             workload: facts.workload.0,
             state: self.state(id),
+            is_preempted: cluster.nominations.is_victim(id),
             revision: revision.map(|own| PodRevision {
                 number: cluster.revisions[own].number,
                 old: owner.current.is_some_and(|current| current != own),

@@ -1,6 +1,8 @@
 //! The commands that the page's menus offer. A new command follows the last one, so they are
 //! chosen for the cluster as the run left it.
 
+mod autoscaling;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -126,7 +128,8 @@ fn scaling(cluster: &Cluster, id: WorkloadId) -> Vec<Offer> {
     counts.retain(|count| *count != now);
     counts.dedup();
     let to = |count| offer(&format!("Scale from {now} to {count}"), format!("{line}{count}"));
-    counts.into_iter().map(to).chain([offer("Scale to…", line.clone())]).collect()
+    let offers = counts.into_iter().map(to).chain([offer("Scale to…", line.clone())]);
+    autoscaling::loads(cluster, spec).into_iter().chain(offers).collect()
 }
 
 fn rollouts(cluster: &Cluster, id: WorkloadId) -> Vec<Offer> {
@@ -258,7 +261,7 @@ mod tests {
     use super::*;
     use crate::simulation::{Ending, Run, Scenario};
 
-    const EXAMPLE: &str = include_str!("../../../static/example.yaml");
+    const EXAMPLE: &str = include_str!("../../../../static/example.yaml");
 
     fn run(commands: &[&str]) -> Run {
         let commands = commands.iter().map(ToString::to_string).collect();
