@@ -120,6 +120,12 @@ sections:
   - name: hpa-outgrows-a-zone
     title: An HPA that outgrows a zone
     summary: 'Guess: the cluster has room for maxReplicas. Do they all run?'
+- title: Node autoscalers
+  about: Clusters that add and remove nodes by themselves.
+  lessons:
+  - name: from-zero
+    title: Scaling from zero and minDomains
+    summary: 'Guess: three empty zones, and the Cluster Autoscaler.'
 - title: GPUs and shared clusters
   about: Special hardware, tenants and default constraints.
   lessons:

@@ -4,6 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use skewlab::playground::{Edit, Item, Place};
 
+use super::autoscaling::Autoscaling;
 use super::drag_payload::items_name;
 use super::edits::Edits;
 use super::field::Field;
@@ -86,15 +87,17 @@ fn InspectorPanel() -> impl IntoView {
     }
 }
 
-/// The name of one item and, for a zone, its region.
+/// The name of one item, a zone's region, and whether a place is autoscaled.
 fn own_fields(item: Item) -> impl IntoView {
     let selection = expect_context::<Selection>();
     let name = match &item {
         Item::Node(name) => name.clone(),
         Item::Group(place) => place.0.last().and_then(|it| it.value.clone()).unwrap_or_default(),
     };
-    let region = match &item {
-        Item::Group(place) if !name.is_empty() => Some(region_field(place.clone())),
+    let of_place = match &item {
+        Item::Group(place) if !name.is_empty() => {
+            Some((region_field(place.clone()), view! { <Autoscaling place=place.clone() /> }))
+        }
         _ => None,
     };
     let item = StoredValue::new(item);
@@ -105,7 +108,7 @@ fn own_fields(item: Item) -> impl IntoView {
             edit=move |name| Edit::Rename { item: item.get_value(), name }
             done=move |name| selection.items.set(vec![renamed(item.get_value(), name)])
         />
-        {region}
+        {of_place}
     }
 }
 

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+mod autoscaling;
 mod drag_payload;
 mod drag_preview;
 mod drag_state;

@@ -85,6 +85,7 @@ impl ControlPlane {
                 context.emit(Event::BudgetSet(Rc::new(budget)));
             }
             install(context, objects.workloads, objects.pods);
+            context.notify(Notification::Installed);
         });
         while self.sync_next_workload() {}
         self.start = self.context.events.len();

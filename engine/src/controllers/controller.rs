@@ -43,6 +43,8 @@ dyn_clone::clone_trait_object!(Controller);
 /// What a watch would report. Every controller hears it once the call that caused it has returned,
 /// before the clock moves.
 pub enum Notification {
+    /// The input is in place, and step 0 is not over yet.
+    Installed,
     /// Every pod of the start has been tried, so terminations and evictions may go ahead.
     FirstAttemptsEnded,
     PodBound(PodId, NodeId),

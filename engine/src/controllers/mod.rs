@@ -7,6 +7,7 @@ mod applied_nodes;
 mod attach_detach;
 mod causes;
 mod cloud_node;
+pub mod cluster_autoscaler;
 mod context;
 mod control_plane;
 mod controller;
@@ -72,5 +73,6 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(CloudNodeController::default()),
         Box::new(revision_history::RevisionHistory),
         Box::new(AppliedNodes::default()),
+        Box::new(cluster_autoscaler::ClusterAutoscaler::default()),
     ]
 }

@@ -134,6 +134,18 @@ impl Layout {
         Ok(node)
     }
 
+    /// The cluster's first node, or else a CPU node, as it would be in this place.
+    pub fn node_like_others(&self, into: &Place) -> EditResult<NodeText> {
+        let neighbour = self.first_in(into);
+        let Some(first) = self.node_manifests.nodes.first() else {
+            return self.new_node(false, into, &neighbour);
+        };
+        let (mut node, mut labels) = (first.copy(), first.labels());
+        settle(&mut labels, into, &neighbour, false);
+        node.relabel(&labels);
+        Ok(node)
+    }
+
     pub fn move_items(&mut self, items: &[Item], into: &Place) -> EditResult {
         let neighbour = self.first_in(into);
         for item in items {
@@ -151,6 +163,9 @@ impl Layout {
         for item in items {
             self.nodes_of(item)?.into_iter().for_each(|index| doomed[index] = true);
             left.extend(self.places_around(item)?);
+            if let Item::Group(place) = item {
+                self.remove_groups(place);
+            }
         }
         self.vacant.extend(left);
         self.vacant.retain(|labels| {
@@ -192,6 +207,7 @@ impl Layout {
                 let name = names.node(node.allocatable(keys::GPU).is_some(), &node.labels());
                 set_name(&mut node, &name);
                 self.node_manifests.nodes.push(node);
+                self.leave_distant_group(self.node_manifests.nodes.len() - 1);
             }
             let inner = self
                 .vacant

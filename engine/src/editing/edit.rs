@@ -32,6 +32,17 @@ pub enum Edit {
         nodes: Vec<String>,
         change: NodeChange,
     },
+    /// Makes NodeGroups of the nodes in a place, or removes its NodeGroups.
+    SetAutoscaled {
+        place: Place,
+        is_on: bool,
+    },
+    /// For each NodeGroup in the place. The size is as typed.
+    SetGroupSize {
+        place: Place,
+        bound: SizeBound,
+        size: String,
+    },
     /// Moves the Nodes among the manifests to the cluster.
     AdoptNodes,
     /// As `AdoptNodes`, but they are added to a cluster of the user's own.
@@ -130,4 +141,17 @@ pub struct NodeDetails {
     pub memory: String,
     pub gpus: String,
     pub pod_limit: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SizeBound {
+    Min,
+    Max,
+}
+
+/// A NodeGroup, as the inspector shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupSizes {
+    pub min: u32,
+    pub max: u32,
 }

@@ -37,6 +37,9 @@ impl Layout {
             self.vacant.push(whereabouts(&self.node_manifests.nodes[index].labels(), None));
             done = change_node(&mut self.node_manifests.nodes[index], change)?;
         }
+        if !matches!(change, NodeChange::Cordon(_)) {
+            self.change_templates(names, |template| change_node(template, change))?;
+        }
         Ok(format!("{done} {}.", words::list(names)))
     }
 }

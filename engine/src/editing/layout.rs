@@ -95,24 +95,27 @@ impl Layout {
         scenario.cluster = ClusterSource::Nodes(self.node_manifests.write().into());
     }
 
-    /// The labels of each node and vacant place.
+    /// The labels of each node, vacant place and NodeGroup's template.
     pub fn members(&self) -> impl Iterator<Item = Labels> {
         self.node_manifests
             .nodes
             .iter()
             .map(|node| node.labels())
             .chain(self.vacant.iter().cloned())
+            .chain(self.template_labels())
     }
 
     /// Changes the labels of all that an item is or holds.
     pub fn relabel(&mut self, item: &Item, change: impl Fn(&mut Labels)) -> EditResult<()> {
+        if let Item::Group(place) = item {
+            self.vacant.iter_mut().filter(|labels| is_in(place, labels)).for_each(&change);
+            self.relabel_groups(place, &change);
+        }
         for index in self.nodes_of(item)? {
             let mut labels = self.node_manifests.nodes[index].labels();
             change(&mut labels);
             self.node_manifests.nodes[index].relabel(&labels);
-        }
-        if let Item::Group(place) = item {
-            self.vacant.iter_mut().filter(|labels| is_in(place, labels)).for_each(change);
+            self.leave_distant_group(index);
         }
         Ok(())
     }

@@ -7,11 +7,13 @@ mod fit;
 mod inspector;
 mod layout;
 mod naming;
+mod node_groups;
 mod node_manifests;
 mod rename;
 
 pub use edit::*;
 pub use inspector::inspect;
+pub use node_groups::inspect_groups;
 
 use crate::kubectl;
 use crate::manifest::{limits, without_skipped};
@@ -33,6 +35,12 @@ pub fn apply(mut scenario: Scenario, edit: &Edit) -> EditResult<Edited> {
         Edit::Rename { item, name } => rename::rename(own, item, name.trim()),
         Edit::SetRegion { zone, region } => rearrange(own, |it| it.set_region(zone, region.trim())),
         Edit::ChangeNodes { nodes, change } => rearrange(own, |it| it.change_nodes(nodes, change)),
+        Edit::SetAutoscaled { place, is_on } => {
+            rearrange(own, |it| it.set_autoscaled(place, *is_on))
+        }
+        Edit::SetGroupSize { place, bound, size } => {
+            rearrange(own, |it| it.set_group_size(place, *bound, size.trim()))
+        }
         Edit::AdoptNodes => adopt_nodes(own, false),
         Edit::JoinNodes => adopt_nodes(own, true),
         Edit::FitCluster => {
@@ -110,8 +118,11 @@ fn rearrange(
     scenario: &mut Scenario,
     change: impl FnOnce(&mut Layout) -> EditResult,
 ) -> EditResult {
-    if scenario.cluster == ClusterSource::Unchosen {
-        node_manifests::adopt(scenario, false)?;
+    if scenario.cluster == ClusterSource::Unchosen
+        && node_manifests::adopt(scenario, false)? == 0
+        && Input::read(&mut scenario.clone()).reading.objects.can_launch_nodes
+    {
+        scenario.cluster = ClusterSource::Nodes(Default::default());
     }
     let yaml = scenario.cluster.yaml().map_err(|diagnostic| diagnostic.message)?;
     let mut layout = Layout::new(NodeManifests::read(&yaml)?, scenario);

@@ -12,7 +12,9 @@ use crate::simulation::{ClusterSource, Scenario};
 #[derive(Default)]
 pub struct NodeManifests {
     pub nodes: Vec<NodeText>,
-    /// Documents that are not Nodes.
+    /// NodeGroups.
+    pub groups: Vec<NodeText>,
+    /// Documents of any other kind.
     others: Vec<String>,
     /// The text that they are from has an error.
     is_incomplete: bool,
@@ -38,6 +40,10 @@ impl NodeText {
             metadata.remove("managedFields");
         }
         Self { tree, comments: written.as_deref().map(comments_of).unwrap_or_default(), written }
+    }
+
+    pub fn of(tree: Tree) -> Self {
+        Self { tree, comments: String::new(), written: None }
     }
 
     pub fn tree(&self) -> &Tree {
@@ -77,7 +83,7 @@ impl NodeText {
         tree.reach(&["metadata"])
             .entries_mut()
             .retain(|entry| entry.key == "name" || entry.key == "labels");
-        Self { tree, comments: String::new(), written: None }
+        Self::of(tree)
     }
 
     pub fn allocatable(&self, resource: &str) -> Option<&Text> {
@@ -133,6 +139,9 @@ impl NodeManifests {
             &mut diagnostics,
             &mut |object, _| match is_node(&object) {
                 true => node_manifests.nodes.push(NodeText::new(text, object)),
+                false if object.tree.str_at(&["kind"]) == Some("NodeGroup") => {
+                    node_manifests.groups.push(NodeText::new(text, object))
+                }
                 false if object.in_list => {
                     node_manifests.others.push(syntax::to_yaml(&object.tree))
                 }
@@ -172,7 +181,8 @@ impl NodeManifests {
     }
 
     pub fn write(&self) -> String {
-        join_documents(self.nodes.iter().map(NodeText::write).chain(self.others.iter().cloned()))
+        let edited = self.nodes.iter().chain(&self.groups).map(NodeText::write);
+        join_documents(edited.chain(self.others.iter().cloned()))
     }
 
     pub fn position(&self, name: &str) -> EditResult<usize> {

@@ -8,6 +8,8 @@ use crate::model::{Code, Diagnostic, Diagnostics, words};
 static KNOWN: &[(&str, &Struct)] = &[
     ("v1", &schema::POD),
     ("v1", &schema::NODE),
+    ("skewlab/v1", &schema::NODE_GROUP),
+    ("skewlab/v1", &schema::CLUSTER_AUTOSCALER),
     ("apps/v1", &schema::DEPLOYMENT),
     ("apps/v1", &schema::REPLICA_SET),
     ("v1", &schema::REPLICATION_CONTROLLER),
@@ -31,6 +33,9 @@ static KNOWN: &[(&str, &Struct)] = &[
     ("storage.k8s.io/v1", &schema::CSI_NODE),
     ("kubescheduler.config.k8s.io/v1", &schema::SCHEDULER_CONFIG),
 ];
+
+/// The name of the one ConfigMap that is read.
+const PRIORITY_EXPANDER: &str = "cluster-autoscaler-priority-expander";
 
 /// Kinds that hold other programs' text, where constraints describe no pod.
 const OPAQUE: [&str; 7] = [
@@ -78,6 +83,9 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
         return Class::NotSimulated(
             "it can change pods, which are placed without its changes unless running pods show them",
         );
+    }
+    if kind == "ConfigMap" && object.str_at(&["metadata", "name"]) == Some(PRIORITY_EXPANDER) {
+        return Class::Known { schema: &schema::PRIORITY_EXPANDER, repaired: false };
     }
     if OPAQUE.contains(&kind.as_str()) {
         return Class::Irrelevant;

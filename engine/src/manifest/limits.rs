@@ -11,6 +11,7 @@ pub const ENTRIES: usize = 1000;
 /// Shards, node sets and the like.
 pub const WORKLOADS_OF_A_RESOURCE: usize = 100;
 pub const NODES: usize = 10_000;
+pub const NODE_GROUPS: usize = 200;
 pub const PODS: usize = 200_000;
 /// With surge and terminating pods.
 pub const PODS_AT_ONCE: usize = 300_000;

@@ -308,6 +308,14 @@ impl Reader {
             "ScaledObject" => {
                 referenced.replica_autoscalers.insert(decode::scaled_object(object).into())
             }
+            "NodeGroup" => {
+                objects.can_launch_nodes = true;
+                decode::node_group(object, &mut referenced.cluster_autoscaler)
+            }
+            "ClusterAutoscaler" => {
+                decode::cluster_autoscaler(object, &mut referenced.cluster_autoscaler)
+            }
+            "ConfigMap" => decode::priority_expander(object, &mut referenced.cluster_autoscaler),
             "Service" => decode::service(object, referenced),
             "Namespace" => decode::namespace(object, referenced),
             "LimitRange" => decode::limit_range(object, referenced),

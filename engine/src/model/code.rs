@@ -99,6 +99,10 @@ pub enum Code {
     OtherNamespace,
     NoCapacity,
     IncompleteCheck,
+    PoolAtLimit,
+    NodeNeverRemoved,
+    ZoneNeverGrown,
+    SoftConstraintIgnored,
 }
 
 impl Code {

@@ -8,6 +8,8 @@ pub struct Node {
     pub unschedulable: bool,
     /// Holds the pod limit too, as `pods`.
     pub allocatable: Resources,
+    /// It has the annotation that keeps the Cluster Autoscaler from removing it.
+    pub scale_down_disabled: bool,
     pub ready: bool,
     /// It was read from a cluster, where it has pods of its own.
     pub is_live: bool,

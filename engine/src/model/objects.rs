@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{
-    AdmissionObjects, Budget, Claim, DEFAULT_SCHEDULER, Labels, Node, Pod, PodSpec, Profile,
-    Selector, StorageClass, Text, Volume, Workload, keys,
+    AdmissionObjects, Budget, Claim, ClusterAutoscalerObjects, DEFAULT_SCHEDULER, Labels, Node,
+    Pod, PodSpec, Profile, Selector, StorageClass, Text, Volume, Workload, keys,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,7 @@ pub struct ReferencedObjects {
     pub priority_classes: BTreeMap<Text, PriorityClass>,
     pub admission: AdmissionObjects,
     pub replica_autoscalers: super::ReplicaAutoscalers,
+    pub cluster_autoscaler: ClusterAutoscalerObjects,
     pub profiles: Vec<Profile>,
     pub claims: BTreeMap<Namespaced, Rc<Claim>>,
     pub volumes: BTreeMap<Text, Rc<Volume>>,
@@ -55,6 +56,7 @@ impl ReferencedObjects {
             .replica_autoscalers
             .iter()
             .for_each(|own| self.replica_autoscalers.insert(own.clone()));
+        self.cluster_autoscaler.absorb(later.cluster_autoscaler);
         self.services.extend(later.services);
         self.priority_classes.extend(later.priority_classes);
         self.claims.extend(later.claims);

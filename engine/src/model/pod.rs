@@ -2,8 +2,8 @@ use std::rc::Rc;
 
 use super::{
     ClaimTemplate, ContainerRole, Effect, Labels, Node, NodeAffinity, Operator, PodTerm, Requests,
-    ResourceList, ResourceRequirements, Selector, Span, Text, Toleration, TopologySpreadConstraint,
-    keys,
+    ResourceList, ResourceRequirements, ScaleDownMark, Selector, Span, Text, Toleration,
+    TopologySpreadConstraint, keys,
 };
 
 const DEFAULT_TOLERATION_SECONDS: i64 = 300;
@@ -36,6 +36,7 @@ pub struct PodSpec {
     pub gates: Vec<Text>,
     pub claims: Vec<Text>,
     pub ephemeral_claims: Vec<ClaimTemplate>,
+    pub scale_down: ScaleDownMark,
     pub has_empty_dir: bool,
     pub has_host_path: bool,
     /// It has the annotation that lets the descheduler evict any pod.

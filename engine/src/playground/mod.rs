@@ -20,12 +20,15 @@ pub use prompt::{Prompt, PromptReply, Suggest};
 pub use reference::{FieldHelp, GetReference, LabelKeys, PresetView, Reference};
 pub use request::{AnyRequest, Refusal, Request};
 pub use run::{
-    Advance, EditScenario, Export, GetCharts, GetFrame, InspectNodes, Load, RunProgress,
+    Advance, EditScenario, Export, GetCharts, GetFrame, InspectGroups, InspectNodes, Load,
+    RunProgress,
 };
 pub use session::Session;
 
 pub use crate::diagram::figure::{FigureDetail, FigureTheme};
-pub use crate::editing::{Edit, Edited, Item, NodeChange, NodeDetails, Piece, set_manifests};
+pub use crate::editing::{
+    Edit, Edited, GroupSizes, Item, NodeChange, NodeDetails, Piece, SizeBound, set_manifests,
+};
 pub use crate::kubectl::with_manifests;
 pub use crate::model::words::seconds;
 pub use crate::model::{Code, Diagnostic, Location, Price, Severity, Source};

@@ -62,6 +62,7 @@ any_request! {
     run::Export,
     run::EditScenario,
     run::InspectNodes,
+    run::InspectGroups,
     dump::ReadWorkload,
     dump::WriteObject,
     prompt::Prompt,

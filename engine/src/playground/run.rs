@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::session::ShownRun;
 use super::{Refusal, Request, Session};
-use crate::editing::{self, Edit, Edited, NodeDetails};
+use crate::editing::{self, Edit, Edited, GroupSizes, NodeDetails};
 use crate::kubectl;
 use crate::report::{self, DiagramGrouping, ExportFormat};
-use crate::simulation::{Run, Scenario, SharedText};
+use crate::simulation::{Place, Run, Scenario, SharedText};
 use crate::view::{self, Chart, Frame, FrameRequest, Outline};
 
 /// Node visits in one slice, which takes some tens of milliseconds in the slowest case.
@@ -142,5 +142,17 @@ impl Request for InspectNodes {
 
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
         Ok(editing::inspect(&session.shown()?.run, &self.0))
+    }
+}
+
+/// The node groups in a zone or a pool.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InspectGroups(pub Place);
+
+impl Request for InspectGroups {
+    type Reply = Vec<GroupSizes>;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
+        Ok(editing::inspect_groups(&session.shown()?.run, &self.0))
     }
 }

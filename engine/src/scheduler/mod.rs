@@ -16,6 +16,7 @@ mod plugins;
 mod preemption;
 mod rejection;
 pub mod reported;
+mod snapshot;
 #[cfg(test)]
 mod test_cluster;
 mod topology;
@@ -27,6 +28,7 @@ pub use plan::Plan;
 pub use plugins::spread::{Exclusion, SpreadConstraint};
 pub use preemption::{Candidate, Criterion, LesserPod, PreemptionResult};
 pub use rejection::Rejection;
+pub use snapshot::{Objection, Snapshot};
 
 use std::collections::hash_map::Entry;
 

@@ -109,6 +109,8 @@ impl Input {
             self.diagnostics.add(Diagnostic::warning(Code::NodesOnly, "Only Nodes are read from the cluster's text. Move its pods and workloads to the manifests."));
         }
         self.reading.objects.nodes = cluster.nodes;
+        let autoscaler = &mut self.reading.objects.referenced.cluster_autoscaler;
+        autoscaler.absorb(cluster.referenced.cluster_autoscaler);
         self.reading.objects.can_launch_nodes |= cluster.can_launch_nodes;
     }
 

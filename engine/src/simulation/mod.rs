@@ -4,6 +4,8 @@ mod fork;
 mod input;
 mod interpreter;
 pub mod needs;
+#[cfg(test)]
+mod node_group_properties;
 pub mod presets;
 #[cfg(test)]
 mod properties;

@@ -7,6 +7,7 @@ mod edits;
 mod expectations;
 mod limits;
 mod lints;
+mod node_groups;
 mod pipeline;
 mod resilience;
 mod support;

@@ -3,7 +3,9 @@
 
 mod admission;
 mod articles;
+mod autoscalers;
 mod charts;
+mod cluster_autoscaler;
 #[cfg(feature = "cli")]
 mod command_line;
 mod commands;
@@ -14,6 +16,7 @@ mod dump_line;
 mod dumped_faults;
 mod dumps;
 mod editing;
+mod editing_node_groups;
 mod edits_keep_the_rest;
 mod figures;
 mod fragments;

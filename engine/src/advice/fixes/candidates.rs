@@ -190,6 +190,15 @@ pub fn lower_min_domains(constraint: &SpreadConstraint) -> Option<CandidateFix> 
     )
 }
 
+pub fn raise_min_domains(constraint: &SpreadConstraint, count: usize) -> Option<CandidateFix> {
+    let field = of_constraint(constraint, "minDomains", Some(number(count)));
+    changing_fields(
+        format!("Set minDomains to {count}"),
+        "While fewer domains have nodes, each takes only maxSkew pods",
+        vec![field.filter(|_| count as i32 > constraint.spec.min_domains)],
+    )
+}
+
 /// On every constraint that lacks it. Keys that the pods do not have are dropped.
 pub fn count_by_revision(context: &LintContext) -> Option<CandidateFix> {
     let revision = context.revision_key()?;

@@ -147,13 +147,18 @@ impl Context {
         self.record_answer(by, false, description);
     }
 
-    /// Makes a step, unless every pod of the description has had this refusal already.
-    pub fn record_refusal(&mut self, by: Autoscaler, description: StepDescription) {
+    /// Whether every pod of the description has had this answer already.
+    pub fn has_answered(&self, by: Autoscaler, description: &StepDescription) -> bool {
         let has_heard = |pod: &PodId| {
             let mut answers = self.cluster.fleet.answers_for(*pod);
             answers.any(|answer| answer.by == by && answer.summary == description.summary)
         };
-        if !description.pods.iter().all(has_heard) {
+        description.pods.iter().all(has_heard)
+    }
+
+    /// Makes a step, unless every pod of the description has had this refusal already.
+    pub fn record_refusal(&mut self, by: Autoscaler, description: StepDescription) {
+        if !self.has_answered(by, &description) {
             self.record_answer(by, true, description);
         }
     }

@@ -237,6 +237,7 @@ impl Context {
                 taints,
                 unschedulable: false,
                 allocatable,
+                scale_down_disabled: false,
                 ready: false,
                 is_live: false,
                 images,

@@ -1,6 +1,6 @@
 use super::containers::resource_list;
 use super::{At, metadata};
-use crate::model::{Code, Diagnostic, Effect, Node, Resources, Taint, keys, names};
+use crate::model::{Code, Diagnostic, Effect, Node, Resources, Taint, Text, keys, names};
 
 const CONDITION_TAINTS: [(&str, &str); 4] = [
     ("MemoryPressure", "node.kubernetes.io/memory-pressure"),
@@ -10,7 +10,12 @@ const CONDITION_TAINTS: [(&str, &str); 4] = [
 ];
 
 pub fn node(object: At) -> Node {
-    let (name, status) = (metadata::name(object), object.get("status"));
+    named(object, metadata::name(object))
+}
+
+/// `object` is a Node, or a template of one.
+pub fn named(object: At, name: Text) -> Node {
+    let status = object.get("status");
     let room = status.get("allocatable").present().unwrap_or(status.get("capacity"));
     if !room.get(keys::PODS).exists() {
         let message = format!(
@@ -48,6 +53,7 @@ pub fn node(object: At) -> Node {
         taints,
         unschedulable,
         allocatable: Resources::of(&resource_list(room)),
+        scale_down_disabled: super::cluster_autoscaler::is_scale_down_disabled(object),
         ready: metadata::condition(object, "Ready")
             .map_or(!is_tainted_down, |ready| ready.get("status").str() == "True"),
         is_live: metadata::is_stored(object) || status.get("conditions").exists(),

@@ -30,6 +30,7 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
             .filter_map(|volume| volume.dig(&["persistentVolumeClaim", "claimName"]).non_empty())
             .collect(),
         ephemeral_claims: super::volume::ephemeral_claims(spec),
+        scale_down: super::cluster_autoscaler::scale_down_mark(owner),
         has_empty_dir: volumes.clone().any(|volume| volume.get("emptyDir").exists()),
         has_host_path: volumes.clone().any(|volume| volume.get("hostPath").exists()),
         is_always_descheduled: owner

@@ -1,6 +1,7 @@
 //! The API server's strict decoding: known fields of the right types, with repairs where the
 //! intent is plain.
 
+mod cluster_autoscaler;
 mod coerce;
 mod conform;
 mod objects;
@@ -8,6 +9,7 @@ mod placement;
 mod pod;
 mod replica_autoscalers;
 
+pub use cluster_autoscaler::*;
 pub use coerce::{as_constraint_list, unsupported};
 pub use conform::conform;
 pub use objects::*;

@@ -63,9 +63,9 @@ pub fn of_description(
     description: &StepDescription,
 ) -> Why {
     let mut output = output_of_step(run, cluster, step, description);
-    output.extend(
-        description.records.iter().map(|record| format!("{}: {}", record.reason, record.message)),
-    );
+    // Pods that are treated alike get the same event.
+    let records = description.records.chunk_by(|one, next| one.message == next.message);
+    output.extend(records.map(|same| format!("{}: {}", same[0].reason, same[0].message)));
     if output.len() > MOST_OUTPUT_LINES {
         let rest = output.split_off(MOST_OUTPUT_LINES).len();
         output.push(format!("… and {}", words::count(rest, "more line")));
