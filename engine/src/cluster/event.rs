@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
 use super::{
-    Cluster, Counts, Failure, FleetEvent, LiveClaim, LiveNode, LivePod, LivePodClass, LiveRevision,
-    LiveWorkload, Load, NodeId, NodeStage, PodClass, PodFacts, PodId, PodOnNode, Revision,
-    RevisionId, Status, WorkloadId,
+    Cluster, Counts, Failure, FleetEvent, JobKey, LiveClaim, LiveNode, LivePod, LivePodClass,
+    LiveRevision, LiveWorkload, Load, NodeId, NodeStage, PodClass, PodFacts, PodId, PodOnNode,
+    QueuedJob, Revision, RevisionId, Status, WorkloadId,
 };
 use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Workload};
 
@@ -32,6 +32,8 @@ pub enum Event {
     RolledTo(RevisionId, u32),
     /// It is past `revisionHistoryLimit`.
     RevisionPruned(RevisionId),
+    /// `None` takes it out of its queue.
+    QueuedJobSet(Box<(JobKey, Option<Rc<QueuedJob>>)>),
     BudgetSet(Rc<Budget>),
     ReferencedObjectsSet(Rc<ReferencedObjects>),
     /// `None` deletes it.
@@ -113,6 +115,10 @@ impl Cluster {
                 self.revisions[*id].number = *number;
                 self.workloads[self.revisions[*id].revision.workload].current = Some(*id);
             }
+            Event::QueuedJobSet(set) => match &set.1 {
+                Some(job) => drop(self.queued_jobs.insert(set.0, job.clone())),
+                None => drop(self.queued_jobs.remove(&set.0)),
+            },
             Event::BudgetSet(budget) => {
                 self.budgets
                     .retain(|held| held.namespace != budget.namespace || held.name != budget.name);

@@ -9,6 +9,7 @@ mod naming;
 mod node;
 mod nomination;
 mod pod;
+mod queued_job;
 mod quorum;
 mod storage;
 mod workload;
@@ -22,6 +23,7 @@ pub use naming::replica_pin_name;
 pub use node::*;
 pub use nomination::Nominations;
 pub use pod::*;
+pub use queued_job::*;
 pub use storage::*;
 pub use workload::*;
 
@@ -42,6 +44,7 @@ pub struct Cluster {
     pub classes: Table<PodClassId, LivePodClass>,
     pub workloads: Table<WorkloadId, LiveWorkload>,
     pub revisions: Table<RevisionId, LiveRevision>,
+    pub queued_jobs: BTreeMap<JobKey, Rc<QueuedJob>>,
     pub budgets: Vec<Rc<Budget>>,
     pub nominations: Nominations,
     pub referenced: Rc<ReferencedObjects>,

@@ -35,7 +35,7 @@ impl Cluster {
         let facts = &self.pods[pod].facts;
         let workload = &self.workloads[facts.workload].spec;
         match facts.origin {
-            _ if workload.kind.is_one_per_node() => None,
+            _ if workload.kind.is_one_per_node() || self.is_queued(facts.workload) => None,
             PodOrigin::Input => Some(self.pod_key(pod)),
             PodOrigin::Start => Some(replica_pin_name(workload, facts.number)),
             PodOrigin::Later => None,

@@ -127,6 +127,7 @@ impl ControlPlane {
 
     fn sync_next_workload(&mut self) -> bool {
         let Some(id) = self.context.dirty.pop_first() else { return false };
+        super::kueue::reconcile(&mut self.context, id);
         self.context.admission.refused.remove(&id);
         let kind = self.context.cluster.workloads[id].spec.kind;
         if !self.context.diagnostics.is_fatal()

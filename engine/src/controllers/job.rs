@@ -94,8 +94,8 @@ impl JobStatus {
         if live.pods.len() == live.counts.active as usize + self.seen.len() {
             return Ok(());
         }
-        let lost: Vec<_> =
-            lost_pods(&context.cluster, id, job).filter(|pod| self.seen.insert(*pod)).collect();
+        let unseen = lost_pods(&context.cluster, id, job).filter(|pod| self.seen.insert(*pod));
+        let lost: Vec<_> = unseen.filter(|pod| !context.is_stopped_by_kueue(*pod)).collect();
         let mut streak = 0;
         for &pod in &lost {
             streak = streak.max(self.judge(context, pod, job)?);

@@ -17,6 +17,7 @@ mod descheduler;
 mod drain;
 mod job;
 mod kubelet;
+mod kueue;
 mod node_cycle;
 mod node_launch;
 mod node_lifecycle;
@@ -65,6 +66,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(pod_gc::PodGcController),
         Box::new(job::JobController::default()),
         Box::new(replica_autoscaler::ReplicaAutoscalerController::default()),
+        Box::new(kueue::Kueue::default()),
         Box::new(DrainController::default()),
         Box::new(rollout_progress::RolloutProgress::default()),
         Box::new(refusal_report::RefusalReport::default()),

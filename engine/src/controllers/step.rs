@@ -31,6 +31,7 @@ pub enum ActionKind {
     Autoscale,
     #[default]
     Command,
+    Admit,
     Create,
     Delete,
     Drain,
@@ -38,6 +39,7 @@ pub enum ActionKind {
     Launch,
     Node,
     Preempt,
+    Queue,
     Ready,
     Refuse,
     Remove,

@@ -27,6 +27,17 @@ static KNOWN: &[(&str, &Struct)] = &[
     ("v1", &schema::QUOTA),
     ("node.k8s.io/v1", &schema::RUNTIME_CLASS),
     ("scheduling.k8s.io/v1", &schema::PRIORITY_CLASS),
+    ("kueue.x-k8s.io/v1beta2", &schema::TOPOLOGY),
+    ("kueue.x-k8s.io/v1beta2", &schema::RESOURCE_FLAVOR),
+    ("kueue.x-k8s.io/v1beta2", &schema::CLUSTER_QUEUE),
+    ("kueue.x-k8s.io/v1beta2", &schema::LOCAL_QUEUE),
+    ("kueue.x-k8s.io/v1beta2", &schema::WORKLOAD_PRIORITY_CLASS),
+    ("kueue.x-k8s.io/v1beta1", &schema::TOPOLOGY),
+    ("kueue.x-k8s.io/v1beta1", &schema::RESOURCE_FLAVOR),
+    ("kueue.x-k8s.io/v1beta1", &schema::CLUSTER_QUEUE),
+    ("kueue.x-k8s.io/v1beta1", &schema::LOCAL_QUEUE),
+    ("kueue.x-k8s.io/v1beta1", &schema::WORKLOAD_PRIORITY_CLASS),
+    ("kueue.x-k8s.io/v1alpha1", &schema::TOPOLOGY),
     ("v1", &schema::CLAIM),
     ("v1", &schema::PERSISTENT_VOLUME),
     ("storage.k8s.io/v1", &schema::STORAGE_CLASS),
@@ -78,6 +89,9 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
     }
     if let Some(instead) = consequence_of_leaving_out(&kind) {
         return Class::NotSimulated(instead);
+    }
+    if let Some(class) = other_kind_of_kueue(&kind, &version) {
+        return class;
     }
     if changes_objects(&kind, &version, object) {
         return Class::NotSimulated(
@@ -156,6 +170,25 @@ fn fix_case(object: &mut Tree, name: &str, diagnostics: &mut Diagnostics) -> boo
     );
     entry.key = name.into();
     true
+}
+
+fn other_kind_of_kueue(kind: &str, version: &str) -> Option<Class> {
+    version.contains("kueue.x-k8s.io/").then_some(())?;
+    Some(Class::NotSimulated(match kind {
+        // Its job and that job's pods show all that it holds.
+        "Workload" => return Some(Class::Irrelevant),
+        "Cohort" => "each of Kueue's queues has only its nominal quota, and borrows none",
+        "AdmissionCheck"
+        | "ProvisioningRequestConfig"
+        | "MultiKueueConfig"
+        | "MultiKueueCluster" => {
+            "Kueue admits a job to this cluster as soon as it has quota and room"
+        }
+        "Configuration" => {
+            "Kueue runs with its default feature gates, and without waitForPodsReady, fair sharing or resource transformations"
+        }
+        _ => return None,
+    }))
 }
 
 /// Whether it is a webhook or a policy that changes objects as they are made, or makes others.

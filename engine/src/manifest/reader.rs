@@ -322,6 +322,11 @@ impl Reader {
             "ResourceQuota" => decode::resource_quota(object, referenced),
             "RuntimeClass" => decode::runtime_class(object, referenced),
             "PriorityClass" => decode::priority_class(object, referenced),
+            "Topology" => decode::kueue::topology(object, &mut referenced.kueue),
+            "ResourceFlavor" => decode::kueue::resource_flavor(object, &mut referenced.kueue),
+            "ClusterQueue" => decode::kueue::cluster_queue(object, &mut referenced.kueue),
+            "LocalQueue" => decode::kueue::local_queue(object, &mut referenced.kueue),
+            "WorkloadPriorityClass" => decode::kueue::priority_class(object, &mut referenced.kueue),
             "PersistentVolumeClaim" => decode::claim(object, referenced),
             "PersistentVolume" => decode::volume(object, referenced),
             "StorageClass" => decode::storage_class(object, referenced),
@@ -331,6 +336,7 @@ impl Reader {
                 let kind =
                     Kind::all().find(|known| known.name() == kind).unwrap_or(Kind::Deployment);
                 let mut workload = decode::workload(object, kind);
+                decode::kueue::queueing(object, &mut workload);
                 workload.provenance = match origin {
                     Origin::Chart | Origin::Operator => Provenance::Settings,
                     _ if kind == Kind::Job && decode::hook::is_hook(object) => Provenance::Hook,

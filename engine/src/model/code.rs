@@ -28,6 +28,7 @@ pub enum Code {
     HelmTemplate,
     InvalidValue,
     JobFailed,
+    KueueIgnores,
     Limit,
     MissingObject,
     More,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::{
-    AdmissionObjects, Budget, Claim, ClusterAutoscalerObjects, DEFAULT_SCHEDULER, Labels, Node,
-    Pod, PodSpec, Profile, Selector, StorageClass, Text, Volume, Workload, keys,
+    AdmissionObjects, Budget, Claim, ClusterAutoscalerObjects, DEFAULT_SCHEDULER, KueueObjects,
+    Labels, Node, Pod, PodSpec, Profile, Selector, StorageClass, Text, Volume, Workload, keys,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +32,7 @@ pub struct ReferencedObjects {
     pub admission: AdmissionObjects,
     pub replica_autoscalers: super::ReplicaAutoscalers,
     pub cluster_autoscaler: ClusterAutoscalerObjects,
+    pub kueue: KueueObjects,
     pub profiles: Vec<Profile>,
     pub claims: BTreeMap<Namespaced, Rc<Claim>>,
     pub volumes: BTreeMap<Text, Rc<Volume>>,
@@ -57,6 +58,7 @@ impl ReferencedObjects {
             .iter()
             .for_each(|own| self.replica_autoscalers.insert(own.clone()));
         self.cluster_autoscaler.absorb(later.cluster_autoscaler);
+        self.kueue.absorb(later.kueue);
         self.services.extend(later.services);
         self.priority_classes.extend(later.priority_classes);
         self.claims.extend(later.claims);

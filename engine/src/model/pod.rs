@@ -3,7 +3,7 @@ use std::rc::Rc;
 use super::{
     ClaimTemplate, ContainerRole, Effect, Labels, Node, NodeAffinity, Operator, PodTerm, Requests,
     ResourceList, ResourceRequirements, ScaleDownMark, Selector, Span, Text, Toleration,
-    TopologySpreadConstraint, keys,
+    TopologyRequest, TopologySpreadConstraint, keys,
 };
 
 const DEFAULT_TOLERATION_SECONDS: i64 = 300;
@@ -34,6 +34,8 @@ pub struct PodSpec {
     /// It has `activeDeadlineSeconds`, which a quota's scope can ask for.
     pub has_deadline: bool,
     pub gates: Vec<Text>,
+    /// From its annotations for Kueue.
+    pub topology_request: Option<TopologyRequest>,
     pub claims: Vec<Text>,
     pub ephemeral_claims: Vec<ClaimTemplate>,
     pub scale_down: ScaleDownMark,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use crate::cluster::{Cluster, PodId};
+use crate::cluster::{Cluster, JobKey, PodId, QueuedJob};
 use crate::controllers::{Step, StepKind};
 use crate::kubectl;
 use crate::model::{Code, Diagnostic, Location, Node, Severity, Source};
@@ -24,6 +24,20 @@ struct JsonReport<'a, S, P> {
     commands: Vec<JsonCommand<'a>>,
     pods: P,
     nodes: Vec<JsonNode<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    jobs: Vec<JsonJob<'a>>,
+}
+
+/// A job in one of Kueue's queues.
+#[derive(Serialize)]
+struct JsonJob<'a> {
+    name: &'a str,
+    namespace: &'a str,
+    queue: &'a str,
+    admitted: bool,
+    cause: Option<&'static str>,
+    reason: Option<&'a str>,
+    message: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -127,6 +141,7 @@ pub fn write(
         commands: commands.collect(),
         pods: Streamed(RefCell::new(pods)),
         nodes: nodes.map(|(_, live)| json_node(&live.node)).collect(),
+        jobs: cluster.queued_jobs.iter().map(|(key, job)| json_job(cluster, *key, job)).collect(),
     };
     Ok(serde_json::to_writer(out, &report)?)
 }
@@ -205,6 +220,18 @@ fn json_pod(cluster: &Cluster, id: PodId) -> JsonPod<'_> {
         node: status.node.map(|node| cluster.node_name(node).as_str()),
         terminating: status.terminating,
         ready: status.is_ready(),
+    }
+}
+
+fn json_job<'a>(cluster: &'a Cluster, key: JobKey, job: &'a QueuedJob) -> JsonJob<'a> {
+    JsonJob {
+        name: &job.name,
+        namespace: &cluster.workloads[key.workload].spec.namespace,
+        queue: &job.local_queue,
+        admitted: job.admission().is_some(),
+        cause: job.wait().map(|wait| wait.cause.into()),
+        reason: job.wait().map(|wait| wait.reason.as_str()),
+        message: job.wait().and_then(|wait| wait.message.as_deref()),
     }
 }
 

@@ -9,6 +9,8 @@ mod node_group_properties;
 pub mod presets;
 #[cfg(test)]
 mod properties;
+#[cfg(test)]
+mod queue_properties;
 mod replay;
 mod run;
 mod scenario;

@@ -66,6 +66,8 @@ fn needs_of(spec: &PodSpec, lines: &SpecLines, nodes: &[Node]) -> Vec<(Need, Spa
     let mut needs: Vec<_> = spread
         .chain(terms.map(|term| (Need::Key(term.key.clone()), at(lines.pod_affinity))))
         .collect();
+    let level = spec.topology_request.as_ref().and_then(|request| request.level());
+    needs.extend(level.map(|key| (Need::Key(key.clone()), lines.spec)));
     if !nodes.iter().any(|node| spec.selects(node)) {
         let first_term =
             spec.node_affinity.required.iter().flatten().take(1).flat_map(|term| &term.labels.0);

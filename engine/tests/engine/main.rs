@@ -22,6 +22,7 @@ mod figures;
 mod fragments;
 mod frames;
 mod kubectl;
+mod kueue;
 mod limits;
 mod mutations;
 mod operators;

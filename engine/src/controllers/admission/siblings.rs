@@ -112,7 +112,8 @@ impl Sibling {
 
     fn give_placement(&self, spec: &mut PodSpec, given: &mut Vec<String>) {
         let (pod, written) = (&self.pod, &self.template.spec);
-        for added in &pod.node_selector.0 {
+        // The node that Kueue chose for one pod is not for the others.
+        for added in pod.node_selector.0.iter().filter(|_| pod.topology_request.is_none()) {
             let mut own = written.node_selector.0.iter().chain(&spec.node_selector.0);
             if own.all(|own| own.key != added.key) {
                 spec.node_selector.0.push(added.clone());

@@ -4,6 +4,7 @@ mod admission;
 mod claims;
 mod eviction;
 mod fleet;
+mod kueue;
 mod nodes;
 mod pods;
 mod revisions;
@@ -42,6 +43,7 @@ pub struct Context {
     pub(super) running: usize,
     /// Why the command under way cannot finish.
     pub(super) stuck: Option<String>,
+    pub(super) kueue: kueue::KueueWatch,
     /// Node names by pin name.
     pins: BTreeMap<String, Text>,
     registry: pods::PodRegistry,
@@ -83,6 +85,7 @@ impl Context {
             timers: self.timers.clone(),
             running: 0,
             stuck: None,
+            kueue: self.kueue.clone(),
             pins: BTreeMap::new(),
             registry: self.registry.clone(),
             fleet: self.fleet.clone(),
@@ -96,6 +99,7 @@ impl Context {
             self.scheduler.notice(change);
             self.queue.notice(change);
         });
+        self.kueue.notice(&self.cluster, &event);
         self.review_refusals(&event);
         self.events.push(event);
     }
@@ -131,6 +135,9 @@ impl Context {
     }
 
     pub(super) fn push_step(&mut self, begin: usize, what: StepKind) {
+        if self.join_admission_step(&what) {
+            return;
+        }
         self.steps.push(Step {
             begin: begin as u32,
             end: self.events.len() as u32,

@@ -89,6 +89,7 @@ impl Context {
         }
         customise(&mut labels, &mut spec);
         self.mutate_replica(&revision, &mut spec);
+        self.gate_for_kueue(revision.workload, &mut spec);
         self.admit(revision.workload, labels, spec, own_claims, selector)
     }
 
@@ -102,7 +103,7 @@ impl Context {
         let revision = self.cluster.revisions[id].revision.clone();
         let (template, live) = (&revision.template, &self.cluster.workloads[revision.workload]);
         let (workload, serial) = (live.spec.clone(), live.pods.len() as u32 + 1);
-        if template.refusal.is_some() {
+        if template.refusal.is_some() || self.cluster.is_suspended(revision.workload) {
             return None;
         }
         let name = match ordinal {
@@ -196,7 +197,7 @@ impl Context {
         Some(pod)
     }
 
-    fn enqueue(&mut self, pod: PodId) {
+    pub(super) fn enqueue(&mut self, pod: PodId) {
         let class = self.cluster.class_of(pod);
         if class.spec.gates.is_empty() {
             let place = if self.phase == RunPhase::Installing {

@@ -67,7 +67,8 @@ fn job(at: RunAtStep, id: WorkloadId) -> Vec<String> {
     let state = match ["Complete", "Failed"].into_iter().find(holds) {
         Some(ending) => ending,
         None if matches!(at.cluster.workloads[id].failure, Some(Failure::JobFailed(_))) => "Failed",
-        None if spec["suspend"] == true => "Suspended",
+        None if at.cluster.is_suspended(id) => "Suspended",
+        None if spec["suspend"] == true && !at.cluster.is_queued(id) => "Suspended",
         None => "Running",
     };
     let done = status["succeeded"].as_u64().unwrap_or(0);

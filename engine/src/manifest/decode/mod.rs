@@ -9,6 +9,7 @@ mod containers;
 mod delays;
 pub mod hook;
 mod job;
+pub mod kueue;
 mod metadata;
 mod mounts;
 mod node;

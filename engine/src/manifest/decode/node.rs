@@ -77,7 +77,7 @@ fn controller_taints(object: At, unschedulable: bool) -> Vec<Taint> {
     taints
 }
 
-fn taint(taint: At) -> Option<Taint> {
+pub fn taint(taint: At) -> Option<Taint> {
     let [key, value, effect] = ["key", "value", "effect"].map(|field| taint.get(field));
     key.check_syntax(key, key.str(), names::label_key);
     value.check_syntax(value, value.str(), names::label_value);

@@ -25,6 +25,7 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         has_deadline: spec.get("activeDeadlineSeconds").integer().is_some(),
         runtime_class: spec.get("runtimeClassName").text(),
         gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).collect(),
+        topology_request: super::kueue::topology_request(owner),
         claims: volumes
             .clone()
             .filter_map(|volume| volume.dig(&["persistentVolumeClaim", "claimName"]).non_empty())

@@ -82,11 +82,12 @@ fn daemon_set(object: At, spec: At) -> Workload {
 fn job(object: At, spec: At, kind_spec: fn(JobSpec) -> KindSpec) -> Workload {
     let own = super::job::spec(object, spec);
     let workload = common_fields(object, spec, kind_spec(own), &["OnFailure", "Never"]);
-    Workload {
-        replicas: job_pods(object, spec),
-        failure_rules: super::job::failure_rules(spec),
-        ..workload
+    let mut job = Workload { failure_rules: super::job::failure_rules(spec), ..workload };
+    job.replicas = job_pods(object, spec, job.kind);
+    if spec.get("suspend").is_true() {
+        job.queueing.suspended_replicas = std::mem::take(&mut job.replicas);
     }
+    job
 }
 
 fn cron_job(object: At, spec: At) -> Workload {
@@ -151,13 +152,13 @@ fn pod_count(field: At) -> u32 {
     count
 }
 
-/// How many pods a Job runs at once.
-fn job_pods(object: At, spec: At) -> u32 {
+/// How many pods a Job runs at once, unless it is suspended.
+fn job_pods(object: At, spec: At, kind: Kind) -> u32 {
     let has_ended = ["Complete", "Failed"]
         .iter()
         .filter_map(|kind| metadata::condition(object, kind))
         .any(|end| end.get("status").str() == "True");
-    if has_ended || spec.get("suspend").is_true() || object.dig(&["spec", "suspend"]).is_true() {
+    if has_ended || kind == Kind::CronJob && object.dig(&["spec", "suspend"]).is_true() {
         return 0;
     }
     let left = spec

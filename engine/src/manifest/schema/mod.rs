@@ -4,6 +4,7 @@
 mod cluster_autoscaler;
 mod coerce;
 mod conform;
+mod kueue;
 mod objects;
 mod placement;
 mod pod;
@@ -12,6 +13,7 @@ mod replica_autoscalers;
 pub use cluster_autoscaler::*;
 pub use coerce::{as_constraint_list, unsupported};
 pub use conform::conform;
+pub use kueue::*;
 pub use objects::*;
 pub use pod::*;
 pub use replica_autoscalers::*;

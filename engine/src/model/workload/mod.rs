@@ -11,7 +11,8 @@ pub use written::*;
 use std::rc::Rc;
 
 use super::{
-    ClaimTemplate, Labels, Owner, PodSpec, Selector, Span, SpecLines, StableHash, Text, words,
+    ClaimTemplate, Labels, Owner, PodSpec, Queueing, Selector, Span, SpecLines, StableHash, Text,
+    words,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +45,7 @@ pub struct Workload {
 
     /// The label that tells its revisions apart.
     pub revision_key: &'static str,
+    pub queueing: Queueing,
     pub stored: ClusterMetadata,
     pub provenance: Provenance,
     /// What its annotation says about whether it needs a majority of its pods.
@@ -153,6 +155,7 @@ impl Workload {
             claim_templates: Vec::new(),
 
             revision_key: kind.facts().revision_key,
+            queueing: Queueing::default(),
             stored: ClusterMetadata::default(),
             provenance: Provenance::Manifest,
             has_quorum: None,
