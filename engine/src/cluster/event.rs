@@ -52,6 +52,21 @@ pub enum ClusterChange {
     Claim,
 }
 
+impl ClusterChange {
+    /// The one node that it is about.
+    pub fn node(&self) -> Option<NodeId> {
+        match self {
+            Self::Pod(presence, _) => Some(presence.node),
+            Self::Node(node) => Some(*node),
+            Self::Topology | Self::Claim => None,
+        }
+    }
+
+    pub fn is_of_claim(&self) -> bool {
+        matches!(self, Self::Claim)
+    }
+}
+
 impl Cluster {
     pub fn apply(&mut self, event: &Event, notify: &mut impl FnMut(ClusterChange)) {
         match event {
@@ -83,6 +98,7 @@ impl Cluster {
                     revisions,
                     current: None,
                     pods,
+                    long_gone: 0,
                     counts,
                     past_deadline: false,
                     failure: None,
@@ -215,6 +231,11 @@ impl Cluster {
             }
         }
         self.recount(id, &counted);
+        if new.gone {
+            let owner = &mut self.workloads[self.pods[id].facts.workload];
+            let is_gone = |pod: &&PodId| self.pods[**pod].status.gone;
+            owner.long_gone += owner.recent_pods().iter().take_while(is_gone).count();
+        }
         if old.presence() != new.presence() {
             self.update_node_load(id, old.presence(), -1, notify);
             self.update_node_load(id, new.presence(), 1, notify);

@@ -117,6 +117,10 @@ impl Status {
         self.ready_since.is_some()
     }
 
+    pub fn is_serving(&self) -> bool {
+        self.is_active() && self.available
+    }
+
     pub fn awaits_node(&self) -> bool {
         self.is_active() && self.node.is_none()
     }

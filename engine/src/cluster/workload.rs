@@ -13,11 +13,20 @@ pub struct LiveWorkload {
     pub current: Option<RevisionId>,
     /// Every pod that it ever had.
     pub pods: Vec<PodId>,
+    /// So many of the first `pods` are gone.
+    pub(super) long_gone: usize,
     pub counts: Counts,
     pub past_deadline: bool,
     pub failure: Option<Failure>,
     /// Its work, counted in pods at their autoscaler's target, once a command has set it.
     pub load: Option<Quantity>,
+}
+
+impl LiveWorkload {
+    /// Its pods from the oldest that still exists.
+    pub fn recent_pods(&self) -> &[PodId] {
+        &self.pods[self.long_gone..]
+    }
 }
 
 /// Why a workload lacks pods, other than that they are Pending. Each holds a sentence.

@@ -56,7 +56,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(deployment::DeploymentController::default()),
         Box::new(replica_set::ReplicaSetController),
         Box::new(stateful_set::StatefulSetController::default()),
-        Box::new(daemon_set::DaemonSetController),
+        Box::new(daemon_set::DaemonSetController::default()),
         Box::new(attach_detach::AttachDetachController::default()),
         Box::new(kubelet::Kubelet::new(timing)),
         Box::new(node_lifecycle::NodeLifecycleController::default()),

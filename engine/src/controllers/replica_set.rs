@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
 
 use super::{ActionKind, Context, Controller, StepDescription, StepTable, StepWorking};
 use crate::cluster::{Event, PodId, RevisionId, Table, WorkloadId};
@@ -137,7 +138,7 @@ fn deletion_ranks(
     let mut neighbours = Table::filled(cluster.nodes.len(), 0);
     if owner.spec.kind.facts().revision_kind.is_some() {
         cluster
-            .active(&owner.pods)
+            .active(owner.recent_pods())
             .filter_map(|pod| cluster.pods[pod].status.node)
             .for_each(|node| neighbours[node] += 1);
     }
@@ -178,30 +179,32 @@ struct DeletionRank {
 impl DeletionRank {
     /// `Less` means that this pod goes first, for the reason given.
     fn compare(&self, other: &Self) -> (Ordering, &'static str) {
-        let by_age = |own: i64, theirs: i64, younger| match bucket(own).cmp(&bucket(theirs)) {
-            Ordering::Equal if own != theirs => {
-                (self.uid.cmp(&other.uid), "about as old, so its random UID decides")
-            }
-            order => (order, younger),
-        };
-        let criteria = [
-            (self.placed.cmp(&other.placed), "it has no node"),
-            (self.running.cmp(&other.running), "it is not running yet"),
-            (self.ready_for.is_some().cmp(&other.ready_for.is_some()), "it is not Ready"),
-            (self.cost.cmp(&other.cost), "its pod-deletion-cost is lower"),
-            (other.neighbours.cmp(&self.neighbours), "its node has more of these pods"),
-            by_age(
-                self.ready_for.unwrap_or(0),
-                other.ready_for.unwrap_or(0),
-                "it became Ready more recently",
-            ),
-            (other.restarts.cmp(&self.restarts), "it has restarted more"),
-            by_age(self.age, other.age, "it is newer"),
-        ];
-        criteria
-            .into_iter()
-            .find(|(order, _)| order.is_ne())
+        self.first_difference(other)
+            .break_value()
             .unwrap_or((self.uid.cmp(&other.uid), "a full tie, so chance decides"))
+    }
+
+    fn first_difference(&self, other: &Self) -> ControlFlow<(Ordering, &'static str)> {
+        let by = |order: Ordering, reason| match order {
+            Ordering::Equal => ControlFlow::Continue(()),
+            _ => ControlFlow::Break((order, reason)),
+        };
+        let by_age = |own: i64, theirs: i64, younger| {
+            if own == theirs {
+                return ControlFlow::Continue(());
+            }
+            by(bucket(own).cmp(&bucket(theirs)), younger)?;
+            by(self.uid.cmp(&other.uid), "about as old, so its random UID decides")
+        };
+        let ready_for = |pod: &Self| pod.ready_for.unwrap_or(0);
+        by(self.placed.cmp(&other.placed), "it has no node")?;
+        by(self.running.cmp(&other.running), "it is not running yet")?;
+        by(self.ready_for.is_some().cmp(&other.ready_for.is_some()), "it is not Ready")?;
+        by(self.cost.cmp(&other.cost), "its pod-deletion-cost is lower")?;
+        by(other.neighbours.cmp(&self.neighbours), "its node has more of these pods")?;
+        by_age(ready_for(self), ready_for(other), "it became Ready more recently")?;
+        by(other.restarts.cmp(&self.restarts), "it has restarted more")?;
+        by_age(self.age, other.age, "it is newer")
     }
 }
 

@@ -81,6 +81,14 @@ impl Selector {
         self.0.is_empty()
     }
 
+    /// The keys and values that every match has.
+    pub fn required_labels(&self) -> impl Iterator<Item = (&Text, &Text)> {
+        self.0.iter().filter_map(|requirement| match &requirement.values[..] {
+            [value] if requirement.asks_for_a_value() => Some((&requirement.key, value)),
+            _ => None,
+        })
+    }
+
     /// Adds a requirement unless the same is already asked.
     pub fn require(&mut self, new: Requirement) {
         let same = |held: &Requirement| {

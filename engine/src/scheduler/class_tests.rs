@@ -1,7 +1,7 @@
 //! A plugin that reads more than it declares makes these two ways of deciding disagree: a kept
 //! plan that weighs one node of each class, and a new plan that weighs every node.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
@@ -63,10 +63,14 @@ fn pod_spec(rng: &mut Rng) -> String {
     fields.collect::<Vec<_>>().join(", ")
 }
 
-/// Each feasible node with each plugin's score.
+/// Nodes with each plugin's score.
 type ScoresByNode = BTreeMap<NodeId, Vec<(Plugin, i32)>>;
 
-fn by_class(test: &mut TestCluster, class: PodClassId) -> ScoresByNode {
+/// The feasible nodes, the scores of the nodes that were weighed, and the nodes that could win.
+fn by_class(
+    test: &mut TestCluster,
+    class: PodClassId,
+) -> (BTreeSet<NodeId>, ScoresByNode, BTreeSet<NodeId>) {
     let (plan, cycle) = test.scheduler.prepare(&test.cluster, class);
     let mut columns = Vec::new();
     cycle.weigh_classes(&test.cluster, plan, &mut |plugin, _, scores| {
@@ -75,17 +79,18 @@ fn by_class(test: &mut TestCluster, class: PodClassId) -> ScoresByNode {
             ScoreColumn::Each(scores) => (plugin, scores.to_vec()),
         });
     });
-    let mut all = ScoresByNode::new();
-    for (row, first) in cycle.feasible.iter().enumerate() {
-        let scores: Vec<_> =
-            columns.iter().map(|(plugin, scores)| (*plugin, scores[row])).collect();
-        let members = plan.class_of(*first).iter().map(|rank| plan.candidates[*rank as usize]);
-        all.extend(members.map(|node| (node, scores.clone())));
-    }
-    all
+    let in_row = |row: usize| columns.iter().map(move |(plugin, scores)| (*plugin, scores[row]));
+    let weighed =
+        cycle.feasible.iter().enumerate().map(|(row, node)| (*node, in_row(row).collect()));
+    let node_at = |rank: &u32| plan.candidates[*rank as usize];
+    (
+        cycle.feasible.iter().flat_map(|node| plan.class_of(*node)).map(node_at).collect(),
+        weighed.collect(),
+        cycle.best().flat_map(|node| plan.best_beside(node)).map(node_at).collect(),
+    )
 }
 
-fn node_by_node(test: &TestCluster, class: PodClassId) -> ScoresByNode {
+fn node_by_node(test: &TestCluster, class: PodClassId) -> (ScoresByNode, Vec<NodeId>) {
     let (plan, explanation) = Scheduler::explain_once(&test.cluster, class);
     let passing = test
         .cluster
@@ -96,7 +101,8 @@ fn node_by_node(test: &TestCluster, class: PodClassId) -> ScoresByNode {
         let pairs = explanation.scorers.iter().zip(scores);
         pairs.map(|((plugin, weight), score)| (*plugin, (score / weight) as i32)).collect()
     };
-    explanation.feasible().map(|(node, scores)| (node, unweighted(scores))).collect()
+    let scores = explanation.feasible().map(|(node, scores)| (node, unweighted(scores)));
+    (scores.collect(), explanation.best.clone())
 }
 
 #[test]
@@ -121,15 +127,14 @@ fn classes_get_the_verdicts_and_scores_of_their_nodes() {
         let classes = ["web", "web", "db"].map(|app| test.class(app, &pod_spec(rng)));
         for _ in 0..20 {
             let (class, node) = (pick(rng, &classes), rng.u32(..NODES));
-            let (kept, expected) = (by_class(&mut test, class), node_by_node(&test, class));
-            assert!(kept.keys().eq(expected.keys()), "verdicts differ with seed {seed}");
-            if kept.values().any(Vec::is_empty) {
-                // One class is not scored, which is right only if its nodes tie.
-                let first = expected.values().next();
-                assert!(expected.values().all(|scores| Some(scores) == first), "seed {seed}");
-            } else {
-                assert_eq!(kept, expected, "scores differ with seed {seed}");
-                scorers.extend(kept.into_values().take(1).flatten().map(|(plugin, _)| plugin));
+            let (feasible, weighed, winners) = by_class(&mut test, class);
+            let (expected, best) = node_by_node(&test, class);
+            assert!(feasible.iter().eq(expected.keys()), "verdicts differ with seed {seed}");
+            assert_eq!(winners, BTreeSet::from_iter(best), "winners differ with seed {seed}");
+            // A single class is not scored.
+            for (node, scores) in weighed.into_iter().filter(|(_, scores)| !scores.is_empty()) {
+                assert_eq!(scores, expected[&node], "scores differ with seed {seed}");
+                scorers.extend(scores.into_iter().map(|(plugin, _)| plugin));
             }
             match rng.u8(..6) {
                 0 => test = test.node(&format!("n{node}"), labels[node as usize], node_fields(rng)),

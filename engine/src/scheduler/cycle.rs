@@ -38,18 +38,18 @@ impl Cycle {
     /// Draws among all the nodes that have the highest total.
     pub fn decide(&mut self, cluster: &Cluster, plan: &Plan, hash: StableHash) -> Option<NodeId> {
         self.weigh_classes(cluster, plan, &mut |_, _, _| {});
-        let best: SmallVec<[_; 8]> = self.best().map(|node| plan.class_of(node)).collect();
+        let best: SmallVec<[_; 8]> = self.best().map(|node| plan.best_beside(node)).collect();
         let tied = best.iter().map(|class| class.len() as u64).sum();
         let rank =
             (tied > 0).then(|| plan.node_classes.nth_among(&best, hash.below(tied) as usize))?;
         Some(plan.candidates[rank as usize])
     }
 
-    /// Weighs the first node of each class.
+    /// Weighs one of the best nodes of each class.
     pub fn weigh_classes(&mut self, cluster: &Cluster, plan: &Plan, observe: ScoreObserver) {
         self.feasible.clear();
         self.feasible
-            .extend(plan.node_classes.first_nodes().map(|rank| plan.candidates[rank as usize]));
+            .extend(plan.node_classes.leaders().map(|rank| plan.candidates[rank as usize]));
         self.run(cluster, plan, &|node| plan.class_of(node).len(), observe);
     }
 
@@ -124,7 +124,9 @@ fn score<'a>(
         RawScores::Kept(scores) => column.extend(nodes.ids.iter().map(|node| scores[*node])),
         RawScores::AllZero => column.push(0),
     }
-    plugin.normalize(column);
+    if let Some(normalize) = plugin.normalizer() {
+        normalize(column);
+    }
     Some(match column[..] {
         [same] => ScoreColumn::Same(same),
         _ => ScoreColumn::Each(column),

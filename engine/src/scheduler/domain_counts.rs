@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::label_index::LabelIndex;
 use super::topology::Topology;
-use crate::cluster::{Cluster, NodeId, PodClass, PodClassId, PodOnNode, Table};
+use crate::cluster::{Cluster, ClusterChange, NodeId, PodClass, PodClassId, PodOnNode, Table};
 use crate::model::{Labels, PodTerm, Selector, Text};
 
 /// The pods that are counted.
@@ -25,6 +26,8 @@ pub struct DomainCounts {
     pub counts: Vec<i32>,
     pub total: i32,
     set: PodSet,
+    /// Only pods with this label can be in the set.
+    label: Option<(Text, Text)>,
 }
 
 impl PodSet {
@@ -41,6 +44,19 @@ impl PodSet {
                 class.spec.pod_terms.iter().filter(|own| *own == term).count() as i32
             }
         }
+    }
+
+    /// A label that all its pods have: of several, the one that the fewest classes have.
+    fn rarest_label(&self, cluster: &Cluster, index: &mut LabelIndex) -> Option<(Text, Text)> {
+        let selector = match self {
+            Self::Selected { selector, .. } => selector,
+            Self::Matching(terms) => &terms.first()?.selector,
+            Self::Carrying(_) => return None,
+        };
+        let labels = selector.as_ref()?.required_labels();
+        let (key, value) =
+            labels.min_by_key(|(key, value)| index.classes_with(cluster, key, value).len())?;
+        Some((key.clone(), value.clone()))
     }
 
     fn selects(&self, class: &PodClass) -> bool {
@@ -77,19 +93,50 @@ impl DomainCounts {
         set: PodSet,
         topology: Rc<Topology>,
         counted: Table<NodeId, bool>,
+        index: &mut LabelIndex,
     ) -> Self {
-        let mut counts =
-            Self { counts: vec![0; topology.names.len()], topology, counted, total: 0, set };
-        for (id, live) in cluster.classes.iter() {
-            if live.counts.present > 0 && counts.weight(cluster, id) > 0 {
-                let presences =
-                    live.members.iter().filter_map(|pod| cluster.pods[*pod].status.presence());
-                presences
-                    .filter(|presence| presence.class == id)
-                    .for_each(|presence| counts.adjust(cluster, presence, 1));
+        let (counts, label) = (vec![0; topology.names.len()], set.rarest_label(cluster, index));
+        let mut new = Self { counts, topology, counted, total: 0, set, label };
+        match new.possible_classes(cluster, index) {
+            Some(classes) => classes.iter().for_each(|id| new.count_class(cluster, *id)),
+            None => cluster.classes.iter().for_each(|(id, _)| new.count_class(cluster, id)),
+        }
+        new
+    }
+
+    /// `None` if any class may be in the set.
+    fn possible_classes<'a>(
+        &self,
+        cluster: &Cluster,
+        index: &'a mut LabelIndex,
+    ) -> Option<&'a [PodClassId]> {
+        self.label.as_ref().map(|(key, value)| index.classes_with(cluster, key, value))
+    }
+
+    fn count_class(&mut self, cluster: &Cluster, id: PodClassId) {
+        let live = &cluster.classes[id];
+        let weight = if live.counts.present > 0 { self.weight(cluster, id) } else { 0 };
+        if weight == 0 {
+            return;
+        }
+        for presence in live.members.iter().filter_map(|pod| cluster.pods[*pod].status.presence()) {
+            if presence.class == id && self.sees(presence) {
+                self.add(presence.node, weight);
             }
         }
-        counts
+    }
+
+    /// Takes in the pods that came and went.
+    pub fn follow(&mut self, cluster: &Cluster, changes: &[ClusterChange], index: &mut LabelIndex) {
+        // For a few changes, asking the selector costs less than asking the index.
+        let possible = (changes.len() > 4).then(|| self.possible_classes(cluster, index)).flatten();
+        for change in changes {
+            if let ClusterChange::Pod(presence, sign) = *change
+                && possible.is_none_or(|classes| classes.binary_search(&presence.class).is_ok())
+            {
+                self.adjust(cluster, presence, sign);
+            }
+        }
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::domain_counts::DomainCounts;
+use super::label_index::LabelIndex;
 use super::plugins::inter_pod_affinity::TermIndex;
 use super::topology::Topologies;
 use super::{NodeResult, Plan, Rejection};
@@ -26,9 +27,9 @@ pub trait PluginState {
     /// Redoes what follows from the counts, before each pod and in preemption's dry run.
     fn counts_changed(&mut self) {}
 
-    /// Whether the state is still right after a change. The plan updates the counts itself, and
+    /// Whether the state is still right after some changes. The plan updates the counts itself, and
     /// every state is made anew when a node comes, goes or is relabelled.
-    fn survives(&self, _change: ClusterChange, _cluster: &Cluster, _class: &PodClass) -> bool {
+    fn survives(&self, _changes: &[ClusterChange], _cluster: &Cluster, _class: &PodClass) -> bool {
         true
     }
 
@@ -95,9 +96,11 @@ pub trait Score: PluginState {
     /// changed, and one that reads counts is given the feasible ones.
     fn score(&self, nodes: &NodeBatch, scores: &mut Vec<i32>);
 
-    /// Brings the scores of the feasible nodes into the range from 0 to 100. One score may stand
-    /// for many equal ones, so their number must not matter.
-    fn normalize(&self, _scores: &mut [i32]) {}
+    /// Upstream's NormalizeScore: brings the scores of the feasible nodes into the range from 0 to
+    /// 100. One score may stand for many equal ones, so their number must not matter.
+    fn normalizer(&self) -> Option<fn(&mut [i32])> {
+        None
+    }
 }
 
 /// Runs when no node is feasible.
@@ -128,6 +131,7 @@ pub struct PlanInput<'a> {
 pub struct SharedIndexes {
     pub topologies: Topologies,
     pub terms: TermIndex,
+    pub labels: LabelIndex,
 }
 
 #[derive(Clone, Copy)]

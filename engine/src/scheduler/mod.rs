@@ -9,6 +9,7 @@ mod dry_run;
 mod explanation;
 mod fit_error;
 mod framework;
+mod label_index;
 mod node_classes;
 mod nominees;
 mod plan;
@@ -132,9 +133,9 @@ impl Scheduler {
         if !self.plans.contains_key(&class) {
             self.inherit_plan(cluster, class);
         }
-        let journal = &self.journal;
+        let (journal, labels) = (&self.journal, &mut self.indexes.labels);
         let is_usable =
-            self.plans.get_mut(&class).is_some_and(|plan| plan.catch_up(cluster, journal));
+            self.plans.get_mut(&class).is_some_and(|plan| plan.catch_up(cluster, journal, labels));
         if !is_usable {
             self.plans.retain(|own, plan| *own != class && !plan.is_stale(cluster, journal));
             if self.plans.len() * cluster.nodes.len().max(100) > MOST_PLAN_ROWS {

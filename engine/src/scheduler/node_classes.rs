@@ -1,5 +1,9 @@
-//! Classes of nodes that a plan cannot tell apart. A decision filters and scores one node of each.
+//! Classes of nodes that a plan treats alike. A decision filters and scores one node of each.
+//!
+//! The nodes of a class may differ in their *own score*: the weighted sum of the scores that
+//! depend on no other node. Only those with the highest can win.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -11,6 +15,7 @@ pub struct NodeClasses {
     by_key: FxHashMap<Rc<[i32]>, u32>,
     empty_classes: Vec<u32>,
     class_of: Vec<Option<u32>>,
+    own_scores: Vec<i64>,
 }
 
 #[derive(Default)]
@@ -18,33 +23,62 @@ struct NodeClass {
     key: Rc<[i32]>,
     /// Ascending.
     ranks: Vec<u32>,
+    /// Found on demand, and then kept up to date for as long as any of them is left.
+    best: OnceCell<BestNodes>,
+}
+
+struct BestNodes {
+    own_score: i64,
+    /// Ascending.
+    ranks: Vec<u32>,
 }
 
 impl NodeClasses {
     pub fn among(nodes: usize) -> Self {
-        Self { class_of: vec![None; nodes], ..Self::default() }
+        Self { class_of: vec![None; nodes], own_scores: vec![0; nodes], ..Self::default() }
     }
 
-    /// `key` is all that filters and scores read of the node, or `None` if it is ruled out.
-    pub fn assign(&mut self, rank: u32, key: Option<&[i32]>) {
-        let old = self.class_of[rank as usize];
-        if old.map(|old| &*self.classes[old as usize].key) == key {
+    /// Takes the node's key and its own score, or `None` if it is ruled out. The key is all else
+    /// that filters and scores read of it.
+    pub fn assign(&mut self, rank: u32, new: Option<(&[i32], i64)>) {
+        let (old, old_score) = (self.class_of[rank as usize], self.own_scores[rank as usize]);
+        let held = old.map(|old| (&*self.classes[old as usize].key, old_score));
+        if held == new {
             return;
         }
+        let stays = held.map(|(key, _)| key) == new.map(|(key, _)| key);
         if let Some(old) = old {
-            let class = &mut self.classes[old as usize];
-            class.ranks.remove(below(&class.ranks, rank));
-            if class.ranks.is_empty() {
-                self.by_key.remove(&class.key);
-                self.empty_classes.push(old);
-            }
+            self.classes[old as usize].withdraw(rank, old_score);
         }
-        self.class_of[rank as usize] = key.map(|key| {
-            let new = self.by_key.get(key).copied().unwrap_or_else(|| self.open(key));
-            let ranks = &mut self.classes[new as usize].ranks;
-            ranks.insert(below(ranks, rank), rank);
-            new
-        });
+        if !stays {
+            old.into_iter().for_each(|old| self.leave(old, rank));
+            self.class_of[rank as usize] = new.map(|(key, _)| self.join(key, rank));
+        }
+        if let Some((class, (_, own_score))) = self.class_of[rank as usize].zip(new) {
+            self.own_scores[rank as usize] = own_score;
+            self.classes[class as usize].offer(rank, own_score);
+        }
+    }
+
+    /// Before many nodes change, since finding the best anew then costs less than following them.
+    pub fn forget_best(&mut self) {
+        self.classes.iter_mut().for_each(|class| drop(class.best.take()));
+    }
+
+    fn leave(&mut self, index: u32, rank: u32) {
+        let class = &mut self.classes[index as usize];
+        class.ranks.remove(below(&class.ranks, rank));
+        if class.ranks.is_empty() {
+            self.by_key.remove(&class.key);
+            self.empty_classes.push(index);
+        }
+    }
+
+    fn join(&mut self, key: &[i32], rank: u32) -> u32 {
+        let index = self.by_key.get(key).copied().unwrap_or_else(|| self.open(key));
+        let ranks = &mut self.classes[index as usize].ranks;
+        ranks.insert(below(ranks, rank), rank);
+        index
     }
 
     fn open(&mut self, key: &[i32]) -> u32 {
@@ -58,9 +92,10 @@ impl NodeClasses {
         index
     }
 
-    /// The first node of each class.
-    pub fn first_nodes(&self) -> impl Iterator<Item = u32> {
-        self.classes.iter().filter_map(|class| class.ranks.first().copied())
+    /// One of the best nodes of each class.
+    pub fn leaders(&self) -> impl Iterator<Item = u32> {
+        let classes = self.classes.iter().filter(|class| !class.ranks.is_empty());
+        classes.map(|class| class.best(&self.own_scores)[0])
     }
 
     /// The node's class, itself included.
@@ -68,18 +103,54 @@ impl NodeClasses {
         self.class_of[rank as usize].map_or(&[], |class| &self.classes[class as usize].ranks)
     }
 
-    /// The node that has `index` others before it in these classes together.
-    pub fn nth_among(&self, classes: &[&[u32]], index: usize) -> u32 {
-        if let [only] = classes {
+    /// The nodes with the highest own score in the node's class.
+    pub fn best_beside(&self, rank: u32) -> &[u32] {
+        let class = self.class_of[rank as usize].map(|class| &self.classes[class as usize]);
+        class.map_or(&[], |class| class.best(&self.own_scores))
+    }
+
+    /// The node that has `index` others before it in these lists together.
+    pub fn nth_among(&self, lists: &[&[u32]], index: usize) -> u32 {
+        if let [only] = lists {
             return only[index];
         }
         let (mut low, mut high) = (0, self.class_of.len() as u32);
         while high - low > 1 {
             let middle = low.midpoint(high);
-            let before: usize = classes.iter().map(|ranks| below(ranks, middle)).sum();
+            let before: usize = lists.iter().map(|ranks| below(ranks, middle)).sum();
             (low, high) = if before <= index { (middle, high) } else { (low, middle) };
         }
         low
+    }
+}
+
+impl NodeClass {
+    fn best(&self, own_scores: &[i64]) -> &[u32] {
+        let find = || {
+            let score_of = |rank: &u32| own_scores[*rank as usize];
+            let own_score = self.ranks.iter().map(score_of).max().unwrap_or(0);
+            let ranks = self.ranks.iter().filter(|rank| score_of(rank) == own_score);
+            BestNodes { own_score, ranks: ranks.copied().collect() }
+        };
+        &self.best.get_or_init(find).ranks
+    }
+
+    fn withdraw(&mut self, rank: u32, own_score: i64) {
+        if let Some(best) = self.best.get_mut().filter(|best| best.own_score == own_score) {
+            best.ranks.remove(below(&best.ranks, rank));
+            if best.ranks.is_empty() {
+                self.best.take();
+            }
+        }
+    }
+
+    fn offer(&mut self, rank: u32, own_score: i64) {
+        if let Some(best) = self.best.get_mut().filter(|best| best.own_score <= own_score) {
+            if std::mem::replace(&mut best.own_score, own_score) < own_score {
+                best.ranks.clear();
+            }
+            best.ranks.insert(below(&best.ranks, rank), rank);
+        }
     }
 }
 

@@ -6,11 +6,15 @@ use smallvec::SmallVec;
 
 use super::Rejection;
 use super::framework::{NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
+use super::label_index::LabelIndex;
 use super::node_classes::NodeClasses;
 use super::plugins::PluginStates;
 use super::preemption::Prospects;
 use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId, Table};
 use crate::model::{Node, Plugin, PodSpec, Profile};
+
+/// When more nodes than this change at once, the best of each class are found anew.
+const MANY_NODES: usize = 32;
 
 pub struct Plan {
     pub class: Rc<PodClass>,
@@ -41,6 +45,8 @@ pub(super) struct Scorer {
     pub plugin: Plugin,
     pub weight: i64,
     pub raw: RawScores,
+    /// A node's score is then measured against the others'.
+    is_normalised: bool,
 }
 
 /// A plugin's scores before they are normalised.
@@ -73,7 +79,12 @@ impl Plan {
         let scorers = profile.scorers.iter().map(|&(plugin, weight)| {
             let is_kept = reads_own_node[plugin as usize];
             let raw = if is_kept { RawScores::AllZero } else { RawScores::NotKept };
-            Scorer { plugin, weight, raw }
+            Scorer {
+                plugin,
+                weight,
+                raw,
+                is_normalised: plugins.scorer(plugin).normalizer().is_some(),
+            }
         });
         let enabled = Plugin::ALL.iter().filter(|plugin| profile.filters.contains(plugin));
         let filters = enabled.map(|plugin| plugins.filter(*plugin));
@@ -128,30 +139,27 @@ impl Plan {
     }
 
     /// Returns false if the plan has to be made anew.
-    pub(super) fn catch_up(&mut self, cluster: &Cluster, journal: &[ClusterChange]) -> bool {
+    pub(super) fn catch_up(
+        &mut self,
+        cluster: &Cluster,
+        journal: &[ClusterChange],
+        labels: &mut LabelIndex,
+    ) -> bool {
         if self.is_stale(cluster, journal) {
             return false;
         }
         let changes = &journal[std::mem::replace(&mut self.seen, journal.len())..];
-        let mut changed = SmallVec::<[NodeId; 4]>::new();
-        for state in self.plugins.all() {
-            if !changes.iter().all(|change| state.survives(*change, cluster, &self.class)) {
-                return false;
-            }
+        if changes.is_empty() {
+            return true;
         }
-        let mut counts = self.plugins.domain_counts();
-        for change in changes {
-            match *change {
-                ClusterChange::Pod(presence, sign) => {
-                    counts.iter_mut().for_each(|counts| counts.adjust(cluster, presence, sign));
-                    changed.push(presence.node);
-                }
-                ClusterChange::Node(node) => changed.push(node),
-                ClusterChange::Claim => {}
-                ClusterChange::Topology => return false,
-            }
+        if !self.plugins.all().iter().all(|state| state.survives(changes, cluster, &self.class)) {
+            return false;
         }
-        drop(counts);
+        for counts in self.plugins.domain_counts() {
+            counts.follow(cluster, changes, labels);
+        }
+        let mut changed: SmallVec<[NodeId; 4]> =
+            changes.iter().filter_map(ClusterChange::node).collect();
         changed.dedup();
         changed.retain(|node| self.ranks[*node].is_some());
         self.classify(cluster, &changed);
@@ -176,6 +184,11 @@ impl Plan {
         self.ranks[node].map_or(&[], |rank| self.node_classes.of(rank))
     }
 
+    /// The ranks of the nodes that could win for this node's class.
+    pub(super) fn best_beside(&self, node: NodeId) -> &[u32] {
+        self.ranks[node].map_or(&[], |rank| self.node_classes.best_beside(rank))
+    }
+
     /// Puts these candidates in classes, by all that the plugins declare that they read.
     pub(super) fn classify(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
         if let Some(prospects) = &mut self.prospects {
@@ -191,6 +204,9 @@ impl Plan {
         if self.candidates.len() > 1 {
             self.keep_scores(&NodeBatch { cluster, ids: &passing, class_size: &|_| 1 });
         }
+        if nodes.len() > MANY_NODES {
+            self.node_classes.forget_best();
+        }
         let counts = self.plugins.domain_counts();
         let mut passing = passing.iter().peekable();
         let mut key = SmallVec::<[i32; 24]>::new();
@@ -201,12 +217,16 @@ impl Plan {
                 continue;
             }
             key.clear();
-            key.extend(self.scorers.iter().map(|scorer| match &scorer.raw {
-                RawScores::Kept(scores) => scores[node],
-                RawScores::AllZero | RawScores::NotKept => 0,
-            }));
+            let mut own_score = 0;
+            for Scorer { weight, raw, is_normalised, .. } in &self.scorers {
+                let score = if let RawScores::Kept(scores) = raw { scores[node] } else { 0 };
+                match is_normalised {
+                    true => key.push(score),
+                    false => own_score += weight * i64::from(score),
+                }
+            }
             counts.iter().for_each(|counts| key.extend(counts.class_key(node)));
-            self.node_classes.assign(rank, Some(&key));
+            self.node_classes.assign(rank, Some((&key, own_score)));
         }
     }
 

@@ -9,6 +9,7 @@ mod nodes;
 mod pods;
 mod revisions;
 mod timers;
+mod watches;
 
 pub use admission::spec_key;
 pub use eviction::EvictionRefusal;
@@ -47,6 +48,7 @@ pub struct Context {
     /// Node names by pin name.
     pins: BTreeMap<String, Text>,
     registry: pods::PodRegistry,
+    watches: watches::PodWatches,
     pub(super) fleet: fleet::FleetState,
     pub(super) admission: admission::AdmissionState,
     /// The pods with the condition DisruptionTarget, of the Jobs that ask for it.
@@ -88,6 +90,7 @@ impl Context {
             kueue: self.kueue.clone(),
             pins: BTreeMap::new(),
             registry: self.registry.clone(),
+            watches: self.watches.clone(),
             fleet: self.fleet.clone(),
             admission: self.admission.clone(),
             disruption_targets: self.disruption_targets.clone(),
@@ -100,6 +103,7 @@ impl Context {
             self.queue.notice(change);
         });
         self.kueue.notice(&self.cluster, &event);
+        self.watches.note(&self.cluster, &event);
         self.review_refusals(&event);
         self.events.push(event);
     }

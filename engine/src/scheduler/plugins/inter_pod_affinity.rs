@@ -6,8 +6,9 @@ use crate::cluster::{Cluster, NodeId, PodClass};
 use crate::model::{Plugin, PodTerm, Selector, TermRole};
 use crate::scheduler::domain_counts::{DomainCounts, PodSet, incoming_term_matches, term_matches};
 use crate::scheduler::framework::{
-    Filter, NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score,
+    Filter, NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score, SharedIndexes,
 };
+use crate::scheduler::label_index::LabelIndex;
 use crate::scheduler::rejection::{Reason, Rejection};
 use crate::scheduler::topology::Topologies;
 
@@ -79,10 +80,11 @@ fn count_pods(
     set: PodSet,
     term: &PodTerm,
     topologies: &mut Topologies,
+    labels: &mut LabelIndex,
 ) -> DomainCounts {
     let topology = topologies.of_key(cluster, &term.key);
     let counted = topology.has_key.clone();
-    DomainCounts::new(cluster, set, topology, counted)
+    DomainCounts::new(cluster, set, topology, counted, labels)
 }
 
 /// A node without the key is near no pod.
@@ -94,7 +96,7 @@ fn near(counts: &DomainCounts, node: NodeId) -> i32 {
 impl PluginState for InterPodAffinity {
     fn new(input: &mut PlanInput) -> Self {
         let (cluster, class, profile) = (input.cluster, input.class, input.profile);
-        let topologies = &mut input.indexes.topologies;
+        let SharedIndexes { topologies, labels, .. } = input.indexes;
         let terms = &class.spec.pod_terms;
         let required: Vec<_> =
             terms.iter().filter(|term| term.role == TermRole::RequiredAffinity).cloned().collect();
@@ -108,7 +110,7 @@ impl PluginState for InterPodAffinity {
             } else {
                 vec![term.clone()]
             };
-            let counts = count_pods(cluster, PodSet::Matching(matched), term, topologies);
+            let counts = count_pods(cluster, PodSet::Matching(matched), term, topologies, labels);
             match term.role {
                 TermRole::RequiredAffinity => plugin.wanted.push(counts),
                 TermRole::RequiredAntiAffinity => plugin.avoided.push(counts),
@@ -130,11 +132,11 @@ impl PluginState for InterPodAffinity {
     /// Starts counting the pods whose terms, new to the index, match this one.
     fn pre_filter(&mut self, input: &mut PlanInput) {
         let (cluster, class) = (input.cluster, input.class);
-        let (index, topologies) = (&input.indexes.terms, &mut input.indexes.topologies);
+        let SharedIndexes { terms: index, topologies, labels } = input.indexes;
         let new = &index.terms[std::mem::replace(&mut self.terms_seen, index.terms.len())..];
         for term in new.iter().filter(|term| term_matches(cluster, term, class)) {
             let mut carriers =
-                || count_pods(cluster, PodSet::Carrying(term.clone()), term, topologies);
+                || count_pods(cluster, PodSet::Carrying(term.clone()), term, topologies, labels);
             match (term.role, self.hard_weight) {
                 (TermRole::RequiredAntiAffinity, _) => self.avoiding.push(carriers()),
                 (TermRole::RequiredAffinity, Some(weight @ 1..))

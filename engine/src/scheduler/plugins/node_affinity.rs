@@ -102,8 +102,8 @@ impl Score for NodeAffinityPlugin {
         scores.extend(nodes.iter().map(|info| sum(info.node)));
     }
 
-    fn normalize(&self, scores: &mut [i32]) {
-        scale_to_highest(scores);
+    fn normalizer(&self) -> Option<fn(&mut [i32])> {
+        Some(scale_to_highest)
     }
 }
 

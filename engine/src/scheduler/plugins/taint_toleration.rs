@@ -58,9 +58,11 @@ impl Score for TaintToleration {
         }));
     }
 
-    fn normalize(&self, scores: &mut [i32]) {
-        scale_to_highest(scores);
-        scores.iter_mut().for_each(|score| *score = 100 - *score);
+    fn normalizer(&self) -> Option<fn(&mut [i32])> {
+        Some(|scores| {
+            scale_to_highest(scores);
+            scores.iter_mut().for_each(|score| *score = 100 - *score);
+        })
     }
 }
 

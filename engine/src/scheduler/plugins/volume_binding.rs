@@ -56,8 +56,8 @@ impl PluginState for VolumeBinding {
         Reads::OwnNode
     }
 
-    fn survives(&self, change: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
-        !matches!(change, ClusterChange::Claim) || *self == Self::of(cluster, class)
+    fn survives(&self, changes: &[ClusterChange], cluster: &Cluster, class: &PodClass) -> bool {
+        !changes.iter().any(ClusterChange::is_of_claim) || *self == Self::of(cluster, class)
     }
 
     fn suits(&self, sibling: &PodClass, input: &PlanInput) -> bool {

@@ -58,7 +58,7 @@ impl PluginState for NodeVolumeLimits {
         Reads::OwnNode
     }
 
-    fn survives(&self, _: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
+    fn survives(&self, _: &[ClusterChange], cluster: &Cluster, class: &PodClass) -> bool {
         self.wanted == wanted_volumes(cluster, class)
     }
 

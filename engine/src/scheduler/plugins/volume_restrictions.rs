@@ -42,7 +42,7 @@ impl PluginState for VolumeRestrictions {
         Reads::OwnNode
     }
 
-    fn survives(&self, _: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
+    fn survives(&self, _: &[ClusterChange], cluster: &Cluster, class: &PodClass) -> bool {
         *self == Self::of(cluster, class)
     }
 

@@ -40,8 +40,9 @@ impl PluginState for VolumeZone {
         Reads::OwnNode
     }
 
-    fn survives(&self, change: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
-        !matches!(change, ClusterChange::Claim) || self.labels == volume_labels(cluster, class)
+    fn survives(&self, changes: &[ClusterChange], cluster: &Cluster, class: &PodClass) -> bool {
+        !changes.iter().any(ClusterChange::is_of_claim)
+            || self.labels == volume_labels(cluster, class)
     }
 
     fn suits(&self, sibling: &PodClass, input: &PlanInput) -> bool {

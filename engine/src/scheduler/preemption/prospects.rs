@@ -28,7 +28,7 @@ impl Prospects {
         for node in std::mem::take(&mut kept.changed) {
             kept.classify(cluster, plan, node);
         }
-        let open = kept.classes.first_nodes().filter(|rank| {
+        let open = kept.classes.leaders().filter(|rank| {
             kept.moves_counts[*rank as usize]
                 || plan.passes_count_filters(cluster, plan.candidates[*rank as usize])
         });
@@ -48,6 +48,6 @@ impl Prospects {
         let mut key = SmallVec::<[i32; 16]>::from_elem(moves_counts.into(), 1);
         plan.plugins.domain_counts().iter().for_each(|counts| key.extend(counts.class_key(node)));
         self.moves_counts[rank as usize] = moves_counts;
-        self.classes.assign(rank, Some(&key));
+        self.classes.assign(rank, Some((&key, 0)));
     }
 }

@@ -8,8 +8,7 @@ pub use filtering::{MISSING_LABEL, SKEW};
 use crate::cluster::{Cluster, ClusterChange, NodeId, PodClass, Table};
 use crate::model::{Node, PodSpec, Profile, Selector, Text, TopologySpreadConstraint, keys};
 use crate::scheduler::domain_counts::{DomainCounts, PodSet};
-use crate::scheduler::framework::{PlanInput, PluginState, Reads};
-use crate::scheduler::topology::Topologies;
+use crate::scheduler::framework::{PlanInput, PluginState, Reads, SharedIndexes};
 
 /// Mirrors `podtopologyspread.PodTopologySpread.PreFilter`, `Filter`, `PreScore` and `Score`.
 pub struct PodTopologySpread {
@@ -77,7 +76,6 @@ fn default_constraints(
 impl PluginState for PodTopologySpread {
     fn new(input: &mut PlanInput) -> Self {
         let (cluster, class, profile) = (input.cluster, input.class, input.profile);
-        let topologies = &mut input.indexes.topologies;
         let is_own = !class.spec.spread.is_empty();
         let constraints = if is_own {
             class.spec.spread.clone()
@@ -90,8 +88,13 @@ impl PluginState for PodTopologySpread {
             let peers =
                 constraints.iter().filter(|peer| needs_all_keys && peer.hard == constraint.hard);
             let needed_keys: Vec<_> = peers.map(|peer| peer.key.clone()).collect();
-            let constraint =
-                SpreadConstraint::new(cluster, class, constraint.clone(), needed_keys, topologies);
+            let constraint = SpreadConstraint::new(
+                cluster,
+                class,
+                constraint.clone(),
+                needed_keys,
+                input.indexes,
+            );
             let group = if constraint.spec.hard { &mut plugin.hard } else { &mut plugin.soft };
             group.push(SpreadConstraint { position: is_own.then_some(position), ..constraint });
         }
@@ -116,11 +119,13 @@ impl PluginState for PodTopologySpread {
     }
 
     /// A node whose taints changed must be as eligible as it was.
-    fn survives(&self, change: ClusterChange, cluster: &Cluster, class: &PodClass) -> bool {
-        let ClusterChange::Node(node) = change else { return true };
-        self.constraints().all(|constraint| {
-            constraint.domain_counts.counted[node]
-                == constraint.exclusion(&class.spec, &cluster.nodes[node].node).is_none()
+    fn survives(&self, changes: &[ClusterChange], cluster: &Cluster, class: &PodClass) -> bool {
+        changes.iter().all(|change| {
+            let ClusterChange::Node(node) = *change else { return true };
+            self.constraints().all(|constraint| {
+                constraint.domain_counts.counted[node]
+                    == constraint.exclusion(&class.spec, &cluster.nodes[node].node).is_none()
+            })
         })
     }
 
@@ -172,7 +177,7 @@ impl SpreadConstraint {
         class: &PodClass,
         mut constraint: TopologySpreadConstraint,
         needed_keys: Vec<Text>,
-        topologies: &mut Topologies,
+        SharedIndexes { topologies, labels, .. }: &mut SharedIndexes,
     ) -> Self {
         constraint.narrow_to(&class.labels);
         let topology = match is_per_node(&constraint) {
@@ -195,7 +200,7 @@ impl SpreadConstraint {
                 .zip(is_domain)
                 .filter_map(|(domain, exists)| exists.then_some(domain))
                 .collect(),
-            domain_counts: DomainCounts::new(cluster, set, topology, counted),
+            domain_counts: DomainCounts::new(cluster, set, topology, counted, labels),
             incoming: constraint
                 .selector
                 .as_ref()

@@ -1,14 +1,22 @@
 //! One pod on each node that can have it.
 
+mod nodes;
+
+use std::collections::BTreeMap;
+
 use super::{Context, Controller, Notification};
-use crate::cluster::{Cluster, NodeId, PodId, Table, WorkloadId};
+use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
 use crate::model::{
     Effect, Kind, NodeTerm, Operator, PodSpec, Requirement, Selector, Strategy, Toleration, keys,
 };
+use nodes::{DaemonNode, DaemonNodes};
 
 /// Mirrors `DaemonSetsController.syncDaemonSet`.
-#[derive(Clone)]
-pub struct DaemonSetController;
+#[derive(Clone, Default)]
+pub struct DaemonSetController {
+    /// Dropped when a node comes or goes.
+    nodes: BTreeMap<WorkloadId, DaemonNodes>,
+}
 
 impl Controller for DaemonSetController {
     fn manages(&self, kind: Kind) -> bool {
@@ -16,9 +24,16 @@ impl Controller for DaemonSetController {
     }
 
     fn on_notification(&mut self, context: &mut Context, notification: &Notification) {
-        if matches!(notification, Notification::NodeSet { .. } | Notification::NodeDeleted(_))
-            && context.may_delete()
-        {
+        match *notification {
+            Notification::NodeSet { node, old: Some(_) } => {
+                self.nodes.values_mut().for_each(|set| set.node_changed(&context.cluster, node));
+            }
+            Notification::NodeSet { old: None, .. } | Notification::NodeDeleted(_) => {
+                self.nodes.clear();
+            }
+            _ => return,
+        }
+        if context.may_delete() {
             let sets =
                 context.cluster.workloads.iter().filter(|(_, live)| self.manages(live.spec.kind));
             context.dirty.extend(sets.map(|(id, _)| id));
@@ -27,57 +42,24 @@ impl Controller for DaemonSetController {
 
     fn sync(&mut self, context: &mut Context, id: WorkloadId) {
         let revision = context.roll_to_template(id);
-        let (cluster, live) = (&context.cluster, &context.cluster.workloads[id]);
-        let (template, update) = (live.spec.template.clone(), live.spec.update);
-        let mut spec = (*template.spec).clone();
-        add_tolerations(&mut spec);
-        let belongs = |node: NodeId| {
-            let node = &cluster.nodes[node].node;
-            spec.selects(node) && template.node.as_ref().is_none_or(|name| *name == node.name)
-        };
-        // A new NoSchedule taint keeps new pods away but leaves a running one.
-        let may_stay = |node: NodeId| {
-            let mut evicting = cluster.nodes[node]
-                .node
-                .taints
-                .iter()
-                .filter(|taint| taint.effect == Effect::NoExecute);
-            belongs(node) && evicting.all(|taint| taint.is_tolerated_by(&spec.tolerations))
-        };
-        let (mut occupants, mut misplaced) =
-            (Table::filled(cluster.nodes.len(), Occupants::default()), Vec::new());
+        let update = context.cluster.workloads[id].spec.update;
         let surges = update.strategy == Strategy::RollingUpdate && !update.max_surge.is_zero();
-        for &pod in live.pods.iter().filter(|pod| !cluster.pods[**pod].status.gone) {
-            let status = cluster.pods[pod].status;
-            match cluster.daemon_node(pod) {
-                Some(node) if !cluster.nodes[node].exists => {}
-                // With a surge, a terminating pod does not keep its successor waiting.
-                Some(_) if status.terminating && surges => {}
-                Some(node) if status.terminating => occupants[node].has_terminating = true,
-                Some(node) if may_stay(node) && status.is_active() => {
-                    let Occupants { old, new, .. } = &mut occupants[node];
-                    let is_new = cluster.pods[pod].facts.revision == Some(revision);
-                    match if is_new { new } else { old } {
-                        Some(_) => misplaced.push(pod),
-                        free => *free = Some(pod),
-                    }
-                }
-                _ => misplaced.push(pod),
-            }
-        }
-        let is_open = |node: &NodeId| {
-            belongs(*node) && cluster.nodes[*node].node.barring_taint(&spec.tolerations).is_none()
-        };
-        let wanted: Vec<_> = cluster.node_order.iter().copied().filter(is_open).collect();
+        let mut known = DaemonNodes::update(self.nodes.remove(&id), context, id, revision);
+        let cluster = &context.cluster;
         let limit = if surges { update.max_surge } else { update.max_unavailable };
-        let limit = limit.rounded_up(wanted.len() as u32).max(1) as usize;
+        let limit = limit.rounded_up(known.wanted.len() as u32).max(1) as usize;
+        let (nodes, misplaced) = known.to_examine(cluster, surges, limit);
+        self.nodes.insert(id, known);
         let (replaced, surged) = match surges {
-            true => surge(cluster, &occupants, &wanted, limit),
-            false => (replaced_in_place(cluster, &occupants, &wanted, limit), Vec::new()),
+            true => surge(cluster, &nodes, limit),
+            false => (replaced_in_place(cluster, &nodes, limit), Vec::new()),
         };
 
-        let mut targets = wanted;
-        targets.retain(|node| occupants[*node] == Occupants::default());
+        let mut targets: Vec<_> = nodes
+            .iter()
+            .filter(|node| node.is_wanted && node.is_vacant())
+            .map(|it| it.id)
+            .collect();
         let why = match surged.is_empty() {
             true => {
                 "A DaemonSet makes a pod for each node that lacks one, tied to that node by affinity."
@@ -119,14 +101,6 @@ impl Controller for DaemonSetController {
     }
 }
 
-/// A DaemonSet's pods on one node.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Occupants {
-    old: Option<PodId>,
-    new: Option<PodId>,
-    has_terminating: bool,
-}
-
 fn is_available(cluster: &Cluster, pod: PodId) -> bool {
     cluster.pods[pod].status.available
 }
@@ -134,42 +108,32 @@ fn is_available(cluster: &Cluster, pod: PodId) -> bool {
 /// The old pods to delete now, without a surge.
 fn replaced_in_place(
     cluster: &Cluster,
-    occupants: &Table<NodeId, Occupants>,
-    wanted: &[NodeId],
+    nodes: &[DaemonNode],
     max_unavailable: usize,
 ) -> Vec<PodId> {
-    let is_served = |node: &&NodeId| {
-        let Occupants { old, new, .. } = occupants[**node];
-        old.into_iter().chain(new).any(|pod| is_available(cluster, pod))
+    let is_served = |node: &DaemonNode| {
+        node.old.into_iter().chain(node.new).any(|pod| is_available(cluster, pod))
     };
-    let unavailable = wanted.len() - wanted.iter().filter(is_served).count();
-    let outdated = cluster.node_order.iter().filter_map(|node| occupants[*node].old);
+    let unavailable = nodes.iter().filter(|node| node.is_wanted && !is_served(node)).count();
     let (serving, mut replaced): (Vec<_>, Vec<_>) =
-        outdated.partition(|pod| is_available(cluster, *pod));
+        nodes.iter().filter_map(|node| node.old).partition(|pod| is_available(cluster, *pod));
     replaced.extend(serving.into_iter().take(max_unavailable.saturating_sub(unavailable)));
     replaced
 }
 
 /// The old pods to delete now, and the nodes that get a new pod beside their old one.
-fn surge(
-    cluster: &Cluster,
-    occupants: &Table<NodeId, Occupants>,
-    wanted: &[NodeId],
-    max_surge: usize,
-) -> (Vec<PodId>, Vec<NodeId>) {
+fn surge(cluster: &Cluster, nodes: &[DaemonNode], max_surge: usize) -> (Vec<PodId>, Vec<NodeId>) {
     let (mut replaced, mut surging) = (Vec::new(), 0);
-    for node in &cluster.node_order {
-        if let Occupants { old: Some(old), new: Some(new), .. } = occupants[*node] {
-            match is_available(cluster, new) || !cluster.pods[old].status.is_ready() {
-                true => replaced.push(old),
-                false => surging += 1,
-            }
+    for (old, new) in nodes.iter().filter_map(|node| node.old.zip(node.new)) {
+        match is_available(cluster, new) || !cluster.pods[old].status.is_ready() {
+            true => replaced.push(old),
+            false => surging += 1,
         }
     }
-    let waiting = wanted.iter().filter(|node| occupants[**node].new.is_none());
+    let waiting = nodes.iter().filter(|node| node.is_wanted && node.new.is_none());
     // A node whose old pod does not serve is not counted against the limit.
     let (serving, mut surged): (Vec<_>, Vec<_>) = waiting
-        .filter_map(|node| Some((*node, occupants[*node].old?)))
+        .filter_map(|node| Some((node.id, node.old?)))
         .partition(|(_, old)| is_available(cluster, *old));
     surged.extend(serving.into_iter().take(max_surge.saturating_sub(surging)));
     (replaced, surged.into_iter().map(|(node, _)| node).collect())

@@ -1,12 +1,15 @@
 //! Pods with fixed names, made and replaced in order.
 
+mod ordinals;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Context, Controller, RunPhase};
-use crate::cluster::{Cluster, PodId, RevisionId, Status, WorkloadId};
+use crate::cluster::{PodId, RevisionId, Status, WorkloadId};
 use crate::model::{
     ClaimTemplate, Kind, KindSpec, Namespaced, StatefulSetSpec, Strategy, Workload, keys,
 };
+use ordinals::Ordinals;
 
 /// Mirrors `defaultStatefulSetControl.updateStatefulSet`.
 #[derive(Clone, Default)]
@@ -15,6 +18,7 @@ pub struct StatefulSetController {
     settled: BTreeMap<WorkloadId, RevisionId>,
     /// The ordinals that a scale-down is removing, and whose claims go with their pods.
     condemned: BTreeMap<WorkloadId, BTreeSet<u32>>,
+    ordinals: BTreeMap<WorkloadId, Ordinals>,
 }
 
 impl Controller for StatefulSetController {
@@ -27,22 +31,23 @@ impl Controller for StatefulSetController {
         let live = &context.cluster.workloads[id];
         let spec = live.spec.clone();
         let KindSpec::StatefulSet(set) = spec.kind_spec else { return };
-        let pods = Ordinals::of(&context.cluster, &live.pods);
-        let mut revisions =
-            pods.0.iter().filter_map(|(_, pod)| context.cluster.pods[*pod].facts.revision);
-        let outdated = revisions.find(|revision| *revision != update);
+        let is_all_ready = live.counts.ready == spec.replicas;
+        let wanted = set.first_ordinal..set.first_ordinal.saturating_add(spec.replicas);
+        let pods = Ordinals::update(self.ordinals.remove(&id), context, id, wanted, update);
+        let outdated = pods.outdated().find_map(|pod| context.cluster.pods[pod].facts.revision);
         let settled = self.settled.entry(id).or_insert(outdated.unwrap_or(update));
-        if outdated.is_none() && live.counts.ready == spec.replicas {
+        if outdated.is_none() && is_all_ready {
             *settled = update;
         }
         let settled = *settled;
-        self.delete_scaled_claims(context, id, &spec, set, &pods);
+        self.delete_scaled_claims(context, id, &spec, &pods);
         if fill_ordinals(context, id, &spec, set, &pods, [settled, update])
             && context.may_delete()
-            && drop_surplus(context, id, &spec, set, &pods)
+            && drop_surplus(context, id, set, &pods)
         {
             replace_outdated(context, id, &spec, set, &pods, update);
         }
+        self.ordinals.insert(id, pods);
     }
 }
 
@@ -53,14 +58,12 @@ impl StatefulSetController {
         context: &mut Context,
         id: WorkloadId,
         spec: &Workload,
-        set: StatefulSetSpec,
         pods: &Ordinals,
     ) {
         if !spec.claim_templates.iter().any(|template| template.is_deleted_when_scaled) {
             return drop(self.condemned.remove(&id));
         }
-        let ordinals = pods.0.iter().map(|(ordinal, _)| *ordinal);
-        let surplus = ordinals.filter(|ordinal| !is_wanted(spec, set, *ordinal)).collect();
+        let surplus = pods.surplus().map(|(ordinal, _)| ordinal).collect();
         let earlier = self.condemned.insert(id, surplus).unwrap_or_default();
         for ordinal in earlier.into_iter().filter(|ordinal| pods.get(*ordinal).is_none()) {
             for template in &spec.claim_templates {
@@ -74,46 +77,8 @@ pub(super) fn claim_key(set: &Workload, template: &ClaimTemplate, ordinal: u32) 
     (set.namespace.clone(), format!("{}-{}-{ordinal}", template.name, set.name).into())
 }
 
-fn is_wanted(spec: &Workload, set: StatefulSetSpec, ordinal: u32) -> bool {
-    ordinal.checked_sub(set.first_ordinal).is_some_and(|index| index < spec.replicas)
-}
-
-/// A set's pods by their ordinals, ascending.
-struct Ordinals(Vec<(u32, PodId)>);
-
-impl Ordinals {
-    fn of(cluster: &Cluster, pods: &[PodId]) -> Self {
-        let mut present = Vec::with_capacity(pods.len());
-        for &id in pods {
-            let pod = &cluster.pods[id];
-            if !pod.status.gone {
-                present.push((pod.facts.number, id));
-            }
-        }
-        if !present.is_sorted_by(|one, next| one.0 < next.0) {
-            // Of two adopted pods with one number, the later stands.
-            present.reverse();
-            present.sort_by_key(|(ordinal, _)| *ordinal);
-            present.dedup_by_key(|(ordinal, _)| *ordinal);
-        }
-        Self(present)
-    }
-
-    fn get(&self, ordinal: u32) -> Option<PodId> {
-        // Without gaps, it is as far from the first as its ordinal says.
-        let guess = self.0.get(ordinal.checked_sub(self.0.first()?.0)? as usize);
-        let search = || self.0.get(self.0.partition_point(|(own, _)| *own < ordinal));
-        let found = guess.filter(|(own, _)| *own == ordinal).or_else(search)?;
-        (found.0 == ordinal).then_some(found.1)
-    }
-}
-
 fn status(context: &Context, pod: PodId) -> Status {
     context.cluster.pods[pod].status
-}
-
-fn is_serving(context: &Context, pod: PodId) -> bool {
-    status(context, pod).is_active() && status(context, pod).available
 }
 
 /// Returns whether the controller may go on to deletions.
@@ -126,7 +91,7 @@ fn fill_ordinals(
     [settled, update]: [RevisionId; 2],
 ) -> bool {
     let (mut created, mut blocked) = (Vec::new(), false);
-    for ordinal in (set.first_ordinal..).take(spec.replicas as usize) {
+    for &ordinal in if set.parallel { &pods.vacant } else { &pods.unavailable } {
         let is_pinned = context.is_pinned(spec, ordinal);
         let pod = match pods.get(ordinal) {
             Some(pod) if status(context, pod).phase.is_finished() && context.may_delete() => {
@@ -147,7 +112,7 @@ fn fill_ordinals(
                 pod
             }
         };
-        blocked |= !set.parallel && pod.is_none_or(|pod| !is_serving(context, pod));
+        blocked |= !set.parallel && pod.is_none_or(|pod| !status(context, pod).is_serving());
         if blocked && context.phase != RunPhase::Installing {
             break;
         }
@@ -192,24 +157,18 @@ fn create_ordinal(
 fn drop_surplus(
     context: &mut Context,
     id: WorkloadId,
-    spec: &Workload,
     set: StatefulSetSpec,
     pods: &Ordinals,
 ) -> bool {
-    let surplus: Vec<_> = pods
-        .0
-        .iter()
-        .filter(|(ordinal, _)| !is_wanted(spec, set, *ordinal))
-        .map(|(_, pod)| *pod)
-        .collect();
-    let next = surplus.iter().rev().take(if set.parallel { usize::MAX } else { 1 });
-    let victims: Vec<_> = next.copied().filter(|pod| !status(context, *pod).terminating).collect();
+    let next = pods.surplus().rev().take(if set.parallel { usize::MAX } else { 1 });
+    let victims: Vec<_> =
+        next.map(|(_, pod)| pod).filter(|pod| !status(context, *pod).terminating).collect();
     context.delete_and_record(
         id,
         victims,
         "A StatefulSet shrinks from its highest ordinal down, wherever those pods are.",
     );
-    set.parallel || surplus.is_empty()
+    set.parallel || pods.surplus().next().is_none()
 }
 
 fn replace_outdated(
@@ -223,16 +182,14 @@ fn replace_outdated(
     if spec.update.strategy != Strategy::RollingUpdate {
         return;
     }
-    for index in (set.partition..spec.replicas).rev() {
-        let Some(pod) = pods.get(set.first_ordinal + index) else { return };
-        if context.cluster.pods[pod].facts.revision != Some(update)
-            && !status(context, pod).terminating
-        {
-            return context.delete_and_record(id, vec![pod], "A StatefulSet updates one pod at a time, from the highest ordinal down, and has no surge.");
-        }
-        if !is_serving(context, pod) {
-            return;
-        }
+    let highest = pods.highest_unfinished();
+    if let Some(ordinal) = highest.filter(|ordinal| ordinal - set.first_ordinal >= set.partition)
+        && let Some(pod) = pods.get(ordinal)
+        && context.cluster.pods[pod].facts.revision != Some(update)
+        && !status(context, pod).terminating
+    {
+        let why = "A StatefulSet updates one pod at a time, from the highest ordinal down, and has no surge.";
+        context.delete_and_record(id, vec![pod], why);
     }
 }
 
