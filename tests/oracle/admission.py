@@ -13,7 +13,6 @@ import contextlib
 import json
 import subprocess
 import sys
-import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -24,7 +23,7 @@ import yaml
 
 from check import as_list
 from control_plane import ControlPlane, Object
-from live import CONTROLLERS, POD_DELAY_SECONDS, Kubelets
+from live import POD_DELAY_SECONDS, Kubelets, start_controllers
 from stories import HOST, ZONE, ending
 
 # Longer than a Job's back-off after two lost pods, and than a ReplicaSet's early retries.
@@ -58,18 +57,8 @@ def cluster() -> Iterator[ControlPlane]:
         "--enable-admission-plugins=PodNodeSelector",
     )
     with ControlPlane(*flags) as plane:
-        common = (f"--kubeconfig={plane.kubeconfig}", "--secure-port=0", "--leader-elect=false")
-        plane.spawn("kube-scheduler", *common)
-        plane.spawn(
-            "kube-controller-manager",
-            *common,
-            f"--controllers={CONTROLLERS}",
-            "--kube-api-qps=200",
-            "--node-monitor-period=1s",
-            "--node-monitor-grace-period=12s",
-            "--node-eviction-rate=10",
-        )
-        threading.Thread(target=ReportingKubelets(plane).run, daemon=True).start()
+        manager_flags = ("--kube-api-qps=200", "--node-monitor-grace-period=12s")
+        start_controllers(plane, ReportingKubelets(plane), *manager_flags)
         yield plane
 
 

@@ -26,6 +26,16 @@ pub enum Phase {
     Revealed,
 }
 
+/// How a page is first shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Opening {
+    Challenge,
+    Playing,
+    /// Before its result, for a guess or for the presenter.
+    HeldBack,
+    AtResult,
+}
+
 #[derive(Clone)]
 pub struct OpenPage {
     pub lesson: Arc<LoadedLesson>,
@@ -209,16 +219,23 @@ impl LessonState {
         // A quiz's question is asked once, and then shows how it was marked.
         let answered = self.answers.read_untracked().get(&current.index).copied();
         let answered = answered.filter(|_| current.lesson.view.is_quiz && !is_presented);
-        let asks = !page.choices.is_empty() && answered.is_none();
-        let plays = page.choices.is_empty() && !current.is_challenge() && !prefers_reduced_motion();
-        let starts_early = plays || (asks || is_presented) && !current.is_challenge();
-        self.show(&page.scenario, if starts_early { page.from } else { page.step });
-        self.view.playing.set(plays);
-        self.phase.set(match () {
-            _ if plays && is_presented => Phase::Watching,
-            _ if asks || is_presented || current.is_challenge() => Phase::Waiting,
-            _ => Phase::Revealed,
-        });
+        let opening = match page.choices.is_empty() {
+            _ if current.is_challenge() => Opening::Challenge,
+            true if !prefers_reduced_motion() => Opening::Playing,
+            false if answered.is_none() => Opening::HeldBack,
+            _ if is_presented => Opening::HeldBack,
+            _ => Opening::AtResult,
+        };
+        let (step, phase) = match opening {
+            Opening::Challenge => (page.step, Phase::Waiting),
+            Opening::Playing if is_presented => (page.from, Phase::Watching),
+            Opening::Playing => (page.from, Phase::Revealed),
+            Opening::HeldBack => (page.from, Phase::Waiting),
+            Opening::AtResult => (page.step, Phase::Revealed),
+        };
+        self.show(&page.scenario, step);
+        self.view.playing.set(opening == Opening::Playing);
+        self.phase.set(phase);
         self.wants_editor.set(false);
         self.stage.show_cluster();
         self.guess.set(answered.filter(|choice| *choice != NO_GUESS));
