@@ -39,15 +39,33 @@ async function workerMegabytes(): Promise<number> {
   return Math.round(memory.buffer.byteLength / 1e6);
 }
 
-/** The largest renderer is the tab, with its worker. Garbage is collected first. */
-async function tabMegabytes(page: Page): Promise<number> {
+/** Returns a reader of the tab's memory. The largest renderer is the tab, with its worker. */
+async function memoryReader(page: Page): Promise<() => number> {
   const session = await page.context().browser()!.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  return () => {
+    const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" });
+    return Math.round(Math.max(...sizes.trim().split(/\s+/).map(Number)) * 0.001024);
+  };
+}
+
+/** Garbage is collected first. */
+async function tabMegabytes(page: Page): Promise<number> {
   await (await page.context().newCDPSession(page)).send("HeapProfiler.collectGarbage");
   await page.waitForTimeout(2000);
-  const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-  const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join()], { encoding: "utf8" });
-  return Math.round(Math.max(...sizes.trim().split(/\s+/).map(Number)) * 0.001024);
+  return (await memoryReader(page))();
+}
+
+/** Samples the tab's memory until the returned function is called, which gives the peak. */
+async function watchMemory(page: Page): Promise<() => number> {
+  const read = await memoryReader(page);
+  let peak = read();
+  const timer = setInterval(() => (peak = Math.max(peak, read())), 200);
+  return () => {
+    clearInterval(timer);
+    return peak;
+  };
 }
 
 /** From setting the scrubber until the picture has been drawn. */
@@ -76,22 +94,51 @@ async function openLarge(lab: Playground, name: string): Promise<void> {
   const worker = lab.page.workers()[0]!;
   await worker.evaluate(timeRuns);
   const idle = await tabMegabytes(lab.page);
+  const peak = await watchMemory(lab.page);
   const chooser = lab.page.waitForEvent("filechooser");
   await lab.button("Open").click();
   const start = Date.now();
-  await (await chooser).setFiles(`target/tmp/${name}-5000-150000.json`);
+  await (await chooser).setFiles(`target/tmp/${name}.json`);
   await expect(lab.cluster.locator(".heat").first()).toBeVisible();
   await lab.settled();
   console.log(`${name}:`, {
     "seconds to the picture": (Date.now() - start) / 1000,
     "ms in the worker": await worker.evaluate(() => spentMs),
     "worker MB": await worker.evaluate(workerMegabytes),
-    "tab MB, before and after": [idle, await tabMegabytes(lab.page)],
+    "tab MB, before, at its peak and after": [idle, peak(), await tabMegabytes(lab.page)],
   });
 }
 
+test("the mixed cluster, and its advice", async ({ lab }) => {
+  await openLarge(lab, "mixed-1");
+  const peak = await watchMemory(lab.page);
+  await lab.page.getByRole("button", { name: "Undo" }).first().click();
+  await lab.settled();
+  await lab.openTab("Advice");
+  const frames = await lab.page.evaluateHandle(() => {
+    const seen = { longestMs: 0, last: performance.now() };
+    const onFrame = (now: number): void => {
+      [seen.longestMs, seen.last] = [Math.max(seen.longestMs, now - seen.last), now];
+      requestAnimationFrame(onFrame);
+    };
+    requestAnimationFrame(onFrame);
+    return seen;
+  });
+  await lab.page.getByRole("button", { name: "Redo" }).first().click();
+  await expect(lab.page.locator(".report")).toHaveAttribute("aria-busy", "true");
+  const start = Date.now();
+  await expect(lab.page.locator(".card.advice", { hasText: /app-\d/ }).first()).toBeVisible();
+  const first = Date.now();
+  await expect(lab.page.locator(".report")).toHaveAttribute("aria-busy", "false");
+  console.log("advice:", {
+    "seconds to the first and to all": [first, Date.now()].map((end) => (end - start) / 1000),
+    "ms of the longest frame": await frames.evaluate((seen) => Math.round(seen.longestMs)),
+    "tab MB at its peak": peak(),
+  });
+});
+
 test("one Deployment, and seeking in it", async ({ lab }) => {
-  await openLarge(lab, "one-Deployment");
+  await openLarge(lab, "one-Deployment-5000-150000");
   const [near, far]: [number[], number[]] = [[], []];
   for (const share of [0.9, 0.2, 0.7, 0.1, 0.95, 0.4, 0.8]) {
     far.push(await seekMs(lab.page, share, 0));
@@ -101,7 +148,7 @@ test("one Deployment, and seeking in it", async ({ lab }) => {
 });
 
 for (const name of ["500-Deployments", "host-anti-affinity", "dump"]) {
-  test(name, ({ lab }) => openLarge(lab, name));
+  test(name, ({ lab }) => openLarge(lab, `${name}-5000-150000`));
 }
 
 test("typing in the first example", async ({ lab }) => {

@@ -20,5 +20,5 @@ pub fn mount() {
 
 #[component]
 fn Loading() -> impl IntoView {
-    view! { <p class="boot" role="status">"Loading Skewlab…"</p> }
+    view! { <p class="boot" role="status">"Skewlab shows where Kubernetes puts your pods, and why. Loading…"</p> }
 }

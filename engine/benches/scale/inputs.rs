@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-const ZONE: &str = "topology.kubernetes.io/zone";
+pub const ZONE: &str = "topology.kubernetes.io/zone";
 const HOST: &str = "kubernetes.io/hostname";
 
 #[derive(Clone, Copy)]
@@ -69,7 +69,7 @@ fn node_name(index: usize) -> String {
     format!("node-{index:04}")
 }
 
-fn node(index: usize) -> Value {
+pub fn node(index: usize) -> Value {
     let (name, zone) = (node_name(index), index % 3);
     let labels = json!({
         HOST: name,
@@ -86,7 +86,7 @@ fn containers() -> Value {
     json!([{"name": "web", "image": "web:1", "resources": {"requests": {"cpu": "1", "memory": "1Gi"}}}])
 }
 
-fn spread(selector: &Value) -> Value {
+pub fn spread(selector: &Value) -> Value {
     let rule = |key, action| json!({"maxSkew": 1, "topologyKey": key, "whenUnsatisfiable": action, "labelSelector": selector});
     let rules = [rule(ZONE, "DoNotSchedule"), rule(HOST, "ScheduleAnyway")];
     json!({"containers": containers(), "topologySpreadConstraints": rules})

@@ -1,6 +1,7 @@
-//! Times `skewlab run` on large clusters, and prints a Markdown table. An argument picks the cases
+//! Times the command on large clusters, and prints Markdown tables. An argument picks the cases
 //! whose name holds it. The inputs stay in `target/tmp`, for profilers and the browser's benchmark.
 
+mod growing;
 mod inputs;
 
 use std::fs::File;
@@ -9,7 +10,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use growing::{GROWING_CASES, GrowingCase};
 use inputs::{CASES, Case, Size};
+use serde_json::Value;
 use wait4::Wait4;
 
 /// Ten times the nodes, then ten times the pods.
@@ -20,17 +23,17 @@ const SIZES: [Size; 3] = [
 ];
 const RUNS: usize = 3;
 
+#[derive(Clone, Copy)]
 struct Cost {
     seconds: f64,
     megabytes: f64,
 }
 
-fn write_input(case: &Case, size: Size) -> io::Result<PathBuf> {
-    let name = format!("{}-{}-{}.json", case.name.replace(' ', "-"), size.nodes, size.pods);
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+fn write_input(name: &str, items: impl Iterator<Item = Value>) -> io::Result<PathBuf> {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name.replace(' ', "-") + ".json");
     let mut out = BufWriter::new(File::create(&path)?);
     write!(out, r#"{{"apiVersion": "v1", "kind": "List", "items": ["#)?;
-    for (index, item) in case.items(size).enumerate() {
+    for (index, item) in items.enumerate() {
         writeln!(out, "{}{item}", if index == 0 { "" } else { "," })?;
     }
     writeln!(out, "]}}")?;
@@ -38,12 +41,12 @@ fn write_input(case: &Case, size: Size) -> io::Result<PathBuf> {
     Ok(path)
 }
 
-fn run(case: &Case, input: &Path) -> io::Result<Cost> {
+fn run(input: &Path, commands: &[impl AsRef<str>]) -> io::Result<Cost> {
     let start = Instant::now();
     let ended = Command::new(env!("CARGO_BIN_EXE_skewlab"))
         .args(["run", "--format", "json", "--no-steps"])
         .arg(input)
-        .args(case.commands.iter().flat_map(|command| ["--then", command]))
+        .args(commands.iter().flat_map(|command| ["--then", command.as_ref()]))
         .stdout(Stdio::null())
         .spawn()?
         .wait4()?;
@@ -51,30 +54,56 @@ fn run(case: &Case, input: &Path) -> io::Result<Cost> {
     Ok(Cost { seconds: start.elapsed().as_secs_f64(), megabytes: ended.rusage.maxrss as f64 / 1e6 })
 }
 
-fn median_run(case: &Case, input: &Path) -> io::Result<Cost> {
-    let mut costs = (0..RUNS).map(|_| run(case, input)).collect::<io::Result<Vec<_>>>()?;
+/// Prints the median cost, with its growth from the cell before.
+fn print_cell(
+    input: &Path,
+    commands: &[impl AsRef<str>],
+    before: Option<Cost>,
+) -> io::Result<Cost> {
+    let mut costs = (0..RUNS).map(|_| run(input, commands)).collect::<io::Result<Vec<_>>>()?;
     costs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
-    Ok(costs.swap_remove(RUNS / 2))
+    let cost = costs[RUNS / 2];
+    print!("| {:.2} s, {:.0} MB ", cost.seconds, cost.megabytes);
+    if let Some(Cost { seconds, megabytes }) = before {
+        print!("(×{:.1}, ×{:.1}) ", cost.seconds / seconds, cost.megabytes / megabytes);
+    }
+    io::stdout().flush()?;
+    Ok(cost)
+}
+
+fn print_growing_row(case: &GrowingCase) -> io::Result<()> {
+    print!("| {} | {} ", case.name, case.holds);
+    let mut before = None;
+    for times in [1, 10] {
+        let input =
+            write_input(&format!("{}-{times}", case.name), (case.objects)(times).into_iter())?;
+        before = Some(print_cell(&input, &(case.commands)(times), before)?);
+    }
+    println!("|");
+    Ok(())
+}
+
+fn print_row(case: &Case) -> io::Result<()> {
+    print!("| {} ", case.name);
+    let (mut before, mut bytes) = (None, 0);
+    for size in SIZES {
+        let name = format!("{}-{}-{}", case.name, size.nodes, size.pods);
+        let input = write_input(&name, case.items(size))?;
+        before = Some(print_cell(&input, case.commands, before)?);
+        bytes = input.metadata()?.len();
+    }
+    println!("| {:.0} MB |", bytes as f64 / 1e6);
+    Ok(())
 }
 
 fn main() -> io::Result<()> {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    println!("| Case | The usual size | Its cost | Ten times the size |\n{}|", "| --- ".repeat(4));
+    GROWING_CASES
+        .iter()
+        .filter(|case| case.name.contains(&wanted))
+        .try_for_each(print_growing_row)?;
     let heads = SIZES.map(|size| format!("{} nodes, {} pods", size.nodes, size.pods));
-    println!("| Case | {} | Largest input |\n{}|", heads.join(" | "), "| --- ".repeat(5));
-    for case in CASES.iter().filter(|case| case.name.contains(&wanted)) {
-        print!("| {} ", case.name);
-        let (mut before, mut bytes) = (None::<Cost>, 0);
-        for size in SIZES {
-            let input = write_input(case, size)?;
-            let cost = median_run(case, &input)?;
-            print!("| {:.2} s, {:.0} MB ", cost.seconds, cost.megabytes);
-            if let Some(Cost { seconds, megabytes }) = before {
-                print!("(×{:.1}, ×{:.1}) ", cost.seconds / seconds, cost.megabytes / megabytes);
-            }
-            io::stdout().flush()?;
-            (before, bytes) = (Some(cost), input.metadata()?.len());
-        }
-        println!("| {:.0} MB |", bytes as f64 / 1e6);
-    }
-    Ok(())
+    println!("\n| Case | {} | Largest input |\n{}|", heads.join(" | "), "| --- ".repeat(5));
+    CASES.iter().filter(|case| case.name.contains(&wanted)).try_for_each(print_row)
 }

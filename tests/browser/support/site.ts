@@ -10,9 +10,8 @@ export interface Site {
   close: () => void;
 }
 
-/** Serves `dist/` on a free loopback port, and only under a sub-path. */
-export async function serveSite(): Promise<Site> {
-  const files = sirv("dist", { dev: true });
+/** Serves `dist/`, or other files, on a free loopback port, and only under a sub-path. */
+export async function serveSite(files = sirv("dist", { dev: true })): Promise<Site> {
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(SUB_PATH)) return void response.writeHead(404).end();
     request.url = request.url.slice(SUB_PATH.length - 1);
