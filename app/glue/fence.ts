@@ -13,8 +13,6 @@ const OPTIONS = [
   "yaml",
 ];
 const SCENARIO_ATTRIBUTES = ["cluster", "seed", "step", "view"];
-/** Only `skewlab check` reads these. */
-const CHECKED = ["expect", "expectThisSeed"];
 /** Two ways to give the cluster, so either replaces the other. */
 const CLUSTER_KEYS = ["cluster", "nodes"];
 const OPTION_MARK = /^#\| ?/;
@@ -142,7 +140,11 @@ export function readFence(source: Element): Fence {
     if (value !== undefined) options.set(name, value);
   }
 
-  const entries = all.filter(({ key }) => !OPTIONS.includes(key) && !CHECKED.includes(key));
+  // A fence's results are of the step that it shows, and a scenario's are of the end.
+  const step = find("step");
+  const showsEnd = !step || scalarOf(step) === "last";
+  const unused = [...OPTIONS, "expectThisSeed", ...(showsEnd ? [] : ["expect"])];
+  const entries = all.filter(({ key }) => !unused.includes(key));
   const fileLines = entries.flatMap((entry) => entry.lines);
   return {
     file: joined(fileLines),

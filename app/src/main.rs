@@ -6,6 +6,7 @@
 
 mod advice;
 mod browser;
+mod checklist;
 mod cluster;
 mod commands;
 mod compare;

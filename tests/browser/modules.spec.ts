@@ -8,6 +8,7 @@ const ORDER = [
   "engine",
   "state",
   "advice",
+  "checklist",
   "cluster",
   "diagram",
   "player",

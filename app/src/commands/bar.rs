@@ -13,11 +13,12 @@ use crate::advice::FurtherQuestions;
 use crate::browser::{enclosing, find_in_page, focus_first, on_window};
 use crate::widgets::{Icon, IconButton};
 
-const VERBS: [(&str, OfferSubject); 4] = [
+const VERBS: [(&str, OfferSubject); 5] = [
     ("Scale", OfferSubject::Scaling),
     ("Roll out", OfferSubject::Rollouts),
     ("Drain", OfferSubject::Drains),
     ("Fail", OfferSubject::Outages),
+    ("Upgrade", OfferSubject::Upgrades),
 ];
 
 #[component]

@@ -70,7 +70,9 @@ impl ActionMenuState {
             OfferSubject::Rollouts => {
                 "There is no Deployment, StatefulSet or DaemonSet to roll out."
             }
-            OfferSubject::Drains | OfferSubject::Outages => "The cluster has no nodes.",
+            OfferSubject::Drains | OfferSubject::Outages | OfferSubject::Upgrades => {
+                "The cluster has no nodes."
+            }
             _ => "A new command follows the last one, and by then this is gone.",
         };
         // Otherwise the anchor could leave the picture while the menu is open.

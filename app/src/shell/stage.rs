@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::layout::Layout;
 use crate::advice::{AdviceState, AdviceTab};
+use crate::checklist::{ChecklistState, ChecklistTab};
 use crate::cluster::Palette;
 use crate::compare::CompareTab;
 use crate::diagram::Diagram;
@@ -17,7 +18,14 @@ use crate::widgets::{TabList, TabPanel};
 pub fn Stage() -> impl IntoView {
     let current = expect_context::<StageState>().tab;
     let (advice_state, layout) = (expect_context::<AdviceState>(), expect_context::<Layout>());
-    let badge = (StageTab::Advice, Memo::new(move |_| advice_state.warnings()));
+    let checklist = ChecklistState::follow();
+    let badges = vec![
+        (StageTab::Advice, Memo::new(move |_| advice_state.warnings())),
+        (StageTab::Checklist, Memo::new(move |_| checklist.unmet())),
+    ];
+    let offered = (StageTab::Checklist, Memo::new(move |_| !checklist.is_empty()));
+    let is_of_one_workload =
+        move || matches!(current.get(), StageTab::Resilience | StageTab::Compare);
     let shown = move |tab| Signal::from(Memo::new(move |_| current.get() == tab));
     let has_headline = move || matches!(current.get(), StageTab::Cluster | StageTab::Diagram);
     view! {
@@ -30,8 +38,8 @@ pub fn Stage() -> impl IntoView {
                 >
                     "YAML"
                 </button>
-                <TabList current label="View" badge />
-                <Show when=move || !has_headline() && current.get() != StageTab::Advice>
+                <TabList current label="View" badges offered />
+                <Show when=is_of_one_workload>
                     <WorkloadMenu />
                 </Show>
                 <Palette shown=shown(StageTab::Cluster) />
@@ -52,6 +60,9 @@ pub fn Stage() -> impl IntoView {
             </TabPanel>
             <TabPanel current tab=StageTab::Advice>
                 <AdviceTab />
+            </TabPanel>
+            <TabPanel current tab=StageTab::Checklist>
+                <ChecklistTab state=checklist />
             </TabPanel>
             <TabPanel current tab=StageTab::Resilience>
                 <Resilience shown=shown(StageTab::Resilience) />

@@ -7,21 +7,28 @@ use skewlab::playground::sharing::StageTab;
 use crate::widgets::Tab;
 
 impl Tab for StageTab {
-    const ALL: &'static [Self] =
-        &[Self::Cluster, Self::Diagram, Self::Advice, Self::Resilience, Self::Compare];
+    const ALL: &'static [Self] = &[
+        Self::Cluster,
+        Self::Diagram,
+        Self::Advice,
+        Self::Checklist,
+        Self::Resilience,
+        Self::Compare,
+    ];
 
     fn label(self) -> &'static str {
         match self {
             Self::Cluster => "Cluster",
             Self::Diagram => "Diagram",
             Self::Advice => "Advice",
+            Self::Checklist => "Checklist",
             Self::Resilience => "Resilience",
             Self::Compare => "Compare",
         }
     }
 
     fn is_optional(self) -> bool {
-        matches!(self, Self::Resilience | Self::Compare)
+        matches!(self, Self::Checklist | Self::Resilience | Self::Compare)
     }
 }
 

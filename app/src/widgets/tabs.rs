@@ -22,9 +22,12 @@ pub trait Tab: Copy + PartialEq + Send + Sync + 'static {
 pub fn TabList<T: Tab>(
     current: RwSignal<T>,
     label: &'static str,
-    /// A tab, and a count to show on it unless that is 0.
+    /// Tabs, each with a count to show on it unless that is 0.
     #[prop(optional)]
-    badge: Option<(T, Memo<u32>)>,
+    badges: Vec<(T, Memo<u32>)>,
+    /// An optional tab, and whether it is listed although it has not been opened.
+    #[prop(optional)]
+    offered: Option<(T, Memo<bool>)>,
 ) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
     let on_key = move |event: ev::KeyboardEvent| {
@@ -39,7 +42,9 @@ pub fn TabList<T: Tab>(
         .map(|&tab| {
             let label = tab.label();
             let seen = seen(current, tab);
-            let badge = badge.filter(|(badged, _)| *badged == tab).map(|(_, count)| {
+            let is_offered =
+                move || offered.is_some_and(|(own, is_now)| own == tab && is_now.get());
+            let badge = badges.iter().find(|(badged, _)| *badged == tab).map(|&(_, count)| {
                 view! {
                     <span class="badge" hidden=move || count.get() == 0>
                         {move || count.get().to_string()}
@@ -49,7 +54,7 @@ pub fn TabList<T: Tab>(
             view! {
                 <button
                     role="tab"
-                    hidden=move || tab.is_optional() && !seen.get()
+                    hidden=move || tab.is_optional() && !seen.get() && !is_offered()
                     id=format!("tab-{label}")
                     aria-controls=format!("panel-{label}")
                     aria-selected=move || (current.get() == tab).to_string()

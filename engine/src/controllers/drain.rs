@@ -151,6 +151,10 @@ impl DrainController {
         true
     }
 
+    pub(super) fn is_over(&self) -> bool {
+        self.drain.is_none()
+    }
+
     /// The nodes must already be cordoned.
     pub fn begin(&mut self, nodes: &[NodeId], flags: DrainFlags) {
         self.drain = Some(Drain { flags, nodes: nodes.iter().copied().collect(), current: None });

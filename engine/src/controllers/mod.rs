@@ -23,6 +23,7 @@ mod node_launch;
 mod node_lifecycle;
 mod node_removal;
 mod pod_gc;
+mod pool_upgrade;
 mod preemption;
 mod queue;
 mod refusal_report;
@@ -45,6 +46,7 @@ pub use control_plane::ControlPlane;
 pub use descheduler::Descheduler;
 pub use drain::{DrainController, DrainFlags};
 pub use kubelet::Timing;
+pub use pool_upgrade::{PoolUpgradeController, UpgradeSettings};
 pub use step::*;
 
 use context::{DueTimer, EvictionRefusal, RunPhase, Timer};
@@ -68,6 +70,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(replica_autoscaler::ReplicaAutoscalerController::default()),
         Box::new(kueue::Kueue::default()),
         Box::new(DrainController::default()),
+        Box::new(PoolUpgradeController::default()),
         Box::new(rollout_progress::RolloutProgress::default()),
         Box::new(refusal_report::RefusalReport::default()),
         Box::new(Descheduler),

@@ -46,6 +46,8 @@ pub enum ActionKind {
     Scale,
     Stop,
     Stuck,
+    /// The report at the end of a node pool's upgrade.
+    Upgrade,
 }
 
 /// A controller's or a command's own account of a step.

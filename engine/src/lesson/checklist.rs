@@ -51,6 +51,7 @@ impl Checklist {
         let mut verdict = Verdict {
             location: span.map(|span| run.input.locator.locate(span)),
             workload: workload.map(|id| id.0),
+            owner: workload.map(|id| run.cluster().workloads[id].spec.name.to_string()),
             sentence: text.clone(),
             statement: text,
             ..Verdict::default()

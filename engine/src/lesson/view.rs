@@ -82,7 +82,9 @@ pub struct Verdict {
     pub command: Option<String>,
     /// The workload that has the annotation, or the first whose pods it selects.
     pub workload: Option<u32>,
-    /// Of its annotation. Those without one are the scenario's own, and come first.
+    /// The name of the workload that has the annotation.
+    pub owner: Option<String>,
+    /// In that annotation.
     pub location: Option<Location>,
 }
 

@@ -13,6 +13,22 @@ pub const GPU_PRODUCT: &str = "nvidia.com/gpu.product";
 pub const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
 pub const NAMESPACE_NAME: &str = "kubernetes.io/metadata.name";
 
+/// Where the clouds and Karpenter put the name of a node's pool.
+pub const NODE_POOLS: [&str; 4] = [
+    "karpenter.sh/nodepool",
+    "eks.amazonaws.com/nodegroup",
+    "cloud.google.com/gke-nodepool",
+    "kubernetes.azure.com/agentpool",
+];
+/// The labels, with their values, of a machine that its cloud can take back at any time.
+pub const SPOT_LABELS: [(&str, &str); 5] = [
+    ("karpenter.sh/capacity-type", "spot"),
+    ("eks.amazonaws.com/capacityType", "SPOT"),
+    ("cloud.google.com/gke-spot", "true"),
+    ("cloud.google.com/gke-preemptible", "true"),
+    ("kubernetes.azure.com/scalesetpriority", "spot"),
+];
+
 pub const TEMPLATE_HASH: &str = "pod-template-hash";
 pub const REVISION_HASH: &str = "controller-revision-hash";
 pub const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";

@@ -211,6 +211,7 @@ fn write_result(run: &Run, out: &mut dyn Write) -> Result<()> {
         )?;
     }
     for (done, text) in run.commands.iter().zip(&run.scenario.commands) {
+        run.upgrade_report(done).map_or(Ok(()), |report| say(out, 0, &report))?;
         if let Ending::Stuck(why) = &done.ending {
             say(out, 0, &format!("stuck: {}: {why}", crate::kubectl::first_line(text)))?;
         }

@@ -2,7 +2,7 @@
 
 use super::{CommandContext, CommandError, Input, Interpreter, PreparedCommand, Scenario};
 use crate::cluster::{Cluster, Event, WorkloadId};
-use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription};
+use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription, StepKind};
 use crate::model::{Code, Diagnostic, Diagnostics, Location, Source, Span};
 
 /// The pause before each command, as of someone typing. It sets pods of different commands apart in age.
@@ -217,6 +217,18 @@ impl Run {
     /// Steps count from 1; 0 is the start.
     pub fn step(&self, number: u32) -> Option<&Step> {
         self.plane.steps().get(number.checked_sub(1)? as usize)
+    }
+
+    /// The duration and the fewest Ready pods, if the command upgraded a node pool.
+    pub fn upgrade_report(&self, command: &CommandRun) -> Option<String> {
+        (command.first_step..=command.last_step).rev().find_map(|step| {
+            match &self.step(step)?.what {
+                StepKind::Described(own) if own.kind == ActionKind::Upgrade => {
+                    Some(format!("{}. {}", own.title, own.summary))
+                }
+                _ => None,
+            }
+        })
     }
 
     /// How many events have happened by the end of a step.

@@ -52,6 +52,7 @@ pub enum StageTab {
     Cluster,
     Diagram,
     Advice,
+    Checklist,
     Resilience,
     Compare,
 }

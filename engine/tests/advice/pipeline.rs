@@ -216,3 +216,24 @@ fn the_library_gives_typed_results() {
     assert_eq!(pods.iter().filter(|pod| pod.node.is_none()).count(), 1);
     assert!(pods.iter().all(|pod| pod.workload == "web" && pod.labels["app"] == "web"));
 }
+
+#[test]
+fn an_upgrade_reports_its_time_its_fewest_pods_and_the_budget_that_blocks_it() {
+    let upgraded = |limit: &str, command| {
+        let input = nodes("a1 b1 c1") + &web(6, &[hard(ZONE, "")]) + &budget("guard", limit);
+        skewlab(&["run", "-", "--no-steps", "--then", command], &input)
+    };
+    for (limit, fewest) in [("minAvailable: 0", "4 of 6"), ("maxUnavailable: 1", "5 of 6")] {
+        let (_, text) = upgraded(limit, "upgrade --all");
+        assert!(text.contains("The upgrade of 3 nodes takes 3m"), "{text}");
+        assert!(text.contains(&format!("The fewest Ready pods are {fewest} for web.")), "{text}");
+    }
+    // Without a surge, the constraint leaves an evicted pod nowhere to go.
+    let (_, text) =
+        upgraded("maxUnavailable: 1", "upgrade --all --max-surge=0 --max-unavailable=1");
+    assert!(text.contains("with 0 of 3 nodes replaced"), "{text}");
+    assert!(text.contains("the PodDisruptionBudget guard allows no disruption"), "{text}");
+    for refused in ["upgrade --all --max-surge=0", "upgrade --all --max-surge=-1", "upgrade"] {
+        assert_eq!(upgraded("minAvailable: 0", refused).0, 2, "{refused}");
+    }
+}

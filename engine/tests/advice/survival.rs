@@ -118,3 +118,24 @@ fn a_row_has_each_workloads_own_figures_and_the_hardest_hit_comes_first() {
     let line = text.lines().find(|line| line.contains("lose zone zone-b")).unwrap();
     assert!(line.contains("search") && line.contains("0 of 2"), "{text}");
 }
+
+#[test]
+fn all_spot_nodes_are_lost_together() {
+    let spot_row = |labels: [&str; 3]| {
+        let cluster: String =
+            (0..3).map(|index| node(&format!("n{index}"), labels[index], "", 8)).collect();
+        let report =
+            json("check", &[], &(cluster + &workload("StatefulSet", 3, &[hard(HOST, "")], "")));
+        let mut rows = report["survival"].as_array().unwrap().iter();
+        let row = rows.find(|row| row["level"] == "spot")?;
+        assert_eq!([&row["atOnce"], &row["after"]], [1, 3], "{row}");
+        row["command"].as_str().map(String::from)
+    };
+    let (karpenter, eks) =
+        ("karpenter.sh/capacity-type: spot,", "eks.amazonaws.com/capacityType: SPOT,");
+    let on_demand = "karpenter.sh/capacity-type: on-demand,";
+    let by_label = "fail -l karpenter.sh/capacity-type=spot --delete";
+    assert_eq!(spot_row([karpenter, karpenter, on_demand]).unwrap(), by_label);
+    assert_eq!(spot_row([karpenter, "", eks]).unwrap(), "fail n0 n2 --delete");
+    assert_eq!(spot_row([on_demand, "", ""]), None);
+}

@@ -7,6 +7,8 @@ use crate::kubectl;
 use crate::model::{Kind, Provenance, Text, keys, words};
 use crate::simulation::Fork;
 
+pub const SPOT_LEVEL: &str = "spot";
+
 /// A node, or the nodes that share a label's value.
 #[derive(Clone)]
 pub struct FailureDomain {
@@ -37,6 +39,24 @@ pub fn domains(cluster: &Cluster, key: &str) -> Vec<FailureDomain> {
         target: format!("-l {}", words::shell_word(&format!("{key}={name}"))),
     };
     members.into_iter().map(domain).collect()
+}
+
+/// All running Spot nodes together. The cloud terminates the machines, so their Nodes are deleted.
+pub fn spot_nodes(cluster: &Cluster) -> Option<FailureDomain> {
+    let has = |node: NodeId, (key, value): (&str, &str)| {
+        cluster.nodes[node].node.labels.get(key).is_some_and(|own| own == value)
+    };
+    let running = cluster.live_nodes().filter(|(_, live)| !live.down).map(|(id, _)| id);
+    let is_spot = |node: &NodeId| keys::SPOT_LABELS.iter().any(|label| has(*node, *label));
+    let nodes = Some(running.filter(is_spot).collect::<Vec<_>>()).filter(|all| !all.is_empty())?;
+    let shared =
+        keys::SPOT_LABELS.iter().find(|label| nodes.iter().all(|node| has(*node, **label)));
+    let names =
+        || Vec::from_iter(nodes.iter().map(|node| words::shell_word(cluster.node_name(*node))));
+    let chosen =
+        shared.map_or_else(|| names().join(" "), |(key, value)| format!("-l {key}={value}"));
+    let (level, name) = (SPOT_LEVEL.into(), "all Spot nodes".into());
+    Some(FailureDomain { level, name, nodes, target: format!("{chosen} --delete") })
 }
 
 /// Regions, zones, racks, any other keys that pods spread over, then nodes.

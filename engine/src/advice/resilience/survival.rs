@@ -30,7 +30,7 @@ pub struct SurvivalTable {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SurvivalRow {
     pub is_drain: bool,
-    /// "node", "rack", "zone", "region".
+    /// "node", "rack", "zone", "region", "spot".
     pub level: String,
     pub name: String,
     /// Added to the scenario's commands, it plays the row.
@@ -105,6 +105,7 @@ impl Survival {
                 waiting.extend([(domain.clone(), false), (domain, true)]);
             }
         }
+        waiting.extend(outage::spot_nodes(cluster).map(|spot| (spot, false)));
         waiting.reverse();
         let counted = cluster.workloads.iter().filter(|(_, live)| outage::is_missed(cluster, live));
         table.is_of_several = only.is_none() && counted.count() > 1;
@@ -231,7 +232,7 @@ impl SurvivalRow {
             SurvivalState::Broken => Cell::new(broken, true),
         };
         let verb = if self.is_drain { "Drain" } else { "Lose" };
-        let level = if self.name.starts_with(&self.level) {
+        let level = if self.name.starts_with(&self.level) || self.level == outage::SPOT_LEVEL {
             String::new()
         } else {
             self.level.clone() + " "

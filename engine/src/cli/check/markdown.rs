@@ -63,12 +63,14 @@ pub fn write_results(run: &Run, report: &CheckReport, out: &mut dyn Write) -> Re
     if !run.is_whole() {
         return Ok(());
     }
+    let upgrades = run.commands.iter().filter_map(|command| run.upgrade_report(command));
+    write_list("Upgrades", Vec::from_iter(upgrades).iter().map(|line| escaped(line)), out)?;
     for (heading, lines) in report.changes.iter().flat_map(|changes| changes.lists()) {
         write_list(heading, lines.iter().map(|line| escaped(line)), out)?;
     }
     let verdicts = report.verdicts.iter().map(|verdict| {
         let mark = if verdict.state == VerdictState::Holds { 'x' } else { ' ' };
-        format!("[{mark}] {} {}", code(&verdict.statement), escaped(&text::outcome(verdict, run)))
+        format!("[{mark}] {} {}", code(&verdict.statement), escaped(&text::outcome(verdict)))
     });
     write_list("Expectations", verdicts, out)?;
     write_figure(run, out)?;

@@ -87,7 +87,7 @@ impl Problem {
     }
 
     /// Whether both are about the same thing, in runs of different inputs or on different clusters.
-    /// The title of advice may name a domain that a tie chose, so it is not compared.
+    /// A message about a workload may name pods, or a domain that a tie chose, so it is not compared.
     pub fn is_like(&self, other: &Self) -> bool {
         let (own, others) = (&self.diagnostic, &other.diagnostic);
         let words = |text| str::split(text, char::is_numeric).filter(|part| !part.is_empty());
@@ -96,10 +96,8 @@ impl Problem {
                 (ProblemOrigin::Expectation(one), ProblemOrigin::Expectation(two)) => {
                     one.statement == two.statement
                 }
-                (ProblemOrigin::Input, ProblemOrigin::Input) => {
-                    words(&own.message).eq(words(&others.message))
-                }
-                _ => true,
+                _ if self.workload.is_none() => words(&own.message).eq(words(&others.message)),
+                _ => own.path == others.path,
             }
     }
 

@@ -3,7 +3,7 @@
 use super::problem::Problem;
 use super::report::CheckReport;
 use crate::cli::scenario::run_fitted;
-use crate::model::Severity;
+use crate::model::{Code, Severity};
 use crate::simulation::{ClusterSource, Recipe, Run, Scenario};
 
 pub const REMARK: &str = "This rests on the stand-in cluster: a larger one, with all that the pods \
@@ -22,6 +22,7 @@ pub fn mark(run: &Run, problems: &mut [Problem]) {
     };
     let mut open: Vec<_> =
         problems.iter_mut().filter(|it| it.severity() != Severity::Note).collect();
+    open.retain(|problem| problem.diagnostic.code != Code::IncompleteCheck);
     if !is_stand_in || open.is_empty() {
         return;
     }

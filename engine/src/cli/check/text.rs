@@ -5,12 +5,12 @@ use std::io::{Result, Write};
 use super::problem::totals;
 use super::{CheckReport, Problem, stand_in};
 use crate::advice::diff::{DiffLine, LineChange};
+use crate::advice::resilience::outage::SPOT_LEVEL;
 use crate::advice::resilience::survival::{SurvivalRow, SurvivalState, SurvivalTable};
 use crate::advice::resilience::view::{ResilienceSection, ScenarioChange};
 use crate::advice::view::Fix;
 use crate::cli::diagnostics::DiagnosticPrinter;
 use crate::cli::files::Files;
-use crate::cluster::WorkloadId;
 use crate::kubectl::output::table::aligned;
 use crate::lesson::view::{Verdict, VerdictState};
 use crate::model::words;
@@ -26,8 +26,12 @@ pub fn write(run: &Run, report: &CheckReport, files: &Files, out: &mut dyn Write
         let related = problem.advice().map_or(&[][..], |advice| &advice.related);
         printer.write(&problem.diagnostic, related, details(problem, files), coloured)?;
     }
+    for upgrade in run.commands.iter().filter_map(|command| run.upgrade_report(command)) {
+        say(out, 0, &upgrade)?;
+        writeln!(out)?;
+    }
     write_changes(report, out)?;
-    write_verdicts(&report.verdicts, run, out)?;
+    write_verdicts(&report.verdicts, out)?;
     write_survival(&report.survival, out)?;
     report.odds.iter().chain(&report.capacity).try_for_each(|each| write_section(each, out))?;
     report.left_out.iter().try_for_each(|sentence| say(out, 0, sentence))?;
@@ -90,7 +94,7 @@ fn write_changes(report: &CheckReport, out: &mut dyn Write) -> Result<()> {
     say(out, 0, &format!("Not shown: {unchanged} that the old input has too."))
 }
 
-fn write_verdicts(verdicts: &[Verdict], run: &Run, out: &mut dyn Write) -> Result<()> {
+fn write_verdicts(verdicts: &[Verdict], out: &mut dyn Write) -> Result<()> {
     if verdicts.is_empty() {
         return Ok(());
     }
@@ -101,16 +105,14 @@ fn write_verdicts(verdicts: &[Verdict], run: &Run, out: &mut dyn Write) -> Resul
             VerdictState::False => "FALSE",
             VerdictState::Invalid | VerdictState::Unfinished => "?",
         };
-        say(out, 2, &format!("{state:5}  {} {}", verdict.statement, outcome(verdict, run)))?;
+        say(out, 2, &format!("{state:5}  {} {}", verdict.statement, outcome(verdict)))?;
     }
     writeln!(out)
 }
 
-/// "(web: 6 after losing zone-a)". Only an annotation's workload is named.
-pub fn outcome(verdict: &Verdict, run: &Run) -> String {
-    let workload = verdict.location.and(verdict.workload);
-    let name =
-        workload.map(|id| format!("{}: ", run.cluster().workloads[WorkloadId(id)].spec.name));
+/// "(web: 6 after losing zone-a)".
+pub fn outcome(verdict: &Verdict) -> String {
+    let name = verdict.owner.as_ref().map(|name| format!("{name}: "));
     let found = if verdict.found.is_some() { &verdict.remark } else { "not checked" };
     format!("({}{found})", name.unwrap_or_default())
 }
@@ -187,7 +189,8 @@ fn cells(row: &SurvivalRow, is_of_several: bool) -> Vec<String> {
         SurvivalState::Broken => broken.into(),
     };
     let verb = if row.is_drain { "drain" } else { "lose" };
-    let mut cells = vec![format!("{verb} {} {}", row.level, row.name)];
+    let level = if row.level == SPOT_LEVEL { String::new() } else { format!("{} ", row.level) };
+    let mut cells = vec![format!("{verb} {level}{}", row.name)];
     cells.extend(row.counts(is_of_several).into_iter().map(|cell| cell.text));
     cells.extend([
         word(row.budget, if row.is_drain { "BLOCKS" } else { "BROKEN" }),

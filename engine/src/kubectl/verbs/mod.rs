@@ -11,6 +11,7 @@ mod patch;
 mod rollout;
 mod set_resources;
 mod taint;
+mod upgrade;
 mod workloads;
 
 pub use nodes::drain_command;
@@ -135,6 +136,12 @@ const VERBS: &[Verb] = &[
         switch("delete"),
     ]),
     Verb::updates("recover", nodes::recover).completes(suggest::nodes).flags(&[SELECTOR, ALL]),
+    Verb::updates("upgrade", upgrade::upgrade).completes(suggest::nodes).flags(&[
+        SELECTOR,
+        ALL,
+        valued("max-surge"),
+        valued("max-unavailable"),
+    ]),
     Verb::updates("deschedule", workloads::deschedule),
 ];
 

@@ -30,6 +30,7 @@ pub enum OfferSubject {
     Rollouts,
     Drains,
     Outages,
+    Upgrades,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +93,7 @@ fn offers(cluster: &Cluster, subject: &OfferSubject) -> Vec<OfferSection> {
             across_cluster(cluster, "Uncordon", |live| live.node.unschedulable, Nodes::drain)
         }
         OfferSubject::Outages => across_cluster(cluster, "Recover", |live| live.down, Nodes::fail),
+        OfferSubject::Upgrades => upgrades(cluster),
     };
     sections.retain(|section| !section.offers.is_empty());
     sections
@@ -195,6 +197,32 @@ fn across_cluster<'a>(
     sections
 }
 
+/// For each node pool, or for all the nodes if they are in none.
+fn upgrades(cluster: &Cluster) -> Vec<OfferSection> {
+    let pools = cluster.live_nodes().filter_map(|(_, live)| {
+        keys::NODE_POOLS.iter().find_map(|key| Some((live.node.labels.get(key)?, *key)))
+    });
+    let mut targets: Vec<_> = BTreeSet::from_iter(pools)
+        .into_iter()
+        .map(|(pool, key)| {
+            (format!("Pool {pool}"), format!("-l {}", shell_word(&format!("{key}={pool}"))))
+        })
+        .collect();
+    if targets.is_empty() && !cluster.node_order.is_empty() {
+        targets.push(("All nodes".into(), "--all".into()));
+    }
+    let section = |(title, target)| {
+        let ways = [
+            ("Replace one by one", ""),
+            ("With a surge of 3", " --max-surge=3"),
+            ("With no surge", " --max-surge=0 --max-unavailable=1"),
+        ];
+        let offers = ways.map(|(label, flags)| offer(label, format!("upgrade {target}{flags}")));
+        OfferSection { title, offers: offers.into() }
+    };
+    targets.into_iter().take(MOST).map(section).collect()
+}
+
 /// One node, or those of a place.
 struct Nodes<'a> {
     cluster: &'a Cluster,
@@ -290,6 +318,7 @@ mod tests {
                 OfferSubject::Rollouts,
                 OfferSubject::Drains,
                 OfferSubject::Outages,
+                OfferSubject::Upgrades,
             ];
             subjects.extend(
                 cluster.present_pods().map(|(id, _)| OfferSubject::Pod(cluster.pod_key(id))),

@@ -65,6 +65,10 @@ pub fn explanation(
     {
         why.sentence = sentence.to_string();
     }
+    if let Some(report) = last_command(run).and_then(|(_, command)| run.upgrade_report(command)) {
+        let cause = if outcome.is_trouble { why.sentence.as_str() } else { "" };
+        why.sentence = format!("{report} {cause}").trim_end().into();
+    }
     Why { title: outcome.headline.clone(), ..why }
 }
 
