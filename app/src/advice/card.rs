@@ -6,7 +6,7 @@ use skewlab::playground::advice::{Advice, Fix};
 
 use super::{AdviceState, line_link};
 use crate::state::{StageState, Viewpoint};
-use crate::widgets::{Icon, diff, list_with_more, prose, severity_name};
+use crate::widgets::{Icon, command, diff, list_with_more, prose, severity_name};
 
 const MOST_NODES: usize = 8;
 const MOST_LINES: usize = 3;
@@ -14,7 +14,7 @@ const MOST_LINES: usize = 3;
 /// Away from its tab, the picture already shows what it speaks of.
 pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl IntoView {
     let links = advice.lines().take(MOST_LINES).map(line_link).collect_view();
-    let Advice { diagnostic, reason, nodes, step, commands, fixes, .. } = advice;
+    let Advice { diagnostic, reason, nodes, step, commands, seed, fixes, .. } = advice;
     let Diagnostic { severity, code, message, hint, .. } = diagnostic;
     let (kind, title) = (severity_name(severity), as_heading(message));
     let (named, others) = nodes.split_at(nodes.len().min(MOST_NODES));
@@ -25,7 +25,7 @@ pub fn card(advice_state: AdviceState, advice: Advice, is_in_tab: bool) -> impl 
         stage.show_cluster();
         match step.filter(|_| commands.is_empty()) {
             Some(step) => view.seek(step),
-            None => advice_state.playback.append(&commands),
+            None => advice_state.playback.append_with_seed(&commands, seed),
         }
     };
     let fixes = fixes
@@ -69,7 +69,7 @@ fn as_heading(mut title: String) -> String {
 }
 
 fn fix(advice_state: AdviceState, fix: Fix, is_first: bool, is_in_tab: bool) -> impl IntoView {
-    let Fix { id, title, gains, costs, diff: lines, .. } = fix;
+    let Fix { id, title, gains, costs, diff: lines, commands, .. } = fix;
     let effects = |icon: &'static str, label: &'static str, texts: Vec<String>| {
         texts
             .into_iter()
@@ -85,6 +85,7 @@ fn fix(advice_state: AdviceState, fix: Fix, is_first: bool, is_in_tab: bool) -> 
             })
             .collect_view()
     };
+    let has_lines = !lines.is_empty();
     let (label, applied) = (format!("Apply: {title}"), title.clone());
     view! {
         <div class="fix">
@@ -100,8 +101,9 @@ fn fix(advice_state: AdviceState, fix: Fix, is_first: bool, is_in_tab: bool) -> 
             </button>
             <ul>{effects("plus", "Gain", gains)} {effects("minus", "Cost", costs)}</ul>
             <details open=is_first && is_in_tab>
-                <summary>"Changed lines"</summary>
-                {diff(lines)}
+                <summary>{if has_lines { "Changed lines" } else { "Command" }}</summary>
+                {has_lines.then(|| diff(lines))}
+                {commands.into_iter().map(command).collect_view()}
             </details>
         </div>
     }

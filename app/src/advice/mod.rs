@@ -12,26 +12,37 @@ pub use line_link::line_link;
 pub use state::AdviceState;
 
 use crate::state::{StageState, StageTab, Viewpoint};
-use crate::widgets::{Tab, count, notice};
+use crate::widgets::{KeyedList, Tab, count, notice};
 
 #[component]
 pub fn AdviceTab() -> impl IntoView {
     let advice_state = expect_context::<AdviceState>();
     let list = advice_state.list;
-    let headline = move || match (advice_state.warnings(), list.read().items.len() as u32) {
-        (_, 0) if !list.read().is_whole => "Looking…".into(),
-        (_, 0) => "No warnings".into(),
-        (0, notes) => format!("No warnings, {}", count(notes, "note")),
-        (warnings, all) => {
-            format!("{}, {}", count(warnings, "warning"), count(all - warnings, "note"))
+    let headline = move || {
+        let is_note = |advice: &&Advice| advice.diagnostic.severity == Severity::Note;
+        match (advice_state.warnings(), list.read().items.iter().filter(is_note).count() as u32) {
+            (0, 0) if !list.read().is_whole => "Looking…".into(),
+            (0, 0) => "No warnings".into(),
+            (0, notes) => format!("No warnings, {}", count(notes, "note")),
+            (warnings, notes) => {
+                format!("{}, {}", count(warnings, "warning"), count(notes, "note"))
+            }
         }
     };
-    let cards = move || {
-        list.get()
-            .items
-            .into_iter()
-            .map(|advice| card::card(advice_state, advice, true))
-            .collect_view()
+    // A card is redrawn only when it changes, so that its buttons last while further advice comes in.
+    let cards = move |are_warnings: bool| {
+        let is_wanted =
+            move |advice: &Advice| (advice.diagnostic.severity != Severity::Note) == are_warnings;
+        let items = Memo::new(move |_| {
+            let list = list.read();
+            list.items.iter().filter(|it| is_wanted(it)).cloned().enumerate().collect::<Vec<_>>()
+        });
+        let card =
+            move |item: Memo<(usize, Advice)>| move || card::card(advice_state, item.get().1, true);
+        view! { <KeyedList each=items key=|(index, _)| *index children=card /> }
+    };
+    let of_run = move || {
+        list.get().of_run.into_iter().map(|it| notice(it.severity, it.message)).collect_view()
     };
     let left_out = move || {
         list.get().left_out.into_iter().map(|text| notice(Severity::Note, text)).collect_view()
@@ -43,7 +54,9 @@ pub fn AdviceTab() -> impl IntoView {
                 "A warning is harm that shows on this cluster, and a note is a trade-off. \
                 A fix is offered only if the scenario, run again with it, ends better."
             </p>
-            {cards}
+            {cards(true)}
+            {of_run}
+            {cards(false)}
             {left_out}
             <div class="report-bar">
                 <FurtherQuestions />

@@ -75,8 +75,9 @@ impl AdviceState {
     }
 
     pub fn warnings(self) -> u32 {
-        self.list.read().items.iter().filter(|it| it.diagnostic.severity != Severity::Note).count()
-            as u32
+        let list = self.list.read();
+        let warnings = list.items.iter().filter(|it| it.diagnostic.severity != Severity::Note);
+        (warnings.count() + list.of_run.len()) as u32
     }
 
     pub fn apply(self, fix: u32, title: String) {

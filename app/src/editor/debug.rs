@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::diagnostics::command;
 use super::files::Files;
 use super::text_input::TextOrigin;
 use crate::state::ReferenceData;
 use crate::widgets::Dialog;
+use crate::widgets::command;
 
 #[component]
 pub fn DebugDialog(open: RwSignal<bool>) -> impl IntoView {

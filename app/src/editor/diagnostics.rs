@@ -6,7 +6,7 @@ use skewlab::playground::{Code, Diagnostic, Location, Severity};
 use super::text_input::TextInput;
 use crate::advice::line_link;
 use crate::state::RunState;
-use crate::widgets::{Icon, IconButton, Toaster, breakable, count, severity_name};
+use crate::widgets::{Icon, command, count, severity_name};
 
 const MOST_LISTED: usize = 100;
 
@@ -66,20 +66,5 @@ fn entry(diagnostic: Diagnostic<Location>) -> impl IntoView {
                 {diagnostic.command.map(command)}
             </div>
         </li>
-    }
-}
-
-pub fn command(line: String) -> impl IntoView {
-    let toaster = expect_context::<Toaster>();
-    let shown = breakable(&line, &[',']);
-    view! {
-        <div class="command">
-            <code>{shown}</code>
-            <IconButton
-                icon="copy"
-                label="Copy the command"
-                action=move || toaster.copy("the command", line.clone())
-            />
-        </div>
     }
 }

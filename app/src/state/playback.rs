@@ -46,8 +46,15 @@ impl PendingPlayback {
 
     /// Adds commands to the scenario, and plays from the first of them.
     pub fn append(self, commands: &[String]) {
+        self.append_with_seed(commands, None);
+    }
+
+    pub fn append_with_seed(self, commands: &[String], seed: Option<u64>) {
         let count = self.workspace.scenario.read_untracked().commands.len();
-        self.play(count, |scenario| scenario.commands.extend_from_slice(commands));
+        self.play(count, |scenario| {
+            scenario.commands.extend_from_slice(commands);
+            scenario.seed = seed.unwrap_or(scenario.seed);
+        });
     }
 
     fn begin(self) {

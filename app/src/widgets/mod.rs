@@ -1,6 +1,7 @@
 //! Pieces that know nothing of scenarios.
 
 mod checkbox;
+mod command;
 mod dialog;
 mod diff;
 mod icon;
@@ -15,6 +16,7 @@ mod toast;
 mod words;
 
 pub use checkbox::checkbox;
+pub use command::command;
 pub use dialog::Dialog;
 pub use diff::diff;
 pub use icon::{Icon, IconButton};

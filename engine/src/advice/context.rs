@@ -2,7 +2,7 @@
 
 use super::resilience::outage::FailureDomain;
 use crate::cluster::{Cluster, NodeId, PodClass, PodId, WorkloadId};
-use crate::model::{Labels, Span, SpecLines, Text, Workload, keys, words};
+use crate::model::{Labels, PodTerm, Span, SpecLines, TermRole, Text, Workload, keys, words};
 use crate::scheduler::{Explanation, Plan, Rejection, Scheduler, SpreadConstraint};
 
 const REVISION_KEYS: [&str; 3] = [keys::TEMPLATE_HASH, keys::REVISION_HASH, keys::ROLLOUT_HASH];
@@ -46,6 +46,12 @@ impl<'a> LintContext<'a> {
         Some(Self::about(cluster, pods.into_iter().rev().max_by_key(rank)?))
     }
 
+    /// Also for a workload whose only pods are terminating.
+    pub fn of_any_pod(cluster: &'a Cluster, id: WorkloadId) -> Option<Self> {
+        Self::new(cluster, id)
+            .or_else(|| Some(Self::about(cluster, terminating(cluster, id).next()?)))
+    }
+
     pub fn about(cluster: &'a Cluster, pod: PodId) -> Self {
         let id = cluster.pods[pod].facts.workload;
         let live = &cluster.workloads[id];
@@ -72,6 +78,23 @@ impl<'a> LintContext<'a> {
     pub fn can_surge(&self) -> bool {
         let kind = self.workload.kind;
         kind.can_roll() && !kind.has_ordinals() && !kind.is_one_per_node()
+    }
+
+    /// The key of a domain that required pod affinity makes its pods share.
+    pub fn shared_key(&self) -> Option<&Text> {
+        let class = self.class();
+        let is_own = |term: &&PodTerm| {
+            term.role == TermRole::RequiredAffinity
+                && term.selector.as_ref().is_some_and(|own| own.matches(&class.labels))
+        };
+        class.spec.pod_terms.iter().find(is_own).map(|term| &term.key)
+    }
+
+    /// The claims that all its pods mount, and that only one node can have at a time.
+    pub fn common_disks(&self) -> impl Iterator<Item = &Text> {
+        let (cluster, class) = (self.cluster, self.class());
+        let common = cluster.claims_of(class).filter(|(key, _)| class.spec.claims.contains(&key.1));
+        common.filter(|(key, live)| cluster.attaches_once(key, live)).map(|(key, _)| &key.1)
     }
 
     pub fn class(&self) -> &PodClass {
@@ -264,6 +287,12 @@ fn is_lasting(why: &Rejection) -> bool {
             | UnselectedByProfile
             | Insufficient { beyond_capacity: true, .. }
     )
+}
+
+pub fn terminating(cluster: &Cluster, id: WorkloadId) -> impl Iterator<Item = PodId> {
+    let is_terminating =
+        |pod: &PodId| cluster.pods[*pod].status.presence().is_some_and(|at| at.terminating);
+    cluster.workloads[id].pods.iter().copied().filter(is_terminating)
 }
 
 /// An empty selector counts no pod.

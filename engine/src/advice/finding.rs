@@ -3,7 +3,7 @@
 use super::context::LintContext;
 use super::fixes::CandidateFix;
 use crate::cluster::{NodeId, PodId};
-use crate::model::{Code, Diagnostic, Severity, Span};
+use crate::model::{Code, Diagnostic, Severity, Span, Text};
 use crate::scheduler::SpreadConstraint;
 
 pub struct Finding {
@@ -15,6 +15,8 @@ pub struct Finding {
     pub related: Vec<Span>,
     /// The position of the constraint that it is about.
     pub constraint: Option<usize>,
+    /// The key of the domains that it is about.
+    pub key: Option<Text>,
     pub nodes: Vec<NodeId>,
     /// The pods that it keeps Pending.
     pub pending: Vec<PodId>,
@@ -24,6 +26,8 @@ pub struct Finding {
     /// The seed on which the commands show it, if the scenario's own does not.
     pub seed: Option<u64>,
     pub candidates: Vec<CandidateFix>,
+    /// A hint that no re-run has confirmed, so it is given only if there is no fix.
+    pub untried_hint: Option<&'static str>,
 }
 
 impl Finding {
@@ -34,12 +38,14 @@ impl Finding {
             reason,
             related: Vec::new(),
             constraint: None,
+            key: None,
             nodes: Vec::new(),
             pending: Vec::new(),
             step: None,
             commands: Vec::new(),
             seed: None,
             candidates: Vec::new(),
+            untried_hint: None,
         }
     }
 
@@ -55,6 +61,7 @@ impl Finding {
 
     pub fn on(mut self, context: &LintContext, constraint: &SpreadConstraint) -> Self {
         self.constraint = self.constraint.or(constraint.position);
+        self.key.get_or_insert_with(|| constraint.spec.key.clone());
         self.at(Some(context.span_of(constraint)))
     }
 
@@ -70,6 +77,14 @@ impl Finding {
     /// Puts a clause in front of the title.
     pub fn introduce(&mut self, clause: &str) {
         self.diagnostic.message = format!("{clause}: {}", self.diagnostic.message);
+    }
+
+    pub fn across(self, key: &str) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
+    pub fn is_warning(&self) -> bool {
+        self.diagnostic.severity != Severity::Note
     }
 
     pub fn nodes(self, nodes: Vec<NodeId>) -> Self {

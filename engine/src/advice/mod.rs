@@ -9,6 +9,8 @@ mod fixes;
 mod lints;
 pub mod resilience;
 mod review;
+mod reviewed_workload;
+mod trials;
 pub mod view;
 mod workload_analysis;
 

@@ -1,257 +1,207 @@
 //! Analyses each workload of a run and tries the fixes, in slices of bounded work.
 
-use super::finding::Finding;
-use super::fixes::{Patch, Trial, TrialResult};
-use super::view::{Advice, AdviceList, Fix, WorkloadName};
-use super::workload_analysis::{WorkloadAnalysis, WorkloadResult};
-use crate::cluster::{PodOrigin, WorkloadId};
-use crate::model::{Severity, words};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::fixes::{Patch, Trial};
+use super::lints;
+use super::reviewed_workload::{Rank, ReviewedWorkload};
+use super::trials::{Purpose, SharedTrials};
+use super::view::AdviceList;
+use super::workload_analysis::WorkloadAnalysis;
+use crate::cluster::WorkloadId;
+use crate::model::{Diagnostic, Location, Severity, Span, words};
 use crate::simulation::Run;
 
-/// In node visits. Past the first no disruption is checked, past the second no workload is analysed, and
-/// past the third, which counts fixes alone, none is tried.
-const MOST_WORK_WITH_CHECKS: usize = 100_000_000;
-const MOST_WORK_ON_ANALYSES: usize = 600_000_000;
-const MOST_WORK_ON_FIXES: usize = 300_000_000;
-const MOST_OF_A_CODE: usize = 20;
-const MOST_FIXES: usize = 4;
-const MOST_NAMES: usize = 5000;
-const MOST_COPIES: usize = 10;
+/// In node visits. Past the first, no rollout is repeated for the sake of a note. Past the second, no
+/// workload is analysed, which is a warning.
+const MOST_WORK_FOR_NOTES: u64 = 50_000_000;
+const MOST_WORK_ON_ANALYSES: u64 = 40_000_000_000;
+/// For the fixes of each `Rank`.
+const MOST_WORK_ON_FIXES: [usize; 3] = [300_000_000, 100_000_000, 30_000_000];
+const MOST_NOTES_OF_A_CODE: usize = 20;
 
 /// Every call takes the same finished run.
 #[derive(Default)]
 pub struct Review {
     /// The next is last.
     unanalysed: Vec<WorkloadId>,
+    /// How many of those have pods that do not run. They and their fixes come before all others.
+    urgent: usize,
+    has_settled_urgent: bool,
     analysis: Option<WorkloadAnalysis>,
+    shared: SharedTrials,
     reviewed: Vec<ReviewedWorkload>,
+    /// The title and the lines of each finding so far.
+    said: BTreeSet<(String, Vec<Location>)>,
+    /// By the names of their codes.
+    notes: BTreeMap<&'static str, usize>,
+    warnings: usize,
     /// How many of `reviewed` have had all their candidate fixes tried.
     settled: usize,
-    trial: Option<Trial>,
-    analysis_work: usize,
-    fix_work: usize,
-    unchecked: usize,
-    unlisted: usize,
+    trial: Option<(Trial, Rank)>,
+    analysis_work: u64,
+    fix_work: [usize; 3],
     untried: usize,
     /// A fix's id is its place here.
     patches: Vec<Patch>,
 }
 
-/// A workload with findings, and the candidate fixes tried for it so far.
-struct ReviewedWorkload {
-    workload: WorkloadId,
-    result: WorkloadResult,
-    /// Each with the id of its patch. `None` if it could not be written or run.
-    tried: Vec<Option<(TrialResult, u32)>>,
-}
-
 impl Review {
     pub fn new(run: &Run) -> Self {
-        let workloads = run.cluster().workloads.iter().filter(|_| run.is_simulated());
+        let cluster = run.cluster();
         let mut ranked = [Vec::new(), Vec::new(), Vec::new()];
-        for (id, live) in workloads.rev() {
+        for (id, live) in cluster.workloads.iter().rev().filter(|_| run.is_simulated()) {
+            let is_urgent = live.counts.ready < live.counts.active + live.counts.terminating;
             let has_constraints = !live.spec.template.spec.spread.is_empty();
-            ranked[if live.counts.unplaced > 0 { 2 } else { has_constraints.into() }].push(id);
+            ranked[if is_urgent { 2 } else { has_constraints.into() }].push(id);
         }
-        Self { unanalysed: ranked.concat(), ..Self::default() }
+        Self { unanalysed: ranked.concat(), urgent: ranked[2].len(), ..Self::default() }
     }
 
     /// Does about `work` node visits. Returns true once there is no more to do.
     pub fn advance(&mut self, run: &Run, mut work: usize) -> bool {
         while work > 0 {
-            let Some(cost) = self.analyse_next(run).or_else(|| self.try_next(run)) else {
-                return true;
-            };
+            let cost = self.settle_urgent(run).or_else(|| self.analyse_next(run));
+            let Some(cost) = cost.or_else(|| self.try_next(run)) else { return true };
             work = work.saturating_sub(cost);
         }
         false
     }
 
+    fn settle_urgent(&mut self, run: &Run) -> Option<usize> {
+        if self.has_settled_urgent || self.urgent > 0 || self.analysis.is_some() {
+            return None;
+        }
+        let cost = self.try_next(run);
+        self.has_settled_urgent = cost.is_none();
+        cost
+    }
+
     fn analyse_next(&mut self, run: &Run) -> Option<usize> {
-        let cost = match self.analysis.take() {
-            Some(mut analysis) => match analysis.checks.tick(run) {
-                Some(cost) => {
-                    self.analysis = Some(analysis);
-                    cost
-                }
-                None => {
-                    self.keep_findings(run, analysis);
-                    WorkloadAnalysis::cost(run)
-                }
-            },
-            None if self.analysis_work > MOST_WORK_ON_ANALYSES => return None,
+        let ticked = self.analysis.as_mut().map(|own| own.trials.tick(run, &mut self.shared));
+        let cost = match ticked {
+            Some(cost) => cost.unwrap_or_else(|| {
+                self.keep_findings(run);
+                WorkloadAnalysis::cost(run)
+            }),
             None => {
-                self.analysis = WorkloadAnalysis::new(run, self.unanalysed.pop()?, None);
-                let is_late = self.analysis_work > MOST_WORK_WITH_CHECKS;
-                self.analysis
-                    .iter_mut()
-                    .filter(|_| is_late)
-                    .for_each(|analysis| analysis.checks.skip());
+                let purpose =
+                    Purpose::Review { wants_notes: self.analysis_work < MOST_WORK_FOR_NOTES };
+                self.analysis = WorkloadAnalysis::new(run, self.unanalysed.pop()?, purpose);
+                self.urgent = self.urgent.saturating_sub(1);
                 WorkloadAnalysis::cost(run)
             }
         };
-        self.analysis_work += cost;
+        self.analysis_work += cost as u64;
         Some(cost)
     }
 
-    fn keep_findings(&mut self, run: &Run, analysis: WorkloadAnalysis) {
-        self.unchecked += usize::from(analysis.checks.are_cut);
+    fn keep_findings(&mut self, run: &Run) {
+        let Some(analysis) = self.analysis.take() else { return };
         let workload = analysis.workload;
         let Some(mut result) = analysis.conclude(run) else { return };
+        if self.analysis_work > MOST_WORK_ON_ANALYSES {
+            let rest = std::mem::take(&mut self.unanalysed);
+            result.findings.extend(lints::unexamined(run.cluster(), &rest));
+            self.urgent = 0;
+        }
         result.findings.retain(|new| {
-            let held = self.reviewed.iter().flat_map(|reviewed| &reviewed.result.findings);
-            let alike: Vec<_> = held
-                .filter(|held| {
-                    held.diagnostic.code == new.diagnostic.code
-                        && held.diagnostic.severity == new.diagnostic.severity
-                })
-                .collect();
-            let is_repeat = alike.iter().any(|held| {
-                held.diagnostic.location == new.diagnostic.location
-                    && held.related == new.related
-                    && held.diagnostic.message == new.diagnostic.message
-            });
-            self.unlisted += usize::from(!is_repeat && alike.len() >= MOST_OF_A_CODE);
-            !is_repeat && alike.len() < MOST_OF_A_CODE
+            let spans = new.diagnostic.location.iter().chain(&new.related);
+            let lines = spans.map(|span| run.input.locator.locate(*span)).collect();
+            if !self.said.insert((new.diagnostic.message.clone(), lines)) {
+                return false;
+            }
+            let count = match new.is_warning() {
+                true => &mut self.warnings,
+                false => self.notes.entry(new.diagnostic.code.name()).or_default(),
+            };
+            *count += 1;
+            new.is_warning() || *count <= MOST_NOTES_OF_A_CODE
         });
         if !result.findings.is_empty() {
-            self.reviewed.push(ReviewedWorkload { workload, result, tried: Vec::new() });
+            self.reviewed.push(ReviewedWorkload::new(workload, result));
         }
     }
 
     fn try_next(&mut self, run: &Run) -> Option<usize> {
         let reviewed = self.reviewed.get_mut(self.settled)?;
-        let cost = match &mut self.trial {
-            Some(trial) => trial.tick(&reviewed.result.figures).unwrap_or_else(|| {
-                let tried = self.trial.take().and_then(Trial::conclude);
-                reviewed.tried.push(tried.map(|(tried, patch)| {
-                    self.patches.push(patch);
-                    (tried, self.patches.len() as u32 - 1)
-                }));
-                WorkloadAnalysis::cost(run)
-            }),
-            None => {
-                let Some(candidate) =
-                    reviewed.result.candidates().get(reviewed.tried.len()).copied()
-                else {
-                    self.settled += 1;
-                    return Some(1);
-                };
-                let is_affordable =
-                    self.fix_work.saturating_add(Trial::cost(run)) <= MOST_WORK_ON_FIXES;
-                self.untried += usize::from(!is_affordable);
-                self.trial =
-                    is_affordable.then(|| Trial::new(run, reviewed.workload, candidate)).flatten();
-                if self.trial.is_none() {
-                    reviewed.tried.push(None);
-                }
-                if is_affordable { Trial::cost_of_reading(run) } else { 1 }
-            }
-        };
-        self.fix_work += cost;
+        let Some((trial, rank)) = &mut self.trial else { return Some(self.begin_trial(run)) };
+        let rank = *rank;
+        let cost = trial.tick(run, reviewed.figures()).unwrap_or_else(|| {
+            let tried = self.trial.take().and_then(|(trial, _)| trial.conclude(run));
+            reviewed.record(tried.map(|(tried, patch)| {
+                self.patches.push(patch);
+                (tried, self.patches.len() as u32 - 1)
+            }));
+            WorkloadAnalysis::cost(run)
+        });
+        self.fix_work[rank as usize] = self.fix_work[rank as usize].saturating_add(cost);
         Some(cost)
+    }
+
+    fn begin_trial(&mut self, run: &Run) -> usize {
+        let reviewed = &mut self.reviewed[self.settled];
+        let Some((candidate, rank)) = reviewed.next_candidate() else {
+            self.settled += 1;
+            return 1;
+        };
+        let spent = &mut self.fix_work[rank as usize];
+        if spent.saturating_add(Trial::cost(run)) > MOST_WORK_ON_FIXES[rank as usize] {
+            self.untried += 1;
+            reviewed.record(None);
+            return 1;
+        }
+        self.trial = Trial::new(run, reviewed.workload, candidate).map(|trial| (trial, rank));
+        if self.trial.is_none() {
+            reviewed.record(None);
+        }
+        *spent += Trial::cost_of_reading(run);
+        Trial::cost_of_reading(run)
     }
 
     pub fn patch(&self, fix: u32) -> Option<&Patch> {
         self.patches.get(fix as usize)
     }
 
-    /// Whether every workload that will be analysed has been, so that only fixes are still to come.
+    /// Whether only fixes are still to come.
     pub fn has_analysed(&self) -> bool {
-        self.analysis.is_none()
-            && (self.unanalysed.is_empty() || self.analysis_work > MOST_WORK_ON_ANALYSES)
+        self.analysis.is_none() && self.unanalysed.is_empty()
     }
 
-    /// The advice so far: Pending pods, then other warnings, then notes. Fixes come only with the
-    /// whole list, so that no button moves or changes under the pointer.
+    /// It grows whenever the list has something new that is worth showing before it is whole.
+    pub fn news(&self) -> usize {
+        let has_fixes = self.has_settled_urgent && self.warnings > 0;
+        self.warnings + usize::from(has_fixes) + usize::from(self.has_analysed())
+    }
+
+    /// The advice so far: Pending pods, then other warnings, then notes. A fix is listed only once
+    /// nothing can come above it, so that its button never moves.
     pub fn list(&self, run: &Run) -> AdviceList {
         let is_whole = self.has_analysed() && self.settled == self.reviewed.len();
         let mut ranked = [Vec::new(), Vec::new(), Vec::new()];
-        for reviewed in &self.reviewed {
-            let mut offered = Vec::new();
-            for finding in &reviewed.result.findings {
-                let rank = match finding.diagnostic.severity {
-                    Severity::Note => 2,
-                    _ => finding.pending.is_empty().into(),
-                };
-                let fixes = is_whole.then(|| reviewed.fixes(finding, &mut offered));
-                ranked[rank].push(reviewed.advice(run, finding, fixes.unwrap_or_default()));
+        for (rank, mut advice) in self.reviewed.iter().flat_map(|reviewed| reviewed.advice(run)) {
+            if !(is_whole || rank == Rank::Pending && self.has_settled_urgent) {
+                advice.fixes.clear();
             }
+            ranked[rank as usize].push(advice);
         }
+        let items: Vec<_> = ranked.into_iter().flatten().collect();
+        let own = run.own_diagnostics().iter().filter(|own| own.severity != Severity::Note);
+        let locate =
+            |own: &Diagnostic<Span>| own.clone().map_location(|at| run.input.locator.locate(at));
+        let of_run = own.map(locate).filter(|own| !items.iter().any(|item| item.supersedes(own)));
+        AdviceList { of_run: of_run.collect(), items, left_out: self.left_out(), is_whole }
+    }
+
+    fn left_out(&self) -> Vec<String> {
+        let unlisted = self.notes.values().map(|count| count.saturating_sub(MOST_NOTES_OF_A_CODE));
         let omissions = [
-            (self.unanalysed.len(), "workload", "Not examined"),
-            (self.unchecked, "workload", "Not tested with every drain, outage and rollout"),
             (self.untried, "possible change", "Not tried"),
-            (self.unlisted, "further message", "Not shown"),
+            (unlisted.sum(), "further note", "Not shown"),
         ];
-        let omitted = omissions.iter().filter(|(count, ..)| *count > 0);
         let sentence = |(count, noun, what): &(usize, &str, &str)| {
             format!("{what}, as the input is large: {}.", words::count(count, noun))
         };
-        AdviceList {
-            items: ranked.into_iter().flatten().collect(),
-            left_out: omitted.map(sentence).collect(),
-            is_whole,
-        }
-    }
-}
-
-impl WorkloadResult {
-    /// Those of all its findings, each once.
-    fn candidates(&self) -> Vec<&super::fixes::CandidateFix> {
-        let mut distinct = Vec::new();
-        for candidate in self.findings.iter().flat_map(|finding| &finding.candidates) {
-            if !distinct.contains(&candidate) {
-                distinct.push(candidate);
-            }
-        }
-        distinct
-    }
-}
-
-impl ReviewedWorkload {
-    fn advice(&self, run: &Run, finding: &Finding, fixes: Vec<Fix>) -> Advice {
-        let cluster = run.cluster();
-        let nodes = finding.nodes.iter().map(|node| cluster.node_name(*node).to_string());
-        let pending = finding.pending.iter().map(|pod| cluster.pod_key(*pod));
-        let pods =
-            cluster.workloads[self.workload].pods.iter().map(|pod| &cluster.pods[*pod].facts);
-        let written = pods.filter(|pod| pod.origin == PodOrigin::Input).take(MOST_COPIES);
-        let copies = written.filter_map(|pod| pod.lines.constraints.get(finding.constraint?));
-        let locate = |span| run.input.locator.locate(span);
-        Advice {
-            copies: copies.copied().map(locate).collect(),
-            diagnostic: finding.diagnostic.clone().map_location(locate),
-            reason: finding.reason.clone(),
-            workload: self.workload.0,
-            subject: WorkloadName::of(&cluster.workloads[self.workload].spec),
-            seed: finding.seed,
-            related: finding.related.iter().copied().map(locate).collect(),
-            nodes: nodes.take(MOST_NAMES).collect(),
-            pending: pending.take(MOST_NAMES).collect(),
-            step: finding.step,
-            commands: finding.commands.clone(),
-            fixes,
-        }
-    }
-
-    /// Those that help and are not `offered` under an earlier finding. A cure displaces half measures.
-    fn fixes(&self, finding: &Finding, offered: &mut Vec<u32>) -> Vec<Fix> {
-        let candidates = self.result.candidates();
-        let mut helpful = Vec::new();
-        for candidate in &finding.candidates {
-            let place = candidates.iter().position(|known| *known == candidate);
-            if let Some(Some((tried, id))) = place.and_then(|place| self.tried.get(place))
-                && !offered.contains(id)
-                && let Some(fix) = tried.judge(&self.result, finding, candidate, *id)
-            {
-                helpful.push((tried.pending(), fix));
-            }
-        }
-        let has_cure = helpful.iter().any(|(pending, _)| *pending == 0);
-        let kept = helpful.into_iter().filter(|(pending, _)| *pending == 0 || !has_cure);
-        let fixes: Vec<_> = kept.map(|(_, fix)| fix).take(MOST_FIXES).collect();
-        offered.extend(fixes.iter().map(|fix| fix.id));
-        fixes
+        omissions.iter().filter(|(count, ..)| *count > 0).map(sentence).collect()
     }
 }

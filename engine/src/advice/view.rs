@@ -8,7 +8,9 @@ use crate::model::{Diagnostic, Location, Source, Workload};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AdviceList {
     pub items: Vec<Advice>,
-    /// What the limits on work left undone, in sentences.
+    /// The run's own errors and warnings, where no item says the same.
+    pub of_run: Vec<Diagnostic<Location>>,
+    /// The notes and fixes that the limits on work left out, in sentences.
     pub left_out: Vec<String>,
     /// False while fixes are still being tried.
     pub is_whole: bool,

@@ -1,26 +1,31 @@
 //! All that there is to say about one workload in one run.
 
 use super::context::LintContext;
-use super::disruption_checks::DisruptionChecks;
 use super::finding::Finding;
 use super::fixes::Figures;
-use super::{diagnosis, disruption_checks, lints};
+use super::trials::{Purpose, WorkloadTrials};
+use super::{diagnosis, lints};
 use crate::cluster::WorkloadId;
-use crate::model::{Code, Text};
+use crate::model::Code;
 use crate::simulation::Run;
 
-/// A lint is dropped where the diagnosis beside it has already said the same.
-const SAID_BY_DIAGNOSIS: [(Code, Code); 4] = [
+/// The first is dropped where a warning with the second code has already said the same.
+const SAID_BY_ANOTHER: &[(Code, Code)] = &[
     (Code::MissingOnNodes, Code::MissingLabel),
     (Code::PartlyLabelled, Code::MissingLabel),
     (Code::OneDomain, Code::MinDomains),
     (Code::NoMatchLabelKeys, Code::OldRevisionCounted),
+    (Code::AllInOneDomain, Code::OneDomain),
+    (Code::AllInOneDomain, Code::QuorumAtRisk),
+    (Code::AllInOneDomain, Code::MultiAttach),
+    (Code::BlocksRollout, Code::MultiAttach),
+    (Code::BlocksDrain, Code::MultiAttach),
+    (Code::BlocksDrain, Code::BudgetNeverAllows),
 ];
 
 pub struct WorkloadAnalysis {
     pub workload: WorkloadId,
-    pub checks: DisruptionChecks,
-    outage_key: Text,
+    pub trials: WorkloadTrials,
 }
 
 pub struct WorkloadResult {
@@ -29,14 +34,10 @@ pub struct WorkloadResult {
 }
 
 impl WorkloadAnalysis {
-    /// A re-run is put through the same outage as the run that it is compared with.
-    pub fn new(run: &Run, workload: WorkloadId, like: Option<&Figures>) -> Option<Self> {
-        let context = LintContext::new(run.cluster(), workload)?;
-        let outage_key = like.map_or_else(
-            || disruption_checks::outage_key(&context),
-            |like| like.outage_key.clone(),
-        );
-        Some(Self { workload, checks: DisruptionChecks::new(&context, &outage_key), outage_key })
+    /// `None` for a workload without pods.
+    pub fn new(run: &Run, workload: WorkloadId, purpose: Purpose) -> Option<Self> {
+        let context = LintContext::of_any_pod(run.cluster(), workload)?;
+        Some(Self { workload, trials: WorkloadTrials::new(&context, purpose) })
     }
 
     /// What beginning or ending an analysis costs, in node visits.
@@ -45,24 +46,20 @@ impl WorkloadAnalysis {
         20 * cluster.nodes.len() + 5 * cluster.classes.len() + 1000
     }
 
-    /// Call it once the disruption checks are done.
+    /// Call it once the trials are done.
     pub fn conclude(self, run: &Run) -> Option<WorkloadResult> {
-        let context = LintContext::new(run.cluster(), self.workload)?;
+        let context = LintContext::of_any_pod(run.cluster(), self.workload)?;
         let mut findings = diagnosis::diagnose(run, &context);
-        if !context.workload.kind.is_one_per_node() {
-            let is_said = |lint: &Finding| {
-                findings.iter().any(|held| {
-                    SAID_BY_DIAGNOSIS.contains(&(lint.diagnostic.code, held.diagnostic.code))
-                })
-            };
-            let mut lints = lints::check(&context, &self.checks);
-            lints.retain(|lint| !is_said(lint));
-            findings.extend(lints);
+        findings.extend(lints::check(&context, &self.trials.checks));
+        let warnings = findings.iter().filter(|finding| finding.is_warning());
+        let said: Vec<_> = warnings.map(|finding| finding.diagnostic.code).collect();
+        findings.retain(|own| {
+            said.iter().all(|other| !SAID_BY_ANOTHER.contains(&(own.diagnostic.code, *other)))
+        });
+        for finding in &mut findings {
+            finding.diagnostic.location.get_or_insert(context.spec_line());
         }
-        for finding in findings.iter_mut().filter(|finding| finding.diagnostic.location.is_none()) {
-            finding.diagnostic.location = Some(context.spec_line());
-        }
-        let figures = Figures::new(&context, self.checks.played, self.outage_key);
+        let figures = Figures::new(run, &context, self.trials.checks.played);
         Some(WorkloadResult { findings, figures })
     }
 }

@@ -58,6 +58,8 @@ pub struct PodFacts {
     /// What the input says is wrong with its containers, such as CrashLoopBackOff.
     pub container_fault: Option<Text>,
     pub origin: PodOrigin,
+    /// It was read back from a cluster.
+    pub is_stored: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -319,6 +319,7 @@ fn install_pod(
         recorded_message: pod.recorded_message.clone(),
         container_fault: pod.container_fault.clone(),
         origin: PodOrigin::Input,
+        is_stored: pod.is_stored,
     };
     let status = context.pinned(|| format!("{}/{}", pod.namespace, pod.name), status);
     if let Some(id) = context.create_pod(facts, status) {

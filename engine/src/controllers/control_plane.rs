@@ -27,6 +27,11 @@ impl ControlPlane {
         Self { context: self.context.fork(), controllers: self.controllers.clone(), start: 0 }
     }
 
+    /// Later chances are drawn with this seed.
+    pub fn reseed(&mut self, seed: u64) {
+        self.context.seed = seed;
+    }
+
     pub fn cluster(&self) -> &Cluster {
         &self.context.cluster
     }

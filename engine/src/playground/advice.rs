@@ -7,6 +7,7 @@ use super::{Refusal, Request, Session};
 use crate::advice::Review;
 pub use crate::advice::diff::{DiffLine, LineChange};
 pub use crate::advice::view::{Advice, AdviceList, Fix};
+use crate::cluster::WorkloadId;
 use crate::manifest::syntax;
 use crate::model::{Diagnostics, Source};
 use crate::simulation::{Run, Scenario, SharedText};
@@ -17,8 +18,8 @@ const SLICE: usize = 1_000_000;
 #[derive(Default)]
 pub(super) struct AdviceHandler(Option<Review>);
 
-/// Does a bounded slice of the work. A list comes once when only the fixes are lacking, and again
-/// when it is whole.
+/// Does a bounded slice of the work. A list comes when there are new warnings, when Pending pods have
+/// their fixes, when only other fixes are lacking, and when it is whole.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GetAdvice;
 
@@ -28,9 +29,13 @@ impl Request for GetAdvice {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, Refusal> {
         let ShownRun { run, advice, .. } = session.shown()?;
         let review = advice.0.get_or_insert_with(|| Review::new(run));
-        let had_analysed = review.has_analysed();
-        let has_news = review.advance(run, SLICE) || review.has_analysed() != had_analysed;
-        Ok(has_news.then(|| review.list(run)))
+        let known = review.news();
+        let has_news = review.advance(run, SLICE) || review.news() != known;
+        let mut list = has_news.then(|| review.list(run));
+        let is_allowed =
+            |item: &Advice| run.allows(WorkloadId(item.workload), item.diagnostic.code);
+        list.iter_mut().for_each(|list| list.items.retain(|item| !is_allowed(item)));
+        Ok(list)
     }
 }
 

@@ -1,8 +1,10 @@
 //! Pending pods in plain words.
 
+use std::collections::BTreeMap;
+
 use super::{Explanation, NodeResult, Plan, Rejection, SpreadConstraint};
 use crate::cluster::{Cluster, NodeId};
-use crate::model::{Text, words};
+use crate::model::{Text, amount_text, keys, words};
 
 /// Why a pod fits nowhere.
 pub struct PendingCause {
@@ -126,6 +128,18 @@ fn blockers(
     }
 }
 
+/// Nodes that fail for one reason.
+struct NodeGroup {
+    /// What they have in common.
+    reason: String,
+    /// That of the first node.
+    predicate: String,
+    rejection: Rejection,
+    nodes: Vec<NodeId>,
+    /// Their predicates differ, as in an amount or a domain.
+    is_mixed: bool,
+}
+
 /// "a is cordoned; each of b and c is down"
 pub fn grouped(
     cluster: &Cluster,
@@ -133,28 +147,86 @@ pub fn grouped(
     objections: impl Iterator<Item = (NodeId, Rejection)>,
 ) -> String {
     const MOST_CLAUSES: usize = 3;
-    let mut groups: Vec<(String, Vec<&Text>)> = Vec::new();
-    let mut others = 0;
-    for (id, rejection) in objections {
-        let predicate = rejection.predicate(cluster, plan, id);
-        match groups.iter().position(|(held, _)| *held == predicate) {
-            Some(index) => groups[index].1.push(cluster.node_name(id)),
-            None if groups.len() < MOST_CLAUSES => {
-                groups.push((predicate, vec![cluster.node_name(id)]))
+    let told: Vec<_> =
+        objections.map(|(id, why)| (id, why.predicate(cluster, plan, id), why)).collect();
+    let is_shortage = |node: NodeId, why: &Rejection| {
+        let has_some = |name: &Text| cluster.nodes[node].node.allocatable.get(name) > 0;
+        matches!(why, Rejection::Insufficient { resources, .. } if resources.iter().all(has_some))
+    };
+    // Only where there would be too many clauses do other nodes with unequal details share one.
+    let mut groups = group_by(&told, plan, is_shortage);
+    if groups.len() > MOST_CLAUSES {
+        groups = group_by(&told, plan, |_, _| true);
+    }
+    let (shown, rest) = groups.split_at(groups.len().min(MOST_CLAUSES));
+    let others: usize = rest.iter().map(|group| group.nodes.len()).sum();
+    let rest = (others > 0).then(|| {
+        let (nodes, verb) =
+            (words::count(others, "more node"), words::agree(others, "fails", "fail"));
+        format!("{nodes} {verb} otherwise ({})", words::list(rest.iter().map(|own| &own.reason)))
+    });
+    let clauses = shown.iter().map(|group| group.clause(cluster, plan));
+    clauses.chain(rest).collect::<Vec<_>>().join("; ")
+}
+
+/// Nodes that are `merged` share a group by their reason alone, and the others by their predicate.
+fn group_by(
+    told: &[(NodeId, String, Rejection)],
+    plan: &Plan,
+    merged: impl Fn(NodeId, &Rejection) -> bool,
+) -> Vec<NodeGroup> {
+    let (mut groups, mut places) = (Vec::new(), BTreeMap::new());
+    for (node, predicate, rejection) in told {
+        let reason =
+            if merged(*node, rejection) { rejection.short(plan) } else { predicate.clone() };
+        let place = *places.entry(reason.clone()).or_insert(groups.len());
+        if place == groups.len() {
+            let (predicate, rejection) = (predicate.clone(), rejection.clone());
+            groups.push(NodeGroup {
+                reason,
+                predicate,
+                rejection,
+                nodes: Vec::new(),
+                is_mixed: false,
+            });
+        }
+        let group: &mut NodeGroup = &mut groups[place];
+        group.is_mixed |= group.predicate != *predicate;
+        group.nodes.push(*node);
+    }
+    groups
+}
+
+impl NodeGroup {
+    fn clause(&self, cluster: &Cluster, plan: &Plan) -> String {
+        let subject = match self.nodes.len() {
+            1 => cluster.node_name(self.nodes[0]).to_string(),
+            count if count == cluster.node_order.len() => "every node".into(),
+            _ => format!("each of {}", cluster.nodes_heading(&self.nodes)),
+        };
+        let Self { reason, predicate, .. } = self;
+        match &self.rejection {
+            _ if !self.is_mixed => format!("{subject} {predicate}"),
+            Rejection::Insufficient { resources, .. } => {
+                let amounts = resources.iter().map(|name| self.most_free(cluster, plan, name));
+                format!("{subject} is {reason} ({})", amounts.collect::<Vec<_>>().join("; "))
             }
-            None => others += 1,
+            _ => {
+                let first = cluster.node_name(self.nodes[0]);
+                format!("{subject} fails for one reason ({first}, for example, {predicate})")
+            }
         }
     }
-    let clause = |(predicate, names): &(String, Vec<&Text>)| match names.len() {
-        1 => format!("{} {predicate}", names[0]),
-        count if count == cluster.node_order.len() => format!("every node {predicate}"),
-        _ => format!("each of {} {predicate}", words::list(names)),
-    };
-    let rest = (others > 0).then(|| {
-        format!(
-            "{} for other reasons",
-            words::count(others, "more node") + words::agree(others, " fails", " fail")
-        )
-    });
-    groups.iter().map(clause).chain(rest).collect::<Vec<_>>().join("; ")
+
+    fn most_free(&self, cluster: &Cluster, plan: &Plan, name: &str) -> String {
+        if name == keys::PODS {
+            return "no slot free".into();
+        }
+        let free = self.nodes.iter().map(|node| &cluster.nodes[*node]).map(|live| {
+            live.node.allocatable.get(name).saturating_sub(live.load.requested.get(name))
+        });
+        let [free, asked] = [free.fold(0, i64::max), plan.class.spec.requests.real.get(name)]
+            .map(|amount| amount_text(name, amount));
+        format!("at most {free} free, {asked} asked for")
+    }
 }

@@ -87,6 +87,7 @@ impl Snapshot {
             restarts: 0,
             recorded_message: None,
             container_fault: None,
+            is_stored: false,
             origin: PodOrigin::Later,
         };
         let status = Status { node: Some(node), ..Status::new(class) };

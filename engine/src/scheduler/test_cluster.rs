@@ -147,6 +147,7 @@ impl TestCluster {
             restarts: 0,
             recorded_message: None,
             container_fault: None,
+            is_stored: false,
             origin: PodOrigin::Input,
         };
         let status = Status { node: Some(node), ..Status::new(class) };

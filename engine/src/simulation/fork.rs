@@ -27,6 +27,12 @@ impl Fork {
         }
     }
 
+    /// Its chances are those of another seed from here on.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.plane.reseed(seed);
+        self
+    }
+
     pub fn cluster(&self) -> &Cluster {
         self.plane.cluster()
     }

@@ -181,6 +181,11 @@ impl Run {
         self.input.reading.check_annotations.iter().any(|own| own.are_of(spec) && own.allow(code))
     }
 
+    /// What the controllers and the scheduler reported, without what reading the input did.
+    pub fn own_diagnostics(&self) -> &Diagnostics {
+        self.plane.diagnostics()
+    }
+
     /// The scenario with its manifests, as tidied for reading.
     pub fn whole_scenario(&self) -> Scenario {
         Scenario {

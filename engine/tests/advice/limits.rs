@@ -39,7 +39,7 @@ fn a_repeated_note_is_cut_short() {
         (0..25).map(|index| web(2, &[]).replace("web", &format!("web{index}"))).collect();
     let advised = advise(&input, &[]);
     assert_eq!(advised.codes(), ["no-budget"; 20]);
-    assert!(advised.list.left_out[0].contains("5 further messages"));
+    assert!(advised.list.left_out[0].contains("5 further notes"));
 }
 
 #[test]

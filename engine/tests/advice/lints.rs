@@ -38,7 +38,37 @@ fn table() -> Vec<(&'static str, Severity, &'static str, String, String)> {
         |rule: String, max_skew: u32| rule.replace("maxSkew: 1", &format!("maxSkew: {max_skew}"));
     let one_at_a_time = || budget("web", "maxUnavailable: 1");
     let rule = "maxSkew";
+    let disk = |replicas, mode: &str| {
+        let mount = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}],";
+        format!(
+            "{}---\n{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: data}}, \
+             spec: {{accessModes: [{mode}]}}}}",
+            workload("Deployment", replicas, &[], mount)
+        )
+    };
+    let early_disks = reported("disks-made-before-placement.yaml");
+    let in_zone_b = workload("Deployment", 2, &[], &format!("nodeSelector: {{{ZONE}: zone-b}},"));
+    let large = |replicas| {
+        let room = node("a1", "", "", 9000).replace("pods: 110", "pods: 9000");
+        room + &web(replicas, &[])
+    };
     vec![
+        (
+            "all-in-one-domain",
+            Warning,
+            "nodeSelector",
+            three() + &in_zone_b,
+            nodes("b1 b2") + &in_zone_b,
+        ),
+        ("multi-attach", Warning, "spec", disk(2, "ReadWriteOnce"), disk(2, "ReadWriteMany")),
+        (
+            "immediate-binding",
+            Warning,
+            rule,
+            early_disks.clone(),
+            early_disks.replace("Immediate", "WaitForFirstConsumer"),
+        ),
+        ("incomplete-check", Warning, "apiVersion", large(8000), large(80)),
         ("no-selector", Warning, rule, reselected("minDomains: 1"), zonal()),
         (
             "empty-selector",
@@ -236,6 +266,8 @@ fn a_fix_ends_the_lint_that_it_is_offered_for() {
         "empty-selector",
         "selector-misses-pods",
         "one-domain",
+        "all-in-one-domain",
+        "blocks-rollout",
         "no-match-label-keys",
         "blocks-drain",
         "pending-in-outage",

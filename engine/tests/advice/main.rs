@@ -4,11 +4,14 @@
 mod command_line;
 mod diagnosis;
 mod edits;
+mod endings;
 mod expectations;
 mod limits;
 mod lints;
 mod node_groups;
 mod pipeline;
+mod properties;
 mod resilience;
+mod rollouts;
 mod support;
 mod survival;

@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use skewlab::playground::advice::{Advice, AdviceList, ApplyFix, Fix, GetAdvice};
-use skewlab::playground::{Advance, ClusterSource, Load, RunProgress, Scenario, Session};
+use skewlab::playground::{Advance, ClusterSource, Load, RunProgress, Scenario, Session, Severity};
 
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 pub const RACK: &str = "topology.kubernetes.io/rack";
@@ -50,6 +50,11 @@ pub fn web(replicas: u32, rules: &[String]) -> String {
 pub fn members(rules: &[String]) -> String {
     workload("StatefulSet", 3, rules, "")
         .replace("{name: web}", "{name: web, annotations: {skewlab/quorum: 'true'}}")
+}
+
+pub fn reported(name: &str) -> String {
+    let path = format!("{}/../tests/reported/advice/{name}", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap()
 }
 
 pub fn budget(name: &str, limit: &str) -> String {
@@ -152,6 +157,11 @@ impl Advised {
 
     pub fn codes(&self) -> Vec<&str> {
         self.list.items.iter().map(|item| item.diagnostic.code.name()).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<&str> {
+        let all = self.list.items.iter().map(|item| &item.diagnostic);
+        all.filter(|own| own.severity != Severity::Note).map(|own| own.code.name()).collect()
     }
 
     pub fn item(&self, code: &str) -> Advice {

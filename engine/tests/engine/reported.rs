@@ -1,4 +1,4 @@
-//! Inputs after public reports and real charts, against `tests/reported/expected.yml`.
+//! Inputs after public reports and real charts, against the `expected.yml` of their folders.
 
 use std::collections::BTreeMap;
 use std::process::{Command, Output};
@@ -30,13 +30,15 @@ impl Default for Expected {
     }
 }
 
-fn expectations() -> BTreeMap<String, Expected> {
-    serde_yaml::from_str(&fixture("reported/expected.yml")).unwrap()
+const FOLDERS: [&str; 2] = ["reported", "reported/advice"];
+
+fn expectations(folder: &str) -> BTreeMap<String, Expected> {
+    serde_yaml::from_str(&fixture(&format!("{folder}/expected.yml"))).unwrap()
 }
 
-fn skewlab(args: &str, name: &str, more: &[&str]) -> Output {
+fn skewlab(folder: &str, args: &str, name: &str, more: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_skewlab"));
-    command.current_dir(fixture_path("reported")).args(shlex::split(args).unwrap());
+    command.current_dir(fixture_path(folder)).args(shlex::split(args).unwrap());
     command.arg(name).args(more).output().unwrap()
 }
 
@@ -60,12 +62,12 @@ fn difference<T: PartialEq + std::fmt::Debug>(
     (want.is_some() && want != got).then(|| format!("{what} is {got:?}, not {want:?}"))
 }
 
-fn faults(name: &str, want: Expected) -> Vec<String> {
-    let output = skewlab(&want.args, name, &[]);
+fn faults(folder: &str, name: &str, want: Expected) -> Vec<String> {
+    let output = skewlab(folder, &want.args, name, &[]);
     let said =
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap().replace(name, "");
     let says = |pattern: &String| Regex::new(pattern).unwrap().is_match(&said);
-    let json = skewlab(&want.args, name, &["--format", "json"]).stdout;
+    let json = skewlab(folder, &want.args, name, &["--format", "json"]).stdout;
     let run: Value = serde_json::from_slice(&json).unwrap_or_default();
     let is_live = |pod: &&Value| pod["terminating"] == false;
     let pods: Option<Vec<_>> =
@@ -87,17 +89,22 @@ fn faults(name: &str, want: Expected) -> Vec<String> {
 
 #[test]
 fn every_reported_input_comes_out_right() {
-    let wrong: Vec<_> =
-        expectations().into_iter().flat_map(|(name, want)| faults(&name, want)).collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    for folder in FOLDERS {
+        let all = expectations(folder).into_iter();
+        let wrong: Vec<_> = all.flat_map(|(name, want)| faults(folder, &name, want)).collect();
+        assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    }
 }
 
 #[test]
 fn every_reported_input_has_an_expectation() {
-    let files = std::fs::read_dir(fixture_path("reported")).unwrap();
-    let mut inputs: Vec<_> =
-        files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
-    inputs.retain(|name| name != "expected.yml" && name != "README.md");
-    inputs.sort();
-    assert_eq!(inputs, Vec::from_iter(expectations().into_keys()));
+    for folder in FOLDERS {
+        let entries = std::fs::read_dir(fixture_path(folder)).unwrap().map(Result::unwrap);
+        let files = entries.filter(|entry| entry.path().is_file());
+        let mut inputs: Vec<_> =
+            files.map(|file| file.file_name().into_string().unwrap()).collect();
+        inputs.retain(|name| name != "expected.yml" && name != "README.md");
+        inputs.sort();
+        assert_eq!(inputs, Vec::from_iter(expectations(folder).into_keys()));
+    }
 }

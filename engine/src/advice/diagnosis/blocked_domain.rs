@@ -89,9 +89,12 @@ pub fn diagnose(
     let meets = |wanted: &[Obstacle]| roots.iter().any(|(obstacle, ..)| wanted.contains(obstacle));
     let root = roots.iter().find(|(own, ..)| *own == obstacle);
     let lack = root.map_or(String::new(), |(.., why)| why.short(&context.plan));
-    let objections = roots.iter().map(|(_, node, why)| (*node, why.clone()));
-    let (names, account) =
-        (domain_names(constraint, &lowest), grouped(context.cluster, &context.plan, objections));
+    let objections: Vec<_> = roots.iter().map(|(_, node, why)| (*node, why.clone())).collect();
+    let holders = super::occupants::sentence(context, &objections);
+    let (names, account) = (
+        domain_names(constraint, &lowest),
+        grouped(context.cluster, &context.plan, objections.into_iter()),
+    );
     // Where the domains are hosts, they have just been named.
     let account = match account.split_once(&format!("{names} ")) {
         Some(("", rest)) => format!("it {rest}"),
@@ -99,7 +102,7 @@ pub fn diagnose(
         _ => account,
     };
     let mut reason = format!(
-        "{names} {} the {} minimum at {}, but {account}. On {} the skew would exceed maxSkew {}.",
+        "{names} {} the {} minimum at {}, but {account}.{holders} On {} the skew would exceed maxSkew {}.",
         words::agree(lowest.len(), "holds", "hold"),
         constraint.level(),
         constraint.minimum,

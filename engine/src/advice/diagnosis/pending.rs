@@ -1,6 +1,6 @@
 //! Why a pod fits nowhere. The nodes that it could use but for spread constraints tell the causes apart.
 
-use super::blocked_domain;
+use super::{blocked_domain, occupants};
 use crate::advice::context::{LintContext, domain_names, domains_of};
 use crate::advice::finding::Finding;
 use crate::advice::fixes::{candidates, new_node};
@@ -11,7 +11,7 @@ use crate::scheduler::{NodeResult, PendingCause, Rejection, SpreadConstraint, gr
 /// Each pod of a StatefulSet is its own pod class, and may have its own cause.
 const MOST_CLASSES: usize = 8;
 
-pub fn diagnose(context: &LintContext) -> Vec<Finding> {
+pub fn diagnose(context: &LintContext, is_rollout_stuck: bool) -> Vec<Finding> {
     let cluster = context.cluster;
     let mut alike: Vec<Vec<PodId>> = Vec::new();
     for &pod in &context.pending {
@@ -38,7 +38,10 @@ pub fn diagnose(context: &LintContext) -> Vec<Finding> {
     for finding in &mut findings {
         let count = finding.pending.len();
         let (pods, verb) = (words::count(count, "pod"), words::agree(count, "is", "are"));
-        finding.introduce(&format!("{pods} of {} {verb} Pending", context.name()));
+        finding.introduce(&match is_rollout_stuck {
+            true => format!("the rollout of {} is stuck with {pods} Pending", context.name()),
+            false => format!("{pods} of {} {verb} Pending", context.name()),
+        });
     }
     findings
 }
@@ -104,6 +107,7 @@ fn without_spread(context: &LintContext) -> Finding {
         near.iter().filter_map(|node| Some((*node, context.objections(*node).next()?))).collect();
     let any = |plugin| objections.iter().any(|(_, why)| why.plugin() == plugin);
     let account = grouped(cluster, &context.plan, objections.iter().cloned());
+    let holders = occupants::sentence(context, &objections);
     let finding = if near.len() < cluster.node_order.len() {
         let reason = match near.len() {
             0 if context.objections(first).any(|why| why == Rejection::VolumeCannotBeMade) => {
@@ -111,17 +115,28 @@ fn without_spread(context: &LintContext) -> Finding {
                     .into()
             }
             0 => "No node can reach the pod's volume.".into(),
-            _ => format!("The pod can run only where its volume is, and there {account}."),
+            _ => format!("The pod can run only where its volume is, and there {account}.{holders}"),
         };
         Finding::warning(Code::VolumeZone, "no node near its volume can take it", reason)
+    } else if let Some(finding) = shared_domain_is_full(context, &objections) {
+        return finding;
     } else if any(Plugin::InterPodAffinity) {
-        let reason =
-            format!("Required pod affinity and anti-affinity allow no exception: {account}.");
-        Finding::warning(Code::PodAffinity, "pod affinity or anti-affinity leaves no node", reason)
-            .at(lines.pod_affinity)
-            .hint("To spread pods and still let them share a domain, use a spread constraint.")
+        let reason = format!(
+            "Required pod affinity and anti-affinity allow no exception: {account}.{holders}"
+        );
+        let title = "pod affinity or anti-affinity leaves no node";
+        let finding = Finding::warning(Code::PodAffinity, title, reason).at(lines.pod_affinity);
+        let keeps_apart = objections.iter().any(|(_, why)| *why == Rejection::AntiAffinity);
+        match (keeps_apart && context.shared_key().is_none(), context.constraints().next()) {
+            (true, None) => finding
+                .hint("To spread pods and still let them share a domain, use a spread constraint."),
+            (true, Some(_)) => {
+                finding.hint("With preferred anti-affinity, pods share a domain when they must.")
+            }
+            (false, _) => finding,
+        }
     } else {
-        let reason = format!("Spread is not the cause: {account}.");
+        let reason = format!("Spread is not the cause: {account}.{holders}");
         Finding::warning(Code::NoNodeFits, "no node can take it", reason)
             .at(lines.resources.filter(|_| any(Plugin::NodeResourcesFit)))
             .at(lines.node_choice.filter(|_| any(Plugin::NodeAffinity)))
@@ -130,6 +145,37 @@ fn without_spread(context: &LintContext) -> Finding {
     finding
         .propose(new_node::beside(context, keys::ZONE, Vec::from_iter(beside.copied())))
         .nodes(near)
+}
+
+/// The pods must share a domain, and the one that the first of them chose has no room for the rest.
+fn shared_domain_is_full(
+    context: &LintContext,
+    objections: &[(NodeId, Rejection)],
+) -> Option<Finding> {
+    let (cluster, key) = (context.cluster, context.shared_key()?);
+    let seat = cluster.pods[*context.placed.first()?].status.node?;
+    let (name, level) = (context.labels_of(seat).get(key)?, keys::level(key));
+    let is_within =
+        |(node, _): &&(NodeId, Rejection)| context.labels_of(*node).get(key) == Some(name);
+    let within: Vec<_> = objections.iter().filter(is_within).cloned().collect();
+    let reason = format!(
+        "Required pod affinity keeps all {} pods in {name}, where the first was placed, and there {}.{}",
+        context.size(),
+        grouped(cluster, &context.plan, within.iter().cloned()),
+        occupants::sentence(context, &within),
+    );
+    let title = format!("the {level} that its pods must share has no room");
+    let finding = Finding::warning(Code::PodAffinity, title, reason)
+        .at(context.lines.pod_affinity)
+        .hint(format!(
+            "They need one {level} with room for all of them, or affinity to a wider domain."
+        ))
+        .propose(new_node::beside(
+            context,
+            key,
+            vec![seat; context.pending.len().min(new_node::MOST)],
+        ));
+    Some(finding.nodes(within.into_iter().map(|(node, _)| node).collect()))
 }
 
 fn missing_label(context: &LintContext, usable: Vec<NodeId>) -> Finding {

@@ -320,6 +320,25 @@ pub fn unselect(context: &LintContext, key: &str) -> Option<CandidateFix> {
     )
 }
 
+/// The ways to make the pods spread over a key, whether or not they have a constraint on it.
+pub fn spreading(context: &LintContext, key: &str) -> Vec<CandidateFix> {
+    let ways = match context.constraints().find(|constraint| constraint.spec.key == key) {
+        Some(constraint) => [harden(constraint), set_max_skew(constraint, 1)],
+        None => [add_hard_constraint(context, key), None],
+    };
+    ways.into_iter().flatten().collect()
+}
+
+/// It can be set only on a hard constraint.
+pub fn ask_for_two_domains(constraint: &SpreadConstraint) -> Option<CandidateFix> {
+    let set = changing_fields(
+        "Set minDomains: 2".into(),
+        "Without an autoscaler, they wait until someone adds a node",
+        vec![of_constraint(constraint, "minDomains", Some(number(2)))],
+    )?;
+    Some(harden(constraint).into_iter().fold(set, CandidateFix::and))
+}
+
 /// For a workload that has no constraint at all.
 pub fn add_hard_constraint(context: &LintContext, key: &str) -> Option<CandidateFix> {
     let labels = written(&context.class().labels);

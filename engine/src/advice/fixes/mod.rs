@@ -1,6 +1,7 @@
 //! Candidate changes, written into the text and judged by running it again.
 
 pub mod candidates;
+mod effects;
 mod figures;
 mod live_patch;
 pub mod new_node;

@@ -49,7 +49,8 @@ fn added(context: &LintContext, key: &str, places: Vec<Labels>) -> Option<Candid
     let free = names.filter(|name| cluster.nodes.iter().all(|(_, live)| live.node.name != *name));
     let nodes: Vec<_> =
         places.iter().zip(free).map(|(place, name)| manifest(model, place, &name)).collect();
-    let domains: Vec<_> = places.iter().filter_map(|place| place.get(key)).collect();
+    let mut domains: Vec<_> = places.iter().filter_map(|place| place.get(key)).collect();
+    domains.dedup();
     let (what, caveat) = match places.len() {
         1 => ("a node".into(), "One more node to pay for"),
         count => (words::count(count, "node"), "More nodes to pay for"),

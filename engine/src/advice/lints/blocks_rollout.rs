@@ -1,53 +1,65 @@
-//! `blocks-rollout`: a hard constraint or a disk holds the surge pod back, and no old pod may go first.
+//! `blocks-rollout`: a new pod finds no place or cannot start, and no further old pod may go first.
 
 use super::prelude::*;
+use crate::advice::disruption_checks::{DisruptionCheck, Frequency};
+use crate::advice::fixes::rollout;
 use crate::cluster::NodeId;
-use crate::model::{Code, Strategy, TermRole};
+use crate::model::Code;
 
 pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
-    by_constraint(context, checks).or_else(|| by_disk(context))
-}
-
-fn by_constraint(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
-    let check = checks.of(Disruption::Rollout).filter(|check| check.stuck.is_some())?;
-    let title = format!("a rollout of {} gets stuck", context.name());
-    let finding = check.blamed(context, Code::BlocksRollout, title)?;
+    let stuck = checks.of(Disruption::Rollout).filter(|check| check.stuck.is_some());
+    let title = format!("a rollout of {} {}", context.name(), how_often(stuck));
+    let warning = |reason| Finding::warning(Code::BlocksRollout, title.clone(), reason);
+    let mut finding = match (by_disk(context), stuck) {
+        (Some(reason), Some(check)) => check.replayed(warning(reason)),
+        (Some(reason), None) => {
+            warning(reason).shown_by(vec![format!("rollout restart {}", context.workload.target())])
+        }
+        (None, check) => check?
+            .explained(context, Code::BlocksRollout, title.clone())
+            .or_else(|| Some(check?.replayed(warning(check?.stuck.clone()?))))?,
+    };
+    finding.untried_hint = rollout::hint(context);
+    let by_revision =
+        candidates::count_by_revision(context).filter(|_| finding.constraint.is_some());
+    let blamed = context.constraints().find(|own| own.position == finding.constraint);
     Some(
         finding
-            .hint("With maxUnavailable of at least 1, an old pod leaves first.")
-            .propose(candidates::count_by_revision(context)),
+            .propose(by_revision)
+            .propose(rollout::allow_unavailable(context))
+            .propose(blamed.and_then(candidates::soften))
+            .propose(rollout::recreate(context)),
     )
 }
 
-/// Scores and chance decide whether the new pod joins the old one, so no rollout is played.
-fn by_disk(context: &LintContext) -> Option<Finding> {
-    let (cluster, workload) = (context.cluster, context.workload);
-    let old_pod_stays = context.can_surge()
-        && workload.update.strategy == Strategy::RollingUpdate
-        && !workload.update.max_surge.is_zero()
-        && workload.update.max_unavailable.rounded_down(workload.replicas) == 0;
+fn how_often(check: Option<&DisruptionCheck>) -> String {
+    match check.map(|check| check.frequency) {
+        None | Some(Some(Frequency { stuck: 0, .. })) => "can get stuck".into(),
+        Some(Some(Frequency { stuck, seeds })) if stuck < seeds => {
+            format!("gets stuck on {stuck} of {seeds} seeds")
+        }
+        Some(_) => "gets stuck".into(),
+    }
+}
+
+/// Scores decide whether the new pod joins the old one, so this holds even if every trial finished.
+fn by_disk(context: &LintContext) -> Option<String> {
+    let (cluster, class) = (context.cluster, context.class());
+    let old_pod_stays = context.can_surge() && rollout::keeps_old_pods(context);
     let old_pod = &cluster.pods[*context.placed.first().filter(|_| old_pod_stays)?];
+    let mut common = cluster.claims_of(class).filter(|(key, _)| class.spec.claims.contains(&key.1));
+    if let Some(((_, name), _)) = common.find(|(_, live)| live.claim.modes.read_write_once_pod) {
+        return Some(format!(
+            "The claim {name} is ReadWriteOncePod, so the new pod is Pending while the old one runs."
+        ));
+    }
     let is_elsewhere = |node: &NodeId| {
         old_pod.status.node != Some(*node) && context.objections(*node).next().is_none()
     };
-    let spec = &context.class().spec;
-    let may_move = || {
-        spec.pod_terms.iter().all(|term| term.role != TermRole::RequiredAffinity)
-            && context.open.iter().any(is_elsewhere)
-    };
-    let mut common =
-        cluster.claims_of(context.class()).filter(|(key, _)| spec.claims.contains(&key.1));
-    let reason = common.find_map(|(key @ (_, name), live)| match () {
-        _ if live.claim.modes.read_write_once_pod => Some(format!(
-            "The claim {name} is ReadWriteOncePod, so the new pod is Pending while the old one runs."
-        )),
-        _ if cluster.attaches_once(key, live) && may_move() => Some(format!(
+    let name = context.common_disks().next()?;
+    context.open.iter().any(is_elsewhere).then(|| {
+        format!(
             "The claim {name} is a ReadWriteOnce disk, so a new pod on another node cannot start while the old one runs."
-        )),
-        _ => None,
-    })?;
-    let title = format!("a rollout of {} can get stuck", context.name());
-    let finding = Finding::warning(Code::BlocksRollout, title, reason);
-    let finding = finding.hint("With the Recreate strategy, the old pod leaves first.");
-    Some(finding.shown_by(vec![format!("rollout restart {}", workload.target())]))
+        )
+    })
 }

@@ -1,12 +1,16 @@
 //! Lints that know the cluster. Each file is one code, with an entry in `docs/lints.md`.
 
+mod all_in_one_domain;
 mod blocks_drain;
 mod blocks_rollout;
 mod budget_never_allows;
 mod budgets_overlap;
 mod empty_selector;
+mod immediate_binding;
+mod incomplete_check;
 mod max_skew_too_large;
 mod missing_on_nodes;
+mod multi_attach;
 mod no_budget;
 mod no_match_label_keys;
 mod no_selector;
@@ -20,6 +24,8 @@ mod reused_rack_name;
 mod selector_misses_pods;
 mod selector_too_wide;
 mod unknown_label_key;
+
+pub use incomplete_check::unexamined;
 
 use super::context::LintContext;
 use super::disruption_checks::DisruptionChecks;
@@ -47,6 +53,7 @@ const OF_WORKING_CONSTRAINTS: &[ConstraintLint] = &[
     unknown_label_key::check,
     redundant_rule::check,
     not_a_cap::check,
+    immediate_binding::check,
 ];
 
 /// Each with whether it needs the whole manifests: a chart or an operator may add a budget, and
@@ -54,15 +61,24 @@ const OF_WORKING_CONSTRAINTS: &[ConstraintLint] = &[
 const OF_WORKLOADS: &[(WorkloadLint, bool)] = &[
     (budget_never_allows::check, false),
     (budgets_overlap::check, false),
+    (multi_attach::check, false),
     (quorum_at_risk::check, false),
+    (all_in_one_domain::check, false),
     (blocks_rollout::check, true),
     (no_match_label_keys::check, true),
     (blocks_drain::check, false),
     (pending_in_outage::check, false),
     (no_budget::check, true),
+    (incomplete_check::check, true),
 ];
 
+/// A DaemonSet has its pods where the nodes are, so only its rollout is of interest.
+const OF_DAEMON_SETS: &[WorkloadLint] = &[blocks_rollout::check, incomplete_check::check];
+
 pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Vec<Finding> {
+    if context.workload.kind.is_one_per_node() {
+        return OF_DAEMON_SETS.iter().filter_map(|lint| lint(context, checks)).collect();
+    }
     let mut findings = Vec::new();
     for constraint in context.constraints() {
         match OF_IDLE_CONSTRAINTS.iter().find_map(|lint| lint(context, constraint)) {

@@ -5,7 +5,9 @@ use crate::model::{Code, Strategy};
 
 pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding> {
     let (workload, key) = (context.workload, context.workload.revision_key);
-    let overlaps = context.can_surge() && workload.update.strategy == Strategy::RollingUpdate;
+    let overlaps = context.can_surge()
+        && context.class().labels.has(key)
+        && workload.update.strategy == Strategy::RollingUpdate;
     let is_exposed = |constraint: &&SpreadConstraint| {
         context.is_counted(constraint)
             && constraint.domains.len() > 1

@@ -19,17 +19,23 @@ pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Fin
         true => format!("The pod's node selector or affinity leaves only {only}"),
         false => format!("Only {only} is eligible in this cluster"),
     };
-    let title = format!("the {level} constraint has one eligible domain, so it spreads nothing");
+    let title = format!(
+        "the {level} constraint of {} has one eligible domain, so it spreads nothing",
+        context.name()
+    );
     let reason = format!("{cause}. With one {level} the skew is always 0, and all pods go there.");
-    let has_host_constraint = context.constraints().any(|other| other.spec.key == keys::HOSTNAME);
     let finding = Finding::warning(Code::OneDomain, title, reason)
         .harmful_if(is_narrowed)
         .on(context, constraint)
-        .at(context.lines.node_choice.filter(|_| is_narrowed))
-        .nodes(context.nodes_in(constraint, &constraint.domains))
-        .propose(candidates::unselect(context, &constraint.spec.key))
-        .propose(
-            candidates::spread_over(constraint, keys::HOSTNAME).filter(|_| !has_host_constraint),
-        );
-    Some(finding)
+        .nodes(context.nodes_in(constraint, &constraint.domains));
+    if is_narrowed {
+        let unselect = candidates::unselect(context, &constraint.spec.key);
+        return Some(finding.at(context.lines.node_choice).propose(unselect));
+    }
+    let fields =
+        if constraint.spec.hard { "minDomains: 2" } else { "DoNotSchedule and minDomains: 2" };
+    let hint = format!(
+        "With {fields}, pods wait for a second {level}, which makes an autoscaler add one."
+    );
+    Some(finding.hint(hint).propose(candidates::ask_for_two_domains(constraint)))
 }

@@ -11,8 +11,9 @@ pub fn check(context: &LintContext, checks: &DisruptionChecks) -> Option<Finding
         Code::PendingInOutage,
         format!("{} {}", check.name, check.problem()?),
     )?;
-    let told_of_drain = checks.of(Disruption::Drain).and_then(|drain| drain.blame.as_ref());
-    if told_of_drain.is_some_and(|(constraint, _)| *constraint == finding.constraint) {
+    let told_of_drain = checks.of(Disruption::Drain).and_then(|drain| drain.cause.as_ref());
+    if told_of_drain.is_some_and(|own| own.is_by_constraint && own.constraint == finding.constraint)
+    {
         return None;
     }
     Some(finding.harmful_if(false).propose(candidates::honor_taints(context)))

@@ -32,16 +32,12 @@ pub fn check(context: &LintContext, _: &DisruptionChecks) -> Option<Finding> {
         );
         let mut finding =
             Finding::warning(Code::QuorumAtRisk, title, reason).harmful_if(is_avoidable);
-        if let Some(constraint) =
-            context.constraints().find(|constraint| constraint.spec.key == key)
-        {
-            finding = finding
-                .on(context, constraint)
-                .propose(candidates::harden(constraint))
-                .propose(candidates::set_max_skew(constraint, 1));
+        if let Some(constraint) = context.constraints().find(|own| own.spec.key == key) {
+            finding = finding.on(context, constraint);
         }
-        let finding = finding.shown_by(vec![domain.loss_command()]).nodes(domain.nodes);
-        Some((is_avoidable, finding.propose(candidates::add_hard_constraint(context, key))))
+        finding.candidates = candidates::spreading(context, key);
+        let finding = finding.across(key).shown_by(vec![domain.loss_command()]);
+        Some((is_avoidable, finding.nodes(domain.nodes)))
     };
     let found: Vec<_> =
         [keys::HOSTNAME, keys::RACK, keys::ZONE].into_iter().filter_map(at_level).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::cluster::{Cluster, LiveWorkload, NodeId, PodId};
+use crate::cluster::{Cluster, LiveWorkload, NodeId, PodClass, PodId};
 use crate::kubectl;
 use crate::model::{Kind, Provenance, Text, keys, words};
 use crate::simulation::Fork;
@@ -122,4 +122,18 @@ pub fn is_tied_to_node(cluster: &Cluster, pod: PodId) -> bool {
 pub fn is_missed(cluster: &Cluster, live: &LiveWorkload) -> bool {
     live.spec.provenance != Provenance::Hook
         && live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod))
+}
+
+/// Nodes, racks, any other keys that these pods spread over, zones, then regions.
+pub fn levels_of(class: &PodClass) -> Vec<Text> {
+    let usual = [keys::HOSTNAME, keys::RACK, keys::ZONE, keys::REGION].map(Text::from);
+    let mut own: Vec<_> = class.spec.spread.iter().map(|own| own.key.clone()).collect();
+    own.retain(|key| !usual.contains(key));
+    own.dedup();
+    [&usual[..2], &own, &usual[2..]].concat()
+}
+
+/// What a key's domains are called in a loss: "node", "zone".
+pub fn level_name(key: &str) -> &str {
+    if key == keys::HOSTNAME { "node" } else { keys::level(key) }
 }

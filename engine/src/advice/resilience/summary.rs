@@ -79,7 +79,7 @@ fn spread_figures(context: &LintContext, name: &str, whose: &str) -> Vec<(String
         if spread.is_empty() {
             continue;
         }
-        let level = if key == keys::HOSTNAME { "node" } else { keys::level(key) };
+        let level = outage::level_name(key);
         figures.push((format!("{name} by {level}"), spread.to_string()));
         figures.push((format!("{whose}Worst {level} loss"), words::count(spread.most(), "pod")));
     }

@@ -129,6 +129,7 @@ impl Context {
             restarts: 0,
             recorded_message: None,
             container_fault: None,
+            is_stored: false,
             origin: if self.phase == RunPhase::Commands {
                 PodOrigin::Later
             } else {
