@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cluster, PodId};
-use crate::model::{Budget, IntOrPercent};
+use super::{Cluster, PodId, WorkloadId};
+use crate::model::{Budget, IntOrPercent, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BudgetStatus {
@@ -20,15 +20,19 @@ impl Cluster {
             if live.counts.present > 0 && budget.covers(&live.class.namespace, &live.class.labels) {
                 matching += live.counts.present;
                 healthy += live.counts.ready;
-                owners.insert(live.class.workload);
+                let role =
+                    self.workloads[live.class.workload].spec.role_by_labels(&live.class.labels);
+                owners.insert((live.class.workload, role.map(|role| &role.name)));
             }
         }
-        let scale_of = |owner| {
+        let scale_of = |(owner, role): (WorkloadId, Option<&Text>)| {
             let workload = &self.workloads[owner].spec;
+            // A LeaderWorkerSet's leaders and workers have StatefulSets of their own.
+            let set = workload.role_sets().find(|set| Some(&set.role.name) == role);
             match workload.controller_kind() {
                 None => Some(0),
                 Some(_) => (workload.kind.can_scale() || workload.kind.is_bare())
-                    .then(|| workload.total_replicas()),
+                    .then(|| set.map_or(workload.total_replicas(), |set| set.count)),
             }
         };
         // An owner without a scale fails the controller's sync, which leaves nothing allowed.

@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
 use super::{
-    Cluster, Counts, Failure, FleetEvent, JobKey, LiveClaim, LiveNode, LivePod, LivePodClass,
-    LiveRevision, LiveWorkload, Load, NodeId, NodeStage, PodClass, PodFacts, PodId, PodOnNode,
-    QueuedJob, Revision, RevisionId, Status, WorkloadId,
+    Cluster, Counts, Failure, FleetEvent, GangWait, JobKey, LiveClaim, LiveNode, LivePod,
+    LivePodClass, LiveRevision, LiveWorkload, Load, NodeId, NodeStage, PodClass, PodFacts, PodId,
+    PodOnNode, QueuedJob, Revision, RevisionId, Status, WorkloadId,
 };
 use crate::model::{Budget, Namespaced, Node, ReferencedObjects, Workload};
 
@@ -26,6 +26,8 @@ pub enum Event {
     LoadSet(WorkloadId, i64),
     PastDeadline(WorkloadId, bool),
     WorkloadFailed(WorkloadId, Option<Box<Failure>>),
+    /// `None` ends the wait.
+    GangWaits(Box<(Namespaced, Option<GangWait>)>),
     RevisionAdded(Rc<Revision>, u32),
     RevisionResized(RevisionId, u32),
     /// Makes it the workload's current one, under this number.
@@ -113,6 +115,10 @@ impl Cluster {
             Event::WorkloadFailed(id, failure) => {
                 self.workloads[*id].failure = failure.as_deref().cloned()
             }
+            Event::GangWaits(set) => match &set.1 {
+                Some(wait) => drop(self.gang_waits.insert(set.0.clone(), wait.clone())),
+                None => drop(self.gang_waits.remove(&set.0)),
+            },
             Event::RevisionAdded(revision, number) => {
                 let live = LiveRevision {
                     revision: revision.clone(),

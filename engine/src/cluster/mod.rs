@@ -4,6 +4,8 @@ mod attachment;
 mod budget;
 mod event;
 mod fleet;
+mod gang;
+mod group;
 mod ids;
 mod naming;
 mod node;
@@ -18,6 +20,8 @@ pub use attachment::ClaimUse;
 pub use budget::BudgetStatus;
 pub use event::{ClusterChange, Event};
 pub use fleet::*;
+pub use gang::{Gang, GangWait};
+pub use group::LiveGroup;
 pub use ids::*;
 pub use naming::replica_pin_name;
 pub use node::*;
@@ -45,6 +49,7 @@ pub struct Cluster {
     pub workloads: Table<WorkloadId, LiveWorkload>,
     pub revisions: Table<RevisionId, LiveRevision>,
     pub queued_jobs: BTreeMap<JobKey, Rc<QueuedJob>>,
+    pub gang_waits: BTreeMap<Namespaced, GangWait>,
     pub budgets: Vec<Rc<Budget>>,
     pub nominations: Nominations,
     pub referenced: Rc<ReferencedObjects>,

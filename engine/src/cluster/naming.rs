@@ -9,7 +9,10 @@ impl Cluster {
         let facts = &self.pods[pod].facts;
         let workload = &self.workloads[facts.workload].spec;
         match () {
-            _ if facts.origin == PodOrigin::Input || workload.kind.has_ordinals() => {
+            _ if facts.origin == PodOrigin::Input
+                || workload.kind.has_ordinals()
+                || workload.kind.has_groups() =>
+            {
                 facts.name.to_string()
             }
             _ if self.workloads.len() == 1 => format!("pod {}", facts.number),

@@ -135,10 +135,17 @@ impl super::Cluster {
         live.current.into_iter().chain(others).map(|id| self.revisions[id].counts.active).sum()
     }
 
+    /// Whether its workload has since rolled on to another template.
+    pub fn is_outdated(&self, id: RevisionId) -> bool {
+        let own = &self.revisions[id].revision;
+        let current = self.workloads[own.workload].current;
+        current.is_some_and(|current| self.revisions[current].revision.hash != own.hash)
+    }
+
     /// Whether pods of an older revision are still to be replaced.
     pub fn is_rolling(&self, workload: WorkloadId) -> bool {
         let live = &self.workloads[workload];
-        live.spec.kind.can_roll() && live.counts.active > self.updated(workload)
+        live.spec.kind.replaces_pods() && live.counts.active > self.updated(workload)
     }
 
     /// What a rollout is waiting for, in kubectl's words, or `None` once it is complete.

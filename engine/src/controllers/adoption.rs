@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::context::spec_key;
+use super::groups::{GroupOwners, without_children};
 use super::{Context, RunPhase, replica_autoscaler, reported_causes, stateful_set};
 use crate::cluster::{
     Event, PodClassId, PodFacts, PodId, PodOrigin, RevisionId, Status, WorkloadId,
@@ -27,6 +28,7 @@ struct OwnerIndex {
     owners: FxHashMap<(Text, Owner), PodOwner>,
     /// Ownerless pods with equal labels are one workload.
     groups: FxHashMap<(Text, Rc<Labels>), PodOwner>,
+    group_owners: GroupOwners,
     /// ReplicaSets that the input leaves out but its pods name.
     inferred_sets: Vec<RevisionId>,
     /// By the addresses of a pod's shared labels and spec, and whether it is new.
@@ -44,7 +46,7 @@ pub fn install(context: &mut Context, mut workloads: Vec<Workload>, mut pods: Ve
     replica_autoscaler::start_within_bounds(context, &mut workloads);
     context.mark_missing(MissingStorage::of(&pods, &context.cluster.referenced));
     context.bind_claims();
-    let mut index = OwnerIndex::default();
+    let (workloads, mut index) = (without_children(workloads), OwnerIndex::default());
     let first_new = context.cluster.workloads.next_id();
     let fired: Vec<_> = workloads
         .iter()
@@ -59,6 +61,7 @@ pub fn install(context: &mut Context, mut workloads: Vec<Workload>, mut pods: Ve
     {
         index.owners.insert(key_of(&workload), (context.add_workload(workload), None));
     }
+    index.group_owners = GroupOwners::new(&context.cluster);
     replica_sets.sort_by_key(|set| set.stored.revision);
     for set in replica_sets {
         let key = key_of(&set);
@@ -154,6 +157,9 @@ fn owner_of(
     index: &mut OwnerIndex,
     first_new: WorkloadId,
 ) -> PodOwner {
+    if let Some((id, revision)) = index.group_owners.owner_of(context, pod) {
+        return (id, Some(revision));
+    }
     let Some(owner) = pod.owner.as_deref() else {
         let key = (pod.namespace.clone(), pod.labels.clone());
         if let Some(pod_owner) = index.groups.get(&key) {
@@ -244,7 +250,9 @@ fn add_group(context: &mut Context, pod: &Pod) -> WorkloadId {
 
 /// A Node owns its static pods, which nothing replaces.
 fn warn_of_unknown_owner(context: &mut Context, pod: &Pod) {
-    let is_known = |kind: &Text| kind == "Node" || Kind::all().any(|known| known.name() == kind);
+    let is_known = |kind: &Text| {
+        kind == "Node" || Kind::all().any(|known| known.name() == kind && !known.has_groups())
+    };
     if let Some(Owner { kind, .. }) = pod.owner.as_deref().filter(|owner| !is_known(&owner.kind)) {
         let warning = Diagnostic::not_simulated(
             format!("The controller of a {kind}"),
@@ -263,10 +271,13 @@ fn install_pod(
 ) {
     let key = (Rc::as_ptr(&pod.labels), Rc::as_ptr(&pod.spec), pod_owner, is_new(pod));
     let class = *index.classes.entry(key).or_insert_with(|| {
-        let counts_by_owner = context.cluster.workloads[workload].spec.kind.can_scale();
-        let selector = revision
-            .filter(|_| counts_by_owner)
-            .map(|id| context.cluster.revisions[id].revision.selector.clone());
+        if pod.owner.is_some() {
+            index.group_owners.warn_if_missing(context, pod);
+        }
+        let owner = &context.cluster.workloads[workload].spec;
+        let selector = revision.and_then(|id| {
+            owner.owner_selector(&context.cluster.revisions[id].revision.selector, &pod.labels)
+        });
         let mut spec = (*pod.spec).clone();
         if is_new(pod) {
             context.mutate_pod(&pod.namespace, &mut spec, pod.lines.spec);

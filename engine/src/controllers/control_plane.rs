@@ -134,8 +134,10 @@ impl ControlPlane {
         let Some(id) = self.context.dirty.pop_first() else { return false };
         super::kueue::reconcile(&mut self.context, id);
         self.context.admission.refused.remove(&id);
-        let kind = self.context.cluster.workloads[id].spec.kind;
-        if !self.context.diagnostics.is_fatal()
+        let workload = &self.context.cluster.workloads[id].spec;
+        let kind = workload.kind;
+        if !workload.is_deleted
+            && !self.context.diagnostics.is_fatal()
             && let Some(index) = self.controllers.iter().position(|own| own.manages(kind))
         {
             self.run(index, |controller, context| controller.sync(context, id));

@@ -102,8 +102,7 @@ impl JobStatus {
         }
         if !lost.is_empty() {
             self.check_limits(job)?;
-            let doublings = 2i64.saturating_pow(streak.saturating_sub(1));
-            let delay = BACK_OFF_MS.saturating_mul(doublings).min(LONGEST_BACK_OFF_MS);
+            let delay = back_off_ms(streak);
             self.back_off_ends = Some(context.cluster.now + delay);
             context.after(delay, BACK_OFF_ENDS, id.0);
         }
@@ -229,6 +228,11 @@ impl JobStatus {
     }
 }
 
+pub(super) fn back_off_ms(losses: u32) -> i64 {
+    let doublings = 2i64.saturating_pow(losses.saturating_sub(1));
+    BACK_OFF_MS.saturating_mul(doublings).min(LONGEST_BACK_OFF_MS)
+}
+
 fn job_spec(cluster: &Cluster, id: WorkloadId) -> Option<JobSpec> {
     match cluster.workloads[id].spec.kind_spec {
         KindSpec::Job(job) | KindSpec::CronJob(job) => Some(job),
@@ -251,7 +255,7 @@ fn lost_pods(cluster: &Cluster, id: WorkloadId, job: JobSpec) -> impl Iterator<I
 }
 
 /// Mirrors `matchPodFailurePolicy`: the first rule that matches decides.
-fn failure_action(context: &mut Context, pod: PodId) -> PodFailureAction {
+pub(super) fn failure_action(context: &mut Context, pod: PodId) -> PodFailureAction {
     let (cluster, live) = (&context.cluster, &context.cluster.pods[pod]);
     let (workload, node) = (
         &cluster.workloads[live.facts.workload].spec,
@@ -272,7 +276,8 @@ fn failure_action(context: &mut Context, pod: PodId) -> PodFailureAction {
         }
         None => rule.on_disruption && is_disrupted,
     };
-    let action = workload.failure_rules.iter().find(|rule| matches(rule)).map(|rule| rule.action);
+    let rules = cluster.role_of(pod).map_or(&workload.failure_rules, |role| &role.failure_rules);
+    let action = rules.iter().find(|rule| matches(rule)).map(|rule| rule.action);
     if assumes_code {
         let note = format!(
             "For its podFailurePolicy, the containers of a stopped pod of {} are assumed to exit with {EXIT_CODE}.",

@@ -186,7 +186,7 @@ fn record_readiness(context: &mut Context, pods: Vec<PodId>, state: &str) {
         context.cluster.pods_heading(&pods),
         words::agree(pods.len(), "is", "are")
     );
-    let wanted = if live.spec.kind.can_scale() {
+    let wanted = if live.spec.kind.can_scale() || live.spec.kind.has_groups() {
         format!(", and wants {}", live.spec.total_replicas())
     } else {
         String::new()

@@ -15,6 +15,8 @@ mod daemon_set;
 mod deployment;
 mod descheduler;
 mod drain;
+mod gang;
+mod groups;
 mod job;
 mod kubelet;
 mod kueue;
@@ -69,6 +71,11 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(job::JobController::default()),
         Box::new(replica_autoscaler::ReplicaAutoscalerController::default()),
         Box::new(kueue::Kueue::default()),
+        Box::new(groups::LeaderWorkerSetController::default()),
+        Box::new(groups::JobSetController::default()),
+        Box::new(groups::ReplicaSpecController::default()),
+        Box::new(groups::ExclusiveTopology),
+        Box::new(gang::GangScheduler),
         Box::new(DrainController::default()),
         Box::new(PoolUpgradeController::default()),
         Box::new(rollout_progress::RolloutProgress::default()),

@@ -89,7 +89,7 @@ impl SchedulingQueue {
 pub(super) fn schedule_next(context: &mut Context) -> bool {
     let Some((_, Reverse((_, pod)))) = context.queue.active.pop() else { return false };
     let status = context.cluster.pods[pod].status;
-    if !status.awaits_node() {
+    if !status.awaits_node() || super::gang::takes(context, pod) {
         return true;
     }
     let is_nominated = context.cluster.nominations.node_of(pod).is_some();
@@ -198,7 +198,7 @@ fn take(context: &mut Context, pod: PodId, action: Action) {
     }
 }
 
-fn record_attempt(context: &mut Context, pod: PodId, node: Option<NodeId>) {
+pub(super) fn record_attempt(context: &mut Context, pod: PodId, node: Option<NodeId>) {
     let (begin, status) = (context.events.len(), context.cluster.pods[pod].status);
     let decided_at = context.steps.len() as u32 + 1;
     let status = Status { node, decided_at, attempts: status.attempts + 1, ..status };

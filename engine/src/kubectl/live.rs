@@ -63,10 +63,10 @@ pub fn workload(workload: &Workload) -> Value {
     if object["status"].is_null() {
         object = json!({"spec": object["spec"].take()});
     }
-    let group = kind.facts().group;
+    let (group, version) = (kind.facts().group, kind.facts().version);
     object["apiVersion"] =
-        if group.is_empty() { "v1".into() } else { format!("{group}/v1").into() };
-    object["kind"] = kind.name().into();
+        if group.is_empty() { version.into() } else { format!("{group}/{version}").into() };
+    object["kind"] = kind.api_kind().into();
     let cause = Some(template.written.change_cause.as_str()).filter(|cause| !cause.is_empty());
     object["metadata"] = json!({
         "name": workload.name.as_str(),
@@ -106,6 +106,14 @@ pub fn changed_workload(
     let before = workload(old);
     let Changed { object: new, warnings } =
         read(&before, after, cluster, |mut objects| objects.workloads.pop())?;
+    if old.kind.has_groups() {
+        let unchanged = read(&before, &before, cluster, |mut objects| objects.workloads.pop())?;
+        let revisions = cluster.workloads[id].revisions.len();
+        return Ok(Changed {
+            object: changed_roles(old, &unchanged.object, new, revisions),
+            warnings,
+        });
+    }
     let path = template_path(old.kind);
     let template = match before.pointer(path) == after.pointer(path) {
         true => old.template.clone(),
@@ -133,6 +141,47 @@ pub fn changed_workload(
         ..new
     };
     Ok(Changed { object, warnings })
+}
+
+/// For the kinds with several templates. `unchanged` is `old` as it is read from its JSON.
+fn changed_roles(
+    old: &Workload,
+    unchanged: &Workload,
+    mut new: Workload,
+    revisions: usize,
+) -> Workload {
+    let others = new.other_templates.iter_mut().map(|set| &mut set.template);
+    for template in others.chain([&mut new.template]) {
+        let own_in = |workload: &Workload| {
+            let mut all = workload.templates().map(|(own, _)| own);
+            all.find(|own| own.name == template.name).cloned()
+        };
+        let is_same = own_in(unchanged).is_some_and(|own| own.identity() == template.identity());
+        *template = match own_in(old) {
+            Some(held) if is_same => held,
+            held => {
+                let held = held.unwrap_or_else(|| old.template.clone());
+                Rc::new(Template {
+                    lines: Rc::new(lines_for(template, &held)),
+                    fingerprint: held.fingerprint.and("patch").with(revisions as u64),
+                    ..(**template).clone()
+                })
+            }
+        };
+    }
+    // The object's annotations and status are not in its JSON.
+    for role in new.groups.roles.iter_mut().filter(|role| role.exclusive_topology.is_none()) {
+        role.exclusive_topology =
+            old.role(&role.name).and_then(|own| own.exclusive_topology.clone());
+    }
+    new.groups.has_ended = old.groups.has_ended;
+    Workload {
+        written: WrittenWorkload { patched: Some(new.written.applied), ..old.written.clone() },
+        has_replicas: old.has_replicas,
+        stored: old.stored.clone(),
+        span: old.span,
+        ..new
+    }
 }
 
 fn ancestor(template: &Template) -> StableHash {

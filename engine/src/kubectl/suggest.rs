@@ -66,7 +66,8 @@ pub fn pods(cluster: &Cluster) -> Vec<String> {
 }
 
 pub fn workloads(can: fn(Kind) -> bool, cluster: &Cluster) -> Vec<String> {
-    let able = cluster.workloads.iter().filter(|(_, live)| can(live.spec.kind));
+    let able =
+        cluster.workloads.iter().filter(|(_, live)| can(live.spec.kind) && !live.spec.is_deleted);
     able.map(|(_, live)| live.spec.target()).collect()
 }
 

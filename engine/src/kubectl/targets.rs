@@ -54,6 +54,9 @@ fn resources() -> impl Iterator<Item = (ResourceType, &'static str, &'static str
 
 fn resource_named(word: &str, line: &CommandLine) -> Result<ResourceType, CommandError> {
     let lower = word.to_ascii_lowercase();
+    if lower.ends_with(Kind::VolcanoJob.facts().group) {
+        return Ok(ResourceType::Workloads(Kind::VolcanoJob));
+    }
     let bare = lower.split('.').next().unwrap_or_default();
     let found = resources().find(|(_, singular, short)| {
         bare == *short || bare.strip_suffix('s').unwrap_or(bare) == *singular
@@ -172,14 +175,16 @@ impl<'a> Targets<'a> {
                 "This command takes a workload, such as deployment/NAME.",
             ));
         };
-        let all = cluster.workloads.iter().filter(|(_, live)| live.spec.kind == kind).map(
-            |(id, live)| NamedObject {
+        let all = cluster
+            .workloads
+            .iter()
+            .filter(|(_, live)| live.spec.kind == kind && !live.spec.is_deleted)
+            .map(|(id, live)| NamedObject {
                 id,
                 namespace: Some(&live.spec.namespace),
                 name: &live.spec.name,
                 labels: Cow::Borrowed(&live.spec.labels),
-            },
-        );
+            });
         self.choose(&format!("{}s", kind.name().to_ascii_lowercase()), all.collect())
     }
 

@@ -84,6 +84,9 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
     {
         return Class::Known { schema, repaired: miscased.contains(&true) };
     }
+    if let Some(schema) = schema::of_group_kind(&version, &kind) {
+        return Class::Known { schema, repaired: miscased.contains(&true) };
+    }
     if kind == "Rollout" && version.starts_with("argoproj.io/") {
         return Class::ArgoRollout;
     }

@@ -40,7 +40,9 @@ use crate::model::{CheckAnnotations, Diagnostic, Diagnostics, Objects, Source, S
 pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deployments,replicasets,\
     replicationcontrollers,statefulsets,daemonsets,jobs,hpa,pdb,priorityclasses,limitranges,\
     resourcequotas,runtimeclasses,pv,pvc,storageclasses,csinodes\
-    $(kubectl api-resources -o name | grep -xF \
+    $(kubectl api-resources -o name | grep -xE \
+    -e '(leaderworkersets|jobsets|rayclusters|podgroups)[.].*' \
+    -e '.*jobs.(kubeflow.org|batch.volcano.sh)' \
     -e nodepools.karpenter.sh \
     -e scaledobjects.keda.sh \
     | sed 's/^/,/' | tr -d '\\n') -A -o json > cluster.json";

@@ -262,6 +262,9 @@ impl Reader {
             "ReplicationController" => filler.pod(&mut object, &["spec", "template"]),
             "Job" => filler.job(&mut object, &["spec"]),
             "CronJob" => filler.job(&mut object, &["spec", "jobTemplate", "spec"]),
+            name if Kind::all().any(|kind| kind.name() == name && kind.has_groups()) => {
+                filler.roles(&mut object)
+            }
             _ => {}
         }
         let mut whole = match schema.name {
@@ -289,6 +292,7 @@ impl Reader {
         let referenced = &mut objects.referenced;
         let mut slots = Slots { positions: &mut self.positions, object, kind };
         match kind {
+            "PodGroup" => decode::pod_group(object, referenced),
             "Node" => slots.keep(&mut objects.nodes, decode::node(object), |node| {
                 (Text::default(), node.name.clone())
             }),

@@ -14,8 +14,9 @@ pub fn check_references(
     let missing = MissingStorage::of(&objects.pods, referenced);
     for workload in &objects.workloads {
         for (template, _) in workload.templates().filter(|(_, count)| *count > 0) {
+            let owner = workload.groups.min_available.map(|_| &workload.name);
             check(
-                &template.spec,
+                (&template.spec, owner),
                 &workload.namespace,
                 template.lines.spec,
                 referenced,
@@ -25,12 +26,13 @@ pub fn check_references(
         }
     }
     for pod in objects.pods.iter().filter(|pod| pod.node.is_none()) {
-        check(&pod.spec, &pod.namespace, pod.lines.spec, referenced, &missing, diagnostics);
+        check((&pod.spec, None), &pod.namespace, pod.lines.spec, referenced, &missing, diagnostics);
     }
 }
 
+/// `gang_owner` is the pods' workload, if that has a `minAvailable`.
 fn check(
-    spec: &PodSpec,
+    (spec, gang_owner): (&PodSpec, Option<&Text>),
     namespace: &Text,
     span: Span,
     referenced: &ReferencedObjects,
@@ -42,7 +44,9 @@ fn check(
     };
     let is_served = referenced.profile(&spec.scheduler).is_some()
         || referenced.profiles.is_empty() && spec.scheduler == DEFAULT_SCHEDULER;
-    if !is_served {
+    if let Some(remark) = gang_remark(spec, gang_owner, namespace, referenced) {
+        warn(remark);
+    } else if !is_served {
         let instead = "no profile has this name, so the default scheduler stands in; with no such scheduler running, the pods would stay Pending";
         warn(Diagnostic::not_simulated(format!("schedulerName {}", spec.scheduler), instead));
     }
@@ -61,6 +65,33 @@ fn check(
             warn(Diagnostic::warning(Code::MissingObject, message));
         }
     }
+}
+
+fn gang_remark(
+    spec: &PodSpec,
+    owner: Option<&Text>,
+    namespace: &Text,
+    referenced: &ReferencedObjects,
+) -> Option<Diagnostic> {
+    let group = &spec.pod_group;
+    let rule = match owner {
+        Some(name) => format!("the minAvailable of {name}"),
+        None if group.is_empty() => return None,
+        None if referenced.pod_groups.contains_key(&(namespace.clone(), group.clone())) => {
+            format!("the minMember of PodGroup {group}")
+        }
+        None => {
+            let message = format!(
+                "PodGroup {group} is not in the input, so kube-scheduler stands in and places its pods one at a time."
+            );
+            return Some(Diagnostic::warning(Code::MissingObject, message));
+        }
+    };
+    let note = format!(
+        "No pod is placed unless {rule} is reached. kube-scheduler's filters and scores stand in for \
+         those of the gang scheduler, whose queues and preemption are not simulated."
+    );
+    Some(Diagnostic::note(Code::Assumed, note))
 }
 
 fn storage_warning(

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Tree;
-use crate::model::{Template, Text, Workload};
+use crate::model::{Text, Workload};
 
 pub const KEY: &str = "skewlab/template-hash";
 
@@ -37,8 +37,10 @@ pub fn take_offsets(object: &mut Tree) -> VecDeque<u64> {
 }
 
 pub fn add_offset(workload: &mut Workload, offset: u64) {
-    let fingerprint = workload.template.fingerprint.plus(offset);
-    workload.template = Rc::new(Template { fingerprint, ..(*workload.template).clone() });
+    let others = workload.other_templates.iter_mut().map(|set| &mut set.template);
+    for template in others.chain([&mut workload.template]) {
+        Rc::make_mut(template).fingerprint = template.fingerprint.plus(offset);
+    }
 }
 
 pub fn write_offset(object: &mut Tree, offset: Option<u64>) {

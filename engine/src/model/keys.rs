@@ -64,7 +64,10 @@ pub fn is_added_by_controller(key: &str) -> bool {
         COMPLETION_INDEX,
         ROLLOUT_HASH,
     ];
-    single.contains(&key) || JOB_NAMES.contains(&key) || JOB_UIDS.contains(&key)
+    single.contains(&key)
+        || JOB_NAMES.contains(&key)
+        || JOB_UIDS.contains(&key)
+        || super::group_keys::is_of_a_controller(key)
 }
 
 /// What people call a key's domains: "zone", "host".

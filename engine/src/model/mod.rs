@@ -9,6 +9,7 @@ mod cluster_autoscaler;
 mod code;
 mod diagnostic;
 mod diagnostics;
+pub mod group_keys;
 pub mod keys;
 mod kueue;
 mod labels;

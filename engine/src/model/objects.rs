@@ -29,6 +29,8 @@ pub struct ReferencedObjects {
     pub namespaces: BTreeMap<Text, Labels>,
     pub services: BTreeMap<Namespaced, Selector>,
     pub priority_classes: BTreeMap<Text, PriorityClass>,
+    /// The `minMember` of each PodGroup.
+    pub pod_groups: BTreeMap<Namespaced, u32>,
     pub admission: AdmissionObjects,
     pub replica_autoscalers: super::ReplicaAutoscalers,
     pub cluster_autoscaler: ClusterAutoscalerObjects,
@@ -61,6 +63,7 @@ impl ReferencedObjects {
         self.kueue.absorb(later.kueue);
         self.services.extend(later.services);
         self.priority_classes.extend(later.priority_classes);
+        self.pod_groups.extend(later.pod_groups);
         self.claims.extend(later.claims);
         self.volumes.extend(later.volumes);
         self.storage_classes.extend(later.storage_classes);

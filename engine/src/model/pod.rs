@@ -33,6 +33,8 @@ pub struct PodSpec {
     pub has_preemption_policy: bool,
     /// It has `activeDeadlineSeconds`, which a quota's scope can ask for.
     pub has_deadline: bool,
+    /// The PodGroup that its label or annotation names.
+    pub pod_group: Text,
     pub gates: Vec<Text>,
     /// From its annotations for Kueue.
     pub topology_request: Option<TopologyRequest>,

@@ -24,6 +24,10 @@ const MOST_BLOCKERS: usize = 4;
 
 impl PendingCause {
     pub fn new(cluster: &Cluster, plan: &Plan, explanation: &Explanation) -> Self {
+        if let Some(wait) = cluster.gang_wait(&plan.class) {
+            let summary = format!("{}. {}", wait.reason, wait.cause).trim_end().into();
+            return Self { summary, blockers: Vec::new() };
+        }
         if let Some((_, NodeResult::Untried(reason))) = explanation.verdicts.first() {
             return Self {
                 summary: format!("No node was even tried: {reason}."),

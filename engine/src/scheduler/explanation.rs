@@ -29,6 +29,9 @@ pub enum NodeResult {
 
 impl Explanation {
     pub(super) fn new(cluster: &Cluster, plan: &mut Plan, cycle: &mut Cycle) -> Self {
+        if let Some(wait) = cluster.gang_wait(&plan.class) {
+            return Self::of_waiting_gang(cluster, &wait.reason);
+        }
         if let Some(node) = plan.open_nominated_node(cluster) {
             return Self::on_nominated_node(cluster, node);
         }
@@ -84,6 +87,21 @@ impl Explanation {
             best: vec![node],
             failure: None,
             is_on_nominated_node: true,
+        }
+    }
+
+    /// The pod may fit, but too few of its gang do.
+    fn of_waiting_gang(cluster: &Cluster, reason: &str) -> Self {
+        let nodes = &cluster.node_order;
+        let verdicts = nodes.iter().map(|id| (*id, NodeResult::Untried(reason.into()))).collect();
+        let message = format!("0/{} nodes are available: {reason}.", nodes.len());
+        let failure = Some(FitError { message, would_preempt: false });
+        Self {
+            verdicts,
+            scorers: Vec::new(),
+            best: Vec::new(),
+            failure,
+            is_on_nominated_node: false,
         }
     }
 

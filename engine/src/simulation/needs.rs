@@ -52,6 +52,13 @@ pub fn unmet(objects: &Objects) -> Vec<(Need, Span)> {
             }
         }
     }
+    for set in objects.workloads.iter().flat_map(|workload| workload.role_sets()) {
+        let need = set.role.exclusive_topology.clone().map(Need::Key).filter(|need| {
+            found.iter().all(|(known, _)| known != need)
+                && !objects.nodes.iter().any(|node| need.is_met_by(node))
+        });
+        found.extend(need.map(|need| (need, set.template.lines.spec)));
+    }
     found
 }
 

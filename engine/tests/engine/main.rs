@@ -21,6 +21,8 @@ mod edits_keep_the_rest;
 mod figures;
 mod fragments;
 mod frames;
+mod gangs;
+mod groups;
 mod kubectl;
 mod kueue;
 mod limits;

@@ -14,10 +14,12 @@ mod watches;
 pub use admission::spec_key;
 pub use eviction::EvictionRefusal;
 pub use fleet::{Boot, Deadline, NewNode, Removal};
+pub use pods::generated_name;
 pub use timers::{DueTimer, Timer};
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use super::gang::GangQueue;
 use super::queue::SchedulingQueue;
 use super::{Notification, Step, StepDescription, StepKind};
 use crate::cluster::{Cluster, Event, PodId, WorkloadId};
@@ -30,6 +32,7 @@ pub struct Context {
     pub cluster: Cluster,
     pub(super) scheduler: Scheduler,
     pub(super) queue: SchedulingQueue,
+    pub(super) gangs: GangQueue,
     pub(super) events: Vec<Event>,
     pub(super) steps: Vec<Step>,
     pub(super) diagnostics: Diagnostics,
@@ -77,6 +80,7 @@ impl Context {
             cluster: self.cluster.clone(),
             scheduler: Scheduler::default(),
             queue: self.queue.fork(),
+            gangs: self.gangs.clone(),
             events: Vec::new(),
             steps: Vec::new(),
             diagnostics: Diagnostics::default(),
@@ -101,6 +105,7 @@ impl Context {
         self.cluster.apply(&event, &mut |change| {
             self.scheduler.notice(change);
             self.queue.notice(change);
+            self.gangs.wake();
         });
         self.kueue.notice(&self.cluster, &event);
         self.watches.note(&self.cluster, &event);

@@ -20,6 +20,12 @@ use crate::scheduler::Rejection;
 /// The API server cuts a generated name's prefix to this.
 const LONGEST_PREFIX: usize = 58;
 
+/// What `generateName` gives the owner's pod with this serial number.
+pub fn generated_name(owner: &str, serial: u32) -> String {
+    let (whole, suffix) = ([owner, "-"].concat(), StableHash::of(owner).nth_suffix(serial));
+    [&whole[..whole.floor_char_boundary(LONGEST_PREFIX)], &suffix].concat()
+}
+
 #[derive(Clone, Default)]
 pub struct PodRegistry {
     classes: FxHashMap<Rc<PodClass>, PodClassId>,
@@ -83,11 +89,11 @@ impl Context {
         let (mut labels, mut spec) =
             (revision.template.labels.clone(), (*revision.template.spec).clone());
         let workload = &self.cluster.workloads[revision.workload].spec;
-        let selector = workload.kind.can_scale().then(|| revision.selector.clone());
         if workload.kind.can_roll() {
             labels.set(workload.revision_key, revision.hash.clone());
         }
         customise(&mut labels, &mut spec);
+        let selector = workload.owner_selector(&revision.selector, &labels);
         self.mutate_replica(&revision, &mut spec);
         self.gate_for_kueue(revision.workload, &mut spec);
         self.admit(revision.workload, labels, spec, own_claims, selector)
@@ -100,23 +106,30 @@ impl Context {
         class: PodClassId,
         ordinal: Option<u32>,
     ) -> Option<PodId> {
+        let revision = &self.cluster.revisions[id].revision;
+        let live = &self.cluster.workloads[revision.workload];
+        let (workload, serial) = (&live.spec, live.pods.len() as u32 + 1);
+        let name = match ordinal {
+            Some(ordinal) => format!("{}-{ordinal}", workload.name),
+            None if workload.kind.is_one_per_node() => generated_name(&workload.name, serial),
+            None => generated_name(&revision.name, serial),
+        };
+        self.create_named_replica(id, class, name, ordinal.unwrap_or(serial))
+    }
+
+    pub fn create_named_replica(
+        &mut self,
+        id: RevisionId,
+        class: PodClassId,
+        name: String,
+        number: u32,
+    ) -> Option<PodId> {
         let revision = self.cluster.revisions[id].revision.clone();
         let (template, live) = (&revision.template, &self.cluster.workloads[revision.workload]);
         let (workload, serial) = (live.spec.clone(), live.pods.len() as u32 + 1);
         if template.refusal.is_some() || self.cluster.is_suspended(revision.workload) {
             return None;
         }
-        let name = match ordinal {
-            Some(ordinal) => format!("{}-{ordinal}", workload.name),
-            None => {
-                let owner =
-                    if workload.kind.is_one_per_node() { &workload.name } else { &revision.name };
-                let (whole, suffix) =
-                    ([owner, "-"].concat(), StableHash::of(owner).nth_suffix(serial));
-                [&whole[..whole.floor_char_boundary(LONGEST_PREFIX)], &suffix].concat()
-            }
-        };
-        let number = ordinal.unwrap_or(serial);
         let facts = PodFacts {
             name: name.into(),
             workload: revision.workload,

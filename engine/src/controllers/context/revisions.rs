@@ -17,6 +17,7 @@ impl Context {
     pub fn set_workload(&mut self, id: WorkloadId, workload: Workload) {
         self.emit(Event::WorkloadSet(id, Rc::new(workload)));
         self.dirty.insert(id);
+        self.gangs.wake();
     }
 
     /// Refuses the run before any pod is made if the workloads want too many.

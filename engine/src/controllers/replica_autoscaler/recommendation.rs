@@ -14,7 +14,8 @@ const MEMORY_MS: i64 = 3_600_000;
 /// The count that the load asks for. Mirrors `ReplicaCalculator.GetResourceReplicas`.
 pub fn recommend(cluster: &Cluster, id: WorkloadId, autoscaler: &ReplicaAutoscaler) -> u32 {
     let live = &cluster.workloads[id];
-    let (current, ready) = (live.spec.replicas, live.counts.ready);
+    let (current, ready) =
+        (live.spec.replicas, live.counts.ready / live.spec.pods_per_replica().max(1));
     let (Some(load), Some(pod)) = (live.load.filter(|_| ready > 0), live.pods.last()) else {
         return current;
     };

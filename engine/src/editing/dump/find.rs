@@ -95,6 +95,7 @@ fn kind_of(object: &Tree) -> Option<Kind> {
     match object.str_at(&["kind"])? {
         "Rollout" => Some(Kind::Deployment),
         "Pod" => Some(Kind::Pod),
+        "Job" if object.str_at(&["apiVersion"])?.contains("volcano") => Some(Kind::VolcanoJob),
         name => Kind::all().find(|kind| kind.name() == name),
     }
 }

@@ -4,6 +4,7 @@ pub(super) mod describe;
 pub(super) mod describe_node;
 mod events;
 pub(super) mod get;
+mod group_columns;
 mod inline;
 pub(super) mod json;
 pub(super) mod objects;

@@ -86,7 +86,7 @@ pub fn owner(RunAtStep { cluster, .. }: RunAtStep<'_>, id: PodId) -> Option<(&st
         }
         Kind::Deployment => Some(("ReplicaSet", revision()?)),
         Kind::CronJob => Some(("Job", revision()?)),
-        kind => Some((kind.name(), &workload.name)),
+        kind => Some((kind.api_kind(), &workload.name)),
     }
 }
 
@@ -144,7 +144,10 @@ pub fn workload(RunAtStep { cluster, .. }: RunAtStep, id: WorkloadId) -> Value {
     let own = &cluster.workloads[id];
     let mut object = live::workload(&own.spec);
     object["metadata"]["creationTimestamp"] = timestamp(0).into();
-    if own.spec.kind.can_scale() {
+    if own.spec.kind.facts().scales_by_group {
+        let ready = super::group_columns::ready_groups(cluster, id);
+        object["status"] = json!({"replicas": cluster.groups(id).len(), "readyReplicas": ready});
+    } else if own.spec.kind.can_scale() {
         object["status"] = json!({
             "replicas": own.counts.active,
             "readyReplicas": own.counts.ready,

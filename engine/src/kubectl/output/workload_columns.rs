@@ -1,7 +1,7 @@
 //! The columns that `get` has for each kind of workload.
 
-use super::RunAtStep;
 use super::table::or_none;
+use super::{RunAtStep, group_columns};
 use crate::cluster::{Failure, RevisionId, WorkloadId};
 use crate::kubectl::live;
 use crate::model::{ContainerRole, Kind, Selector, Template};
@@ -13,10 +13,11 @@ pub fn head(kind: Kind, wide: bool) -> String {
         Kind::DaemonSet => "DESIRED,CURRENT,READY,UP-TO-DATE,AVAILABLE,NODE SELECTOR",
         Kind::Job => "STATUS,COMPLETIONS,DURATION",
         Kind::CronJob => "SCHEDULE,TIMEZONE,SUSPEND,ACTIVE,LAST SCHEDULE",
+        _ if kind.has_groups() => group_columns::head(kind),
         _ => "DESIRED,CURRENT,READY",
     };
     let more = match kind {
-        _ if !wide => "",
+        _ if !wide || kind.has_groups() => "",
         Kind::StatefulSet => ",CONTAINERS,IMAGES",
         _ => ",CONTAINERS,IMAGES,SELECTOR",
     };
@@ -51,6 +52,7 @@ pub fn workload(at: RunAtStep, id: WorkloadId) -> Vec<String> {
                 or_none(if has_fired { at.age(0) } else { String::new() }),
             ]
         }
+        kind if kind.has_groups() => group_columns::cells(cluster, id),
         _ => numbers(&[wanted, counts.active, counts.ready]),
     };
     [vec![spec.name.to_string()], own, vec![at.age(0)], wide(&spec.template, &spec.selector)]

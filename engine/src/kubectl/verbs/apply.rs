@@ -86,7 +86,10 @@ fn already_there(objects: &Objects, cluster: &Cluster) -> Option<CommandError> {
 
 fn existing(cluster: &Cluster, new: &Workload) -> Option<WorkloadId> {
     let is_same = |old: &Workload| {
-        old.kind == new.kind && old.namespace == new.namespace && old.name == new.name
+        !old.is_deleted
+            && old.kind == new.kind
+            && old.namespace == new.namespace
+            && old.name == new.name
     };
     cluster.workloads.iter().find(|(_, live)| is_same(&live.spec)).map(|(id, _)| id)
 }
@@ -263,6 +266,7 @@ fn update_workload(plane: &mut ControlPlane, id: WorkloadId, new: Workload) -> &
     let rollout_of =
         |own: &Workload| (own.update, own.partition(), own.progress_deadline_seconds());
     let is_same = pods_of(&new) == pods_of(&old)
+        && new.groups == old.groups
         && rollout_of(&new) == rollout_of(&old)
         && (&new.labels, new.revision_history_limit) == (&old.labels, old.revision_history_limit);
     plane.change(|context| context.set_workload(id, new));

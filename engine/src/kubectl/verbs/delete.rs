@@ -2,10 +2,11 @@
 
 use super::nodes::each_node;
 use super::{Checked, description, update};
-use crate::cluster::{Cluster, NodeId, PodId};
+use crate::cluster::{Cluster, Event, NodeId, PodId, WorkloadId};
 use crate::controllers::{Context, ControlPlane, StepDescription};
 use crate::kubectl::targets::{ResourceType, Targets};
 use crate::kubectl::{CommandError, CommandLine};
+use crate::model::Kind;
 use crate::simulation::Update;
 
 pub fn delete(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Update> {
@@ -20,8 +21,12 @@ pub fn delete(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<
             let nodes = targets.nodes(cluster)?;
             update(move |plane| delete_nodes(plane, &nodes))
         }
+        ResourceType::Workloads(kind) if kind == Kind::Job || kind.has_groups() => {
+            let workloads = targets.workloads(cluster)?;
+            update(move |plane| delete_workloads(plane, workloads))
+        }
         _ => Err(CommandError::new(
-            "Only pods and nodes can be deleted here. To take a workload's pods away, scale it to 0.",
+            "Only pods, nodes, jobs and the workloads of groups can be deleted here. To take another workload's pods away, scale it to 0.",
         )),
     }
 }
@@ -69,4 +74,25 @@ fn delete_nodes(plane: &mut ControlPlane, nodes: &[NodeId]) -> StepDescription {
         "A domain with no Node object no longer exists. Pods left on a deleted node count for nothing, and are collected in a minute.",
         output,
     )
+}
+
+fn delete_workloads(plane: &mut ControlPlane, workloads: Vec<WorkloadId>) -> StepDescription {
+    let mut step = description("The pods of a deleted workload are deleted with it.", Vec::new());
+    for id in workloads {
+        let live = &plane.cluster().workloads[id];
+        let (mut workload, mut pods) = ((*live.spec).clone(), live.pods.clone());
+        pods.retain(|pod| !plane.cluster().pods[*pod].status.gone);
+        let resource = workload.resource_name();
+        let (kind, name) = resource.split_once('/').unwrap_or_default();
+        step.output.push(format!("{kind} {name:?} deleted from {} namespace", workload.namespace));
+        (workload.is_deleted, workload.replicas) = (true, 0);
+        workload.other_templates.iter_mut().for_each(|set| set.count = 0);
+        plane.change(|context| {
+            context.set_workload(id, workload);
+            context.emit(Event::WorkloadFailed(id, None));
+            pods.iter().for_each(|pod| context.delete_pod(*pod));
+        });
+        step.pods.extend(pods);
+    }
+    step
 }

@@ -122,7 +122,7 @@ pub fn change_manifests(
         check_patched_fields(old, &before, &after)?;
         if new.template.identity() != old.template.identity() {
             let waits = "The pod template changes, which reaches only new pods.";
-            step.summary = if old.kind.can_roll() { ROLLS_OUT } else { waits }.into();
+            step.summary = if old.kind.replaces_pods() { ROLLS_OUT } else { waits }.into();
         }
         step.output.extend(warnings);
         step.output.push(format!("{} {done}", old.resource_name()));

@@ -63,8 +63,9 @@ pub fn scale(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
             )));
         }
     }
-    let wanted = cluster.workloads.iter().map(|(id, live)| {
-        if workloads.contains(&id) { count } else { live.spec.total_replicas().into() }
+    let wanted = cluster.workloads.iter().map(|(id, live)| match workloads.contains(&id) {
+        true => count.saturating_mul(live.spec.pods_per_replica().into()),
+        false => live.spec.total_replicas().into(),
     });
     if wanted.fold(0, u64::saturating_add) > limits::PODS as u64 {
         return Err(CommandError::new(format!(
@@ -72,7 +73,9 @@ pub fn scale(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
             limits::PODS
         )));
     }
-    let summary = format!("The workload now wants {}.", words::count(count as u32, "pod"));
+    let is_by_group = cluster.workloads[workloads[0]].spec.kind.facts().scales_by_group;
+    let size = words::count(count, if is_by_group { "group" } else { "pod" });
+    let summary = format!("The workload now wants {size}.");
     let sizes = workloads.into_iter().map(move |id| (id, count as u32));
     update(move |plane| {
         change_workloads(plane, sizes, ("scaled", &summary), |workload, size| {
@@ -118,7 +121,7 @@ pub fn set_image(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Check
         Ok((id, template))
     };
     let workloads = workloads_that(
-        |kind| kind.can_roll() || kind.can_scale(),
+        |kind| kind.can_roll() || kind.can_scale() && !kind.has_groups(),
         "given a new image",
         Targets::parse(&targets, line)?,
         cluster,

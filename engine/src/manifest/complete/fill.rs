@@ -248,6 +248,22 @@ impl Filler<'_> {
         }
     }
 
+    /// The required fields of each pod template in a workload whose pods have roles.
+    pub fn roles(&mut self, object: &mut Tree) {
+        let Some(spec) = object.get_mut("spec") else { return };
+        spec.each_mut(&mut |owner| {
+            for key in ["template", "leaderTemplate", "workerTemplate"] {
+                // A JobSet's outer template is of a Job.
+                let spec = owner.dig(&[key, "spec"]);
+                if spec.is_some_and(|spec| {
+                    spec.is_map() && !spec.has("template") && !spec.has("parallelism")
+                }) {
+                    self.pod(owner, &[key]);
+                }
+            }
+        });
+    }
+
     /// A key such as `tenant` shows its effect only between workloads that differ in it.
     fn split_by_label_keys(&mut self, object: Tree) -> Vec<Tree> {
         let labels = object

@@ -24,6 +24,7 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         has_preemption_policy: !spec.get("preemptionPolicy").str().is_empty(),
         has_deadline: spec.get("activeDeadlineSeconds").integer().is_some(),
         runtime_class: spec.get("runtimeClassName").text(),
+        pod_group: super::groups::pod_group_name(owner),
         gates: spec.get("schedulingGates").items().map(|gate| gate.get("name").text()).collect(),
         topology_request: super::kueue::topology_request(owner),
         claims: volumes

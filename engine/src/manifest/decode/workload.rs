@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::at::invalid;
-use super::{At, metadata, pod_faults, pod_spec, selector, written};
+use super::{At, groups, metadata, pod_faults, pod_spec, selector, written};
 use crate::manifest::{Scalar, Tree, Value, limits, schema, syntax};
 use crate::model::{
     ClusterMetadata, Code, DeploymentSpec, Diagnostic, IntOrPercent, JobSpec, Kind, KindSpec,
@@ -23,6 +23,18 @@ pub fn workload(object: At, kind: Kind) -> Workload {
         Kind::Job => job(object, spec, KindSpec::Job),
         Kind::CronJob => cron_job(object, spec),
         Kind::ReplicationController => replication_controller(object, spec),
+        Kind::LeaderWorkerSet => groups::leader_worker_set(object, spec),
+        Kind::JobSet => groups::job_set(object, spec),
+        Kind::RayCluster => groups::ray_cluster(object, spec),
+        Kind::PyTorchJob => {
+            groups::training_job(object, KindSpec::PyTorchJob, "pytorchReplicaSpecs")
+        }
+        Kind::TfJob => groups::training_job(object, KindSpec::TfJob, "tfReplicaSpecs"),
+        Kind::MpiJob => groups::training_job(object, KindSpec::MpiJob, "mpiReplicaSpecs"),
+        Kind::XgBoostJob => groups::training_job(object, KindSpec::XgBoostJob, "xgbReplicaSpecs"),
+        Kind::PaddleJob => groups::training_job(object, KindSpec::PaddleJob, "paddleReplicaSpecs"),
+        Kind::JaxJob => groups::training_job(object, KindSpec::JaxJob, "jaxReplicaSpecs"),
+        Kind::VolcanoJob => groups::volcano_job(object, spec),
         Kind::Pod => unreachable!("a Pod is read as a pod, and joins a group when it is installed"),
     }
 }
@@ -144,7 +156,7 @@ fn common_fields(object: At, spec: At, kind_spec: KindSpec, restart_policies: &[
     workload
 }
 
-fn pod_count(field: At) -> u32 {
+pub(super) fn pod_count(field: At) -> u32 {
     let count = field.count_or(1);
     if count as usize > limits::PODS {
         field.report(Diagnostic::past_limit("pods", limits::PODS));
@@ -168,7 +180,7 @@ fn job_pods(object: At, spec: At, kind: Kind) -> u32 {
     pod_count(spec.get("parallelism")).min(left)
 }
 
-fn template(at: At, kind: Kind) -> Template {
+pub(super) fn template(at: At, kind: Kind) -> Template {
     let labels = metadata::own_labels(at);
     let (spec, lines) = pod_spec::read(at);
     let in_template = pod_faults::clashes(at.get("spec"), &spec, &Labels::default());
@@ -310,7 +322,7 @@ fn invalid_int_or_percent(field: At, detail: &str) {
         .invalid(format_args!("{}", field.tree().map(syntax::to_json).unwrap_or_default()), detail);
 }
 
-fn int_or_percent(field: At) -> Option<IntOrPercent> {
+pub(super) fn int_or_percent(field: At) -> Option<IntOrPercent> {
     let Value::Scalar(Scalar::Text, text) = &field.tree()?.value else {
         return Some(IntOrPercent::Count(field.count_or(0)));
     };

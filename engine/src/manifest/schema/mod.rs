@@ -4,6 +4,7 @@
 mod cluster_autoscaler;
 mod coerce;
 mod conform;
+mod groups;
 mod kueue;
 mod objects;
 mod placement;
@@ -13,6 +14,7 @@ mod replica_autoscalers;
 pub use cluster_autoscaler::*;
 pub use coerce::{as_constraint_list, unsupported};
 pub use conform::conform;
+pub use groups::of_group_kind;
 pub use kueue::*;
 pub use objects::*;
 pub use pod::*;
@@ -63,3 +65,11 @@ macro_rules! structure {
     };
 }
 use structure;
+
+/// Declares a kind that has only metadata, a spec and a status.
+macro_rules! object {
+    ($constant:ident = $name:literal with $spec:ident) => {
+        structure!($constant = $name { "metadata": Object(&METADATA), "spec": Object(&$spec) } "apiVersion kind status");
+    };
+}
+use object;

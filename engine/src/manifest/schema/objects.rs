@@ -3,16 +3,9 @@
 use super::Type::*;
 use super::{
     CONSTRAINT, METADATA, NODE_AFFINITY, NODE_SELECTOR, POD_SPEC, SELECTOR, TEMPLATE, TEXTS,
-    TOLERATION, structure,
+    TOLERATION, object, structure,
 };
 use crate::model::Effect;
-
-/// Declares a kind that has only metadata, a spec and a status.
-macro_rules! object {
-    ($constant:ident = $name:literal with $spec:ident) => {
-        structure!($constant = $name { "metadata": Object(&METADATA), "spec": Object(&$spec) } "apiVersion kind status");
-    };
-}
 
 object!(POD = "Pod" with POD_SPEC);
 object!(DEPLOYMENT = "Deployment" with DEPLOYMENT_SPEC);

@@ -2,7 +2,8 @@
 
 use strum::{EnumDiscriminants, VariantArray};
 
-use super::JobSpec;
+use super::{JobSpec, LeaderWorkerSpec};
+use crate::model::group_keys::{self, GroupLabels};
 use crate::model::keys;
 
 /// What only one kind has. `Kind` has the same variants without their data.
@@ -16,6 +17,16 @@ pub enum KindSpec {
     Job(JobSpec),
     CronJob(JobSpec),
     ReplicationController,
+    LeaderWorkerSet(LeaderWorkerSpec),
+    JobSet,
+    RayCluster,
+    PyTorchJob,
+    TfJob,
+    MpiJob,
+    XgBoostJob,
+    PaddleJob,
+    JaxJob,
+    VolcanoJob,
     /// Pods with equal labels whose controller, if any, is not in the input.
     Pod,
 }
@@ -37,6 +48,7 @@ pub struct KindFacts {
     pub name: &'static str,
     /// Its API group.
     pub group: &'static str,
+    pub version: &'static str,
     /// kubectl's singular and short name, if kubectl lists it as a workload.
     pub kubectl_names: Option<(&'static str, &'static str)>,
     /// The kind of object that each revision is, where that and not the workload owns the pods.
@@ -52,12 +64,19 @@ pub struct KindFacts {
     pub has_immutable_template: bool,
     /// No controller here makes or replaces its pods.
     pub is_bare: bool,
+    /// Present if its pods have roles and work in groups.
+    pub group_labels: Option<&'static GroupLabels>,
+    /// Each role has groups of its own. Otherwise a group has pods of every role.
+    pub has_groups_by_role: bool,
+    /// Its `replicas` counts groups, and a changed template replaces them.
+    pub scales_by_group: bool,
 }
 
 /// What a row does not mention.
 const USUAL: KindFacts = KindFacts {
     name: "",
     group: "apps",
+    version: "v1",
     kubectl_names: None,
     revision_kind: None,
     revision_key: keys::REVISION_HASH,
@@ -68,7 +87,23 @@ const USUAL: KindFacts = KindFacts {
     has_ordinals: false,
     has_immutable_template: false,
     is_bare: false,
+    group_labels: None,
+    has_groups_by_role: false,
+    scales_by_group: false,
 };
+
+/// The row of one of Kubeflow's jobs.
+macro_rules! training_job {
+    ($name:literal, $singular:literal) => {
+        &KindFacts {
+            name: $name,
+            group: "kubeflow.org",
+            kubectl_names: Some(($singular, $singular)),
+            group_labels: Some(&group_keys::kubeflow::LABELS),
+            ..USUAL
+        }
+    };
+}
 
 impl Kind {
     pub fn facts(self) -> &'static KindFacts {
@@ -125,6 +160,48 @@ impl Kind {
                 can_scale: true,
                 ..USUAL
             },
+            Self::LeaderWorkerSet => &KindFacts {
+                name: "LeaderWorkerSet",
+                group: "leaderworkerset.x-k8s.io",
+                kubectl_names: Some(("leaderworkerset", "lws")),
+                revision_key: group_keys::lws::REVISION,
+                can_scale: true,
+                group_labels: Some(&group_keys::lws::LABELS),
+                scales_by_group: true,
+                ..USUAL
+            },
+            Self::JobSet => &KindFacts {
+                name: "JobSet",
+                group: "jobset.x-k8s.io",
+                version: "v1alpha2",
+                kubectl_names: Some(("jobset", "jobset")),
+                has_immutable_template: true,
+                group_labels: Some(&group_keys::job_set::LABELS),
+                has_groups_by_role: true,
+                ..USUAL
+            },
+            Self::RayCluster => &KindFacts {
+                name: "RayCluster",
+                group: "ray.io",
+                kubectl_names: Some(("raycluster", "raycluster")),
+                group_labels: Some(&group_keys::ray::LABELS),
+                has_groups_by_role: true,
+                ..USUAL
+            },
+            Self::PyTorchJob => training_job!("PyTorchJob", "pytorchjob"),
+            Self::TfJob => training_job!("TFJob", "tfjob"),
+            Self::MpiJob => training_job!("MPIJob", "mpijob"),
+            Self::XgBoostJob => training_job!("XGBoostJob", "xgboostjob"),
+            Self::PaddleJob => training_job!("PaddleJob", "paddlejob"),
+            Self::JaxJob => training_job!("JAXJob", "jaxjob"),
+            Self::VolcanoJob => &KindFacts {
+                name: "VolcanoJob",
+                group: "batch.volcano.sh",
+                version: "v1alpha1",
+                kubectl_names: Some(("vcjob", "vj")),
+                group_labels: Some(&group_keys::volcano::LABELS),
+                ..USUAL
+            },
             Self::Pod => &KindFacts { name: "Pod", is_bare: true, ..USUAL },
         }
     }
@@ -135,6 +212,24 @@ impl Kind {
 
     pub fn name(self) -> &'static str {
         self.facts().name
+    }
+
+    /// As a manifest has it. `name` tells Volcano's Job from Kubernetes' own.
+    pub fn api_kind(self) -> &'static str {
+        if self == Self::VolcanoJob { "Job" } else { self.name() }
+    }
+
+    pub fn group_labels(self) -> Option<&'static GroupLabels> {
+        self.facts().group_labels
+    }
+
+    pub fn has_groups(self) -> bool {
+        self.group_labels().is_some()
+    }
+
+    /// Whether a changed template replaces its pods. `can_roll` is whether kubectl's `rollout` knows it.
+    pub fn replaces_pods(self) -> bool {
+        self.can_roll() || self.facts().scales_by_group
     }
 
     pub fn can_scale(self) -> bool {

@@ -1,9 +1,11 @@
 //! Workloads, and the pod templates that they hold.
 
+mod group;
 mod job;
 mod kind;
 mod written;
 
+pub use group::*;
 pub use job::*;
 pub use kind::*;
 pub use written::*;
@@ -24,7 +26,7 @@ pub struct Workload {
     pub name: Text,
     /// Its own, and not its pods'.
     pub labels: Labels,
-    /// How many pods it wants of `template`.
+    /// How many pods it wants of `template` or, if it scales by group, how many groups.
     pub replicas: u32,
     /// Without a written count, applying it leaves the live one alone.
     pub has_replicas: bool,
@@ -33,6 +35,7 @@ pub struct Workload {
     pub template: Rc<Template>,
     /// Any further templates, such as a leader's beside its workers'. Each has a name.
     pub other_templates: Vec<PodSet>,
+    pub groups: GroupSpec,
     pub update: UpdatePolicy,
     pub min_ready_seconds: u32,
     /// A Job's `podFailurePolicy`.
@@ -51,6 +54,8 @@ pub struct Workload {
     /// What its annotation says about whether it needs a majority of its pods.
     pub has_quorum: Option<bool>,
     pub span: Span,
+    /// A command has deleted it, so no controller acts on it.
+    pub is_deleted: bool,
 }
 
 /// What a workload was read from, which limits what advice can say of it.
@@ -146,6 +151,7 @@ impl Workload {
             selector: Selector::default(),
             template,
             other_templates: Vec::new(),
+            groups: GroupSpec::default(),
             update,
             min_ready_seconds: 0,
             failure_rules: Vec::new(),
@@ -160,18 +166,23 @@ impl Workload {
             provenance: Provenance::Manifest,
             has_quorum: None,
             span: Span::default(),
+            is_deleted: false,
         }
     }
 
     /// Every template, the main one first, with how many pods it wants of each.
     pub fn templates(&self) -> impl Iterator<Item = (&Rc<Template>, u32)> {
         let others = self.other_templates.iter().map(|set| (&set.template, set.count));
-        std::iter::once((&self.template, self.replicas)).chain(others)
+        std::iter::once((&self.template, self.replicas)).chain(others).map(|(template, count)| {
+            let role = self.role(&template.name).filter(|_| self.kind.facts().scales_by_group);
+            let size = role.and_then(|role| role.size);
+            (template, size.map_or(count, |size| size.saturating_mul(self.replicas)))
+        })
     }
 
     /// Of all its templates.
     pub fn total_replicas(&self) -> u32 {
-        self.templates().map(|(_, count)| count).sum()
+        self.templates().map(|(_, count)| count).fold(0, u32::saturating_add)
     }
 
     /// The kind that controls its pods. For bare pods it is the one that they declare, if any.
@@ -184,7 +195,11 @@ impl Workload {
 
     /// How many pods a rollout leaves at the old revision.
     pub fn partition(&self) -> u32 {
-        if let KindSpec::StatefulSet(set) = self.kind_spec { set.partition } else { 0 }
+        match self.kind_spec {
+            KindSpec::StatefulSet(set) => set.partition,
+            KindSpec::LeaderWorkerSet(set) => set.partition.saturating_mul(self.pods_per_replica()),
+            _ => 0,
+        }
     }
 
     /// After how long a stuck rollout reports ProgressDeadlineExceeded, if it ever does.
@@ -195,17 +210,15 @@ impl Workload {
 
     /// As a command names it: `deployment/web -n shop`.
     pub fn target(&self) -> String {
-        words::in_namespace(
-            &format!("{}/{}", self.kind.name().to_ascii_lowercase(), self.name),
-            &self.namespace,
-        )
+        let resource = self.kind.facts().kubectl_names.map_or("pod", |(singular, _)| singular);
+        words::in_namespace(&format!("{resource}/{}", self.name), &self.namespace)
     }
 
     /// As kubectl prints it: `deployment.apps/web`.
     pub fn resource_name(&self) -> String {
         let group = self.kind.facts().group;
         let dot = if group.is_empty() { "" } else { "." };
-        format!("{}{dot}{group}/{}", self.kind.name().to_ascii_lowercase(), self.name)
+        format!("{}{dot}{group}/{}", self.kind.api_kind().to_ascii_lowercase(), self.name)
     }
 }
 

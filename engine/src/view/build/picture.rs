@@ -230,7 +230,7 @@ impl<'a> Picture<'a> {
     fn pod(&self, id: PodId) -> PodView {
         let (cluster, class) = (self.cluster, self.cluster.class_of(id));
         let (facts, owner) = (&cluster.pods[id].facts, &cluster.workloads[class.workload]);
-        let revision = facts.revision.filter(|_| owner.spec.kind.can_roll());
+        let revision = facts.revision.filter(|_| owner.spec.kind.replaces_pods());
         PodView {
             id: cluster.pod_key(id),
             name: facts.name.to_string(),
@@ -241,7 +241,7 @@ impl<'a> Picture<'a> {
             is_preempted: cluster.nominations.is_victim(id),
             revision: revision.map(|own| PodRevision {
                 number: cluster.revisions[own].number,
-                old: owner.current.is_some_and(|current| current != own),
+                old: cluster.is_outdated(own),
             }),
             labels: class.labels.to_pairs(),
             counted_in: self.counted_in(id),

@@ -22,7 +22,7 @@ pub fn workloads(
             available: counts.available,
             pending: counts.unplaced,
             placed: is_placing.then_some(counts.active - counts.unplaced),
-            target: (!spec.kind.is_bare()).then(|| spec.target()),
+            target: (!spec.kind.is_bare() && !spec.is_deleted).then(|| spec.target()),
             can_scale: spec.kind.can_scale(),
             can_roll: spec.kind.can_roll(),
             images: spec

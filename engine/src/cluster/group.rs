@@ -1,0 +1,88 @@
+//! The groups that a workload's pods form.
+
+use rustc_hash::FxHashMap;
+
+use super::{Cluster, PodId, WorkloadId};
+use crate::model::{GroupKey, Role, Text};
+
+/// Pods that are of use only together, such as a leader and its workers.
+#[derive(Clone, Debug)]
+pub struct LiveGroup {
+    pub key: GroupKey,
+    pub name: Text,
+    /// How many pods it has when it is whole.
+    pub size: u32,
+    /// False for one that a rollout added, or that a scale-down is removing.
+    pub is_wanted: bool,
+    /// Those that exist, oldest first.
+    pub pods: Vec<PodId>,
+}
+
+impl LiveGroup {
+    pub fn ready_pods(&self, cluster: &Cluster) -> u32 {
+        cluster.active(&self.pods).filter(|pod| cluster.pods[*pod].status.is_ready()).count() as u32
+    }
+
+    pub fn is_ready(&self, cluster: &Cluster) -> bool {
+        self.ready_pods(cluster) >= self.size
+    }
+}
+
+impl Cluster {
+    /// The name of the template that the pod was made from. Empty unless its workload has roles.
+    pub fn role_name(&self, pod: PodId) -> Text {
+        let revision = self.pods[pod].facts.revision;
+        revision.map(|id| self.revisions[id].revision.template.name.clone()).unwrap_or_default()
+    }
+
+    pub fn role_of(&self, pod: PodId) -> Option<&Role> {
+        self.workloads[self.pods[pod].facts.workload].spec.role(&self.role_name(pod))
+    }
+
+    /// The pods of a role that is not divided into groups all have the same key.
+    pub fn group_of(&self, pod: PodId) -> Option<GroupKey> {
+        let workload = &self.workloads[self.pods[pod].facts.workload].spec;
+        let key = workload.kind.group_labels()?.replica;
+        let is_divided = self.role_of(pod).is_some_and(|role| role.size.is_some());
+        let label = key.filter(|_| is_divided).and_then(|key| self.class_of(pod).labels.get(key));
+        let replica = label.and_then(|value| value.parse().ok()).unwrap_or(0);
+        Some(workload.group_key(&self.role_name(pod), replica))
+    }
+
+    /// Those that the workload wants, in its manifest's order, and then any others that have pods.
+    pub fn groups(&self, id: WorkloadId) -> Vec<LiveGroup> {
+        let (live, workload) = (&self.workloads[id], &self.workloads[id].spec);
+        let (mut groups, mut places) = (Vec::new(), FxHashMap::default());
+        let mut place_of = |groups: &mut Vec<LiveGroup>, key: GroupKey| {
+            *places.entry(key.clone()).or_insert_with(|| {
+                let name = workload.group_name(&key);
+                groups.push(LiveGroup { key, name, size: 0, is_wanted: false, pods: Vec::new() });
+                groups.len() - 1
+            })
+        };
+        for set in workload.role_sets() {
+            for replica in 0..set.replicas() {
+                let place = place_of(&mut groups, workload.group_key(&set.role.name, replica));
+                groups[place].size += set.size();
+                groups[place].is_wanted = true;
+            }
+        }
+        for &pod in live.pods.iter().filter(|pod| !self.pods[**pod].status.gone) {
+            let Some(key) = self.group_of(pod) else { break };
+            let place = place_of(&mut groups, key);
+            groups[place].pods.push(pod);
+        }
+        for group in groups.iter_mut().filter(|group| !group.is_wanted) {
+            group.size = workload.pods_per_replica().max(group.pods.len() as u32);
+        }
+        groups
+    }
+
+    /// Without the pods that stand alone, such as Ray's head. Empty if no group has two pods.
+    pub fn whole_groups(&self, id: WorkloadId) -> Vec<LiveGroup> {
+        let workload = &self.workloads[id].spec;
+        let mut groups = self.groups(id);
+        groups.retain(|group| workload.role(&group.key.role).is_none_or(|own| own.size.is_some()));
+        if groups.iter().any(|group| group.size > 1) { groups } else { Vec::new() }
+    }
+}
