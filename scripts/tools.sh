@@ -156,14 +156,25 @@ need_chromedriver() {
     export CHROMEDRIVER
 }
 
+need_actionlint() {
+    have actionlint || from_conda actionlint ||
+        give_up "actionlint is missing. Install it (https://github.com/rhysd/actionlint) or micromamba, then run this again."
+}
+
+need_pipeline_tools() {
+    have helm || from_conda kubernetes-helm ||
+        give_up "Helm is missing. Install it (https://helm.sh) or micromamba, then run this again."
+    need_actionlint
+    from_pip jsonschema tests/pipeline/requirements.txt
+}
+
 need_linters() {
     { cargo clippy --version && cargo fmt --version; } &>/dev/null ||
         rustup component add clippy rustfmt ||
         give_up "clippy or rustfmt is missing. Install them for your Rust, then run this again."
     have shellcheck || from_conda shellcheck || from_apt shellcheck ||
         give_up "ShellCheck is missing. Install the package 'shellcheck', then run this again."
-    have actionlint || from_conda actionlint ||
-        give_up "actionlint is missing. Install it (https://github.com/rhysd/actionlint) or micromamba, then run this again."
+    need_actionlint
     from_pip linters tests/oracle/requirements.txt
 }
 

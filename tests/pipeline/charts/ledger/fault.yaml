@@ -1,0 +1,2 @@
+storageClass:
+  volumeBindingMode: Immediate

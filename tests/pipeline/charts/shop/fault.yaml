@@ -1,0 +1,2 @@
+autoscaling:
+  minReplicas: 3

@@ -1,0 +1,2 @@
+persistence:
+  accessMode: ReadWriteOnce
