@@ -237,3 +237,27 @@ fn an_upgrade_reports_its_time_its_fewest_pods_and_the_budget_that_blocks_it() {
         assert_eq!(upgraded("minAvailable: 0", refused).0, 2, "{refused}");
     }
 }
+
+#[test]
+fn a_blocked_upgrade_fails_the_check() {
+    let input =
+        nodes("a1 b1 c1") + &web(6, &[hard(ZONE, "")]) + &budget("web", "maxUnavailable: 1");
+    let codes = |command| {
+        let report = json("check", &["--then", command], &input);
+        Vec::from_iter(warnings(&report).iter().map(|each| each["code"].clone()))
+    };
+    assert!(!codes("upgrade --all").contains(&"stuck-drain".into()));
+    assert!(
+        codes("upgrade --all --max-surge=0 --max-unavailable=1").contains(&"stuck-drain".into())
+    );
+}
+
+#[test]
+fn an_upgraded_node_stays_in_its_node_group() {
+    let group = "{apiVersion: skewlab/v1, kind: NodeGroup, metadata: {name: pool}, spec: {minSize: 0, \
+        maxSize: 2, template: {status: {allocatable: {cpu: 4, memory: 16Gi, pods: 110}}}}}\n";
+    let commands = ["--then=upgrade --all", "--then=scale deploy/web --replicas=9"];
+    let run = json("run", &commands, &(group.to_owned() + &web(8, &[])));
+    let names = run["nodes"].as_array().unwrap().iter().map(|node| &node["name"]);
+    assert_eq!(Vec::from_iter(names), ["pool-1-v2", "pool-2-v2"], "the group is at its maxSize");
+}

@@ -101,8 +101,9 @@ pub fn execute(arguments: &CheckArguments, out: &mut dyn Write) -> (u8, io::Resu
         let Some(old) = against::old_run(arguments, &mut old_files) else {
             return finish(arguments, &run, report, &files, out);
         };
-        let old_report = CheckReport::without_fixes(&old, &arguments.allow);
+        let mut old_report = CheckReport::without_fixes(&old, &arguments.allow);
         if !old.is_whole() {
+            old_report.left_out.push("These are about the input of --against.".into());
             return (2, write(arguments.format, &old, &old_report, &old_files, out));
         }
         against::keep_changes((&run, &mut report), (&old, old_report));
