@@ -126,6 +126,9 @@ sections:
   - name: from-zero
     title: Scaling from zero and minDomains
     summary: 'Guess: three empty zones, and the Cluster Autoscaler.'
+  - name: karpenter-and-spread
+    title: Karpenter and spread
+    summary: Karpenter counts zones that the scheduler cannot see.
 - title: GPUs and shared clusters
   about: Special hardware, tenants and default constraints.
   lessons:

@@ -18,6 +18,7 @@ mod drain;
 mod gang;
 mod groups;
 mod job;
+mod karpenter;
 mod kubelet;
 mod kueue;
 mod node_cycle;
@@ -47,6 +48,7 @@ pub use context::{Boot, Context, Deadline, NewNode, Removal};
 pub use control_plane::ControlPlane;
 pub use descheduler::Descheduler;
 pub use drain::{DrainController, DrainFlags};
+pub use karpenter::{Karpenter, PendingTrap, kept_nodes, pending_trap};
 pub use kubelet::Timing;
 pub use pool_upgrade::{PoolUpgradeController, UpgradeSettings};
 pub use step::*;
@@ -66,6 +68,7 @@ fn all_controllers(timing: Timing) -> Vec<Box<dyn Controller>> {
         Box::new(node_lifecycle::NodeLifecycleController::default()),
         Box::new(node_launch::NodeLauncher::default()),
         Box::new(node_removal::NodeRemover::default()),
+        Box::new(Karpenter::default()),
         Box::new(taint_eviction::TaintEvictionController::default()),
         Box::new(pod_gc::PodGcController),
         Box::new(job::JobController::default()),

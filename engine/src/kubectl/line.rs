@@ -5,8 +5,6 @@ use super::{CommandError, verbs};
 use crate::model::{Text, words};
 
 const LONGEST_LINE: usize = 1 << 18;
-/// A longer wait is cut to this, about 30 years, so that the clock cannot overflow.
-const LONGEST_WAIT_MS: u128 = 1 << 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct CommandLine {
@@ -195,10 +193,9 @@ impl CommandLine {
     /// `--timeout`, where zero means none.
     pub fn timeout_ms(&self) -> Result<Option<i64>, CommandError> {
         let Some(text) = self.value("timeout").filter(|text| *text != "0") else { return Ok(None) };
-        let has_go_units = text.chars().all(|letter| "0123456789.hmsun".contains(letter));
-        let wait = humantime::parse_duration(text).ok().filter(|_| has_go_units);
+        let wait = words::parse_duration(text);
         let wait = wait.ok_or_else(|| invalid("timeout", text, "a time such as 90s or 5m"))?;
-        Ok((!wait.is_zero()).then(|| wait.as_millis().min(LONGEST_WAIT_MS) as i64))
+        Ok((wait > 0).then_some(wait))
     }
 
     pub fn values(&self, flag: &str) -> impl Iterator<Item = &str> {

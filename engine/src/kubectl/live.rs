@@ -9,6 +9,7 @@ use super::CommandError;
 use super::output::{json::omit_empty, objects};
 use crate::cluster::{Cluster, WorkloadId};
 use crate::manifest::{self, Locator, Options};
+use crate::model::karpenter::NodePool;
 use crate::model::{
     Budget, Diagnostics, Kind, Node, Objects, Severity, Source, SpecLines, StableHash, Strategy,
     Template, TopologySpreadConstraint, Workload, WrittenWorkload, keys,
@@ -253,6 +254,18 @@ pub fn changed_budget(old: &Budget, after: &Value, cluster: &Cluster) -> Read<Bu
     let Changed { object, warnings } =
         read(&budget(old), after, cluster, |mut objects| objects.budgets.pop())?;
     Ok(Changed { object: Budget { span: old.span, ..object }, warnings })
+}
+
+pub fn node_pool(pool: &NodePool) -> Value {
+    let (name, spec) = (pool.name.as_str(), parsed(&pool.written));
+    json!({"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": {"name": name}, "spec": spec})
+}
+
+pub fn changed_node_pool(old: &NodePool, after: &Value, cluster: &Cluster) -> Read<NodePool> {
+    let pick = |objects: Objects| objects.referenced.karpenter.pools.into_values().next();
+    let Changed { object, warnings } = read(&node_pool(old), after, cluster, pick)?;
+    let object = NodePool { span: old.span, limits_span: old.limits_span, ..(*object).clone() };
+    Ok(Changed { object, warnings })
 }
 
 /// A fault that the object had before is not held against the change.

@@ -10,11 +10,12 @@ use crate::model::words::shell_word;
 /// All the text within these bears on a run.
 const KEPT_WITHIN: &str = "labels selector nodeSelector affinity tolerations taints resources ports
     topologySpreadConstraints strategy updateStrategy schedulingGates minAvailable maxUnavailable
-    podFailurePolicy persistentVolumeClaimRetentionPolicy ephemeral overhead $patch $retainKeys";
+    podFailurePolicy persistentVolumeClaimRetentionPolicy ephemeral overhead $patch $retainKeys
+    requirements limits disruption startupTaints nodeClassRef expireAfter terminationGracePeriod";
 /// So does the value of these.
 const KEPT: &str = "image nodeName priorityClassName schedulerName runtimeClassName restartPolicy
     claimName preemptionPolicy podManagementPolicy podReplacementPolicy unhealthyPodEvictionPolicy
-    controller.kubernetes.io/pod-deletion-cost";
+    controller.kubernetes.io/pod-deletion-cost karpenter.sh/do-not-disrupt";
 const LISTS_OF_NAMES: [&str; 4] = ["containers", "initContainers", "volumes", "volumeMounts"];
 /// A shared container has none of these, so a JSON patch would not find its path in them.
 const CUT_FROM_CONTAINERS: [&str; 5] = ["args", "command", "env", "envFrom", "securityContext"];

@@ -25,7 +25,9 @@ pub fn suggest(line: &str, cluster: &Cluster) -> Vec<String> {
 
 fn next_words(words: &[&str], cluster: &Cluster) -> Vec<String> {
     match words {
-        [] => fixed(&verbs::first_words()),
+        [] if cluster.referenced.karpenter.pools.is_empty() => fixed(&verbs::first_words()),
+        [] => [fixed(&verbs::first_words()), fixed(&["exhaust", "restock", "interrupt", "sleep"])]
+            .concat(),
         [_, kind, .., "-l"] if kind.starts_with("po") => pod_labels(cluster),
         [.., "-l"] => topology_labels(cluster),
         [.., "-o"] => fixed(&["wide", "json", "yaml", "name"]),

@@ -1,11 +1,13 @@
 //! Finds the objects that a command names or selects.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use super::field_query::FieldQuery;
 use super::output::objects::phase_name;
 use super::{CommandError, CommandLine, label_query};
 use crate::cluster::{Cluster, NodeId, PodId, RevisionId, WorkloadId};
+use crate::model::karpenter::NodePool;
 use crate::model::{Kind, Labels, Text, keys, words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +17,7 @@ pub enum ResourceType {
     Workloads(Kind),
     Budgets,
     ReplicaAutoscalers,
+    NodePools,
     Events,
 }
 
@@ -48,6 +51,7 @@ fn resources() -> impl Iterator<Item = (ResourceType, &'static str, &'static str
         .chain([
             (ResourceType::Budgets, "poddisruptionbudget", "pdb"),
             (ResourceType::ReplicaAutoscalers, "horizontalpodautoscaler", "hpa"),
+            (ResourceType::NodePools, "nodepool", "nodepool"),
             (ResourceType::Events, "event", "ev"),
         ])
 }
@@ -227,6 +231,21 @@ impl<'a> Targets<'a> {
             labels: Cow::Borrowed(&autoscaler.labels),
         });
         self.choose("horizontalpodautoscalers", all.collect())
+    }
+
+    pub fn node_pools(&self, cluster: &Cluster) -> Result<Vec<Rc<NodePool>>, CommandError> {
+        let pools: Vec<_> = cluster.referenced.karpenter.pools.values().collect();
+        let all = pools.iter().enumerate().map(|(id, pool)| NamedObject {
+            id,
+            namespace: None,
+            name: &pool.name,
+            labels: Cow::default(),
+        });
+        Ok(self
+            .choose("nodepools", all.collect())?
+            .into_iter()
+            .map(|id| pools[id].clone())
+            .collect())
     }
 
     fn choose<Id: Copy + PartialEq>(

@@ -21,6 +21,8 @@ static KNOWN: &[(&str, &Struct)] = &[
     ("autoscaling/v2", &schema::HPA),
     ("autoscaling/v1", &schema::HPA_V1),
     ("keda.sh/v1alpha1", &schema::SCALED_OBJECT),
+    ("karpenter.sh/v1", &schema::NODE_POOL),
+    ("skewlab/v1", &schema::INSTANCE_TYPE),
     ("v1", &schema::SERVICE),
     ("v1", &schema::NAMESPACE),
     ("v1", &schema::LIMIT_RANGE),
@@ -95,6 +97,9 @@ pub fn classify(object: &mut Tree, diagnostics: &mut Diagnostics) -> Class {
     }
     if let Some(class) = other_kind_of_kueue(&kind, &version) {
         return class;
+    }
+    if kind == "EC2NodeClass" && object.dig(&["spec", "kubelet"]).is_some() {
+        return Class::NotSimulated("its kubelet settings change no instance type's room for pods");
     }
     if changes_objects(&kind, &version, object) {
         return Class::NotSimulated(
@@ -213,7 +218,11 @@ fn consequence_of_leaving_out(kind: &str) -> Option<&'static str> {
     Some(match kind {
         "ScaledObject" | "ScaledJob" => "this autoscaler changes no replica count",
         "VerticalPodAutoscaler" => "this autoscaler changes no request",
-        "NodePool" | "Provisioner" | "MachineAutoscaler" | "ClusterAutoscaler" => {
+        "NodePool" | "Provisioner" => {
+            "only a NodePool of karpenter.sh/v1 adds nodes for Pending pods"
+        }
+        "NodeOverlay" => "it changes no instance type's price or capacity",
+        "MachineAutoscaler" | "ClusterAutoscaler" => {
             "this autoscaler adds no node for Pending pods"
         }
         "ComputeClass" => "it adds no node, and gives its pods no toleration or request",

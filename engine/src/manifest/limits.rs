@@ -17,3 +17,5 @@ pub const PODS: usize = 200_000;
 pub const PODS_AT_ONCE: usize = 300_000;
 pub const STEPS: usize = 2_000_000;
 pub const COMMANDS: usize = 1000;
+/// How many times the shortest `expireAfter` one `sleep` may last.
+pub const LIFETIMES: i64 = 20;

@@ -320,6 +320,8 @@ impl Reader {
                 decode::cluster_autoscaler(object, &mut referenced.cluster_autoscaler)
             }
             "ConfigMap" => decode::priority_expander(object, &mut referenced.cluster_autoscaler),
+            "NodePool" => decode::node_pool(object, objects),
+            "InstanceType" => decode::instance_type(object, objects),
             "Service" => decode::service(object, referenced),
             "Namespace" => decode::namespace(object, referenced),
             "LimitRange" => decode::limit_range(object, referenced),

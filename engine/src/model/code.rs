@@ -20,6 +20,7 @@ pub enum Code {
     DuplicateValue,
     Elision,
     EndlessCycle,
+    ExampleMachines,
     Extenders,
     FalseExpectation,
     Fitted,
@@ -110,6 +111,7 @@ pub enum Code {
     NodeNeverRemoved,
     ZoneNeverGrown,
     SoftConstraintIgnored,
+    ZoneNotOffered,
 }
 
 impl Code {

@@ -10,6 +10,7 @@ mod code;
 mod diagnostic;
 mod diagnostics;
 pub mod group_keys;
+pub mod karpenter;
 pub mod keys;
 mod kueue;
 mod labels;

@@ -1,6 +1,6 @@
 use super::{Effect, Labels, Resources, Taint, Text, Toleration, keys};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub name: Text,
     pub labels: Labels,
@@ -13,6 +13,8 @@ pub struct Node {
     pub ready: bool,
     /// It was read from a cluster, where it has pods of its own.
     pub is_live: bool,
+    /// It has the annotation `karpenter.sh/do-not-disrupt`.
+    pub do_not_disrupt: bool,
     /// Each name of each image, with its size in bytes.
     pub images: Vec<(Text, i64)>,
 }

@@ -36,6 +36,7 @@ pub struct ReferencedObjects {
     pub cluster_autoscaler: ClusterAutoscalerObjects,
     pub kueue: KueueObjects,
     pub profiles: Vec<Profile>,
+    pub karpenter: super::karpenter::KarpenterObjects,
     pub claims: BTreeMap<Namespaced, Rc<Claim>>,
     pub volumes: BTreeMap<Text, Rc<Volume>>,
     pub storage_classes: BTreeMap<Text, StorageClass>,
@@ -61,6 +62,7 @@ impl ReferencedObjects {
             .for_each(|own| self.replica_autoscalers.insert(own.clone()));
         self.cluster_autoscaler.absorb(later.cluster_autoscaler);
         self.kueue.absorb(later.kueue);
+        self.karpenter.absorb(later.karpenter);
         self.services.extend(later.services);
         self.priority_classes.extend(later.priority_classes);
         self.pod_groups.extend(later.pod_groups);

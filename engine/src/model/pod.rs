@@ -43,6 +43,8 @@ pub struct PodSpec {
     pub scale_down: ScaleDownMark,
     pub has_empty_dir: bool,
     pub has_host_path: bool,
+    /// For how long after its creation `karpenter.sh/do-not-disrupt` holds. `i64::MAX` is for ever.
+    pub do_not_disrupt_ms: Option<i64>,
     /// It has the annotation that lets the descheduler evict any pod.
     pub is_always_descheduled: bool,
     pub grace_seconds: i64,

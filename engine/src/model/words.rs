@@ -65,6 +65,14 @@ pub fn duration(ms: u64) -> String {
     }
 }
 
+/// The milliseconds of a time as Go writes it: "90s", "1h30m". It is cut to about 30 years, so that
+/// the clock cannot overflow.
+pub fn parse_duration(text: &str) -> Option<i64> {
+    let has_go_units = text.chars().all(|letter| "0123456789.hmsun".contains(letter));
+    let time = humantime::parse_duration(text).ok().filter(|_| has_go_units)?;
+    Some(time.as_nanos().div_ceil(1_000_000).min(1 << 40) as i64)
+}
+
 /// "1", "2.5".
 pub fn seconds(ms: u32) -> String {
     format!("{}.{:03}", ms / 1000, ms % 1000).trim_end_matches('0').trim_end_matches('.').into()

@@ -24,6 +24,7 @@ mod topology;
 
 pub use cause::{PendingCause, grouped};
 pub use cycle::tie_hash;
+pub use domain_counts::term_matches;
 pub use explanation::{Explanation, NodeResult};
 pub use plan::Plan;
 pub use plugins::spread::{Exclusion, SpreadConstraint};

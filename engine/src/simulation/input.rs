@@ -111,6 +111,7 @@ impl Input {
         self.reading.objects.nodes = cluster.nodes;
         let autoscaler = &mut self.reading.objects.referenced.cluster_autoscaler;
         autoscaler.absorb(cluster.referenced.cluster_autoscaler);
+        self.reading.objects.referenced.karpenter.absorb(cluster.referenced.karpenter);
         self.reading.objects.can_launch_nodes |= cluster.can_launch_nodes;
     }
 

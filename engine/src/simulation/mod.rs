@@ -3,6 +3,8 @@
 mod fork;
 mod input;
 mod interpreter;
+#[cfg(test)]
+mod karpenter_properties;
 pub mod needs;
 #[cfg(test)]
 mod node_group_properties;

@@ -65,9 +65,8 @@ fn fault(story: &Story) -> Option<String> {
 fn every_story_ends_as_under_the_real_autoscalers() {
     let recording = fixture("recordings/autoscalers.jsonl");
     let stories = recording.lines().map(|line| serde_json::from_str::<Story>(line).unwrap());
-    let stories: Vec<_> =
-        stories.filter(|story| story.name.starts_with("cluster-autoscaler")).collect();
-    assert_eq!(stories.len(), 9);
+    let stories: Vec<_> = stories.collect();
+    assert_eq!(stories.len(), 22);
     let faults: Vec<_> = stories.iter().filter_map(fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

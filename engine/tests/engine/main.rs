@@ -23,6 +23,7 @@ mod fragments;
 mod frames;
 mod gangs;
 mod groups;
+mod karpenter;
 mod kubectl;
 mod kueue;
 mod limits;

@@ -324,3 +324,19 @@ fn a_patch_is_shared_without_its_private_text() {
     assert_eq!(ours["pods"], theirs["pods"]);
     assert_eq!(ours["steps"].as_array().unwrap().len(), theirs["steps"].as_array().unwrap().len());
 }
+
+#[test]
+fn a_node_pool_and_its_patch_are_shared_with_all_that_karpenter_reads() {
+    let lesson = include_str!("../../../static/lessons/karpenter-and-spread.yaml");
+    let (_, manifests) = lesson.split_once("manifests: |\n").unwrap();
+    let lines = manifests.lines().map_while(|line| line.strip_prefix("    "));
+    let mut original = document(&lines.collect::<Vec<_>>().join("\n"));
+    let requirement =
+        json!({"key": "topology.kubernetes.io/zone", "operator": "In", "values": ["zone-c"]});
+    let template = json!({"spec": {"requirements": [requirement], "expireAfter": "48h"}});
+    let patch = json!({"spec": {"template": template, "disruption": {"consolidateAfter": "1m"}}});
+    original.scenario.commands = vec![format!("patch nodepool gpu --type=merge -p '{patch}'")];
+    let opened = open_link(&share_by_default(&original).unwrap().fragment.unwrap()).unwrap();
+    assert_eq!(run_of(&original)["nodes"].as_array().unwrap().len(), 6);
+    assert_eq!(run_of(&opened), run_of(&original));
+}

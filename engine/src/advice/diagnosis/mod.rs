@@ -2,6 +2,7 @@
 
 mod blocked_domain;
 mod broken_spread;
+mod karpenter;
 mod left_terminating;
 mod node_groups;
 mod occupants;
@@ -41,5 +42,6 @@ pub fn diagnose(run: &Run, context: &LintContext) -> Vec<Finding> {
         }
         findings.extend(other_namespace::diagnose(context, constraint));
     }
+    findings.extend(karpenter::never_removed(context));
     findings
 }

@@ -25,7 +25,7 @@ pub fn diagnose(context: &LintContext, is_rollout_stuck: bool) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for pending in alike {
         let own = LintContext::about(cluster, pending[0]);
-        let found = cause(&own);
+        let found = super::karpenter::pending(&own, pending[0], cause(&own));
         match findings.iter_mut().find(|held| held.reason == found.reason) {
             Some(held) => held.pending.extend(pending),
             None => findings.push(Finding {

@@ -16,7 +16,9 @@ const NODES_PER_RACK: std::ops::RangeInclusive<u32> = 4..=40;
 /// Checks the scenario again on another cluster, and marks the errors and warnings that go away.
 pub fn mark(run: &Run, problems: &mut [Problem]) {
     let is_stand_in = match run.scenario.cluster {
-        ClusterSource::Unchosen => !run.input.has_pasted_nodes,
+        ClusterSource::Unchosen => {
+            !run.input.has_pasted_nodes && run.cluster().fleet.zones.is_empty()
+        }
         ClusterSource::Preset(_) => true,
         ClusterSource::Generated(_) | ClusterSource::Nodes(_) => false,
     };

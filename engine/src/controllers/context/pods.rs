@@ -255,6 +255,7 @@ impl Context {
                 scale_down_disabled: false,
                 ready: false,
                 is_live: false,
+                do_not_disrupt: false,
                 images,
             }),
         ));

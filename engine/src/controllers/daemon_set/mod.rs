@@ -139,7 +139,7 @@ fn surge(cluster: &Cluster, nodes: &[DaemonNode], max_surge: usize) -> (Vec<PodI
     (replaced, surged.into_iter().map(|(node, _)| node).collect())
 }
 
-fn add_tolerations(spec: &mut PodSpec) {
+pub(super) fn add_tolerations(spec: &mut PodSpec) {
     let pressures =
         ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"].into_iter();
     let conditions = pressures.chain(spec.host_network.then_some("network-unavailable"));

@@ -1,6 +1,7 @@
 //! What `get` prints.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
@@ -14,6 +15,7 @@ use crate::controllers::InvolvedObject;
 use crate::kubectl::field_query::FieldQuery;
 use crate::kubectl::targets::replica_set_labels;
 use crate::kubectl::{CommandError, CommandLine};
+use crate::model::karpenter::NodePool;
 use crate::model::{ContainerRole, Kind, Labels, Phase};
 
 /// How old the objects are that the input gives no age.
@@ -38,6 +40,7 @@ pub enum Selection {
     Budgets(Vec<usize>),
     /// The workloads that they scale.
     ReplicaAutoscalers(Vec<WorkloadId>),
+    NodePools(Vec<Rc<NodePool>>),
     Events,
 }
 
@@ -272,8 +275,25 @@ fn rows_of<'a>(
             };
             (workload_columns::head(Kind::ReplicaSet, wide), revisions.iter().map(row).collect())
         }
+        Selection::NodePools(pools) => {
+            let rows = pools.iter().map(|pool| node_pool_row(at, pool.clone()));
+            ("NAME,NODECLASS,NODES,READY,AGE".into(), rows.collect())
+        }
         Selection::Events => ("LAST SEEN,TYPE,REASON,OBJECT,MESSAGE".into(), event_rows(at, line)),
     }
+}
+
+fn node_pool_row(at: RunAtStep<'_>, pool: Rc<NodePool>) -> ObjectRow<'_> {
+    let nodes = at.cluster.machines().filter(|(.., machine)| machine.pool == pool.name).count();
+    let cells = vec![
+        pool.name.to_string(),
+        pool.node_class.1.to_string(),
+        nodes.to_string(),
+        "True".into(),
+        at.age(0),
+    ];
+    let build = Box::new(move || crate::kubectl::live::node_pool(&pool));
+    ObjectRow { namespace: None, labels: None, cells, build }
 }
 
 fn pod_row(at: RunAtStep<'_>, id: PodId, wide: bool) -> ObjectRow<'_> {

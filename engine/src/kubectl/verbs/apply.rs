@@ -174,6 +174,14 @@ fn apply_objects(
             new.name
         ));
     }
+    for (name, pool) in &objects.referenced.karpenter.pools {
+        let done = match referenced.karpenter.pools.get(name) {
+            Some(old) if old.written == pool.written => "unchanged",
+            Some(_) => "configured",
+            None => "created",
+        };
+        description.output.push(format!("nodepool.karpenter.sh/{name} {done}"));
+    }
     referenced.absorb(std::mem::take(&mut objects.referenced));
     manifest::check_references(&objects, &referenced, diagnostics);
     if referenced != *plane.cluster().referenced {

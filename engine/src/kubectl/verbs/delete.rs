@@ -1,9 +1,8 @@
 //! `delete`.
 
-use super::nodes::each_node;
 use super::{Checked, description, update};
 use crate::cluster::{Cluster, Event, NodeId, PodId, WorkloadId};
-use crate::controllers::{Context, ControlPlane, StepDescription};
+use crate::controllers::{ControlPlane, Karpenter, StepDescription};
 use crate::kubectl::targets::{ResourceType, Targets};
 use crate::kubectl::{CommandError, CommandLine};
 use crate::model::Kind;
@@ -68,12 +67,24 @@ fn delete_pods(plane: &mut ControlPlane, pods: Vec<PodId>, grace: Option<i64>) -
 }
 
 fn delete_nodes(plane: &mut ControlPlane, nodes: &[NodeId]) -> StepDescription {
+    let cluster = plane.cluster();
     let output =
-        each_node(plane, nodes, Context::delete_node, |name| format!("node {name:?} deleted"));
-    description(
-        "A domain with no Node object no longer exists. Pods left on a deleted node count for nothing, and are collected in a minute.",
-        output,
-    )
+        nodes.iter().map(|id| format!("node {:?} deleted", cluster.node_name(*id))).collect();
+    let is_pooled = |id: &&NodeId| {
+        cluster.referenced.karpenter.pool_of(&cluster.nodes[**id].node.labels).is_some()
+    };
+    let (pooled, others): (Vec<NodeId>, Vec<NodeId>) = nodes.iter().partition(is_pooled);
+    others.iter().for_each(|id| plane.change(|context| context.delete_node(*id)));
+    for &id in &pooled {
+        plane.call(|karpenter: &mut Karpenter, context| karpenter.finalize(context, id));
+    }
+    let summary = match pooled.is_empty() {
+        true => {
+            "A domain with no Node object no longer exists. Pods left on a deleted node count for nothing, and are collected in a minute."
+        }
+        false => "Karpenter's finalizer keeps a node of a NodePool until it is drained.",
+    };
+    description(summary, output)
 }
 
 fn delete_workloads(plane: &mut ControlPlane, workloads: Vec<WorkloadId>) -> StepDescription {

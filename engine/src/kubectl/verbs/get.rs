@@ -23,6 +23,7 @@ pub fn get(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<Pri
         ResourceType::ReplicaAutoscalers => {
             Selection::ReplicaAutoscalers(targets.replica_autoscalers(cluster)?)
         }
+        ResourceType::NodePools => Selection::NodePools(targets.node_pools(cluster)?),
         ResourceType::Events
             if words.len() > 1 || words[0].contains('/') || line.has("selector") =>
         {

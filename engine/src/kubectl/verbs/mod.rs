@@ -2,6 +2,7 @@
 
 mod apply;
 mod apply_node;
+mod cloud;
 mod delete;
 mod get;
 mod label;
@@ -143,6 +144,19 @@ const VERBS: &[Verb] = &[
         valued("max-unavailable"),
     ]),
     Verb::updates("deschedule", workloads::deschedule),
+    Verb::updates("exhaust", cloud::exhaust)
+        .completes(cloud::complete_offerings)
+        .flags(&[ALL])
+        .unlisted(),
+    Verb::updates("restock", cloud::restock)
+        .completes(cloud::complete_offerings)
+        .flags(&[ALL])
+        .unlisted(),
+    Verb::updates("interrupt", cloud::interrupt)
+        .completes(suggest::nodes)
+        .flags(&[SELECTOR, ALL])
+        .unlisted(),
+    Verb::updates("sleep", cloud::sleep).unlisted(),
 ];
 
 pub struct Verb {

@@ -64,8 +64,25 @@ pub fn patch(words: &[&str], line: &CommandLine, cluster: &Cluster) -> Checked<U
                 description("The next eviction is judged by the changed budget.", output)
             })
         }
+        ResourceType::NodePools => {
+            let mut pools = Vec::new();
+            for old in targets.node_pools(cluster)? {
+                let (after, done) = patched(&live::node_pool(&old))?;
+                let Changed { object, warnings } = live::changed_node_pool(&old, &after, cluster)?;
+                pools.push((old.name.clone(), Rc::new(object)));
+                output.extend(warnings);
+                output.push(format!("nodepool.karpenter.sh/{} {done}", old.name));
+            }
+            update(|plane| {
+                super::cloud::change_objects(plane, |objects| objects.pools.extend(pools));
+                description(
+                    "Nodes that no longer match their pool's template have drifted.",
+                    output,
+                )
+            })
+        }
         _ => Err(CommandError::new(
-            "Only workloads, nodes and PodDisruptionBudgets can be patched here.",
+            "Only workloads, nodes, NodePools and PodDisruptionBudgets can be patched here.",
         )),
     }
 }

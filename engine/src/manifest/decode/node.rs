@@ -1,5 +1,6 @@
 use super::containers::resource_list;
 use super::{At, metadata};
+use crate::model::karpenter::DO_NOT_DISRUPT;
 use crate::model::{Code, Diagnostic, Effect, Node, Resources, Taint, Text, keys, names};
 
 const CONDITION_TAINTS: [(&str, &str); 4] = [
@@ -57,6 +58,7 @@ pub fn named(object: At, name: Text) -> Node {
         ready: metadata::condition(object, "Ready")
             .map_or(!is_tainted_down, |ready| ready.get("status").str() == "True"),
         is_live: metadata::is_stored(object) || status.get("conditions").exists(),
+        do_not_disrupt: metadata::annotation(object, DO_NOT_DISRUPT) == "true",
         images: images.collect(),
     }
 }

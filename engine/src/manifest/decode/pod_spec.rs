@@ -35,6 +35,7 @@ pub fn read(owner: At) -> (PodSpec, SpecLines) {
         scale_down: super::cluster_autoscaler::scale_down_mark(owner),
         has_empty_dir: volumes.clone().any(|volume| volume.get("emptyDir").exists()),
         has_host_path: volumes.clone().any(|volume| volume.get("hostPath").exists()),
+        do_not_disrupt_ms: super::karpenter::do_not_disrupt_ms(owner),
         is_always_descheduled: owner
             .dig(&["metadata", "annotations", "descheduler.alpha.kubernetes.io/evict"])
             .exists(),

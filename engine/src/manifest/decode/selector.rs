@@ -33,7 +33,7 @@ pub fn node_term(term: At) -> NodeTerm {
     NodeTerm { labels: list("matchExpressions"), name: list("matchFields") }
 }
 
-fn requirement(expression: At) -> Option<Requirement> {
+pub fn requirement(expression: At) -> Option<Requirement> {
     let (key, listed) = (expression.get("key"), expression.get("values"));
     key.check_syntax(key, key.str(), names::label_key);
     let operator = match expression.get("operator").str() {
