@@ -10,7 +10,7 @@ test("a zone's switch makes it grow, up to its most nodes", async ({ lab }) => {
   await lab.expectPods({ "zone-a": 2, Pending: 1 });
   await lab.select("zone-a");
   await expect(lab.field("Most nodes")).toBeHidden();
-  await autoscaled.check();
+  await autoscaled.click();
   await expect(lab.field("Most nodes")).toHaveValue("5");
   await lab.expectPods({ "zone-a": 3, Pending: 0 });
   await lab.expectAccessible();
@@ -20,7 +20,7 @@ test("a zone's switch makes it grow, up to its most nodes", async ({ lab }) => {
   await lab.enter("Most nodes", "1");
   await lab.expectPods({ "zone-a": 2, Pending: 1 });
 
-  await autoscaled.uncheck();
+  await autoscaled.click();
   await expect(lab.field("Most nodes")).toBeHidden();
   await lab.undo();
   await expect(autoscaled).toBeChecked();

@@ -123,6 +123,17 @@ impl Snapshot {
         Some(Objection { rejection: Some(rejection), reasons, predicate })
     }
 
+    /// Whether no filter can tell the pods apart, as is usual for those of a StatefulSet.
+    pub fn are_alike(&mut self, class: PodClassId, sibling: PodClassId) -> bool {
+        if !self.scheduler.plans.contains_key(&class) {
+            self.scheduler.prepare(&self.cluster, class);
+        }
+        let Scheduler { plans, indexes, .. } = &mut self.scheduler;
+        plans.get_mut(&class).is_some_and(|plan| {
+            [sibling, class].into_iter().all(|to| plan.pass_to(&self.cluster, to, indexes))
+        })
+    }
+
     /// The first of these nodes that the pod fits.
     pub fn first_fit_among(&mut self, class: PodClassId, nodes: &[NodeId]) -> Option<NodeId> {
         let (cluster, plan) = self.plan(class);

@@ -96,6 +96,17 @@ fn a_new_node_must_also_hold_its_daemon_pods() {
 }
 
 #[test]
+fn the_pods_of_a_stateful_set_are_given_nodes_where_their_volumes_are() {
+    let spec = "podManagementPolicy: Parallel, volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOncePod]}}], selector";
+    let set = zonal(6, "minDomains: 3,").replace("Deployment", "StatefulSet");
+    let manifests =
+        cluster("", &["a 2 0 0 5", "b 2 0 0 5", "c 2 0 0 5"]) + &set.replace(" selector", spec);
+    let commands = ["scale sts/web --replicas=0", "scale sts/web --replicas=6"];
+    let answer = assert_ends(&manifests, &commands, "1 c2: 2 | 1 c2: 2 | 1 c2: 2, 0 pending");
+    assert_eq!((answer.steps("launch").len(), answer.steps("remove").len()), (6, 1));
+}
+
+#[test]
 fn hosts_that_must_differ_each_get_a_node() {
     let apart = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: \
                  [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}},";

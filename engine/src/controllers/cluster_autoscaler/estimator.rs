@@ -10,6 +10,7 @@ use crate::scheduler::Snapshot;
 /// Pods that fit or fail alike.
 #[derive(Clone)]
 pub struct EqualPods {
+    /// That of the first pod.
     pub class: PodClassId,
     pub pods: Vec<PodId>,
 }
@@ -40,22 +41,22 @@ impl Estimate {
         };
         sets.sort_by(|one, other| size(other).total_cmp(&size(one)));
         let mut estimate = Self::default();
-        sets.into_iter().for_each(|set| estimate.pack(supply, set));
+        sets.into_iter().for_each(|set| estimate.pack(supply, &set.pods));
         estimate
     }
 
-    fn pack(&mut self, supply: &mut Supply, EqualPods { class, pods }: &EqualPods) {
-        let mut pods = pods.iter().copied();
-        while let Some(node) = supply.snapshot.first_fit_among(*class, &self.copies)
-            && let Some(pod) = pods.next()
-        {
-            self.put(supply.snapshot, pod, node);
-        }
-        for pod in pods {
-            match self
-                .newest_or_other(supply.snapshot, *class)
-                .or_else(|| self.grow(supply, *class))
-            {
+    /// Upstream tries every copy until a pod of a set fits none, and from then on only the newest.
+    /// Its sets are of one pod class.
+    fn pack(&mut self, supply: &mut Supply, pods: &[PodId]) {
+        let mut past_old_copies = None;
+        for &pod in pods {
+            let class = supply.snapshot.cluster().pods[pod].status.class;
+            let copies = if past_old_copies == Some(class) { &[] } else { &self.copies[..] };
+            let node = supply.snapshot.first_fit_among(class, copies).or_else(|| {
+                past_old_copies = Some(class);
+                self.newest_or_other(supply.snapshot, class).or_else(|| self.grow(supply, class))
+            });
+            match node {
                 Some(node) => self.put(supply.snapshot, pod, node),
                 None => break,
             }

@@ -84,7 +84,11 @@ pub fn snapshot_of(cluster: &Cluster) -> Snapshot {
     for (_, live) in
         cluster.classes.iter().filter(|(_, it)| options.is_expendable(it.class.priority))
     {
-        cluster.active(&live.members).for_each(|pod| snapshot.put(pod, None));
+        for &pod in &live.members {
+            if snapshot.cluster().pods[pod].status.presence().is_some() {
+                snapshot.put(pod, None);
+            }
+        }
     }
     snapshot
 }

@@ -93,6 +93,20 @@ pub fn unschedulable(cluster: &Cluster) -> Vec<EqualPods> {
     sets
 }
 
+/// Each pod of a StatefulSet has its own pod class. Asking about all of them at once is far cheaper.
+fn join_siblings(snapshot: &mut Snapshot, mut sets: Vec<EqualPods>) -> Vec<EqualPods> {
+    sets.dedup_by(|next, first| {
+        let workload = |set: &EqualPods| snapshot.cluster().classes[set.class].class.workload;
+        let are_alike =
+            workload(first) == workload(next) && snapshot.are_alike(first.class, next.class);
+        if are_alike {
+            first.pods.append(&mut next.pods);
+        }
+        are_alike
+    });
+    sets
+}
+
 impl<'a> Scan<'a> {
     /// `pending` must hold no expendable pod.
     pub fn new(cluster: &'a Cluster, pending: Vec<EqualPods>) -> Self {
@@ -115,21 +129,20 @@ impl<'a> Scan<'a> {
             snapshot,
             is_cluster_healthy: is_healthy(cluster, &cluster.node_order),
         };
-        pending.into_iter().for_each(|set| scan.filter_out_schedulable(set));
+        for set in join_siblings(&mut scan.snapshot, pending) {
+            scan.filter_out_schedulable(&set.pods);
+        }
         scan
     }
 
-    fn filter_out_schedulable(&mut self, EqualPods { class, mut pods }: EqualPods) {
-        let mut placed = 0;
-        while let Some(pod) = pods.get(placed)
-            && let Some(node) = self.snapshot.next_fit(class, None)
-        {
-            self.snapshot.put(*pod, Some(node));
-            placed += 1;
-        }
-        self.provided_for += placed;
-        if placed < pods.len() {
-            self.unhelped.push(EqualPods { class, pods: pods.split_off(placed) });
+    fn filter_out_schedulable(&mut self, pods: &[PodId]) {
+        for (index, &pod) in pods.iter().enumerate() {
+            let class = self.cluster.pods[pod].status.class;
+            let Some(node) = self.snapshot.next_fit(class, None) else {
+                return self.unhelped.push(EqualPods { class, pods: pods[index..].into() });
+            };
+            self.snapshot.put(pod, Some(node));
+            self.provided_for += 1;
         }
     }
 
