@@ -1,8 +1,8 @@
-//! Warns where pods name objects that the input does not hold.
+//! Warns where pods, or the Cluster Autoscaler, need objects that the input does not hold.
 
 use crate::model::{
-    Code, DEFAULT_SCHEDULER, Diagnostic, Diagnostics, MissingStorage, Namespaced, Objects, PodSpec,
-    ReferencedObjects, Span, Text,
+    ClusterAutoscalerObjects, Code, DEFAULT_SCHEDULER, Diagnostic, Diagnostics, Expander,
+    MissingStorage, Namespaced, Objects, PodSpec, ReferencedObjects, Span, Text,
 };
 
 /// `referenced` is all that the objects can refer to.
@@ -28,6 +28,19 @@ pub fn check_references(
     for pod in objects.pods.iter().filter(|pod| pod.node.is_none()) {
         check((&pod.spec, None), &pod.namespace, pod.lines.spec, referenced, &missing, diagnostics);
     }
+    let lack = what_autoscaler_lacks(&referenced.cluster_autoscaler);
+    diagnostics.extend(lack.map(|message| Diagnostic::warning(Code::MissingObject, message)));
+}
+
+fn what_autoscaler_lacks(objects: &ClusterAutoscalerObjects) -> Option<&'static str> {
+    let is_by_priority = objects.options.as_ref()?.expanders.contains(&Expander::Priority);
+    if objects.groups.is_empty() {
+        return Some("The ClusterAutoscaler has no NodeGroup, so it adds and removes no node.");
+    }
+    (is_by_priority && objects.priorities.is_empty()).then_some(
+        "The ConfigMap cluster-autoscaler-priority-expander is missing or empty, so the priority \
+         expander prefers no group.",
+    )
 }
 
 /// `gang_owner` is the pods' workload, if that has a `minAvailable`.

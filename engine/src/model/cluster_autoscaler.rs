@@ -27,7 +27,8 @@ pub struct NodeGroup {
     /// A new node, without its name and its hostname label.
     pub template: Node,
     pub price: Option<Price>,
-    pub span: Span,
+    /// Where the number of `maxSize` is written.
+    pub max_size_span: Span,
 }
 
 /// The spec of a ClusterAutoscaler. Each field stands for the upstream flag of the same name.

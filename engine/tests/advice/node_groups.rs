@@ -49,10 +49,12 @@ fn neither_is_found_where_the_pods_are_even_or_no_group_could_grow() {
 
 #[test]
 fn a_group_at_its_limit_is_the_cause_only_if_it_would_help() {
-    let full = advise(&(web(18, &[hard(ZONE, "")]) + &groups("a1 b1 c1", [1, 5, 5])), &[]);
-    let first = &full.list.items[0];
+    let mut full = advise(&(web(18, &[hard(ZONE, "")]) + &groups("a1 b1 c1", [1, 5, 5])), &[]);
+    let first = full.list.items[0].clone();
     assert_eq!((first.diagnostic.code.name(), first.pending.len()), ("pool-at-limit", 4));
     assert!(first.reason.starts_with("The group a is at its maxSize of 1"), "{first:#?}");
+    let after = placement(&full.apply("Raise maxSize of a to 5"), "");
+    assert_eq!(after.iter().filter(|node| node.starts_with('a')).count(), 6);
     let choosy = workload("Deployment", 2, &[], "nodeSelector: {disk: ssd},");
     assert!(!advise(&(choosy + &groups("a1", [1, 0, 0])), &[]).codes().contains(&"pool-at-limit"));
 }

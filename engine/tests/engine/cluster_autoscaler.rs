@@ -235,6 +235,16 @@ fn each_option_that_is_not_simulated_is_named() {
 }
 
 #[test]
+fn a_missing_group_or_list_of_priorities_gets_a_warning() {
+    for (objects, missing) in [
+        (cluster("", &[]), "no NodeGroup"),
+        (cluster("expander: priority", &["a 2 0 0 2"]), "ConfigMap"),
+    ] {
+        assert!(run(&(objects + &web("Deployment", 1, "")), &[]).says(missing), "{missing}");
+    }
+}
+
+#[test]
 fn a_bad_document_is_refused_at_its_field() {
     let good = cluster("", &["a 2 0 0 2"]);
     for (manifests, path) in [

@@ -46,7 +46,10 @@ pub fn blame_limit(context: &LintContext, finding: &mut Finding) {
         obstacle.sentence(group),
         finding.reason
     );
-    finding.related.push(group.spec.span);
+    if obstacle.limit == Some(Limit::MaxSize) {
+        finding.related.push(group.spec.max_size_span);
+        finding.candidates.insert(0, candidates::raise_max_size(&group.spec, count));
+    }
 }
 
 /// The domains in which a group could add a node that suits the pods.

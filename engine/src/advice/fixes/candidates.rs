@@ -3,7 +3,7 @@
 use crate::advice::context::{LintContext, Relation, domains_of, written};
 use crate::cluster::NodeId;
 use crate::manifest::Tree;
-use crate::model::{Labels, Operator, Selector, Span, Text, keys, words};
+use crate::model::{Labels, NodeGroup, Operator, Selector, Span, Text, keys, words};
 use crate::scheduler::SpreadConstraint;
 
 #[derive(PartialEq)]
@@ -18,6 +18,8 @@ pub struct CandidateFix {
 pub(super) enum Change {
     Fields(Vec<FieldChange>),
     NewNodes(Vec<Tree>),
+    /// Replaces a number in any object.
+    Number(Span, u32),
     /// They follow the scenario's own.
     Commands(Vec<String>),
 }
@@ -188,6 +190,16 @@ pub fn lower_min_domains(constraint: &SpreadConstraint) -> Option<CandidateFix> 
         "No Pending pod is left to make an autoscaler add a domain",
         vec![of_constraint(constraint, "minDomains", Some(number(count)))],
     )
+}
+
+/// The group grows only as far as it needs to, which is at most a node for each Pending pod.
+pub fn raise_max_size(group: &NodeGroup, pending: usize) -> CandidateFix {
+    let size = group.max_size + pending as u32;
+    CandidateFix {
+        title: format!("Raise maxSize of {} to {size}", group.name),
+        caveat: "More nodes to pay for",
+        change: Change::Number(group.max_size_span, size),
+    }
 }
 
 pub fn raise_min_domains(constraint: &SpreadConstraint, count: usize) -> Option<CandidateFix> {

@@ -4,7 +4,7 @@ use super::candidates::{CandidateFix, Change};
 use crate::advice::context::LintContext;
 use crate::cluster::NodeId;
 use crate::manifest::Tree;
-use crate::model::{Labels, Node, Span, Text, amount_text, keys, words};
+use crate::model::{Labels, NODE_GROUP_LABEL, Node, Span, Text, amount_text, keys, words};
 use crate::scheduler::SpreadConstraint;
 
 pub const MOST: usize = 4;
@@ -64,6 +64,8 @@ fn added(context: &LintContext, key: &str, places: Vec<Labels>) -> Option<Candid
 
 fn manifest(model: &Node, place: &Labels, name: &str) -> Tree {
     let (span, mut labels) = (Span::default(), model.labels.clone());
+    // It is added by hand, and so is in no group.
+    labels.remove(NODE_GROUP_LABEL);
     place.iter().for_each(|(key, value)| labels.set(key.clone(), value.clone()));
     let mut node = Tree::map([], span);
     node.set_text(&["apiVersion"], "v1");

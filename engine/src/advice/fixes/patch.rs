@@ -35,6 +35,11 @@ impl Patch {
             Change::NewNodes(nodes) => {
                 (Some(TextEdit::adding_nodes(run, nodes)?), Vec::new(), Method::EditText)
             }
+            Change::Number(span, number) => (
+                Some(TextEdit::replacing(run, *span, number.to_string())?),
+                Vec::new(),
+                Method::EditText,
+            ),
             Change::Fields(fields) => {
                 let edit = TextEdit::of_fields(run, workload, fields)?;
                 let commands = live_patch::commands(cluster, workload, fields);

@@ -27,6 +27,10 @@ impl TextEdit {
         Self::new(run, node_splices(run, nodes))
     }
 
+    pub fn replacing(run: &Run, span: Span, text: String) -> Option<Self> {
+        Self::new(run, (span.source, vec![Splice { range: span.range(), text }]))
+    }
+
     fn new(run: &Run, (source, splices): (Source, Vec<Splice>)) -> Option<Self> {
         let hunks = hunks(run.input.locator.text(source), splices);
         (!hunks.is_empty()).then_some(Self { source, hunks })

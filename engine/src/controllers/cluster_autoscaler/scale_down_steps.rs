@@ -5,7 +5,7 @@ use crate::cluster::{Cluster, NodeId};
 use crate::controllers::{ActionKind, InvolvedObject, KubernetesEvent, StepDescription};
 use crate::model::{keys, words};
 
-const HEAD: &[&str] = &["Node", "Requested", "Result"];
+const HEAD: &[&str] = &["Node", "Result"];
 const TABLE: &str = "The nodes that are little used";
 
 impl Unremovable {
@@ -50,7 +50,8 @@ fn with_table(step: StepDescription, cluster: &Cluster, verdicts: &[Verdict]) ->
             Ok(moves) => format!("Unneeded: {}", destinations(cluster, moves)),
             Err(why) => format!("Stays: {}", why.clause(cluster)),
         };
-        vec![cluster.node_name(*node).to_string(), requested(cluster, *node), result]
+        let result = format!("{} requested. {result}", requested(cluster, *node));
+        vec![cluster.node_name(*node).to_string(), result]
     };
     step.table(TABLE, HEAD, verdicts.iter().map(row))
 }

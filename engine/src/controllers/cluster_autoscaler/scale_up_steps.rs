@@ -11,6 +11,8 @@ use crate::controllers::{
 };
 use crate::model::{Expander, keys, words};
 
+const TABLE: &str = "What each group would do";
+const HEAD: &[&str] = &["Node group", "Result"];
 const REFUSAL: &str = "The Cluster Autoscaler adds no node";
 
 impl Limit {
@@ -49,6 +51,15 @@ impl Obstacle {
         }
     }
 
+    fn row(&self, group: &Group) -> Vec<String> {
+        let result = match (self.limit, &self.objection) {
+            (_, Some(objection)) => format!("A new node {}", objection.predicate),
+            (Some(limit), None) => format!("It {}", limit.predicate(group)),
+            (None, None) => "It would take no pod".into(),
+        };
+        vec![group.name().to_string(), result]
+    }
+
     fn reasons(&self) -> Vec<String> {
         match (self.limit, &self.objection) {
             (Some(limit), _) => vec![limit.reason().into()],
@@ -85,16 +96,14 @@ pub fn launch(scan: &mut Scan, scale_up: &ScaleUp) -> StepDescription {
     description = remarks(scan, winner).into_iter().fold(description, StepDescription::sentence);
     let class = cluster.pods[winner.pods[0]].status.class;
     let mut rows: Vec<_> = scale_up.expansions.iter().map(|own| row(scan, scale_up, own)).collect();
+    rows[..=scale_up.choice.winner].rotate_right(1);
     for index in 0..scan.groups.len() {
         if scale_up.expansions.iter().all(|own| own.group != index) {
-            let (obstacle, group) = (scan.obstacle(index, class), &scan.groups[index]);
-            let why = obstacle.sentence(group);
-            rows.push(vec![group.name().to_string(), size(group), "0".into(), why]);
+            rows.push(scan.obstacle(index, class).row(&scan.groups[index]));
         }
     }
-    let head = &["Node group", "Size", "Pods it helps", "Result"];
-    let description = description.table("What each group would do", head, rows);
     with_domains(description, scan, winner.pods[0], winner.domains.as_ref())
+        .table(TABLE, HEAD, rows)
 }
 
 fn how_it_chose(ScaleUp { expansions, choice, .. }: &ScaleUp) -> String {
@@ -140,21 +149,17 @@ fn remarks(scan: &Scan, winner: &Expansion) -> Vec<String> {
     remarks
 }
 
-fn size(group: &Group) -> String {
-    format!("{} of {}", group.size(), group.spec.max_size)
-}
-
 fn row(scan: &Scan, scale_up: &ScaleUp, own: &Expansion) -> Vec<String> {
-    let group = &scan.groups[own.group];
     let is_chosen = own.group == scale_up.expansions[scale_up.choice.winner].group;
     let result = format!(
-        "{}{}, with {:.0}% of CPU and {:.0}% of memory unused",
+        "{}{} for {}, with {:.0}% of CPU and {:.0}% of memory unused",
         if is_chosen { "Chosen: " } else { "" },
         words::count(own.nodes, "node"),
+        words::count(own.pods.len(), "pod"),
         own.unused_cpu * 100.0,
         own.unused_memory * 100.0,
     );
-    vec![group.name().to_string(), size(group), own.pods.len().to_string(), result]
+    vec![scan.groups[own.group].name().to_string(), result]
 }
 
 fn with_domains(
@@ -186,15 +191,10 @@ pub fn refusals(scan: &mut Scan) -> Vec<StepDescription> {
         let workload = scan.cluster.classes[class].class.workload;
         let step = steps.entry((workload, summary.clone())).or_insert_with(|| {
             let domains = scan.domains(class);
-            let rows = scan.groups.iter().zip(&obstacles).map(|(group, obstacle)| {
-                let why = obstacle.sentence(group);
-                vec![group.name().to_string(), size(group), why]
-            });
+            let rows = scan.groups.iter().zip(&obstacles).map(|(group, own)| own.row(group));
             let description =
                 StepDescription::new(ActionKind::Refuse, REFUSAL, summary).of(workload);
-            let head = &["Node group", "Size", "Why not"];
-            let description = description.table("What each group would do", head, rows);
-            with_domains(description, scan, pods[0], domains.as_ref())
+            with_domains(description, scan, pods[0], domains.as_ref()).table(TABLE, HEAD, rows)
         });
         step.records.extend(events(&pods, "NotTriggerScaleUp", &refusal_message(&obstacles)));
         step.pods.extend(pods);

@@ -38,7 +38,8 @@ pub fn node_group(object: At, into: &mut ClusterAutoscalerObjects) {
     template.labels.remove(keys::HOSTNAME);
     template.labels.set(NODE_GROUP_LABEL, name.clone());
     let price = number_up_to(spec.get("price"), HIGHEST_PRICE).map(Price::from_dollars);
-    let group = NodeGroup { name, min_size, max_size, template, price, span: object.span() };
+    let max_size_span = spec.get("maxSize").tree().map_or(object.span(), |number| number.span);
+    let group = NodeGroup { name, min_size, max_size, template, price, max_size_span };
     into.groups.insert(group.name.clone(), Rc::new(group));
 }
 
