@@ -133,7 +133,7 @@ fn blockers(
 }
 
 /// Nodes that fail for one reason.
-struct NodeGroup {
+struct AlikeNodes {
     /// What they have in common.
     reason: String,
     /// That of the first node.
@@ -178,7 +178,7 @@ fn group_by(
     told: &[(NodeId, String, Rejection)],
     plan: &Plan,
     merged: impl Fn(NodeId, &Rejection) -> bool,
-) -> Vec<NodeGroup> {
+) -> Vec<AlikeNodes> {
     let (mut groups, mut places) = (Vec::new(), BTreeMap::new());
     for (node, predicate, rejection) in told {
         let reason =
@@ -186,7 +186,7 @@ fn group_by(
         let place = *places.entry(reason.clone()).or_insert(groups.len());
         if place == groups.len() {
             let (predicate, rejection) = (predicate.clone(), rejection.clone());
-            groups.push(NodeGroup {
+            groups.push(AlikeNodes {
                 reason,
                 predicate,
                 rejection,
@@ -194,14 +194,14 @@ fn group_by(
                 is_mixed: false,
             });
         }
-        let group: &mut NodeGroup = &mut groups[place];
+        let group: &mut AlikeNodes = &mut groups[place];
         group.is_mixed |= group.predicate != *predicate;
         group.nodes.push(*node);
     }
     groups
 }
 
-impl NodeGroup {
+impl AlikeNodes {
     fn clause(&self, cluster: &Cluster, plan: &Plan) -> String {
         let subject = match self.nodes.len() {
             1 => cluster.node_name(self.nodes[0]).to_string(),
