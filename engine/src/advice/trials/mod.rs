@@ -15,8 +15,9 @@ use seeds::OtherSeeds;
 
 /// In estimated node visits. A larger rollout is not played, and that is a warning.
 const MOST_WORK_OF_A_ROLLOUT: usize = 500_000_000;
-/// What can only lead to a note, or to a cost of a fix, is played if it takes no more than this.
-const MOST_OPTIONAL_WORK: usize = 20_000_000;
+/// What can only lead to a note, or to a cost of a fix, is played if it takes no more than these.
+const MOST_WORK_FOR_A_NOTE: usize = 20_000_000;
+const MOST_WORK_FOR_A_COST: usize = 2_000_000;
 
 /// The simulations that all workloads of one run share.
 #[derive(Default)]
@@ -63,7 +64,8 @@ impl WorkloadTrials {
                 });
                 let mut all: Vec<_> = failed.cloned().collect();
                 for (check, cost) in planned {
-                    if cost <= MOST_OPTIONAL_WORK && all.iter().all(|held| held.name != check.name)
+                    if cost <= MOST_WORK_FOR_A_COST
+                        && all.iter().all(|held| held.name != check.name)
                     {
                         all.push(check);
                     }
@@ -79,7 +81,7 @@ impl WorkloadTrials {
             return;
         }
         let cost = rollout::cost(context);
-        let is_cheap = cost.saturating_mul(rollout::IN_A_ROW) <= MOST_OPTIONAL_WORK;
+        let is_cheap = cost.saturating_mul(rollout::IN_A_ROW) <= MOST_WORK_FOR_A_NOTE;
         let depth = match purpose {
             Purpose::Review { .. } if cost > MOST_WORK_OF_A_ROLLOUT => {
                 self.checks.is_rollout_cut = true;
@@ -92,7 +94,7 @@ impl WorkloadTrials {
                 match before.iter().find(|check| check.disruption == Disruption::Rollout) {
                     Some(old) if old.stuck.is_some() => Depth::OtherSeeds,
                     Some(old) if old.skewed.is_some() => Depth::InARow,
-                    _ if is_cheap => Depth::Once,
+                    _ if cost <= MOST_WORK_FOR_A_COST => Depth::Once,
                     _ => return,
                 }
             }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::slack;
 use crate::advice::context::{LintContext, domain_of};
 use crate::advice::disruption_checks::{Disruption, DisruptionCheck, outage_key};
 use crate::advice::resilience::outage::{self, FailureDomain};
 use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
-use crate::model::keys;
+use crate::model::{PodTerm, TermRole, keys};
 use crate::simulation::{Fork, Run};
 
 /// The endings that are kept add up to this cost of copying, which stands for their memory.
@@ -30,8 +31,9 @@ struct OutageEnding {
 /// The checks that can show something of this workload, each with its estimated cost.
 pub fn worth_playing(context: &LintContext) -> Vec<(DisruptionCheck, usize)> {
     let cluster = context.cluster;
-    let has_constraints =
-        context.constraints().next().is_some() || context.lines.pod_affinity.is_some();
+    let is_required = |term: &PodTerm| !matches!(term.role, TermRole::Preferred(_));
+    let has_constraints = context.constraints().any(|constraint| constraint.spec.hard)
+        || context.class().spec.pod_terms.iter().any(is_required);
     let has_budget = cluster.budgets_of(context.placed[0]).next().is_some();
     if !context.workload.kind.can_scale() || cluster.node_order.len() < 2 {
         return Vec::new();
@@ -54,11 +56,16 @@ pub fn worth_playing(context: &LintContext) -> Vec<(DisruptionCheck, usize)> {
 fn domain_to_lose(context: &LintContext) -> Option<FailureDomain> {
     let key = outage_key(context);
     let (name, _) = context.fullest(&key)?;
+    let node = context.cluster.node_named(name).filter(|_| key == keys::HOSTNAME);
+    if node.is_some_and(|node| slack::has_room_without(context, node)) {
+        return None;
+    }
     let all = Some(outage::domains(context.cluster, &key)).filter(|all| all.len() > 1)?;
     all.into_iter().find(|domain| domain.name == *name)
 }
 
-/// Its fullest node, and one that is the only way into a domain of a hard constraint.
+/// Its fullest node, and one that is the only way into a domain of a hard constraint, unless
+/// there is plenty of room elsewhere.
 fn nodes_to_drain(context: &LintContext) -> Vec<NodeId> {
     let cluster = context.cluster;
     let fullest = context.fullest(keys::HOSTNAME).and_then(|(name, _)| cluster.node_named(name));
@@ -73,7 +80,9 @@ fn nodes_to_drain(context: &LintContext) -> Vec<NodeId> {
     });
     let mut nodes: Vec<_> = fullest.into_iter().chain(sole).collect();
     nodes.dedup();
-    nodes.retain(|node| cluster.nodes[*node].is_running());
+    nodes.retain(|node| {
+        cluster.nodes[*node].is_running() && !slack::has_room_without(context, *node)
+    });
     nodes
 }
 

@@ -52,6 +52,7 @@ pub fn can_begin(context: &LintContext) -> bool {
         && workload.provenance == Provenance::Manifest
         && workload.update.strategy != Strategy::OnDelete
         && !workload.update.paused
+        && cluster.workloads[context.id].failure.is_none()
         && !(cluster.is_rolling(context.id) && cluster.rollout_wait(context.id).is_some())
         && !context.placed.iter().any(is_impaired)
         && (passes_terminating || cluster.workloads[context.id].counts.terminating == 0)
