@@ -98,6 +98,5 @@ test("a rollout that will get stuck can be played and then cured", async ({ lab 
   await expect(lab.why).toContainText("Best fix: Set maxUnavailable: 1");
   await lab.button("Apply the fix").click();
   await expect(lab.editor()).toContainText("maxUnavailable: 1");
-  await lab.goToStep("last");
   await lab.expectPods({ Pending: 0 });
 });

@@ -102,8 +102,8 @@ fn fix(advice_state: AdviceState, fix: Fix, is_first: bool, is_in_tab: bool) -> 
             <ul>{effects("plus", "Gain", gains)} {effects("minus", "Cost", costs)}</ul>
             <details open=is_first && is_in_tab>
                 <summary>{if has_lines { "Changed lines" } else { "Command" }}</summary>
-                {has_lines.then(|| diff(lines))}
                 {commands.into_iter().map(command).collect_view()}
+                {has_lines.then(|| diff(lines))}
             </details>
         </div>
     }

@@ -9,7 +9,7 @@ use skewlab::playground::Severity;
 use skewlab::playground::advice::{AdviceList, ApplyFix, GetAdvice};
 
 use crate::engine::{Engine, follow};
-use crate::state::{Change, PendingPlayback, RunState, Workspace};
+use crate::state::{Change, PendingPlayback, RunState, Viewpoint, Workspace};
 use crate::widgets::Toaster;
 
 /// The worker is left free this long after a run, for its frame and for the next keystroke.
@@ -25,6 +25,7 @@ pub struct AdviceState {
     is_applying: StoredValue<bool>,
     engine: Engine,
     workspace: Workspace,
+    view: Viewpoint,
     toaster: Toaster,
 }
 
@@ -37,6 +38,7 @@ impl AdviceState {
             is_applying: StoredValue::new(false),
             engine: expect_context(),
             workspace: expect_context(),
+            view: expect_context(),
             toaster: expect_context(),
         };
         provide_context(advice_state);
@@ -92,6 +94,8 @@ impl AdviceState {
                     if !is_outdated && *self.workspace.scenario.read_untracked() == before =>
                 {
                     self.workspace.replace(Change::Alone, fixed);
+                    // The cure may come after the step on show, as that of a stuck rollout does.
+                    self.view.seek_end();
                     self.toaster.say(format!("Applied: {title}. Undo reverses it."));
                 }
                 _ => {
