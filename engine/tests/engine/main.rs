@@ -3,6 +3,7 @@
 
 mod admission;
 mod articles;
+mod autoscaled_picture;
 mod autoscalers;
 mod charts;
 mod cluster_autoscaler;

@@ -92,8 +92,14 @@ fn offers(cluster: &Cluster, subject: &OfferSubject) -> Vec<OfferSection> {
         OfferSubject::Drains => {
             across_cluster(cluster, "Uncordon", |live| live.node.unschedulable, Nodes::drain)
         }
-        OfferSubject::Outages => across_cluster(cluster, "Recover", |live| live.down, Nodes::fail),
         OfferSubject::Upgrades => upgrades(cluster),
+        OfferSubject::Outages => {
+            let mut sections = across_cluster(cluster, "Recover", |live| live.down, Nodes::fail);
+            // The list of single nodes is the longest, so it stays last.
+            let last = sections.len() - 1;
+            sections.splice(last..last, autoscaling::cloud_troubles(cluster));
+            sections
+        }
     };
     sections.retain(|section| !section.offers.is_empty());
     sections

@@ -40,9 +40,8 @@ impl Filter for TaintToleration {
 
     fn predicate(&self, _: &Rejection, node: NodeInfo) -> String {
         match node.node.barring_taint(&self.spec.tolerations) {
-            Some(taint) if taint.key == keys::UNREACHABLE || taint.key == keys::NOT_READY => {
-                "is down".into()
-            }
+            Some(taint) if taint.key == keys::UNREACHABLE => "is down".into(),
+            Some(taint) if taint.key == keys::NOT_READY => "is not Ready".into(),
             Some(taint) => format!("has the taint {taint}, which the pod does not tolerate"),
             None => "is tainted".into(),
         }

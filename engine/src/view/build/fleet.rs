@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::cluster::{Cluster, NodeId, NodeStage};
+use crate::model::karpenter::is_spot;
 use crate::model::{Text, keys};
 use crate::simulation::Place;
 use crate::view::{Arrival, FleetView, MachineView};
@@ -11,9 +12,8 @@ pub fn machine(cluster: &Cluster, id: NodeId) -> Option<MachineView> {
     let live = &cluster.nodes[id];
     let (machine, labels) = (live.machine.as_ref()?, &live.node.labels);
     let kind = labels.get(keys::INSTANCE_TYPE).unwrap_or(&machine.pool);
-    let is_spot = labels.get(keys::CAPACITY_TYPE).is_some_and(|it| it == "spot");
     Some(MachineView {
-        kind: format!("{kind}{}", if is_spot { " spot" } else { "" }),
+        kind: format!("{kind}{}", if is_spot(labels) { " spot" } else { "" }),
         price: machine.price,
         is_launched: cluster.fleet.launched.contains(&id),
         is_leaving: live.stage == NodeStage::Leaving,
