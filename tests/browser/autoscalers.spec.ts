@@ -44,7 +44,7 @@ test("a pasted NodePool scales from zero, and its nodes count down", async ({ la
 
 test("consolidation removes nodes, and the cost falls", async ({ lab }) => {
   const dock = new Dock(lab);
-  const cost = dock.chart("example cost").locator("strong");
+  const cost = dock.chart("example prices").locator("strong");
   await lab.paste(WEB_AND_POOL.replace("replicas: 6", "replicas: 12"));
   await expect(lab.box("us-east-1a")).toBeVisible();
   await lab.goToStep("last");
@@ -56,8 +56,9 @@ test("consolidation removes nodes, and the cost falls", async ({ lab }) => {
   await lab.expectPods({ "us-east-1a": 4, "us-east-1b": 4, "us-east-1c": 4 });
 
   await lab.page.locator(".wait", { hasText: "before removal" }).first().click();
+  await lab.settled();
   await dock.stepUntil(lab.cluster.getByText("being removed"));
-  await expect(lab.why).toContainText("Karpenter");
+  await expect(lab.why).toContainText(/Karpenter removes|evicted/);
   await lab.expectAccessible();
 });
 

@@ -36,7 +36,7 @@ pub fn PresetMenu() -> impl IntoView {
             (None, ClusterSource::Generated(recipe)) => recipe_title(*recipe),
             (None, ClusterSource::Nodes(_)) => "Your own".to_owned(),
             (None, _) if outline.read().has_pasted_nodes => "Pasted".to_owned(),
-            (None, _) if outline.read().starts_empty => "Autoscaled from zero".to_owned(),
+            (None, _) if outline.read().starts_empty => "Autoscaled".to_owned(),
             (None, _) => "None".to_owned(),
         }
     });

@@ -36,7 +36,7 @@ fn countdown(arrival: Arrival) -> impl IntoView {
 
 pub fn zone_cost(group: Memo<Group>) -> impl IntoView {
     let cost = Memo::new(move |_| group.read().fleet.cost);
-    move || cost.get().map(|cost| view! { <p class="zone-cost">{cost.to_string()}</p> })
+    move || cost.get().map(|cost| view! { <span class="zone-cost">{cost.to_string()}</span> })
 }
 
 #[component]

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use skewlab::playground::offers::OfferSubject;
-use skewlab::playground::{Group, Item, Place};
+use skewlab::playground::{Group, Item, NodeView, Place};
 
 use super::count::pod_count;
 use super::fleet::zone_cost;
@@ -71,13 +71,13 @@ fn group(group: Memo<Group>) -> AnyView {
             <div class="group-head">
                 <span class="name clipped">{title.clone()}</span>
                 {failed}
+                {outermost.then(|| zone_cost(group))}
                 {pod_count(group)}
                 <Handles item name=title parent>{actions}</Handles>
             </div>
             {drop_button(target)}
             {contents(group)}
             {move || unseen.get().map(|why| view! { <p class="vacant">{why}</p> })}
-            {outermost.then(|| zone_cost(group))}
             {move || region.get().map(|name| view! { <p class="region clipped">{format!("region: {name}")}</p> })}
         </div>
     }.into_any()
@@ -85,9 +85,9 @@ fn group(group: Memo<Group>) -> AnyView {
 
 fn why_unseen(group: &Group) -> Option<&'static str> {
     (group.node_count == 0 && group.groups.is_empty()).then(|| match group.is_vacant() {
-        true if group.fleet.can_grow => "could have nodes: the scheduler cannot see this yet",
+        true if group.fleet.can_grow => "could have nodes, and is not a domain yet",
         true => "no nodes: the scheduler cannot see this",
-        false => "the scheduler cannot see this yet",
+        false => "not a domain yet",
     })
 }
 
@@ -100,9 +100,14 @@ fn contents(parent: Memo<Group>) -> impl IntoView {
         {folding(parent)}
         <div class="members">
             <KeyedList each=groups key children=group />
-            <KeyedList each=nodes key=|node| node.name.clone() children=node />
+            <KeyedList each=nodes key=node_key children=node />
         </div>
     }
+}
+
+/// A launched node has other controls than a node of the starting cluster with the same name.
+fn node_key(node: &NodeView) -> String {
+    format!("{} {}", node.name, node.is_launched())
 }
 
 /// With the label's key, because regrouping can put another group of the same title here.

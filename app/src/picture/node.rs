@@ -37,7 +37,7 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
     let pods = pods(Memo::new(move |_| node.read().pods.clone()));
     let range = expect_context::<HeatRange>().0;
     // A launched node is no part of the starting cluster, so only commands can change it.
-    let is_launched = node.read_untracked().machine.as_ref().is_some_and(|it| it.is_launched);
+    let is_launched = node.read_untracked().is_launched();
     let handles = match is_launched {
         true => actions.map(|actions| view! { <span class="handles">{actions}</span> }).into_any(),
         false => view! { <Handles item name=name.clone() parent>{actions}</Handles> }.into_any(),

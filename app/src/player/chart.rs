@@ -62,7 +62,7 @@ fn chart(chart: Chart, axis: Memo<Axis>, view: Viewpoint) -> impl IntoView {
             None => String::new(),
         }
     );
-    let Chart { label, limit_label, points, .. } = chart.clone();
+    let Chart { label, limit_label, note, points, .. } = chart.clone();
     let now = Memo::new(move |_| {
         view.request
             .with(|request| points.iter().rfind(|point| point.step <= request.step).copied())
@@ -87,6 +87,7 @@ fn chart(chart: Chart, axis: Memo<Axis>, view: Viewpoint) -> impl IntoView {
             <span class="track-note">
                 <Icon name="warning" />
                 {move || Some(format!("{} {}", limit_label.as_ref()?, now.get()?.limit))}
+                {note}
             </span>
         </div>
     }

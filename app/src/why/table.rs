@@ -19,8 +19,11 @@ pub fn part(part: WorkingPart) -> impl IntoView {
 }
 
 fn titled(WorkingTable { title, head, rows }: WorkingTable) -> impl IntoView {
-    let rows =
-        rows.into_iter().map(|row| view! { <tr class="words">{cells(row)}</tr> }).collect_view();
+    let row = |row: Vec<String>| {
+        let cells = row.iter().map(|cell| view! { <td>{prose(cell)}</td> }).collect_view();
+        view! { <tr class="words">{cells}</tr> }
+    };
+    let rows = rows.into_iter().map(row).collect_view();
     view! {
         <h3>{title.clone()}</h3>
         {table(title, head, rows)}

@@ -76,7 +76,7 @@ fn write_steps(run: &Run, out: &mut dyn Write) -> Result<()> {
         );
         let Why { title, summary, chain, event, blockers, mut output, working, recorded, .. } =
             shown.why;
-        let time = if step > run.placement_steps {
+        let time = if step > run.placement_steps || run.cluster().fleet.is_used() {
             format!("[{}] ", words::duration(shown.time_ms))
         } else {
             String::new()

@@ -169,6 +169,10 @@ impl NodeView {
         self.machine.as_ref()?.arrival
     }
 
+    pub fn is_launched(&self) -> bool {
+        self.machine.as_ref().is_some_and(|machine| machine.is_launched)
+    }
+
     pub fn is_leaving(&self) -> bool {
         self.machine.as_ref().is_some_and(|machine| machine.is_leaving)
     }

@@ -136,6 +136,8 @@ pub struct Chart {
     pub limit_label: Option<String>,
     /// The value should stay at or above the limit, not at or below it.
     pub limit_is_floor: bool,
+    /// What stands beside a chart without a limit: "example prices".
+    pub note: Option<String>,
     /// The values are thousandths of a dollar an hour.
     pub is_cost: bool,
     /// Each holds until the next.

@@ -94,7 +94,7 @@ fn the_cost_is_given_by_zone_and_over_time() {
     assert_eq!(root.groups[0].fleet.cost, Some(Price::from_dollars(0.096)));
     let chart = lab.session.ask(GetCharts { workload: None }).unwrap().pop().unwrap();
     let values: Vec<_> = chart.points.iter().map(|point| chart.value_text(point.value)).collect();
-    assert_eq!(chart.label, "example cost");
+    assert_eq!((&*chart.label, chart.note.as_deref()), ("cost", Some("example prices")));
     assert_eq!(values, ["$0/h", "$0.288/h", "$0.192/h", "$0.096/h", "$0/h"]);
 }
 
@@ -119,14 +119,17 @@ fn every_kind_of_figure_has_the_nodes_on_their_way_and_labels_example_prices() {
 
 #[test]
 fn a_victim_and_the_room_that_it_leaves_are_marked() {
-    let pod = |name, priority, node| {
+    let pod = |name, field| {
         format!(
-            "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{priority: {priority}, {node} \
+            "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{{field}, \
              containers: [{{name: main, image: x, resources: {{requests: {{cpu: 6}}}}}}]}}}}\n"
         )
     };
-    let mut lab =
-        Lab::new(&(node("n1", "a") + &pod("low", 0, "nodeName: n1,") + &pod("high", 9, "")));
+    let mut lab = Lab::new(
+        &(node("n1", "a")
+            + &pod("low", "nodeName: n1")
+            + &pod("high", "priorityClassName: system-node-critical")),
+    );
     let frame = first_frame(&mut lab, |frame| nodes_of(&frame.root)[0].held.is_some());
     assert!(nodes_of(&frame.root)[0].pods.shown[0].is_preempted);
     for format in

@@ -74,7 +74,11 @@ impl Chart {
             height - self.scale.height(self.constraint.minimum) >= LEAST_GAP_FOR_LABELS
                 && height < 0.9
         };
+        // On the limit's line, the last stack's own label would run into that of the line.
+        let last = self.stacks.last().and_then(|stack| stack.domain.as_ref());
+        let is_last_full = last.is_some_and(|domain| Some(domain.count) == self.limit);
         self.is_aligned
+            && !is_last_full
             && self.stacks.len() <= MOST_COLUMNS_BESIDE_LABELS
             && self.limit.is_none_or(is_clear)
     }

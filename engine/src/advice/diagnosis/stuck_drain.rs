@@ -2,7 +2,6 @@
 
 use crate::advice::context::LintContext;
 use crate::advice::finding::Finding;
-use crate::advice::resilience::outage::is_tied_to_node;
 use crate::cluster::{Cluster, PodId};
 use crate::controllers::{ActionKind, StepDescription, StepKind};
 use crate::model::{Code, words};
@@ -33,11 +32,11 @@ fn blockers(cluster: &Cluster, step: &StepDescription) -> Vec<PodId> {
     }
     let left = step.pods.iter().copied().filter(|pod| stays(cluster, *pod));
     let is_held = |pod: &PodId| {
-        !is_tied_to_node(cluster, *pod)
+        !cluster.is_tied_to_node(*pod)
             && (cluster.pods[*pod].status.terminating || refusal(cluster, *pod).is_some())
     };
     let held: Vec<_> = left.clone().filter(is_held).collect();
-    let first = left.min_by_key(|pod| is_tied_to_node(cluster, *pod));
+    let first = left.min_by_key(|pod| cluster.is_tied_to_node(*pod));
     if held.is_empty() { Vec::from_iter(first) } else { held }
 }
 

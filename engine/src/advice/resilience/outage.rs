@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::cluster::{Cluster, LiveWorkload, NodeId, PodClass, PodId};
 use crate::kubectl;
-use crate::model::{Kind, Provenance, Text, keys, words};
+use crate::model::{Provenance, Text, keys, words};
 use crate::simulation::Fork;
 
 pub const SPOT_LEVEL: &str = "spot";
@@ -103,25 +103,10 @@ impl FailureDomain {
     }
 }
 
-fn controller_kind(cluster: &Cluster, pod: PodId) -> Option<&str> {
-    cluster.workloads[cluster.pods[pod].facts.workload].spec.controller_kind()
-}
-
-/// A bare pod can name such a controller too.
-fn is_daemon(cluster: &Cluster, pod: PodId) -> bool {
-    let controller = controller_kind(cluster, pod);
-    Kind::all().any(|kind| kind.is_one_per_node() && controller == Some(kind.name()))
-}
-
-/// A DaemonSet's pod, or a static one, serves its node alone and is not missed when that goes.
-pub fn is_tied_to_node(cluster: &Cluster, pod: PodId) -> bool {
-    is_daemon(cluster, pod) || controller_kind(cluster, pod) == Some("Node")
-}
-
 /// Whether it is part of the service, so that its pods count in a loss.
 pub fn is_missed(cluster: &Cluster, live: &LiveWorkload) -> bool {
     live.spec.provenance != Provenance::Hook
-        && live.pods.first().is_some_and(|pod| !is_tied_to_node(cluster, *pod))
+        && live.pods.first().is_some_and(|pod| !cluster.is_tied_to_node(*pod))
 }
 
 /// Nodes, racks, any other keys that these pods spread over, zones, then regions.

@@ -1,6 +1,6 @@
 //! Plays one loss or drain, and watches how many pods stay Ready.
 
-use super::outage::{FailureDomain, is_missed, is_tied_to_node};
+use super::outage::{FailureDomain, is_missed};
 use super::survival::{SurvivalRow, SurvivalState, WorkloadSurvival};
 use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
 use crate::model::{Budget, words};
@@ -134,7 +134,7 @@ impl OutageSimulation {
             };
             let end = self.fork.cluster();
             let is_broken = if self.is_drain {
-                let stays = |pod| covers(end, pod) && !is_tied_to_node(end, pod);
+                let stays = |pod| covers(end, pod) && !end.is_tied_to_node(pod);
                 self.domain.pods(end).any(stays)
             } else {
                 let is_lost =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::cluster::{Cluster, NodeId, PodId};
+use crate::cluster::{Cluster, NodeId, NodeStage, PodId};
 use crate::model::words;
 use crate::view::{Domain, Frame, Group, Health, NodeView, PodList, PodState, PodView, Usage};
 
@@ -216,12 +216,14 @@ impl Builder<'_> {
                 Some(self.node(view, *nodes.iter().find(|id| node_of(id).name == view.name)?))
             }));
         }
+        let is_leaving = |id: &NodeId| self.cluster.nodes[*id].stage == NodeStage::Leaving;
         let heat: Vec<_> = nodes.iter().map(|node| self.heat(*node)).collect();
         let condition = match () {
             _ if nodes.is_empty() && group.fleet.can_grow => Condition::Possible,
             _ if nodes.is_empty() => Condition::Up,
             _ if nodes.len() == group.fleet.arriving as usize => Condition::Arriving,
             _ if heat.iter().all(Option::is_none) => Condition::Down,
+            _ if nodes.iter().all(is_leaving) => Condition::Leaving,
             _ if nodes.iter().all(|id| node_of(id).unschedulable) => Condition::Cordoned,
             _ => Condition::Up,
         };
@@ -277,6 +279,7 @@ impl Builder<'_> {
             heat: vec![self.heat(id)],
             domain: self.leading(&node.domains),
             usage: match () {
+                _ if condition == Condition::Arriving => None,
                 _ if features.gpus && node.gpus.total > 0 => Some(("GPU", node.gpus)),
                 _ if features.cpu => Some(("CPU", node.cpu_millis)),
                 _ => None,

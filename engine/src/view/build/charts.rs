@@ -34,16 +34,16 @@ fn cost_chart(run: &Run) -> Option<Chart> {
     let machines = run.cluster().nodes.iter().filter_map(|(_, live)| live.machine.as_ref());
     let priced = machines.filter(|machine| machine.price.is_some());
     let has_examples = priced.map(|it| it.is_example_price).reduce(|one, other| one || other)?;
-    let label = if has_examples { "example cost" } else { "cost" };
+    let note = has_examples.then(|| "example prices".into());
     let (mut replay, mut charts) = (Replay::default(), Vec::new());
     for step in sampled_steps(run) {
         replay.seek(run, run.events_through(step));
         let units =
             replay.cluster.cost().0.saturating_add(Chart::COST_UNIT.0 / 2) / Chart::COST_UNIT.0;
         let value = units.try_into().unwrap_or(u32::MAX);
-        plot(&mut charts, label.into(), None, ChartPoint { step, value, limit: 0 });
+        plot(&mut charts, "cost".into(), None, ChartPoint { step, value, limit: 0 });
     }
-    Some(Chart { is_cost: true, ..charts.pop()? })
+    Some(Chart { note, is_cost: true, ..charts.pop()? })
 }
 
 fn charts_of(run: &Run, workload: WorkloadId) -> Vec<Chart> {
@@ -102,6 +102,7 @@ fn plot(charts: &mut Vec<Chart>, label: String, limit_label: Option<&str>, point
             limit_is_floor: label == AVAILABLE,
             label,
             limit_label: None,
+            note: None,
             is_cost: false,
             points: Vec::new(),
         });

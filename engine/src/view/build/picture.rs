@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::constraints::{ConstraintTable, constraint_tables};
 use super::decision::Decision;
 use super::fleet::machine;
-use crate::cluster::{Cluster, NodeId, PodId, PodOrigin, WorkloadId};
+use crate::cluster::{Cluster, NodeId, NodeStage, PodId, PodOrigin, WorkloadId};
 use crate::model::{Node, Phase, keys, words};
 use crate::scheduler::NodeResult;
 use crate::simulation::Run;
@@ -149,8 +149,8 @@ impl<'a> Picture<'a> {
             gpus: usage(keys::GPU),
             cpu_millis: usage(keys::CPU),
             memory_bytes: usage(keys::MEMORY),
-            // The taint of a cordon, or of a node on its way, would say the same twice.
-            taints: (live.node.taints.iter())
+            // The taint of a cordon, or of a node that comes or goes, would say the same twice.
+            taints: (live.node.taints.iter().filter(|_| live.stage != NodeStage::Leaving))
                 .filter(|taint| !is_arriving || taint.key != keys::NOT_READY)
                 .filter(|taint| !live.node.unschedulable || taint.key != keys::UNSCHEDULABLE)
                 .map(ToString::to_string)
