@@ -170,7 +170,8 @@ fn a_link_keeps_every_autoscalers_documents_and_gives_the_same_run() {
 
 #[test]
 fn surviving_a_zone_and_each_max_skew_have_a_cost() {
-    let sections = capacity_and_cost(&mut Lab::new(&(web_and_pool() + "  limits: {cpu: 16}\n")));
+    let sections = capacity_and_cost(&mut Lab::new(&web_and_pool()));
+    assert_eq!(sections[0].headline, "There is room for at least 96 replicas of web");
     let cells = |section: &ResilienceSection, row: usize| -> Vec<String> {
         section.rows[row].cells.iter().map(|cell| cell.text.clone()).collect()
     };

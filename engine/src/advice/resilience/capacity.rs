@@ -4,13 +4,15 @@ use super::Analysis;
 use super::view::{ResilienceSection, ScenarioChange};
 use crate::advice::context::LintContext;
 use crate::advice::diagnosis::pending_cause;
-use crate::cluster::WorkloadId;
+use crate::cluster::{Cluster, WorkloadId};
 use crate::manifest::limits;
 use crate::model::words;
 use crate::simulation::{Fork, Run};
 
 /// In node visits.
 const MOST_WORK: usize = 1_500_000_000;
+/// A pool without limits never fills, so the search ends once it has grown by this many nodes.
+const MOST_LAUNCHES: usize = 30;
 
 pub struct Capacity {
     workload: WorkloadId,
@@ -59,6 +61,11 @@ impl Capacity {
             }
             Some(context) if context.placed.len() > self.fitting => {
                 self.fitting = context.placed.len();
+                let launched = |cluster: &Cluster| cluster.fleet.launched.len();
+                if launched(fork.cluster()) - launched(run.cluster()) >= MOST_LAUNCHES {
+                    let why = "The autoscaler launched nodes for all of them, and met no limit. More were not tried.";
+                    self.give_up(run, why);
+                }
             }
             _ => self.give_up(run, "Its controller makes no more pods in this state."),
         }
