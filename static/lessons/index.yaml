@@ -141,6 +141,9 @@ sections:
   - name: placeholders
     title: Priority and placeholders
     summary: Pods that keep room ready, and how preemption removes them.
+  - name: free-gpus
+    title: Why free GPUs are not enough
+    summary: 'Guess: 46 GPUs are free, and a job needs 24 in one rack.'
   - name: tenants
     title: One constraint, many tenants
     summary: matchLabelKeys counts each tenant separately.

@@ -7,6 +7,7 @@ use skewlab::playground::{Group, Item, NodeView, Place};
 use super::count::pod_count;
 use super::fleet::zone_cost;
 use super::folding::folding;
+use super::gpus::{group_labels, outline};
 use super::node::node;
 use crate::cluster::{DropTarget, Handles, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
@@ -63,6 +64,7 @@ fn group(group: Memo<Group>) -> AnyView {
             role="group"
             aria-label=label
             data-level=level
+            data-colour=move || group.with(outline)
             data-taught=in_lesson
             data-vacant=move || vacant.get()
             {..drop_target(target)}
@@ -72,6 +74,7 @@ fn group(group: Memo<Group>) -> AnyView {
                 <span class="name clipped">{title.clone()}</span>
                 {failed}
                 {outermost.then(|| zone_cost(group))}
+                {group_labels(group)}
                 {pod_count(group)}
                 <Handles item name=title parent>{actions}</Handles>
             </div>

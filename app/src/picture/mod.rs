@@ -4,6 +4,7 @@ mod count;
 mod fit;
 mod fleet;
 mod folding;
+mod gpus;
 mod group;
 mod heat;
 mod key;
@@ -60,6 +61,7 @@ pub fn Picture() -> impl IntoView {
             data-stale=move || run.is_stale()
             data-gpus=move || features.get().gpus || options.resources.get()
             data-cpu=move || features.get().cpu || options.resources.get()
+            data-groups=move || features.get().groups
             data-regions=move || options.regions.get()
             data-scores=shows_scores
             aria-busy=move || (run.busy.get() || view.busy.get() || workspace.is_being_edited()).to_string()
@@ -77,6 +79,8 @@ pub fn Picture() -> impl IntoView {
             </div>
             <div class="picture-foot">
                 <tray::Tray />
+                <gpus::Queues />
+                <gpus::GpuTotals />
                 <Show when=move || is_listed_in_picture(view, workspace)>
                     <WorkloadList />
                 </Show>

@@ -6,7 +6,7 @@ use skewlab::playground::{Health, Item, NodeVerdict, NodeView, Place};
 
 use super::fleet::machine;
 use super::heat::{HeatRange, shade};
-use super::pod::pods;
+use super::pod::{colour, pods};
 use super::usage::usage;
 use crate::cluster::{DropTarget, Handles, drop_button, drop_target, selectable};
 use crate::commands::actions_button;
@@ -26,6 +26,7 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
     let flags = Memo::new(move |_| node.with(flags));
     let resources =
         Memo::new(move |_| node.with(|node| [node.gpus, node.cpu_millis, node.memory_bytes]));
+    let cells = Memo::new(move |_| node.read().gpu_cells.clone());
     let judged = Memo::new(move |_| node.read().verdict.clone());
     let outcome = move || {
         judged.read().as_ref().map(|verdict| match verdict {
@@ -50,6 +51,7 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
             title=label
             data-shade=move || shade(node.read().pods.total(), range.get())
             data-verdict=outcome
+            data-colour=move || node.read().outline.as_ref().map(|group| colour(group.workload))
             data-taught=in_lesson
             data-down=move || { node.read().health != Health::Ready }
             data-arriving=move || node.read().arrival().is_some()
@@ -62,7 +64,7 @@ pub fn node(node: Memo<NodeView>, parent: Place) -> impl IntoView {
             </div>
             {machine(node)}
             <div class="flags">{move || flags.get().into_iter().map(flag).collect_view()}</div>
-            <div class="node-body">{pods} {move || usage(resources.get())}</div>
+            <div class="node-body">{pods} {move || usage(resources.get(), cells.get())}</div>
             {move || judged.get().map(verdict)}
             {(!is_launched).then(|| drop_button(target))}
         </div>

@@ -1,13 +1,10 @@
 //! How full a node is.
 
 use leptos::prelude::*;
-use skewlab::playground::Usage;
-
-/// More GPUs than this are drawn as a bar.
-const MOST_CELLS: i64 = 8;
+use skewlab::playground::{GpuCell, Usage};
 
 /// Draws the GPUs of a node that has any, and otherwise its CPU.
-pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
+pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3], cells: Vec<GpuCell>) -> impl IntoView {
     let mut words = format!(
         "{} of {} CPUs and {} of {} GiB requested",
         tenths(cpu_millis.used, 1000),
@@ -20,8 +17,8 @@ pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
     }
     let (meter, label) = match gpus.total {
         ..=0 => (bar(cpu_millis).into_any(), "CPU"),
-        1..=MOST_CELLS => (cells(gpus).into_any(), "GPU"),
-        _ => (bar(gpus).into_any(), "GPU"),
+        _ if cells.is_empty() => (bar(gpus).into_any(), "GPU"),
+        _ => (super::gpus::cells(&cells).into_any(), "GPU"),
     };
     view! {
         <span class="usage" data-resource=label role="img" aria-label=words.clone() title=words>
@@ -29,12 +26,6 @@ pub fn usage([gpus, cpu_millis, memory_bytes]: [Usage; 3]) -> impl IntoView {
             <span class="unit">{label}</span>
         </span>
     }
-}
-
-fn cells(usage: Usage) -> impl IntoView {
-    let cells =
-        (0..usage.total).map(|cell| view! { <i data-used={cell < usage.used}></i> }).collect_view();
-    view! { <span class="cells">{cells}</span> }
 }
 
 fn bar(usage: Usage) -> impl IntoView {

@@ -12,6 +12,7 @@ mod review;
 mod reviewed_workload;
 mod trials;
 pub mod view;
+mod waiting_jobs;
 mod workload_analysis;
 
 pub use context::LintContext;

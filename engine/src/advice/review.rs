@@ -7,6 +7,7 @@ use super::lints;
 use super::reviewed_workload::{Rank, ReviewedWorkload};
 use super::trials::{Purpose, SharedTrials};
 use super::view::AdviceList;
+use super::waiting_jobs::WaitingJobs;
 use super::workload_analysis::WorkloadAnalysis;
 use crate::cluster::WorkloadId;
 use crate::model::{Diagnostic, Location, Severity, Span, words};
@@ -23,6 +24,8 @@ const MOST_NOTES_OF_A_CODE: usize = 20;
 /// Every call takes the same finished run.
 #[derive(Default)]
 pub struct Review {
+    /// They have no pods to analyse, and come first.
+    waiting: WaitingJobs,
     /// The next is last.
     unanalysed: Vec<WorkloadId>,
     /// How many of those have pods that do not run. They and their fixes come before all others.
@@ -55,13 +58,15 @@ impl Review {
             let has_constraints = !live.spec.template.spec.spread.is_empty();
             ranked[if is_urgent { 2 } else { has_constraints.into() }].push(id);
         }
-        Self { unanalysed: ranked.concat(), urgent: ranked[2].len(), ..Self::default() }
+        let waiting = WaitingJobs::new(run);
+        Self { waiting, unanalysed: ranked.concat(), urgent: ranked[2].len(), ..Self::default() }
     }
 
     /// Does about `work` node visits. Returns true once there is no more to do.
     pub fn advance(&mut self, run: &Run, mut work: usize) -> bool {
         while work > 0 {
-            let cost = self.settle_urgent(run).or_else(|| self.analyse_next(run));
+            let cost = self.waiting.tick(run, &mut self.patches);
+            let cost = cost.or_else(|| self.settle_urgent(run)).or_else(|| self.analyse_next(run));
             let Some(cost) = cost.or_else(|| self.try_next(run)) else { return true };
             work = work.saturating_sub(cost);
         }
@@ -171,14 +176,17 @@ impl Review {
     /// It grows whenever the list has something new that is worth showing before it is whole.
     pub fn news(&self) -> usize {
         let has_fixes = self.has_settled_urgent && self.warnings > 0;
-        self.warnings + usize::from(has_fixes) + usize::from(self.has_analysed())
+        self.waiting.news()
+            + self.warnings
+            + usize::from(has_fixes)
+            + usize::from(self.has_analysed())
     }
 
     /// The advice so far: Pending pods, then other warnings, then notes. A fix is listed only once
     /// nothing can come above it, so that its button never moves.
     pub fn list(&self, run: &Run) -> AdviceList {
         let is_whole = self.has_analysed() && self.settled == self.reviewed.len();
-        let mut ranked = [Vec::new(), Vec::new(), Vec::new()];
+        let mut ranked = [self.waiting.advice(), Vec::new(), Vec::new()];
         for (rank, mut advice) in self.reviewed.iter().flat_map(|reviewed| reviewed.advice(run)) {
             if !(is_whole || rank == Rank::Pending && self.has_settled_urgent) {
                 advice.fixes.clear();
@@ -196,7 +204,7 @@ impl Review {
     fn left_out(&self) -> Vec<String> {
         let unlisted = self.notes.values().map(|count| count.saturating_sub(MOST_NOTES_OF_A_CODE));
         let omissions = [
-            (self.untried, "possible change", "Not tried"),
+            (self.untried + self.waiting.skipped, "possible change", "Not tried"),
             (unlisted.sum(), "further note", "Not shown"),
         ];
         let sentence = |(count, noun, what): &(usize, &str, &str)| {

@@ -15,7 +15,7 @@ pub struct ScenarioArguments {
     /// Manifests in YAML or JSON, a directory, a scenario file, a Markdown page, a link, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
-    /// Replaces the input's Nodes: default, h100-racks, mixed, one-zone, uneven-zones, kubeadm, eks, gke, eks-general, gke-general, or a recipe: ZONESxNODES or ZONESxRACKSxNODES, with -cpu after it for nodes without GPUs
+    /// Replaces the input's Nodes: default, h100-racks, h100-queues, mixed, one-zone, uneven-zones, kubeadm, eks, gke, eks-general, gke-general, or a recipe: ZONESxNODES or ZONESxRACKSxNODES, with -cpu after it for nodes without GPUs
     #[arg(long, value_name = "PRESET")]
     cluster: Option<String>,
     /// Decides ties and timing

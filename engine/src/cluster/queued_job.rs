@@ -126,6 +126,11 @@ impl QueuedJob {
         if let QueueState::Waiting(wait) = &self.state { Some(wait) } else { None }
     }
 
+    /// A sentence, once it has been tried.
+    pub fn why_it_waits(&self) -> Option<String> {
+        Some(format!("{} {}.", self.name, self.wait()?.reason))
+    }
+
     pub fn pod_count(&self) -> u32 {
         self.pod_sets.iter().map(|set| set.count).sum()
     }
@@ -140,6 +145,22 @@ impl QueuedPodSet {
     pub fn requests(&self) -> Amounts {
         let all = self.spec.requests.real.iter().chain([(keys::PODS, 1)]);
         all.map(|(name, amount)| (name.into(), amount)).collect()
+    }
+}
+
+impl WaitCause {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Quota => "Quota holds it, whatever room the nodes have.",
+            Self::Fragmentation => {
+                "Fragmentation holds it: it has quota, and enough is free in all, but not in the right places."
+            }
+            Self::Capacity => {
+                "Room holds it: it has quota, but too little is free on the nodes that it may use."
+            }
+            Self::Order => "No job passes one that does not fit.",
+            Self::Configuration => "Free quota or room would not let it in.",
+        }
     }
 }
 
@@ -199,7 +220,16 @@ impl Cluster {
     }
 
     pub fn job_key(&self, pod: PodId) -> JobKey {
-        JobKey { workload: self.pods[pod].facts.workload, group: None }
+        let workload = self.pods[pod].facts.workload;
+        let is_by_group = self.workloads[workload].spec.kind.facts().scales_by_group;
+        let group = is_by_group.then(|| self.group_of(pod)).flatten();
+        JobKey { workload, group: group.map(|key| key.replica) }
+    }
+
+    /// Whether the pod is gated because its group is not admitted.
+    pub fn is_held_by_kueue(&self, pod: PodId) -> bool {
+        self.is_queued(self.pods[pod].facts.workload)
+            && self.queued_jobs.get(&self.job_key(pod)).is_some_and(|job| job.admission().is_none())
     }
 
     /// The pods of each of a workload's jobs that are neither gone nor finished.
@@ -216,10 +246,6 @@ impl Cluster {
 
     /// Those of `pods` that are made from the set's template.
     pub fn pods_of_set(&self, pods: &[PodId], set: &QueuedPodSet) -> Vec<PodId> {
-        let is_member = |pod: &PodId| {
-            let revision = self.pods[*pod].facts.revision;
-            revision.is_some_and(|id| self.revisions[id].revision.template.name == set.template)
-        };
-        pods.iter().copied().filter(is_member).collect()
+        pods.iter().copied().filter(|pod| self.role_name(*pod) == set.template).collect()
     }
 }

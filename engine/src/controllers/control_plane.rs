@@ -132,7 +132,9 @@ impl ControlPlane {
 
     fn sync_next_workload(&mut self) -> bool {
         let Some(id) = self.context.dirty.pop_first() else { return false };
-        super::kueue::reconcile(&mut self.context, id);
+        for index in 0..self.controllers.len() {
+            self.run(index, |controller, context| controller.before_sync(context, id));
+        }
         self.context.admission.refused.remove(&id);
         let workload = &self.context.cluster.workloads[id].spec;
         let kind = workload.kind;

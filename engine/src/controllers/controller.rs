@@ -16,6 +16,9 @@ pub trait Controller: Any + DynClone {
         false
     }
 
+    /// A workload of any kind has changed, and its own controller has yet to see that.
+    fn before_sync(&mut self, _context: &mut Context, _id: WorkloadId) {}
+
     /// The workload, or one of its pods, has changed.
     fn sync(&mut self, _context: &mut Context, _id: WorkloadId) {}
 

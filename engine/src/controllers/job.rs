@@ -95,7 +95,7 @@ impl JobStatus {
             return Ok(());
         }
         let unseen = lost_pods(&context.cluster, id, job).filter(|pod| self.seen.insert(*pod));
-        let lost: Vec<_> = unseen.filter(|pod| !context.is_stopped_by_kueue(*pod)).collect();
+        let lost: Vec<_> = unseen.filter(|pod| !context.is_suspended_pod(*pod)).collect();
         let mut streak = 0;
         for &pod in &lost {
             streak = streak.max(self.judge(context, pod, job)?);

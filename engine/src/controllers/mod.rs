@@ -50,6 +50,7 @@ pub use descheduler::Descheduler;
 pub use drain::{DrainController, DrainFlags};
 pub use karpenter::{Karpenter, PendingTrap, kept_nodes, pending_trap};
 pub use kubelet::Timing;
+pub use kueue::waiting_step;
 pub use pool_upgrade::{PoolUpgradeController, UpgradeSettings};
 pub use step::*;
 

@@ -43,6 +43,7 @@ pub const DUMP_COMMAND: &str = "kubectl get nodes,namespaces,pods,services,deplo
     $(kubectl api-resources -o name | grep -xE \
     -e '(leaderworkersets|jobsets|rayclusters|podgroups)[.].*' \
     -e '.*jobs.(kubeflow.org|batch.volcano.sh)' \
+    -e '(.*queues|resourceflavors|topologies|workloadpriorityclasses).kueue.x-k8s.io' \
     -e nodepools.karpenter.sh \
     -e scaledobjects.keda.sh \
     | sed 's/^/,/' | tr -d '\\n') -A -o json > cluster.json";

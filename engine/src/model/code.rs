@@ -99,6 +99,7 @@ pub enum Code {
     MissingLabel,
     RulesConflict,
     SchedulingGate,
+    JobWaits,
     NoNodeFits,
     OldRevisionCounted,
     SoftRuleOutscored,

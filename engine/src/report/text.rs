@@ -163,6 +163,11 @@ fn write_result(run: &Run, out: &mut dyn Write) -> Result<()> {
                 counts.unplaced
             ),
         )?;
+        for sentence in
+            cluster.queued_jobs_of(*id).filter_map(|(_, job)| job.why_it_waits()).take(MOST_RESULTS)
+        {
+            say(out, 2, &format!("Not admitted: {sentence}"))?;
+        }
         let Some(pod) = newest_pod(&cluster, *id) else { continue };
         for constraint in scheduler
             .plan(&cluster, cluster.pods[pod].status.class)

@@ -112,6 +112,10 @@ impl Input {
         let autoscaler = &mut self.reading.objects.referenced.cluster_autoscaler;
         autoscaler.absorb(cluster.referenced.cluster_autoscaler);
         self.reading.objects.referenced.karpenter.absorb(cluster.referenced.karpenter);
+        // A queue of the manifests replaces the cluster's of the same name.
+        let queues = &mut self.reading.objects.referenced.kueue;
+        let own = std::mem::replace(queues, cluster.referenced.kueue);
+        queues.absorb(own);
         self.reading.objects.can_launch_nodes |= cluster.can_launch_nodes;
     }
 

@@ -21,6 +21,7 @@ macro_rules! presets {
 presets!(
     "default",
     "h100-racks",
+    "h100-queues",
     "mixed",
     "one-zone",
     "uneven-zones",

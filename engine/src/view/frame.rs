@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arrival, ConstraintView, Domain, DomainId, FleetView, MachineView, Why};
+use super::{
+    Arrival, ConstraintView, Domain, DomainId, FleetView, GpuCell, GpuSummary, MachineView,
+    PodGroupView, QueueView, Why,
+};
 use crate::simulation::Place;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +49,9 @@ pub struct Frame {
     pub waiting: PodList,
     /// Pods that were tried and fit nowhere, or are gated.
     pub pending: PodList,
+    pub queues: Vec<QueueView>,
+    /// Present where groups of pods compete for GPUs.
+    pub gpus: Option<GpuSummary>,
     /// The `WorkloadView::id` that the constraints and their counts belong to.
     pub workload: Option<u32>,
     /// The `PodView::id` of the pod that the constraints are being weighed for, if there is one.
@@ -80,6 +86,8 @@ pub struct RunOutcome {
 pub struct Features {
     pub gpus: bool,
     pub cpu: bool,
+    /// Pods that work in groups, or jobs in queues.
+    pub groups: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -100,6 +108,8 @@ pub struct Group {
     pub pod_count: u32,
     /// One for each constraint that spreads over this group's key.
     pub domains: Vec<Domain>,
+    /// Only where `nodes` are its members.
+    pub pod_groups: Vec<PodGroupView>,
     pub groups: Vec<Group>,
     pub nodes: Vec<NodeView>,
     /// Too large to draw: until it is unfolded, its only member is the node that the step is about.
@@ -146,6 +156,10 @@ pub struct NodeView {
     /// "H100", "A100" or "CPU".
     pub model: String,
     pub gpus: Usage,
+    /// Empty if it has too many GPUs to draw each.
+    pub gpu_cells: Vec<GpuCell>,
+    /// A group that has pods here.
+    pub outline: Option<PodGroupView>,
     pub cpu_millis: Usage,
     pub memory_bytes: Usage,
     /// As kubectl writes them: `key=value:Effect`.

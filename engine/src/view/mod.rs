@@ -4,6 +4,7 @@ mod build;
 mod constraint;
 mod fleet;
 mod frame;
+mod gpus;
 mod outline;
 mod why;
 
@@ -11,5 +12,6 @@ pub(crate) use build::*;
 pub use constraint::*;
 pub use fleet::*;
 pub use frame::*;
+pub use gpus::*;
 pub use outline::*;
 pub use why::*;

@@ -16,3 +16,4 @@ mod resilience;
 mod rollouts;
 mod support;
 mod survival;
+mod waiting_jobs;

@@ -30,6 +30,15 @@ fn custom_kinds_are_asked_for_only_where_they_exist() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn kueues_queues_are_asked_for_without_its_workloads() {
+    let asked = kinds_asked(
+        "localqueues.kueue.x-k8s.io topologies.kueue.x-k8s.io workloads.kueue.x-k8s.io",
+    );
+    assert!(asked.ends_with(",localqueues.kueue.x-k8s.io,topologies.kueue.x-k8s.io"), "{asked}");
+}
+
 #[test]
 fn the_manual_gives_the_same_line() {
     assert!(include_str!("../../../docs/input.md").contains(&dump_line()));

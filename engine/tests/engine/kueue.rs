@@ -67,17 +67,17 @@ spec:
 }
 
 /// On one zone of two racks, with three nodes in each.
-fn on_racks(manifests: &[String], commands: &[&str]) -> Answer {
+pub fn on_racks(manifests: &[String], commands: &[&str]) -> Answer {
     let answer = simulate(Simulation::new(manifests.concat()).cluster("1x2x3"), commands);
     assert!(answer.simulated, "{:#}", answer.json["diagnostics"]);
     answer
 }
 
-fn job_of<'a>(answer: &'a Answer, name: &str) -> &'a Value {
+pub fn job_of<'a>(answer: &'a Answer, name: &str) -> &'a Value {
     answer.list("jobs").iter().find(|job| job["name"] == name).unwrap()
 }
 
-fn admitted(answer: &Answer) -> Vec<&str> {
+pub fn admitted(answer: &Answer) -> Vec<&str> {
     let jobs = answer.list("jobs").iter().filter(|job| job["admitted"] == true);
     jobs.map(|job| job["name"].as_str().unwrap()).collect()
 }

@@ -27,6 +27,7 @@ mod groups;
 mod karpenter;
 mod kubectl;
 mod kueue;
+mod kueue_groups;
 mod limits;
 mod mutations;
 mod operators;

@@ -14,7 +14,7 @@ const MOST_CLASSES: usize = 8;
 pub fn diagnose(context: &LintContext, is_rollout_stuck: bool) -> Vec<Finding> {
     let cluster = context.cluster;
     let mut alike: Vec<Vec<PodId>> = Vec::new();
-    for &pod in &context.pending {
+    for &pod in context.pending.iter().filter(|pod| !cluster.is_held_by_kueue(**pod)) {
         let class = |pod: PodId| cluster.pods[pod].status.class;
         let known = alike.iter().position(|pods| class(pods[0]) == class(pod));
         match known.or((alike.len() == MOST_CLASSES).then_some(MOST_CLASSES - 1)) {

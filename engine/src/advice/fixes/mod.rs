@@ -10,6 +10,7 @@ mod pod_names;
 pub mod rollout;
 mod text_edit;
 mod trial;
+pub mod waiting_job;
 
 pub use candidates::CandidateFix;
 pub use figures::Figures;

@@ -2,7 +2,7 @@
 
 use super::candidates::{CandidateFix, Change};
 use crate::advice::context::LintContext;
-use crate::cluster::NodeId;
+use crate::cluster::{Cluster, NodeId};
 use crate::manifest::Tree;
 use crate::model::{Labels, NODE_GROUP_LABEL, Node, Span, Text, amount_text, keys, words};
 use crate::scheduler::SpreadConstraint;
@@ -45,16 +45,12 @@ pub fn in_new_domains(
 fn added(context: &LintContext, key: &str, places: Vec<Labels>) -> Option<CandidateFix> {
     let cluster = context.cluster;
     let model = &cluster.nodes[*context.open.first().filter(|_| !places.is_empty())?].node;
-    let names = (1..).map(|number| format!("new-node-{number}"));
-    let free = names.filter(|name| cluster.nodes.iter().all(|(_, live)| live.node.name != *name));
+    let free = free_names(cluster);
     let nodes: Vec<_> =
         places.iter().zip(free).map(|(place, name)| manifest(model, place, &name)).collect();
     let mut domains: Vec<_> = places.iter().filter_map(|place| place.get(key)).collect();
     domains.dedup();
-    let (what, caveat) = match places.len() {
-        1 => ("a node".into(), "One more node to pay for"),
-        count => (words::count(count, "node"), "More nodes to pay for"),
-    };
+    let (what, caveat) = count_and_caveat(places.len());
     let title = match domains.is_empty() || key == keys::HOSTNAME {
         true => format!("Add {what} like {}", model.name),
         false => format!("Add {what} like {} in {}", model.name, words::list(domains)),
@@ -62,7 +58,19 @@ fn added(context: &LintContext, key: &str, places: Vec<Labels>) -> Option<Candid
     Some(CandidateFix { title, caveat, change: Change::NewNodes(nodes) })
 }
 
-fn manifest(model: &Node, place: &Labels, name: &str) -> Tree {
+pub(super) fn free_names(cluster: &Cluster) -> impl Iterator<Item = String> {
+    let names = (1..).map(|number| format!("new-node-{number}"));
+    names.filter(|name| cluster.nodes.iter().all(|(_, live)| live.node.name != *name))
+}
+
+pub(super) fn count_and_caveat(nodes: usize) -> (String, &'static str) {
+    match nodes {
+        1 => ("a node".into(), "One more node to pay for"),
+        count => (words::count(count, "node"), "More nodes to pay for"),
+    }
+}
+
+pub(super) fn manifest(model: &Node, place: &Labels, name: &str) -> Tree {
     let (span, mut labels) = (Span::default(), model.labels.clone());
     // It is added by hand, and so is in no group.
     labels.remove(NODE_GROUP_LABEL);

@@ -47,7 +47,10 @@ pub struct Context {
     pub(super) running: usize,
     /// Why the command under way cannot finish.
     pub(super) stuck: Option<String>,
-    pub(super) kueue: kueue::KueueWatch,
+    /// A workload whose new pods are part of one step, with that step's number.
+    pub(super) open_step: Option<(WorkloadId, usize)>,
+    /// The pods that were deleted because their job was suspended.
+    suspended_pods: BTreeSet<PodId>,
     /// Node names by pin name.
     pins: BTreeMap<String, Text>,
     registry: pods::PodRegistry,
@@ -91,7 +94,8 @@ impl Context {
             timers: self.timers.clone(),
             running: 0,
             stuck: None,
-            kueue: self.kueue.clone(),
+            open_step: None,
+            suspended_pods: self.suspended_pods.clone(),
             pins: BTreeMap::new(),
             registry: self.registry.clone(),
             watches: self.watches.clone(),
@@ -107,7 +111,6 @@ impl Context {
             self.queue.notice(change);
             self.gangs.wake();
         });
-        self.kueue.notice(&self.cluster, &event);
         self.watches.note(&self.cluster, &event);
         self.review_refusals(&event);
         self.events.push(event);
@@ -144,7 +147,7 @@ impl Context {
     }
 
     pub(super) fn push_step(&mut self, begin: usize, what: StepKind) {
-        if self.join_admission_step(&what) {
+        if self.join_open_step(&what) {
             return;
         }
         self.steps.push(Step {

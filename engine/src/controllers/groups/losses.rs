@@ -17,7 +17,8 @@ impl Losses {
         let (cluster, is_first_call) = (&context.cluster, !self.0.contains_key(&id));
         let seen = self.0.entry(id).or_default();
         let pods = cluster.workloads[id].pods.iter().copied();
-        let lost = pods.filter(|pod| is_lost(cluster, *pod) && seen.insert(*pod)).collect();
+        let unseen = pods.filter(|pod| is_lost(cluster, *pod) && seen.insert(*pod));
+        let lost = unseen.filter(|pod| !context.is_suspended_pod(*pod)).collect();
         if is_first_call { Vec::new() } else { lost }
     }
 

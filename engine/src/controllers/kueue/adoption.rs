@@ -8,12 +8,11 @@ use crate::cluster::{
     Assignment, Cluster, JobAdmission, JobKey, NodeId, PodId, PodPlace, QueueState, QueuedJob,
     QueuedPodSet,
 };
-use crate::model::{KUEUE_GATE, Selector, Text, Topology, keys};
+use crate::model::{Selector, Text, Topology, keys};
 
 pub fn state_of(cluster: &Cluster, key: JobKey, job: &QueuedJob, pods: &[PodId]) -> QueueState {
-    let is_released =
-        |pod: &PodId| !cluster.class_of(*pod).spec.gates.iter().any(|gate| gate == KUEUE_GATE);
-    let pods: Vec<_> = cluster.active(pods).filter(is_released).collect();
+    let pods: Vec<_> =
+        cluster.active(pods).filter(|pod| !ungater::is_gated(cluster, *pod)).collect();
     if pods.is_empty() {
         return QueueState::Untried;
     }

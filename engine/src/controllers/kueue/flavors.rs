@@ -88,7 +88,8 @@ fn refusal(job: &QueuedJob, set: &QueuedPodSet, waits: Vec<Wait>) -> Box<Wait> {
     };
     let nearest = waits.into_iter().min_by_key(distance);
     let mut wait = nearest.unwrap_or_else(|| unfit("is in a queue with no flavor", String::new()));
-    if job.pod_sets.len() > 1 {
+    // Quota is asked for all the pod sets together.
+    if job.pod_sets.len() > 1 && wait.cause != WaitCause::Quota {
         wait.reason = format!("has a pod set, {}, that {}", set.name(), wait.reason);
     }
     Box::new(Wait { message: Some(message), ..wait })

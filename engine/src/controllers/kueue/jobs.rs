@@ -2,10 +2,11 @@
 //! `ApplyDefaultLocalQueue` and `ReconcileGenericJob`.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::{adoption, queues, steps};
+use super::{adoption, queues, steps, ungater};
 use crate::cluster::{
-    Cluster, Failure, JobKey, PodId, QueueState, QueuedJob, QueuedPodSet, WorkloadId,
+    Cluster, Failure, JobKey, LiveGroup, PodId, QueueState, QueuedJob, QueuedPodSet, WorkloadId,
 };
 use crate::controllers::context::spec_key;
 use crate::controllers::{Context, admission};
@@ -15,18 +16,17 @@ use crate::model::{
 
 const DEFAULT_QUEUE: &str = "default";
 
-/// Runs before the workload's own controller, so that a queued job makes no pod.
-pub fn reconcile(context: &mut Context, id: WorkloadId) {
-    if !context.kueue.unread.remove(&id) {
-        return;
-    }
+/// Runs before the workload's own controller, so that a queued job makes no pod. Returns whether
+/// any job has changed.
+pub fn reconcile(context: &mut Context, id: WorkloadId) -> bool {
     let wanted = wanted_jobs(context, id);
     if wanted.is_empty() && !context.cluster.is_queued(id) {
-        return;
+        return false;
     }
     let pods = context.cluster.pods_by_job(id);
     let pods_of = |key: JobKey| pods.get(&key).map_or(&[][..], Vec::as_slice);
-    let old = context.cluster.queued_jobs_of(id).map(|(key, _)| key);
+    let (old, events) =
+        (context.cluster.queued_jobs_of(id).map(|(key, _)| key), context.events.len());
     for key in old.filter(|key| !wanted.contains_key(key)).collect::<Vec<_>>() {
         stop_pods(context, pods_of(key));
         context.set_queued_job(key, None);
@@ -34,27 +34,32 @@ pub fn reconcile(context: &mut Context, id: WorkloadId) {
     for (key, job) in wanted {
         update(context, key, job, pods_of(key));
     }
-    context.kueue.touched.insert(id);
-    context.kueue.wake();
+    context.events.len() > events
 }
 
 fn update(context: &mut Context, key: JobKey, mut job: QueuedJob, pods: &[PodId]) {
     match context.cluster.queued_jobs.get(&key).cloned() {
-        None => {
-            queues::note_assumption(context, key, &job);
-            job.state = adoption::state_of(&context.cluster, key, &job, pods);
+        None => job.state = adoption::state_of(&context.cluster, key, &job, pods),
+        Some(old) if old.admission().is_none() => {
+            (job.submitted, job.state) = (old.submitted, old.state.clone());
+            if job == *old {
+                return;
+            }
         }
-        Some(old) if old.admission().is_some() && asks_the_same(&old, &job) => return,
-        Some(old) if old.admission().is_some() => {
+        Some(old) if asks_the_same(&old, &job) => return,
+        // A group keeps its admission until the rollout replaces its pods.
+        Some(_) if key.group.is_some() => {
+            if context.cluster.active(pods).any(|pod| !ungater::is_gated(&context.cluster, pod)) {
+                return;
+            }
+        }
+        Some(_) => {
             let stopped = stop_pods(context, pods);
             context.set_queued_job(key, Some(job.clone()));
             return context.record_step(steps::resized(key, &job).about(stopped));
         }
-        Some(old) => {
-            queues::note_assumption(context, key, &job);
-            (job.submitted, job.state) = (old.submitted, old.state.clone());
-        }
     }
+    queues::note_assumption(context, key, &job);
     context.set_queued_job(key, Some(job));
 }
 
@@ -68,7 +73,7 @@ fn asks_the_same(one: &QueuedJob, other: &QueuedJob) -> bool {
 /// Returns those that it deleted.
 pub fn stop_pods(context: &mut Context, pods: &[PodId]) -> Vec<PodId> {
     let active: Vec<_> = context.cluster.active(pods).collect();
-    active.iter().for_each(|pod| context.stop_for_kueue(*pod));
+    active.iter().for_each(|pod| context.suspend_pod(*pod));
     active
 }
 
@@ -81,9 +86,7 @@ fn wanted_jobs(context: &mut Context, id: WorkloadId) -> BTreeMap<JobKey, Queued
         context.set_workload(id, resumed);
         workload = context.cluster.workloads[id].spec.clone();
     }
-    let pod_sets: Vec<_> = (workload.templates().filter(|(_, count)| *count > 0))
-        .map(|(template, count)| pod_set(&context.cluster, &workload, template, count))
-        .collect();
+    let pod_sets = pod_sets(&context.cluster, &workload);
     let has_failed = matches!(context.cluster.workloads[id].failure, Some(Failure::JobFailed(_)));
     if has_failed || pod_sets.is_empty() {
         return BTreeMap::new();
@@ -96,7 +99,26 @@ fn wanted_jobs(context: &mut Context, id: WorkloadId) -> BTreeMap<JobKey, Queued
         pod_sets,
         state: QueueState::Untried,
     };
-    BTreeMap::from([(JobKey { workload: id, group: None }, job)])
+    match workload.kind.facts().scales_by_group {
+        true => one_for_each_group(&context.cluster, id, &job),
+        false => BTreeMap::from([(JobKey { workload: id, group: None }, job)]),
+    }
+}
+
+/// A rollout's extra groups are queued for as long as they have pods.
+fn one_for_each_group(
+    cluster: &Cluster,
+    id: WorkloadId,
+    job: &QueuedJob,
+) -> BTreeMap<JobKey, QueuedJob> {
+    let groups = cluster.groups(id).into_iter();
+    let groups =
+        groups.filter(|group| group.is_wanted || cluster.active(&group.pods).next().is_some());
+    let queued = |group: LiveGroup| {
+        let key = JobKey { workload: id, group: Some(group.key.replica) };
+        (key, QueuedJob { name: group.name, ..job.clone() })
+    };
+    groups.map(queued).collect()
 }
 
 /// `None` if Kueue leaves the workload alone.
@@ -124,7 +146,7 @@ fn local_queue(context: &mut Context, id: WorkloadId) -> Option<Text> {
             "{} names no queue, so Kueue does not place it and its topology annotation has no effect.",
             workload.name
         );
-        let hint = format!("Give the {} the label {KUEUE_QUEUE_LABEL}.", workload.kind.name());
+        let hint = format!("Give the {} the label {KUEUE_QUEUE_LABEL}.", workload.kind.api_kind());
         context
             .diagnostics
             .add(Diagnostic::warning(Code::KueueIgnores, message).hint(hint).at(span));
@@ -132,20 +154,26 @@ fn local_queue(context: &mut Context, id: WorkloadId) -> Option<Text> {
     queue
 }
 
+/// Volcano has queues of its own, and Kueue admits the other kinds pod by pod.
 fn is_admitted_whole(kind: Kind) -> bool {
     matches!(kind, Kind::Job | Kind::CronJob)
+        || kind.group_labels().is_some() && kind != Kind::VolcanoJob
 }
 
-/// Kueue adds what LimitRanges and RuntimeClasses will give the pods.
-fn pod_set(
-    cluster: &Cluster,
-    workload: &Workload,
-    template: &Template,
-    count: u32,
-) -> QueuedPodSet {
-    let mut spec = (*template.spec).clone();
-    admission::mutate(&cluster.referenced, &workload.namespace, &mut spec);
-    QueuedPodSet { template: template.name.clone(), count, spec: spec.into() }
+/// Of the whole workload, or of one group where each is admitted on its own.
+fn pod_sets(cluster: &Cluster, workload: &Workload) -> Vec<QueuedPodSet> {
+    let is_by_group = workload.kind.facts().scales_by_group;
+    let roles = workload
+        .role_sets()
+        .map(|set| (set.template, if is_by_group { set.size() } else { set.count }));
+    let plain = workload.templates().filter(|_| workload.groups.roles.is_empty());
+    let pod_set = |(template, count): (&Rc<Template>, u32)| {
+        // Kueue adds what LimitRanges and RuntimeClasses will give the pods.
+        let mut spec = (*template.spec).clone();
+        admission::mutate(&cluster.referenced, &workload.namespace, &mut spec);
+        QueuedPodSet { template: template.name.clone(), count, spec: spec.into() }
+    };
+    roles.chain(plain).filter(|(_, count)| *count > 0).map(pod_set).collect()
 }
 
 fn priority(context: &mut Context, workload: &Workload) -> i32 {

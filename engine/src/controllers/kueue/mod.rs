@@ -10,16 +10,19 @@ mod room;
 mod snapshot;
 mod steps;
 mod ungater;
+mod watch;
 
-pub use jobs::reconcile;
+pub use steps::waiting as waiting_step;
 
 use std::mem::take;
+use std::rc::Rc;
 
-use super::{Context, Controller};
-use crate::cluster::{Cluster, JobAdmission, JobKey, QueueState, QueuedJob, Wait, WaitCause};
+use super::{Context, Controller, Notification};
+use crate::cluster::{Cluster, JobKey, QueueState, QueuedJob, Wait, WaitCause, WorkloadId};
 use crate::model::Text;
 use flavors::Fit;
 use snapshot::Snapshot;
+use watch::Watch;
 
 /// Mirrors Kueue's `Scheduler.schedule`, with one job in each cycle.
 #[derive(Clone, Default)]
@@ -29,26 +32,37 @@ pub struct Kueue {
     /// Those that it has tried in vain, each with its ClusterQueue.
     misfits: Vec<(Text, JobKey)>,
     snapshot: Option<Snapshot>,
+    watch: Watch,
 }
 
 impl Controller for Kueue {
+    fn before_sync(&mut self, context: &mut Context, id: WorkloadId) {
+        if self.watch.workload(&context.cluster, id) && jobs::reconcile(context, id) {
+            self.watch.touched.insert(id);
+            self.watch.wake();
+        }
+    }
+
+    fn on_notification(&mut self, context: &mut Context, notification: &Notification) {
+        self.watch.notification(&context.cluster, notification);
+    }
+
     fn on_idle(&mut self, context: &mut Context) -> bool {
         if context.cluster.queued_jobs.is_empty() {
             return false;
         }
-        self.drop_stale_snapshot(context);
-        if tend_admitted_jobs(context) {
+        self.watch.objects(&context.cluster);
+        if self.tend_admitted_jobs(context) {
             return true;
         }
-        context.kueue.starting = None;
+        context.open_step = None;
         self.try_next(context)
     }
 
     /// Later pods may have taken the room that a waiting job found. Kueue does not look again, so
     /// its message stays, but the reason is about the cluster as it is now.
     fn conclude(&mut self, context: &mut Context) {
-        context.kueue.starting = None;
-        self.drop_stale_snapshot(context);
+        context.open_step = None;
         self.misfits.clear();
         for key in waiting_keys(&context.cluster) {
             let job = context.cluster.queued_jobs[&key].clone();
@@ -63,14 +77,32 @@ impl Controller for Kueue {
 }
 
 impl Kueue {
-    fn drop_stale_snapshot(&mut self, context: &mut Context) {
-        if take(&mut context.kueue.is_stale) {
-            self.snapshot = None;
+    /// Looks after the jobs whose pods or nodes have changed. Returns whether it did anything.
+    fn tend_admitted_jobs(&mut self, context: &mut Context) -> bool {
+        if take(&mut self.watch.nodes_changed) {
+            self.watch.touched.extend(context.cluster.queued_jobs.keys().map(|key| key.workload));
         }
+        while let Some(workload) = self.watch.touched.pop_first() {
+            let (pods, events) = (context.cluster.pods_by_job(workload), context.events.len());
+            let jobs =
+                context.cluster.queued_jobs_of(workload).map(|(key, job)| (key, job.clone()));
+            for (key, before) in jobs.collect::<Vec<_>>() {
+                let pods = pods.get(&key).map_or(&[][..], Vec::as_slice);
+                node_failure::check(context, key, pods);
+                if !Rc::ptr_eq(&before, &context.cluster.queued_jobs[&key]) {
+                    self.watch.wake();
+                }
+                ungater::ungate(context, key, pods);
+            }
+            if context.events.len() > events {
+                return true;
+            }
+        }
+        false
     }
 
     fn try_next(&mut self, context: &mut Context) -> bool {
-        if take(&mut context.kueue.may_fit) {
+        if take(&mut self.watch.may_fit) {
             self.round = waiting_keys(&context.cluster);
             self.round.reverse();
             self.misfits.clear();
@@ -97,6 +129,9 @@ impl Kueue {
                 return Err(Wait { message: None, ..wait.clone() }.into());
             }
         }
+        if take(&mut self.watch.is_stale) {
+            self.snapshot = None;
+        }
         let snapshot = self.snapshot.get_or_insert_with(|| Snapshot::of(cluster));
         flavors::assign(cluster, snapshot, &queue, job)
             .inspect_err(|_| self.misfits.push((queue.name.clone(), key)))
@@ -110,8 +145,8 @@ impl Kueue {
         }
         set_state(context, key, QueueState::Admitted(fit.admission));
         context.record_step(step);
-        context.kueue.starting = Some((key.workload, context.steps.len()));
-        context.kueue.touched.insert(key.workload);
+        context.open_step = Some((key.workload, context.steps.len()));
+        self.watch.touched.insert(key.workload);
         context.dirty.insert(key.workload);
     }
 }
@@ -136,30 +171,4 @@ fn keep_waiting(context: &mut Context, key: JobKey, wait: Wait) {
     if let Some(step) = step {
         context.record_step(step);
     }
-}
-
-/// Looks after the jobs whose pods or nodes have changed. Returns whether it did anything.
-fn tend_admitted_jobs(context: &mut Context) -> bool {
-    if take(&mut context.kueue.nodes_changed) {
-        context.kueue.touched.extend(context.cluster.queued_jobs.keys().map(|key| key.workload));
-    }
-    while let Some(workload) = context.kueue.touched.pop_first() {
-        let (pods, events) = (context.cluster.pods_by_job(workload), context.events.len());
-        let keys: Vec<_> = context.cluster.queued_jobs_of(workload).map(|(key, _)| key).collect();
-        for key in keys {
-            let pods = pods.get(&key).map_or(&[][..], Vec::as_slice);
-            node_failure::check(context, key, pods);
-            ungater::ungate(context, key, pods);
-        }
-        if context.events.len() > events {
-            return true;
-        }
-    }
-    false
-}
-
-/// Changes the assignment of a job that stays admitted.
-fn reassign(context: &mut Context, key: JobKey, admission: JobAdmission) {
-    set_state(context, key, QueueState::Admitted(admission));
-    context.kueue.wake();
 }

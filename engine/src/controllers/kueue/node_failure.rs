@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::best_fit::Mode;
 use super::room::{self, RoomRequest};
 use super::snapshot::Snapshot;
-use super::{jobs, reassign, set_state, steps, ungater};
+use super::{jobs, set_state, steps, ungater};
 use crate::cluster::{
     Assignment, Cluster, JobAdmission, JobKey, NodeId, PodId, PodPlace, QueueState, QueuedJob,
     QueuedPodSet,
@@ -34,13 +34,12 @@ pub fn check(context: &mut Context, key: JobKey, pods: &[PodId]) {
             for pod in unbound_pods_sent_to(&context.cluster, admission, pods, lost[0]) {
                 context.remove_pod(pod);
             }
-            reassign(context, key, new);
+            set_state(context, key, QueueState::Admitted(new));
             context.record_step(steps::replaced(&context.cluster, key, &job, lost[0], &places));
         }
         Err(eviction) => {
             let stopped = jobs::stop_pods(context, pods);
             set_state(context, key, QueueState::Untried);
-            context.kueue.wake();
             context.record_step(
                 steps::evicted(&context.cluster, key, &job, &lost, eviction).about(stopped),
             );
@@ -98,7 +97,7 @@ fn complete_adopted(context: &mut Context, key: JobKey, job: &QueuedJob, admissi
     let mut sets = job.pod_sets.iter().zip(&mut new.assignments);
     if sets.all(|(set, assignment)| fill(&context.cluster, &mut snapshot, set, assignment).is_ok())
     {
-        reassign(context, key, new);
+        set_state(context, key, QueueState::Admitted(new));
     }
 }
 

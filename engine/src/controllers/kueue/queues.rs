@@ -6,14 +6,13 @@ use std::rc::Rc;
 use crate::cluster::{Cluster, JobKey, QueuedJob, Wait, WaitCause};
 use crate::controllers::Context;
 use crate::controllers::context::spec_key;
+use crate::manifest::DUMP_COMMAND;
 use crate::model::{
     Amounts, ClusterQueue, Code, Diagnostic, Effect, KueueObjects, ResourceFlavor, Text,
     Toleration, Topology, is_extended, keys, words,
 };
 
 const ASSUMED: &str = "assumed";
-const DUMP_QUEUES: &str = "kubectl get topologies,resourceflavors,clusterqueues,localqueues,\
-    workloadpriorityclasses -A -o json > queues.json";
 
 pub struct Queue {
     pub name: Text,
@@ -158,7 +157,7 @@ pub fn note_assumption(context: &mut Context, key: JobKey, job: &QueuedJob) {
     let others: Vec<_> = queues.map(|(namespace, name)| format!("{namespace}/{name}")).collect();
     let diagnostic = if workload.queueing.waits_in_dump {
         let message = format!("{lacks}, so the suspended jobs in it stay as they are.");
-        Diagnostic::warning(Code::MissingObject, message).command(DUMP_QUEUES)
+        Diagnostic::warning(Code::MissingObject, message).command(DUMP_COMMAND)
     } else if kind == "LocalQueue" && !others.is_empty() {
         let hint = format!(
             "A cluster without it keeps the job waiting. The input has {}.",

@@ -3,7 +3,7 @@
 use super::flavors::Fit;
 use super::node_failure::Eviction;
 use crate::cluster::{
-    Cluster, DomainRoom, JobKey, NodeId, PodPlace, QueuedJob, QueuedPodSet, Wait, WaitCause,
+    Cluster, DomainRoom, JobKey, NodeId, PodPlace, QueuedJob, QueuedPodSet, Wait,
 };
 use crate::controllers::{ActionKind, InvolvedObject, KubernetesEvent, StepDescription};
 use crate::model::{TopologyRequest, keys, words};
@@ -81,19 +81,8 @@ fn room_row(domain: &DomainRoom) -> Vec<String> {
 }
 
 pub fn waiting(key: JobKey, job: &QueuedJob, wait: &Wait) -> StepDescription {
-    let cause = match wait.cause {
-        WaitCause::Quota => "Quota holds it, whatever room the nodes have.",
-        WaitCause::Fragmentation => {
-            "Fragmentation holds it: it has quota, and enough is free in all, but not in the right places."
-        }
-        WaitCause::Capacity => {
-            "Room holds it: it has quota, but too little is free on the nodes that it may use."
-        }
-        WaitCause::Order => "No job passes one that does not fit.",
-        WaitCause::Configuration => "Free quota or room would not let it in.",
-    };
     let title = format!("{} waits in the queue {}", job.name, job.local_queue);
-    let summary = format!("It {}. {cause}", wait.reason);
+    let summary = format!("It {}. {}", wait.reason, wait.cause.explanation());
     let mut step = StepDescription::new(ActionKind::Queue, title, summary).of(key.workload);
     if let Some(shortfall) = &wait.shortfall {
         step = step.table(

@@ -14,12 +14,8 @@ pub fn ungate(context: &mut Context, key: JobKey, pods: &[PodId]) {
     let Some(admission) = job.admission() else { return };
     for (set, assignment) in job.pod_sets.iter().zip(&admission.assignments) {
         let cluster = &context.cluster;
-        let is_gated = |pod: &PodId| {
-            cluster.pods[*pod].status.awaits_node()
-                && cluster.class_of(*pod).spec.gates.iter().any(|gate| gate == KUEUE_GATE)
-        };
         let (gated, others): (Vec<_>, Vec<_>) =
-            cluster.pods_of_set(pods, set).into_iter().partition(is_gated);
+            cluster.pods_of_set(pods, set).into_iter().partition(|pod| is_gated(cluster, *pod));
         let places = match assignment.topology() {
             _ if gated.is_empty() => continue,
             Some((_, topology)) => vacancies(cluster, assignment, topology, &others),
@@ -29,6 +25,11 @@ pub fn ungate(context: &mut Context, key: JobKey, pods: &[PodId]) {
             send(context, pod, set, assignment, &place);
         }
     }
+}
+
+pub fn is_gated(cluster: &Cluster, pod: PodId) -> bool {
+    cluster.pods[pod].status.awaits_node()
+        && cluster.class_of(pod).spec.gates.iter().any(|gate| gate == KUEUE_GATE)
 }
 
 /// The selector of the lowest domain that a pod is in, or has been sent to.

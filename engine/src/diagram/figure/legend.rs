@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::canvas::*;
-use super::snapshot::{Look, Snapshot, Token};
+use super::gpus::stranded_paint;
+use super::snapshot::{Look, Snapshot, Token, series_of};
 
 const LINE: i32 = 20;
 
@@ -13,19 +14,34 @@ const LINE: i32 = 20;
 pub struct Legend {
     series: IndexSet<String>,
     looks: BTreeSet<Look>,
+    has_stranded: bool,
 }
 
 impl Legend {
     pub fn new(snapshots: &[Snapshot]) -> Self {
         let tokens: Vec<_> = snapshots.iter().flat_map(Snapshot::tokens).collect();
         let mut series: IndexSet<_> = tokens.iter().map(|token| token.series.clone()).collect();
+        for Snapshot { frame, .. } in snapshots {
+            let jobs = frame.queues.iter().flat_map(|queue| &queue.jobs);
+            series.extend(jobs.filter_map(|job| series_of(frame, job.workload)));
+        }
         series.sort();
-        Self { series, looks: tokens.iter().map(|token| token.look).collect() }
+        Self { series, looks: tokens.iter().map(|token| token.look).collect(), has_stranded: false }
     }
 
     /// A colour stands for one series only, so the last ones share a neutral one.
     pub fn colour(&self, series: &str) -> Colour {
         self.series.get_index_of(series).and_then(|at| SERIES.get(at)).copied().unwrap_or(MUTED)
+    }
+
+    /// For a figure that draws GPUs.
+    pub fn with_gpus(self, snapshots: &[Snapshot]) -> Self {
+        let mut summaries = snapshots.iter().filter_map(|it| it.frame.gpus.as_ref());
+        Self { has_stranded: summaries.any(|summary| summary.stranded.is_some()), ..self }
+    }
+
+    pub fn paint_of(&self, token: &Token) -> Paint {
+        paint(token.look, self.colour(&token.series)).0
     }
 
     /// The number is left out where it would be smaller than other text.
@@ -58,6 +74,7 @@ impl Legend {
         let sample = if self.series.len() > 1 { MUTED } else { SERIES[0] };
         let looks = self.looks.iter();
         entries.extend(looks.filter_map(|look| Some((swatch(*look, sample), name(*look)?))));
+        entries.extend(self.has_stranded.then(|| (Some(stranded_paint()), "stranded GPU")));
         entries.extend(notes.iter().map(|note| (None, note.as_str())));
         let (mut x, mut y) = (MARGIN, top + 10);
         for (swatch, name) in &entries {

@@ -3,6 +3,7 @@
 mod animation;
 mod canvas;
 mod columns;
+mod gpus;
 mod legend;
 mod picture;
 mod snapshot;

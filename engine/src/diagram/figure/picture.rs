@@ -4,6 +4,7 @@ use std::slice;
 
 use super::canvas::*;
 use super::columns::{self, Columns, GUTTER};
+use super::gpus;
 use super::legend::Legend;
 use super::snapshot::Snapshot;
 use super::tiles::{Tiles, roots};
@@ -39,7 +40,7 @@ pub fn draw_each(
         return (drawn.find(|(_, height)| height + reserved <= TALLEST_FIT))
             .unwrap_or_else(|| draw_each(snapshots, theme, FigureDetail::Heat, reserved));
     }
-    let legend = Legend::new(snapshots);
+    let legend = Legend::new(snapshots).with_gpus(snapshots);
     let tiles = Tiles::new(snapshots, &legend, detail);
     let is_one_row = |snapshot: &Snapshot| {
         tiles.grid(&snapshot.tiles, INNER_WIDTH - GUTTER).iter().all(|area| area.y == 0)
@@ -49,6 +50,7 @@ pub fn draw_each(
         columns: Columns::new(snapshots).filter(|_| snapshots.iter().all(is_one_row)),
         sentence_lines: snapshots.iter().map(|it| sentence(it).len()).max().unwrap_or(0) as i32,
         has_tray: snapshots.iter().any(|it| it.pending.total + it.waiting.total > 0),
+        queues_height: gpus::queues_height(snapshots),
         tiles,
     };
     let mut canvases: Vec<_> = snapshots.iter().map(|_| Canvas::new(theme)).collect();
@@ -67,6 +69,7 @@ struct Layout<'a> {
     columns: Option<Columns>,
     sentence_lines: i32,
     has_tray: bool,
+    queues_height: i32,
 }
 
 impl Layout<'_> {
@@ -80,7 +83,8 @@ impl Layout<'_> {
         let (mut y, mut width) = (44 + 18 * self.sentence_lines, INNER_WIDTH);
         let mut notes = snapshot.quorums.clone();
         notes.extend(snapshot.frame.root.fleet_summary().map(|summary| summary + "."));
-        if snapshot.frame.workloads.len() > 1 && snapshot.boxes.is_empty() {
+        let has_groups = snapshot.frame.features.groups;
+        if snapshot.frame.workloads.len() > 1 && snapshot.boxes.is_empty() && !has_groups {
             notes.push("A group's count is of all workloads.".into());
         }
         if let Some(columns) = &self.columns {
@@ -100,6 +104,9 @@ impl Layout<'_> {
             self.draw_tray(canvas, snapshot, y + 10);
             y += TRAY_HEIGHT;
         }
+        gpus::draw_queues(canvas, self.legend, &snapshot.frame, y);
+        y += self.queues_height;
+        notes.extend(gpus::summary(&snapshot.frame));
         notes.extend(self.tiles.heat_note(roots(snapshot)));
         // A box has its name on it, and a heat map has no pods.
         let names_colours = snapshot.boxes.is_empty() && self.tiles.detail != FigureDetail::Heat;

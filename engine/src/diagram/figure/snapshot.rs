@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::gpus::{self, Cell, Outline};
 use crate::cluster::{Cluster, NodeId, NodeStage, PodId};
 use crate::model::words;
-use crate::view::{Domain, Frame, Group, Health, NodeView, PodList, PodState, PodView, Usage};
+use crate::view::{
+    Domain, Frame, Group, Health, NodeView, PodGroupView, PodList, PodState, PodView, Usage,
+};
 
 const MOST_BOXES: usize = 12;
 
@@ -77,6 +80,10 @@ pub struct Tile {
     pub domain: Option<Domain>,
     /// "GPU" or "CPU", where the scenario uses it.
     pub usage: Option<(&'static str, Usage)>,
+    /// A node's GPUs, where the scenario uses them.
+    pub cells: Vec<Cell>,
+    /// The groups of pods in it.
+    pub outlines: Vec<Outline>,
 }
 
 #[derive(Clone, Default)]
@@ -161,6 +168,15 @@ impl Snapshot {
         let lists = self.tiles.iter().map(|tile| &tile.pods).chain([&self.pending, &self.waiting]);
         lists.flat_map(|pods| &pods.drawn)
     }
+}
+
+/// What a workload's colour is listed under.
+pub fn series_of(frame: &Frame, workload: u32) -> Option<String> {
+    let own = frame.workloads.get(workload as usize)?;
+    Some(match frame.workloads.iter().filter(|other| other.name == own.name).count() {
+        1 => own.name.clone(),
+        _ => format!("{}/{}", own.namespace, own.name),
+    })
 }
 
 /// Stands for tiles that there is no room for.
@@ -251,12 +267,20 @@ impl Builder<'_> {
             heat,
             domain,
             usage: None,
+            cells: Vec::new(),
+            outlines: self.outlines(&group.pod_groups),
         }
+    }
+
+    /// Boxes colour pods by something else than their workload.
+    fn outlines(&self, groups: &[PodGroupView]) -> Vec<Outline> {
+        if self.box_name.is_some() { Vec::new() } else { gpus::outlines(self.frame, groups) }
     }
 
     fn node(&self, node: &NodeView, id: NodeId) -> Tile {
         let is_down = node.health != Health::Ready;
-        let drawn = node.pods.shown.iter().filter_map(|pod| self.token(pod, is_down)).collect();
+        let drawn: Vec<_> =
+            node.pods.shown.iter().filter_map(|pod| self.token(pod, is_down)).collect();
         let features = self.frame.features;
         let condition = match node.health {
             Health::NotReady => Condition::NotReady,
@@ -275,6 +299,8 @@ impl Builder<'_> {
                 .or_else(|| node.held.clone())
                 .or_else(|| Some(node.machine.as_ref()?.kind.clone())),
             children: Vec::new(),
+            cells: gpus::cells(if features.gpus { &node.gpu_cells } else { &[] }, &drawn),
+            outlines: self.outlines(node.outline.as_slice()),
             pods: Pods { drawn, total: self.count(id) },
             heat: vec![self.heat(id)],
             domain: self.leading(&node.domains),
@@ -290,14 +316,7 @@ impl Builder<'_> {
     fn token(&self, pod: &PodView, is_on_dead_node: bool) -> Option<Token> {
         let series = match self.box_name {
             Some(name) => name(self.cluster, self.cluster.pod_by_key(&pod.id)?),
-            None => {
-                let own = self.frame.workloads.get(pod.workload as usize)?;
-                let namesakes = self.frame.workloads.iter().filter(|other| other.name == own.name);
-                match namesakes.count() {
-                    1 => own.name.clone(),
-                    _ => format!("{}/{}", own.namespace, own.name),
-                }
-            }
+            None => series_of(self.frame, pod.workload)?,
         };
         let is_old = self.box_name.is_none() && pod.revision.is_some_and(|revision| revision.old);
         let look = match pod.state {

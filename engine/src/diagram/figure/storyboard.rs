@@ -40,6 +40,8 @@ impl Panel<'_> {
             false => (format!("{running} running"), false),
         }];
         lines.extend((pending.total > 0).then(|| (format!("{} Pending", pending.total), true)));
+        let jobs: u32 = frame.queues.iter().map(|queue| queue.jobs.len() as u32 + queue.more).sum();
+        lines.extend((jobs > 0).then(|| (format!("{} queued", words::count(jobs, "job")), true)));
         lines.extend(frame.root.fleet.summary(frame.root.node_count).map(|line| (line, false)));
         lines.extend(quorums.iter().map(|line| (line.clone(), false)));
         let rest = &self.columns[self.drawn().len()..];

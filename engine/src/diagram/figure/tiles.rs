@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::FigureDetail;
 use super::canvas::*;
+use super::gpus::{LEAST_CELLS_WIDTH, Outline, draw_cells};
 use super::legend::Legend;
 use super::snapshot::{Condition, Pods, Snapshot, Tile, TileKind};
 use crate::model::words;
@@ -17,6 +18,7 @@ const WIDEST_NAME: i32 = 150;
 const MOST_POD_ROWS: i32 = 4;
 /// Room for the "+12" that stands for pods that are not drawn.
 const REST_WIDTH: i32 = 30;
+const TALLEST_CELL: i32 = 15;
 const SHADES: u32 = 5;
 
 /// The measures that all snapshots of a figure share, so that nothing jumps in an animation.
@@ -27,6 +29,8 @@ pub struct Tiles<'a> {
     /// Of a square in a heat map, with its gap.
     heat_pitch: i32,
     has_usage: bool,
+    /// Groups of pods compete for GPUs, and every pod has some, so its cells stand for it.
+    cells_are_pods: bool,
     /// Of the longest note at the foot of a node.
     note_width: i32,
 }
@@ -40,8 +44,15 @@ impl<'a> Tiles<'a> {
         let most_pods =
             all.iter().flat_map(|tile| tile.heat.iter().flatten().copied()).chain(drawn);
         let node_count = snapshots.iter().map(|it| it.frame.root.node_count).max().unwrap_or(0);
+        let has_cells = |node: &Tile| {
+            let is_shown = |id: &str| node.cells.iter().any(|cell| cell.pod() == Some(id));
+            node.pods.drawn.iter().all(|token| is_shown(&token.id))
+        };
+        let cells_are_pods = snapshots.iter().all(|it| it.frame.gpus.is_some())
+            && nodes.clone().all(|node| has_cells(node));
         Self {
             detail,
+            cells_are_pods,
             legend,
             most_pods: most_pods.max().unwrap_or(0).max(1) as i32,
             heat_pitch: match node_count {
@@ -49,7 +60,9 @@ impl<'a> Tiles<'a> {
                 301..=1200 => 9,
                 _ => 5,
             },
-            has_usage: detail == FigureDetail::Cards && nodes.clone().any(|it| it.usage.is_some()),
+            has_usage: detail == FigureDetail::Cards
+                && !cells_are_pods
+                && nodes.clone().any(|it| it.usage.is_some()),
             note_width: (nodes.filter_map(|node| node.note.as_ref()))
                 .map(|note| SMALL.width(note).min(WIDEST_NAME))
                 .max()
@@ -104,7 +117,10 @@ impl<'a> Tiles<'a> {
             return (inner.max(title) + 2 * PAD).min(INNER_WIDTH);
         }
         let (side, pitch) = self.pod_size();
-        let pods = (self.most_pods.min(if self.has_names() { 2 } else { 5 }) - 1) * pitch + side;
+        let pods = match self.cells_are_pods {
+            true => LEAST_CELLS_WIDTH,
+            false => (self.most_pods.min(if self.has_names() { 2 } else { 5 }) - 1) * pitch + side,
+        };
         let name = SMALL.width(host_name(&tile.title)).min(WIDEST_NAME).max(self.note_width);
         let usage = if self.has_usage { SMALL.width("0/0 GPU") } else { 0 };
         2 * self.node_pad() + if self.has_names() { pods.max(name).max(usage) } else { pods }
@@ -141,7 +157,10 @@ impl<'a> Tiles<'a> {
         if tile.kind == TileKind::Node {
             let ((side, pitch), pad) = (self.pod_size(), self.node_pad());
             let lines = i32::from(self.has_names()) * (1 + i32::from(self.note_width > 0));
-            let pods = (self.pod_rows(width - 2 * pad) - 1) * pitch + side;
+            let pods = match self.cells_are_pods {
+                true => side.min(TALLEST_CELL),
+                false => (self.pod_rows(width - 2 * pad) - 1) * pitch + side,
+            };
             return 2 * pad + lines * NAME_LINE + pods + if self.has_usage { 26 } else { 0 };
         }
         let inner = width - 2 * PAD;
@@ -179,12 +198,14 @@ impl<'a> Tiles<'a> {
             }
             _ => condition_paint(tile.condition, WASH, INK),
         };
-        canvas.rect(area, 8, paint);
+        let whole = tile.outlines.iter().find(|outline| outline.is_whole);
+        canvas.rect(area, 8, self.outlined(tile, paint, whole));
         let (left, inner, baseline) = (area.x + PAD, area.width - 2 * PAD, area.y + 19);
-        let count = words::count(tile.pods.total, "pod");
-        let title = TITLE.shortened(&tile.title, inner - SMALL.width(&count));
+        let (count, font, colour) =
+            self.corner(tile, inner - TITLE.width(&tile.title).min(inner / 2) - 10);
+        let title = TITLE.shortened(&tile.title, inner - font.width(&count));
         canvas.text(&title, (left + 2, baseline), TITLE, ink);
-        canvas.text(&count, (left + inner - 2, baseline), SMALL.right(), MUTED);
+        canvas.text(&count, (left + inner - 2, baseline), font.right(), colour);
         if let Some(note) = &tile.note {
             let at = (left + inner - 2, area.y + area.height - PAD - 1);
             canvas.text(&SMALL.shortened(note, inner), at, SMALL.right(), MUTED);
@@ -194,6 +215,22 @@ impl<'a> Tiles<'a> {
         } else {
             self.draw_all(canvas, &tile.children, (left, area.y + HEADER), inner);
         }
+    }
+
+    /// What stands beside a group's title: the groups of pods in it, or else the number of its pods.
+    fn corner(&self, tile: &Tile, width: i32) -> (String, Font, Colour) {
+        let Some(first) = tile.outlines.first() else {
+            return (words::count(tile.pods.total, "pod"), SMALL, MUTED);
+        };
+        let labels: Vec<_> = tile.outlines.iter().map(|outline| outline.label.as_str()).collect();
+        let is_one_series = tile.outlines.iter().all(|outline| outline.series == first.series);
+        let colour = if is_one_series { self.legend.colour(&first.series) } else { MUTED };
+        (STRONG.shortened(&labels.join(", "), width), STRONG, colour)
+    }
+
+    fn outlined(&self, tile: &Tile, paint: Paint, outline: Option<&Outline>) -> Paint {
+        let outline = outline.filter(|_| tile.condition == Condition::Up);
+        outline.map_or(paint, |own| Paint::solid(paint.fill, self.legend.colour(&own.series)))
     }
 
     fn draw_heat(&self, canvas: &mut Canvas, heat: &[Option<u32>], at: (i32, i32), width: i32) {
@@ -218,7 +255,7 @@ impl<'a> Tiles<'a> {
 
     fn draw_node(&self, canvas: &mut Canvas, tile: &Tile, area: Rect) {
         let ((paint, ink), pad) = (condition_paint(tile.condition, PAPER, MUTED), self.node_pad());
-        canvas.rect(area, pad, paint);
+        canvas.rect(area, pad, self.outlined(tile, paint, tile.outlines.first()));
         let (left, inner, mut top) = (area.x + pad, area.width - 2 * pad, area.y + pad);
         if self.is_heat_map(tile) {
             return self.draw_heat(canvas, &tile.heat, (left - 3, top - 3), inner);
@@ -234,10 +271,22 @@ impl<'a> Tiles<'a> {
             let note = SMALL.shortened(tile.note.as_deref().unwrap_or_default(), inner);
             canvas.text(&note, (left, area.y + area.height - pad), SMALL, ink);
         }
-        let (rows, pitch) = (self.pod_rows(inner), self.pod_size().1);
+        let (rows, (side, pitch)) = (self.pod_rows(inner), self.pod_size());
+        if self.cells_are_pods {
+            let area = Rect { x: left, y: top, width: inner, height: side.min(TALLEST_CELL) };
+            return draw_cells(canvas, self.legend, &tile.cells, area, true);
+        }
         self.draw_pods(canvas, &tile.pods, (left, top), inner, rows);
         if let Some((unit, usage)) = tile.usage.filter(|_| self.has_usage) {
-            draw_usage(canvas, unit, usage, (left, top + rows * pitch + 2), inner);
+            let y = top + rows * pitch + 2;
+            match tile.cells.is_empty() {
+                true => draw_bar(canvas, usage, (left, y), inner),
+                false => {
+                    let area = Rect { x: left, y: y - 1, width: inner, height: 7 };
+                    draw_cells(canvas, self.legend, &tile.cells, area, false);
+                }
+            }
+            canvas.text(&usage_text(unit, usage), (left, y + 19), SMALL, MUTED);
         }
     }
 
@@ -293,18 +342,22 @@ pub fn condition_paint(condition: Condition, fill: Colour, ink: Colour) -> (Pain
     }
 }
 
-fn draw_usage(canvas: &mut Canvas, unit: &str, usage: Usage, (x, y): (i32, i32), width: i32) {
-    let Usage { used, total } = usage;
-    let share = (used as f64 / total.max(1) as f64).min(1.0);
+fn share(Usage { used, total }: Usage) -> f64 {
+    (used as f64 / total.max(1) as f64).min(1.0)
+}
+
+fn draw_bar(canvas: &mut Canvas, usage: Usage, (x, y): (i32, i32), width: i32) {
     let bar = |width| format!("M{x} {y}h{width}v4h-{width}z");
     canvas.layer += 1;
     canvas.area(&bar(width), BORDER, 1.0);
     canvas.layer += 1;
-    canvas.area(&bar((share * f64::from(width)) as i32), MUTED, 1.0);
+    canvas.area(&bar((share(usage) * f64::from(width)) as i32), MUTED, 1.0);
     canvas.layer -= 2;
-    let text = match unit {
-        "GPU" => format!("{used}/{total} GPU"),
-        _ => format!("{:.0}% {unit}", share * 100.0),
-    };
-    canvas.text(&text, (x, y + 19), SMALL, MUTED);
+}
+
+fn usage_text(unit: &str, usage: Usage) -> String {
+    match unit {
+        "GPU" => format!("{}/{} GPU", usage.used, usage.total),
+        _ => format!("{:.0}% {unit}", share(usage) * 100.0),
+    }
 }

@@ -1,7 +1,7 @@
 //! What a scenario uses, and so what its picture draws unasked.
 
-use crate::cluster::{Cluster, PodClass};
-use crate::model::{PodSpec, keys};
+use crate::cluster::{Cluster, LiveWorkload, PodClass, WorkloadId};
+use crate::model::{KUEUE_QUEUE_LABEL, PodSpec, keys};
 use crate::simulation::{ClusterSource, Run};
 use crate::view::Features;
 
@@ -13,7 +13,16 @@ pub fn features(run: &Run, plain: bool) -> Features {
     let is_half_full = cluster.live_nodes().any(|(_, live)| {
         live.load.requested.get(keys::CPU) > live.node.allocatable.get(keys::CPU) / 2
     });
-    Features { gpus: asks_for_gpus(cluster) || is_mixed && !plain, cpu: is_half_full }
+    let has_groups = |(id, live): (WorkloadId, &LiveWorkload)| {
+        cluster.is_queued(id)
+            || live.spec.kueue_label(KUEUE_QUEUE_LABEL).is_some()
+            || live.spec.kind.group_labels().is_some()
+    };
+    Features {
+        gpus: asks_for_gpus(cluster) || is_mixed && !plain,
+        cpu: is_half_full,
+        groups: cluster.workloads.iter().any(has_groups),
+    }
 }
 
 /// Racks matter to GPU work, and to someone who chose or made the cluster.

@@ -6,7 +6,7 @@ use super::features::features;
 use super::grouping::{self, default_keys};
 use super::outline::opening_pod;
 use super::picture::Picture;
-use super::{outcome, status, why};
+use super::{outcome, queues, status, why};
 use crate::cluster::{Cluster, PodClassId, PodId, WorkloadId};
 use crate::controllers::{StepDescription, StepKind};
 use crate::simulation::{Replay, Run};
@@ -72,16 +72,20 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     );
     let group_by = request.group_by.clone().unwrap_or_else(|| default_keys(run, request.plain));
     let (pending, waiting) = picture.tray();
+    let features = features(run, request.plain);
     Frame {
         step,
         time_ms: cluster.now as u64,
         is_outcome,
         outcome,
-        features: features(run, request.plain),
+        features,
+        queues: queues::queues(cluster),
+        gpus: (features.gpus && features.groups).then(|| picture.gpus.summary()),
         workload: decision
             .as_ref()
             .map(|decision| decision.plan.class.workload)
             .or(chosen)
+            .or(ending_of.filter(|id| cluster.is_queued(*id)))
             .map(|id| id.0),
         incoming: decision
             .as_ref()
@@ -131,7 +135,10 @@ fn why_placed_earlier(
 /// What the scheduler would make of another pod like the workload's newest.
 fn one_more_pod(cluster: &Cluster, workload: WorkloadId) -> Option<Decision> {
     let pod = (workload < cluster.workloads.next_id()).then(|| newest_pod(cluster, workload))??;
-    Some(Decision::supposed(cluster, pod, false))
+    // Default constraints decide nothing where Kueue chooses the nodes.
+    let class = cluster.class_of(pod);
+    let is_kueues = cluster.is_held_by_kueue(pod) || cluster.is_placed_by_kueue(class);
+    (!is_kueues || !class.spec.spread.is_empty()).then(|| Decision::supposed(cluster, pod, false))
 }
 
 /// The workload whose constraints annotate a step that places no pod.

@@ -44,8 +44,11 @@ pub fn default_keys(run: &Run, plain: bool) -> Vec<String> {
         .map(|(_, live)| &live.class)
         .filter(|class| !cluster.workloads[class.workload].spec.kind.is_one_per_node());
     let spread: BTreeSet<&str> = classes
-        .flat_map(|class| &class.spec.spread)
-        .map(|constraint| constraint.key.as_str())
+        .flat_map(|class| {
+            let packed = class.spec.topology_request.as_ref().and_then(|own| own.level());
+            class.spec.spread.iter().map(|constraint| &constraint.key).chain(packed)
+        })
+        .map(|key| key.as_str())
         .collect();
     let mut chosen: Vec<_> = spread
         .into_iter()
@@ -148,6 +151,7 @@ impl<'a> Builder<'a> {
             None => {
                 let mut shown = 0..0;
                 if !group.folded {
+                    group.pod_groups = self.picture.gpus.groups_on(&nodes);
                     (shown, group.page) = self.page(&place, nodes.len(), NODES_A_PAGE);
                 }
                 if shown.len() < nodes.len() {

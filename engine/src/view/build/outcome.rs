@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::decision::Decision;
 use super::frame::{description_of, newest_pod};
-use super::{sentence, why};
+use super::{queues, sentence, why};
 use crate::cluster::{Cluster, Failure, PodId, Table, WorkloadId};
 use crate::controllers::{ActionKind, StepDescription};
 use crate::model::{keys, words};
@@ -18,6 +18,10 @@ pub fn outcome(run: &Run, workload: Option<WorkloadId>) -> RunOutcome {
     let cluster = run.cluster();
     if let Some((command, stuck)) = stuck_step(run) {
         return RunOutcome { headline: stuck_headline(command, stuck), is_trouble: true };
+    }
+    let waiting = queues::headline(cluster);
+    if let Some(headline) = waiting.filter(|_| pending_pod(cluster, None).is_none()) {
+        return RunOutcome { headline, is_trouble: true };
     }
     let Some(workload) = workload else {
         return RunOutcome { headline: "No pod runs".into(), is_trouble: false };
@@ -35,10 +39,10 @@ pub fn outcome(run: &Run, workload: Option<WorkloadId>) -> RunOutcome {
 /// A pod that is left without a node, of this workload if it has one.
 pub fn pending_pod(cluster: &Cluster, workload: Option<WorkloadId>) -> Option<PodId> {
     let all = cluster.workloads.iter().map(|(id, _)| id);
-    let mut with_pending =
+    let with_pending =
         workload.into_iter().chain(all).filter(|id| cluster.workloads[*id].counts.unplaced > 0);
-    let pods = &cluster.workloads[with_pending.next()?].pods;
-    pods.iter().copied().find(|pod| cluster.pods[*pod].status.awaits_node())
+    let mut pods = with_pending.flat_map(|id| &cluster.workloads[id].pods).copied();
+    pods.find(|pod| cluster.pods[*pod].status.awaits_node() && !cluster.is_held_by_kueue(*pod))
 }
 
 /// `decision` is about the Pending pod if there is one, and otherwise about one more pod.
@@ -50,8 +54,13 @@ pub fn explanation(
 ) -> Why {
     let mut why = match decision {
         Some(pending) if pending.pod.is_some() => of_pending(run, pending, all_rows),
-        Some(sample) => Why { sentence: sentence::of_spread(sample), ..Why::default() },
-        None => Why::default(),
+        _ => queues::explanation(run).unwrap_or_else(|| Why {
+            sentence: decision
+                .map(sentence::of_spread)
+                .or_else(|| queues::all_admitted(run.cluster()))
+                .unwrap_or_default(),
+            ..Why::default()
+        }),
     };
     if let Some((_, stuck)) = stuck_step(run) {
         why.sentence = stuck_sentence(stuck);

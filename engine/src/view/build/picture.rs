@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::constraints::{ConstraintTable, constraint_tables};
 use super::decision::Decision;
 use super::fleet::machine;
+use super::gpus::GpuPicture;
 use crate::cluster::{Cluster, NodeId, NodeStage, PodId, PodOrigin, WorkloadId};
 use crate::model::{Node, Phase, keys, words};
 use crate::scheduler::NodeResult;
@@ -28,6 +29,7 @@ pub struct Picture<'a> {
     pub constraints: Vec<ConstraintTable<'a>>,
     /// Judged by the end of the run, so that the picture keeps its form from step to step.
     pub is_large: bool,
+    pub gpus: GpuPicture<'a>,
     decision: Option<&'a Decision>,
     verdicts: FxHashMap<NodeId, &'a NodeResult>,
     in_focus: FxHashSet<PodId>,
@@ -56,6 +58,7 @@ impl<'a> Picture<'a> {
             cluster,
             is_large: last.nodes.len() > if pods > MOST_PODS { FEW_NODES } else { MOST_NODES },
             constraints: decision.map(constraint_tables).unwrap_or_default(),
+            gpus: GpuPicture::new(cluster),
             decision,
             verdicts: judged.map(|(node, verdict)| (*node, verdict)).collect(),
             in_focus: in_focus.into_iter().flatten().copied().collect(),
@@ -97,7 +100,7 @@ impl<'a> Picture<'a> {
         let unplaced = self
             .cluster
             .present_pods()
-            .filter(|(_, pod)| pod.status.awaits_node())
+            .filter(|(id, pod)| pod.status.awaits_node() && !self.cluster.is_held_by_kueue(*id))
             .map(|(id, _)| id);
         let (pending, mut waiting): (Vec<_>, Vec<_>) =
             unplaced.partition(|pod| self.state(*pod) == PodState::Pending);
@@ -147,6 +150,8 @@ impl<'a> Picture<'a> {
             name: live.node.name.to_string(),
             model: model_of(&live.node),
             gpus: usage(keys::GPU),
+            gpu_cells: self.gpus.cells(id),
+            outline: self.gpus.groups_on(&[id]).into_iter().next(),
             cpu_millis: usage(keys::CPU),
             memory_bytes: usage(keys::MEMORY),
             // The taint of a cordon, or of a node that comes or goes, would say the same twice.

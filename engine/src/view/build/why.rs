@@ -18,7 +18,8 @@ const MOST_OUTPUT_LINES: usize = 400;
 const HOLDS_ROOM: &str = "It holds its room on the node, and counts for spread like any other pod.";
 
 pub fn of_start(cluster: &Cluster) -> Why {
-    let waiting = cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node()).count();
+    let unplaced = cluster.present_pods().filter(|(_, pod)| pod.status.awaits_node());
+    let waiting = unplaced.filter(|(id, _)| !cluster.is_held_by_kueue(*id)).count();
     let placed = cluster.present_pods().filter(|(_, pod)| pod.status.presence().is_some()).count();
     let is_idle = |(id, pod): &(PodId, &LivePod)| {
         pod.status.presence().is_some()
@@ -46,7 +47,12 @@ pub fn of_start(cluster: &Cluster) -> Why {
             words::count(waiting, "pod") + words::agree(waiting, " waits", " wait"),
         ),
     };
+    let jobs = cluster.waiting_jobs().len();
     let (title, sentence) = match waiting {
+        0 if jobs > 0 => (
+            words::count(jobs, "job") + words::agree(jobs, " waits", " wait") + " for Kueue",
+            "A job has no pods until there is quota and room for all of them.".into(),
+        ),
         0 => ("Before the first step".into(), format!("{running}No pod waits for a node.")),
         _ => (
             words::count(waiting, "pod") + words::agree(waiting, " waits", " wait") + " for a node",
@@ -99,6 +105,12 @@ pub fn of_unscheduled(run: &Run, cluster: &Cluster, pod: PodId) -> Why {
             "It is pinned there in the starting state, so the scheduler was not asked. It counts like any other pod.".into()
         }
         Some(obstacle) => format!("It is scheduled but does not run, because {obstacle}. {HOLDS_ROOM}"),
+        None if live.status.attempts > 0 && cluster.is_placed_by_kueue(cluster.class_of(pod)) => {
+            "Kueue chose its place when it admitted the job, and gave it a node selector. The scheduler then bound it.".into()
+        }
+        None if live.status.attempts > 0 && cluster.is_queued(live.facts.workload) => {
+            "The scheduler chose its node once Kueue had admitted the job.".into()
+        }
         None if is_unstarted => {
             format!("It is scheduled, and is Pending only because its containers have not started. {HOLDS_ROOM}")
         }

@@ -1,0 +1,56 @@
+import { deployment, RACK } from "./support/manifests.js";
+import { Playground } from "./support/playground.js";
+import { fragment } from "./support/sharing.js";
+import { expect, test } from "./support/test.js";
+
+const TRAIN = `
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: train, labels: {kueue.x-k8s.io/queue-name: gpus}}
+spec:
+  parallelism: 3
+  template:
+    metadata: {annotations: {kueue.x-k8s.io/podset-required-topology: ${RACK}}}
+    spec:
+      restartPolicy: Never
+      containers: [{name: train, image: train, resources: {limits: {nvidia.com/gpu: 8}}}]
+`;
+
+/** A small pod in each of two racks of three nodes leaves no rack whole. */
+const FRAGMENTED = fragment({
+  manifests: deployment({ replicas: 2, key: RACK, gpus: 1 }) + TRAIN,
+  cluster: "1x2x3",
+});
+
+test("a job waits on fragmentation, and starts when a node is dragged into a rack", async ({
+  page,
+  site,
+}) => {
+  await page.goto(site.url + FRAGMENTED);
+  const lab = new Playground(page);
+  await lab.settled();
+  await expect(lab.why).toContainText("train needs 3 free nodes in one rack; the best has 2.");
+  await expect(lab.box("Queue gpus")).toContainText("train 3 × 8 GPUs");
+  const totals = page.locator(".gpu-totals");
+  await expect(totals).toHaveText("GPUs: 2 used, 46 free, 30 of them stranded for train");
+  await expect(lab.cluster.locator(".cells [data-stranded]")).toHaveCount(30);
+  await lab.expectAccessible();
+
+  await lab.drag(await lab.handle("Move", "gpu-a2-3"), lab.box("rack-a1"));
+  await lab.expectPods({ "rack-a1": 4, "rack-a2": 1 });
+  await expect(lab.box("Queue gpus")).toBeHidden();
+  await expect(totals).toHaveText("GPUs: 26 used, 22 free");
+  await expect(lab.box("rack-a1").locator(".pod-group")).toHaveText("train");
+  await expect(lab.box("rack-a1").locator('.cells [data-colour="1"]')).toHaveCount(24);
+  await lab.expectAccessible();
+
+  await lab.undo();
+  await expect(lab.box("Queue gpus")).toBeVisible();
+});
+
+test("a scenario without groups has no queue and no count of GPUs", async ({ lab }) => {
+  await lab.paste(deployment({ replicas: 3, gpus: 2 }));
+  await expect(lab.cluster.locator(".cells [data-colour]")).toHaveCount(6);
+  await expect(lab.page.locator(".gpu-totals, .job-queue, .pod-group")).toHaveCount(0);
+});
