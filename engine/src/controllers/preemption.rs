@@ -1,5 +1,7 @@
 //! The step in which a pod preempts others, and its working.
 
+use std::rc::Rc;
+
 use super::{ActionKind, InvolvedObject, KubernetesEvent, StepDescription};
 use crate::cluster::{Cluster, PodId};
 use crate::model::words;
@@ -8,7 +10,11 @@ use crate::scheduler::{Candidate, Criterion, LesserPod};
 const MOST_NODES: usize = 8;
 
 /// Of the cluster before the victims are deleted. The chosen candidate is the first.
-pub(super) fn describe(cluster: &Cluster, pod: PodId, candidates: &[Candidate]) -> StepDescription {
+pub(super) fn describe(
+    cluster: &Cluster,
+    pod: PodId,
+    candidates: &[Rc<Candidate>],
+) -> StepDescription {
     let chosen = &candidates[0];
     let (node, victims) = (cluster.node_name(chosen.node), Vec::from_iter(chosen.victims()));
     let named = match victims.len() {
@@ -39,7 +45,7 @@ pub(super) fn describe(cluster: &Cluster, pod: PodId, candidates: &[Candidate]) 
         .sentence(why_this_node(cluster, candidates))
         .table(
             "Nodes where preemption makes room, best first",
-            &["Node", "Past a budget", "Top priority", "Victims", "Running for"],
+            &["Node", "Victims", "Top priority", "Its age"],
             candidates.iter().take(MOST_NODES).map(|candidate| node_row(cluster, candidate)),
         )
         .sentence(
@@ -48,12 +54,12 @@ pub(super) fn describe(cluster: &Cluster, pod: PodId, candidates: &[Candidate]) 
         )
         .table(
             format!("Pods of lower priority on {node}"),
-            &["Pod", "Priority", "Protected by", "Result"],
+            &["Pod", "Priority", "Result"],
             lesser_pods.iter().map(|lesser| pod_row(cluster, lesser)),
         )
 }
 
-fn why_this_node(cluster: &Cluster, candidates: &[Candidate]) -> String {
+fn why_this_node(cluster: &Cluster, candidates: &[Rc<Candidate>]) -> String {
     let (chosen, name) = (&candidates[0], cluster.node_name(candidates[0].node));
     let Some(second) = candidates.get(1) else {
         return format!(
@@ -74,20 +80,21 @@ fn why_this_node(cluster: &Cluster, candidates: &[Candidate]) -> String {
 
 fn node_row(cluster: &Cluster, Candidate { node, cost, .. }: &Candidate) -> Vec<String> {
     let age_ms = cluster.now - 1000 * i64::from(cost.started_seconds.0);
-    vec![
-        cluster.node_name(*node).to_string(),
-        cost.past_budgets.to_string(),
-        cost.top_priority.to_string(),
-        cost.victims.to_string(),
-        words::duration(age_ms.max(0) as u64),
-    ]
+    let victims = match cost.past_budgets {
+        0 => cost.victims.to_string(),
+        past => format!("{}, with {past} past a budget", cost.victims),
+    };
+    let age = words::duration(age_ms.max(0) as u64);
+    vec![cluster.node_name(*node).to_string(), victims, cost.top_priority.to_string(), age]
 }
 
 fn pod_row(cluster: &Cluster, lesser: &LesserPod) -> Vec<String> {
-    vec![
-        cluster.pod_title(lesser.pod),
-        cluster.class_of(lesser.pod).priority.to_string(),
-        lesser.broken_budget.map_or("none".into(), |index| cluster.budgets[index].name.to_string()),
-        if lesser.is_victim { "preempted" } else { "stays" }.into(),
-    ]
+    let result = match (lesser.is_victim, lesser.broken_budget.map(|at| &cluster.budgets[at].name))
+    {
+        (true, None) => "preempted".into(),
+        (false, None) => "stays".into(),
+        (true, Some(budget)) => format!("preempted, past the budget {budget}"),
+        (false, Some(budget)) => format!("stays, under the budget {budget}"),
+    };
+    vec![cluster.pod_title(lesser.pod), cluster.class_of(lesser.pod).priority.to_string(), result]
 }

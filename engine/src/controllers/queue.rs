@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use std::rc::Rc;
 
 use super::context::spec_key;
 use super::{Context, Notification, StepKind, preemption};
@@ -51,7 +52,7 @@ impl RetryGroup {
 /// What the scheduler can do for a waiting pod.
 enum Action {
     Bind(NodeId),
-    Preempt(Vec<Candidate>),
+    Preempt(Vec<Rc<Candidate>>),
     /// Preemption can no longer make room, so its node stops holding any.
     ClearNomination,
 }
@@ -216,7 +217,7 @@ fn nominate(context: &mut Context, pod: PodId, node: Option<NodeId>) {
 }
 
 /// Victims are deleted and not evicted, so no budget can refuse. Mirrors `prepareCandidate`.
-fn preempt(context: &mut Context, pod: PodId, candidates: &[Candidate]) {
+fn preempt(context: &mut Context, pod: PodId, candidates: &[Rc<Candidate>]) {
     let (cluster, chosen) = (&context.cluster, &candidates[0]);
     let description = preemption::describe(cluster, pod, candidates);
     let is_lesser =

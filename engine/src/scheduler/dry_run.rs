@@ -9,6 +9,8 @@ pub(super) struct DryRun<'a> {
     plan: &'a mut Plan,
     node: NodeId,
     load: Load,
+    /// Whether any filter reads the counts.
+    needs_counts: bool,
     /// The pods that moved a count, each with its sign.
     shifts: Vec<(PodOnNode, i32)>,
     /// How many of the shifts the plugins have heard of.
@@ -18,8 +20,9 @@ pub(super) struct DryRun<'a> {
 impl<'a> DryRun<'a> {
     /// With these pods taken off the node.
     pub fn without(cluster: &'a Cluster, plan: &'a mut Plan, node: NodeId, pods: &[PodId]) -> Self {
-        let load = cluster.nodes[node].load.clone();
-        let mut run = Self { cluster, plan, node, load, shifts: Vec::new(), heard: 0 };
+        let (load, needs_counts) = (cluster.nodes[node].load.clone(), plan.filters_by_counts());
+        let mut run =
+            Self { cluster, plan, node, load, needs_counts, shifts: Vec::new(), heard: 0 };
         pods.iter().for_each(|pod| run.shift(*pod, -1));
         run
     }
@@ -36,7 +39,7 @@ impl<'a> DryRun<'a> {
         }
         let at =
             PodOnNode { node: self.node, class: status.class, terminating: status.terminating };
-        if self.shift_counts(at, sign) {
+        if self.needs_counts && self.shift_counts(at, sign) {
             self.shifts.push((at, sign));
         }
     }

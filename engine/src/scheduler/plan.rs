@@ -257,6 +257,10 @@ impl Plan {
         self.passes(&self.own_node_filters, NodeInfo { load, ..NodeInfo::new(cluster, id) })
     }
 
+    pub(super) fn filters_by_counts(&self) -> bool {
+        self.count_filters.iter().any(|plugin| !self.plugins.filter(*plugin).skips_filter())
+    }
+
     pub(super) fn passes_count_filters(&self, cluster: &Cluster, id: NodeId) -> bool {
         self.passes(&self.count_filters, NodeInfo::new(cluster, id))
     }

@@ -8,7 +8,7 @@ use super::{ClusterSource, Replay, Run, Scenario};
 use crate::cluster::{Cluster, Event, NodeId, PodId, WorkloadId};
 use crate::controllers::StepKind;
 use crate::model::{Kind, Strategy, TopologySpreadConstraint, keys};
-use crate::scheduler::{Scheduler, tie_hash};
+use crate::scheduler::{PreemptionResult, Scheduler, tie_hash};
 
 const SEEDS: u64 = 360;
 const FIRST_CROWDED_SEED: u64 = 300;
@@ -381,4 +381,30 @@ fn a_victim_has_a_lower_priority_than_the_pod_that_its_node_is_held_for() {
         }
     }
     assert!(victims > 100, "{victims}");
+}
+
+#[test]
+fn a_kept_search_for_victims_equals_a_new_one() {
+    let mut found = 0;
+    for seed in FIRST_CROWDED_SEED..SEEDS {
+        let (run, mut replay) = (crate::kubectl::run(scenario(seed)), Replay::default());
+        for step in run.steps() {
+            let StepKind::Scheduled { pod, node: None } = step.what else { continue };
+            replay.seek(&run, step.begin as usize);
+            let kept = replay.scheduler.preempt(&replay.cluster, pod, seed);
+            assert_eq!(
+                kept,
+                Scheduler::default().preempt(&replay.cluster, pod, seed),
+                "seed {seed}"
+            );
+            let failure = replay.scheduler.explain_pod(&replay.cluster, pod).failure.unwrap();
+            assert_eq!(
+                matches!(kept, PreemptionResult::Found(_)),
+                failure.would_preempt,
+                "seed {seed}"
+            );
+            found += u32::from(failure.would_preempt);
+        }
+    }
+    assert!(found > 50, "{found}");
 }

@@ -203,8 +203,8 @@ fn by_load(
     );
     let rules = [
         ("What the load needs".into(), recommended),
-        (format!("After the stabilization window of {window_seconds} s"), stabilized),
-        ("After the limit on the rate of change".into(), rate_limited),
+        (format!("Stabilized over {window_seconds} s"), stabilized),
+        ("Limited in its rate of change".into(), rate_limited),
         (format!("Within the bounds, {} to {}", autoscaler.min, autoscaler.max), bounded),
     ];
     let rows = rules.map(|(rule, count)| vec![rule, count.to_string()]);

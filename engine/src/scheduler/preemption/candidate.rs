@@ -10,6 +10,7 @@ use crate::cluster::{Cluster, NodeId, PodClassId, PodId};
 use crate::scheduler::Plan;
 use crate::scheduler::dry_run::DryRun;
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     pub node: NodeId,
     /// In the order in which they were put back.
@@ -18,7 +19,7 @@ pub struct Candidate {
 }
 
 /// A pod of lower priority on a candidate node.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LesserPod {
     pub pod: PodId,
     /// The index of a budget that has no disruption left for it.
@@ -27,7 +28,7 @@ pub struct LesserPod {
 }
 
 /// The least wins, field by field. Mirrors `pickOneNodeForPreemption`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
     pub past_budgets: usize,
     pub top_priority: i32,
@@ -101,6 +102,18 @@ impl Candidate {
             started_seconds,
         };
         Some(Self { node, lesser_pods, cost })
+    }
+
+    /// Whether the budgets protect the same pods as when it was made.
+    pub(super) fn has_same_budgets(&self, cluster: &Cluster, allowances: &mut Allowances) -> bool {
+        if cluster.budgets.is_empty() {
+            return true;
+        }
+        let mut then = self.lesser_pods.clone();
+        then.sort_by_key(|lesser| (Reverse(importance(cluster, lesser.pod)), lesser.pod));
+        let now =
+            allowances.spend_on(cluster, &Vec::from_iter(then.iter().map(|lesser| lesser.pod)));
+        then.iter().zip(now).all(|(then, now)| then.broken_budget == now.broken_budget)
     }
 
     pub fn victims(&self) -> impl Iterator<Item = PodId> + Clone {

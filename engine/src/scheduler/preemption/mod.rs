@@ -6,6 +6,8 @@ mod prospects;
 pub use candidate::{Candidate, Criterion, LesserPod};
 pub(super) use prospects::Prospects;
 
+use std::rc::Rc;
+
 use super::Plan;
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::model::{Plugin, StableHash};
@@ -15,12 +17,13 @@ use candidate::Allowances;
 const FEWEST_CANDIDATES: usize = 100;
 const CANDIDATES_PERCENT: usize = 10;
 
+#[derive(Debug, PartialEq)]
 pub enum PreemptionResult {
     /// The pod may not preempt now, and keeps any nominated node.
     Ineligible,
     NoCandidate,
     /// Never empty. The chosen one is first, and the others follow from best to worst.
-    Found(Vec<Candidate>),
+    Found(Vec<Rc<Candidate>>),
 }
 
 /// Why the pod may not preempt, in the scheduler's words. Mirrors `PodEligibleToPreemptOthers`.
@@ -61,24 +64,24 @@ pub(super) fn search(cluster: &Cluster, plan: &mut Plan, chance: StableHash) -> 
 }
 
 /// From a random node on, until there are enough and one of them breaks no budget.
-fn candidates(cluster: &Cluster, plan: &mut Plan, offset: StableHash) -> Vec<Candidate> {
+fn candidates(cluster: &Cluster, plan: &mut Plan, offset: StableHash) -> Vec<Rc<Candidate>> {
     let (mut nodes, mut enough) = (Prospects::nodes(cluster, plan), FEWEST_CANDIDATES);
     if nodes.len() > enough {
         let first = offset.below(nodes.len() as u64) as usize;
         nodes.rotate_left(first);
     }
     let (mut found, mut allowances) = (Vec::new(), Allowances::default());
-    let mut keeps_budgets = false;
+    let (mut keeps_budgets, share_of) = (false, |nodes: usize| nodes * CANDIDATES_PERCENT / 100);
     for node in nodes {
-        if !could_help(cluster, plan, node) {
+        let Some(candidate) = Prospects::candidate(cluster, plan, node, &mut allowances) else {
             continue;
-        }
-        let Some(candidate) = Candidate::on(cluster, plan, node, &mut allowances) else { continue };
+        };
         keeps_budgets |= candidate.cost.past_budgets == 0;
         found.push(candidate);
-        if found.len() == FEWEST_CANDIDATES {
+        // Only above 1,000 nodes can the share be the larger.
+        if found.len() == FEWEST_CANDIDATES && share_of(cluster.node_order.len()) > enough {
             let all = cluster.node_order.iter().filter(|id| could_help(cluster, plan, **id));
-            enough = enough.max(all.count() * CANDIDATES_PERCENT / 100);
+            enough = enough.max(share_of(all.count()));
         }
         if keeps_budgets && found.len() >= enough {
             break;
