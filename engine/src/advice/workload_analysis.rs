@@ -51,6 +51,8 @@ impl WorkloadAnalysis {
         let context = LintContext::of_any_pod(run.cluster(), self.workload)?;
         let mut findings = diagnosis::diagnose(run, &context);
         findings.extend(lints::check(&context, &self.trials.checks));
+        let (growth, of_growth) = self.trials.growth.and_then(|trial| trial.result).unzip();
+        findings.extend(of_growth);
         let warnings = findings.iter().filter(|finding| finding.is_warning());
         let said: Vec<_> = warnings.map(|finding| finding.diagnostic.code).collect();
         findings.retain(|own| {
@@ -59,7 +61,7 @@ impl WorkloadAnalysis {
         for finding in &mut findings {
             finding.diagnostic.location.get_or_insert(context.spec_line());
         }
-        let figures = Figures::new(run, &context, self.trials.checks.played);
+        let figures = Figures::new(run, &context, self.trials.checks.played, growth);
         Some(WorkloadResult { findings, figures })
     }
 }

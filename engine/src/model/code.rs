@@ -81,6 +81,8 @@ pub enum Code {
     NoBudget,
     BudgetNeverAllows,
     BudgetsOverlap,
+    MaxReplicas,
+    NoRequestToMeasure,
     AllInOneDomain,
     ImmediateBinding,
     StuckRollout,

@@ -199,6 +199,13 @@ fn table() -> Vec<(&'static str, Severity, &'static str, String, String)> {
             web(6, &[hard(ZONE, ""), hard(HOST, "")]),
         ),
         (
+            "no-request-to-measure",
+            Note,
+            "resources",
+            web(2, &[]).replace("cpu: 1", "memory: 1Gi") + &hpa(2, 4),
+            web(2, &[]) + &hpa(2, 4),
+        ),
+        (
             "not-a-cap",
             Note,
             rule,

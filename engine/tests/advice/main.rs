@@ -9,6 +9,7 @@ mod expectations;
 mod karpenter;
 mod limits;
 mod lints;
+mod max_replicas;
 mod node_groups;
 mod pipeline;
 mod properties;

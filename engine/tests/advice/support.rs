@@ -57,6 +57,13 @@ pub fn reported(name: &str) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
+pub fn hpa(min: u32, max: u32) -> String {
+    format!(
+        "---\napiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {{name: web}}\n\
+         spec: {{scaleTargetRef: {{kind: Deployment, name: web}}, minReplicas: {min}, maxReplicas: {max}}}\n"
+    )
+}
+
 pub fn budget(name: &str, limit: &str) -> String {
     format!(
         "---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {{name: {name}}}\nspec: {{{limit}, selector: {{matchLabels: {{app: web}}}}}}\n"

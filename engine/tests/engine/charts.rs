@@ -116,6 +116,7 @@ fn a_part_that_is_not_enabled_makes_no_pods() {
 fn an_autoscaler_that_is_on_gives_the_count() {
     for (autoscaler, count) in [
         ("autoscaling: {enabled: true, minReplicas: 4}", 4),
+        ("keda: {enabled: true, minReplicas: 0, maxReplicas: 4}", 1),
         ("autoscaling: {enabled: false, minReplicas: 4}", 1),
         ("autoscaling: {hpa: {enabled: true, minReplicas: 2}}", 2),
         ("autoscaling: {hpa: {enabled: true, minReplicas: ''}}", 1),

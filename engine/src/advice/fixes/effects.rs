@@ -109,6 +109,17 @@ impl Effects {
         }
     }
 
+    fn compare_growth(&mut self, was: &Figures, is: &Figures) {
+        let Some((old, new)) = was.growth.as_ref().zip(is.growth.as_ref()) else { return };
+        let text =
+            format!("{} of the {} replicas can run, not {}", new.running, new.max, old.running);
+        if new.running > old.running {
+            self.gain(Topic::Command(new.command.clone()), text);
+        } else if new.running < old.running {
+            self.costs.push(text);
+        }
+    }
+
     fn compare_check(&mut self, old: Option<&DisruptionCheck>, new: &DisruptionCheck) {
         let (name, topic) =
             (words::capitalised(&new.name), Topic::Command(new.commands[0].clone()));
@@ -142,6 +153,7 @@ impl Figures {
         effects.compare_runs(was, self);
         effects.compare_constraints(was, self);
         effects.compare_losses(was, self);
+        effects.compare_growth(was, self);
         // A stuck rollout leaves no state to compare a drain or a loss with.
         for new in self.checks.iter().filter(|_| !was.is_rollout_stuck) {
             let old = was.checks.iter().find(|old| old.name == new.name);

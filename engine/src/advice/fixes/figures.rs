@@ -4,6 +4,7 @@ use crate::advice::context::{LintContext, OwnPodCounts};
 use crate::advice::diagnosis::{stuck_drain, stuck_rollout};
 use crate::advice::disruption_checks::DisruptionCheck;
 use crate::advice::resilience::outage;
+use crate::advice::trials::Growth;
 use crate::cluster::PodId;
 use crate::model::{Text, TopologySpreadConstraint};
 use crate::simulation::Run;
@@ -23,6 +24,7 @@ pub struct Figures {
     pub(super) fullest: Vec<(Text, usize)>,
     pub(super) constraints: Vec<ConstraintFigures>,
     pub checks: Vec<DisruptionCheck>,
+    pub(super) growth: Option<Growth>,
 }
 
 pub(super) struct ConstraintFigures {
@@ -35,7 +37,12 @@ pub(super) struct ConstraintFigures {
 }
 
 impl Figures {
-    pub fn new(run: &Run, context: &LintContext, checks: Vec<DisruptionCheck>) -> Self {
+    pub fn new(
+        run: &Run,
+        context: &LintContext,
+        checks: Vec<DisruptionCheck>,
+        growth: Option<Growth>,
+    ) -> Self {
         let (cluster, live) = (context.cluster, &context.cluster.workloads[context.id]);
         let all = cluster.workloads.iter().map(|(_, live)| live.counts);
         let constraints = context.constraints().map(|constraint| ConstraintFigures {
@@ -61,6 +68,7 @@ impl Figures {
             fullest: fullest.collect(),
             constraints: constraints.collect(),
             checks,
+            growth,
         }
     }
 

@@ -7,7 +7,9 @@ use crate::model::Code;
 pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
     let (size, max_skew) = (context.size(), constraint.spec.max_skew);
     let is_shared = !context.counted_by(constraint, Relation::Foreign).is_empty();
-    if !constraint.spec.hard || size < 2 || (max_skew as usize) < size || is_shared {
+    let autoscaler = context.cluster.referenced.replica_autoscalers.of(context.workload);
+    let largest = autoscaler.map_or(size, |own| size.max(own.max as usize));
+    if !constraint.spec.hard || size < 2 || (max_skew as usize) < largest || is_shared {
         return None;
     }
     let title = format!("maxSkew {max_skew} is too large to matter");

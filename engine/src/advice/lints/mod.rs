@@ -13,6 +13,7 @@ mod missing_on_nodes;
 mod multi_attach;
 mod no_budget;
 mod no_match_label_keys;
+mod no_request_to_measure;
 mod no_selector;
 mod not_a_cap;
 mod one_domain;
@@ -69,6 +70,7 @@ const OF_WORKLOADS: &[(WorkloadLint, bool)] = &[
     (blocks_drain::check, false),
     (pending_in_outage::check, false),
     (no_budget::check, true),
+    (no_request_to_measure::check, true),
     (incomplete_check::check, true),
 ];
 

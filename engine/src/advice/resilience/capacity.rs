@@ -67,6 +67,16 @@ impl Capacity {
                     self.give_up(run, why);
                 }
             }
+            Some(context)
+                if context
+                    .cluster
+                    .referenced
+                    .replica_autoscalers
+                    .of(context.workload)
+                    .is_some() =>
+            {
+                self.give_up(run, "Its autoscaler takes a higher count back.")
+            }
             _ => self.give_up(run, "Its controller makes no more pods in this state."),
         }
     }

@@ -1,14 +1,18 @@
 //! Plays the drains, outages and rollouts that lints read, a bounded piece at a time.
 
+mod growth;
 mod outages;
 mod rollout;
 mod seeds;
 mod slack;
 
+pub use growth::Growth;
+
 use super::context::LintContext;
 use super::disruption_checks::{Disruption, DisruptionCheck, DisruptionChecks};
 use crate::cluster::WorkloadId;
 use crate::simulation::Run;
+use growth::GrowthTrial;
 use outages::PlayedOutages;
 use rollout::{Depth, RolloutTrial};
 use seeds::OtherSeeds;
@@ -39,6 +43,7 @@ pub struct WorkloadTrials {
     /// The next is last.
     outages: Vec<DisruptionCheck>,
     rollout: Option<RolloutTrial>,
+    pub growth: Option<GrowthTrial>,
     pub checks: DisruptionChecks,
 }
 
@@ -46,10 +51,11 @@ impl WorkloadTrials {
     /// A workload that has Pending pods already gets none.
     pub fn new(context: &LintContext, purpose: Purpose) -> Self {
         let (outages, rollout, checks) = Default::default();
-        let mut trials = Self { workload: context.id, outages, rollout, checks };
+        let mut trials = Self { workload: context.id, outages, rollout, growth: None, checks };
         if context.pending.is_empty() && !context.placed.is_empty() {
             trials.plan_outages(context, purpose);
             trials.plan_rollout(context, purpose);
+            trials.growth = GrowthTrial::new(context);
         }
         trials
     }
@@ -108,6 +114,9 @@ impl WorkloadTrials {
 
     /// Does the next thing and returns its cost in node visits, or `None` when all are played.
     pub fn tick(&mut self, run: &Run, shared: &mut SharedTrials) -> Option<usize> {
+        if let Some(cost) = self.growth.as_mut().and_then(|growth| growth.tick(run)) {
+            return Some(cost);
+        }
         if let Some(check) = self.outages.last_mut() {
             if let Some(cost) = shared.outages.tick(run, &check.commands[0]) {
                 return Some(cost);

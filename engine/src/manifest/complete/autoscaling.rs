@@ -47,6 +47,16 @@ impl ChartAutoscaler {
         })
     }
 
+    /// KEDA may go down to 0, but a workload starts with a pod.
+    pub fn first_count(&self) -> Entry {
+        match self.least.tree.as_integer() {
+            Some(0) if self.is_keda => {
+                Entry { tree: Tree::plain(1, self.least.tree.span), ..self.least.clone() }
+            }
+            _ => self.least.clone(),
+        }
+    }
+
     /// The object that scales a workload, if the values give both of its bounds.
     pub fn object_for(&self, workload: &Tree) -> Option<Tree> {
         let (least, greatest) = (self.least.tree.clone(), self.greatest.clone()?);

@@ -195,7 +195,7 @@ fn count(ancestors: &Ancestors) -> Option<(Entry, Option<ChartAutoscaler>)> {
     let levels = || ancestors.iter().rev().map(|(_, tree)| *tree);
     let fixed = |entry: &Entry| (entry.clone(), None);
     let usual = levels().find_map(|level| match ChartAutoscaler::of(level) {
-        Some(autoscaler) => Some((autoscaler.least.clone(), Some(autoscaler))),
+        Some(autoscaler) => Some((autoscaler.first_count(), Some(autoscaler))),
         None => COUNTS.iter().find_map(|path| word_at(level, path)).map(fixed),
     });
     usual.or_else(|| {
