@@ -14,7 +14,8 @@ use super::schema::{self, Struct, conform};
 use super::syntax::ParsedObject;
 use super::{Options, Reading, Rewrite, Tree, limits, template_hash};
 use crate::model::{
-    Code, Diagnostic, Diagnostics, Kind, Provenance, Span, Text, keys, names, words,
+    Code, DEFAULT_SCHEDULER, Diagnostic, Diagnostics, Kind, Provenance, Span, Text, keys, names,
+    words,
 };
 
 #[derive(Default)]
@@ -418,16 +419,17 @@ impl Reader {
         let objects = &self.reading.objects;
         let is_alone =
             self.options.is_whole_input && objects.pods.is_empty() && objects.workloads.is_empty();
-        let (Some(profile), Some(last), true) =
-            (objects.referenced.profiles.first(), self.reading.documents.last(), is_alone)
-        else {
-            return;
+        let (scheduler, what) = match objects.referenced.profiles.first() {
+            Some(profile) => (profile.name.clone(), "a scheduler configuration"),
+            None if objects.nodes.is_empty() && !objects.referenced.karpenter.pools.is_empty() => {
+                (DEFAULT_SCHEDULER.into(), "a NodePool")
+            }
+            None => return,
         };
+        let Some(last) = self.reading.documents.last().filter(|_| is_alone) else { return };
         let mut object = Tree::map([], Span { end: last.start, ..*last });
-        object.set_text(&["spec", "template", "spec", "schedulerName"], profile.name.clone());
-        let form =
-            "a scheduler configuration alone; pods with no constraints of their own were made up"
-                .into();
+        object.set_text(&["spec", "template", "spec", "schedulerName"], scheduler);
+        let form = format!("{what} alone; pods with no constraints of their own were made up");
         self.reading.additions = self.fragment(
             Fragment { object, origin: Origin::Fragment, form, name: None, autoscaler: None },
             diagnostics,

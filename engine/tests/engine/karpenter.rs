@@ -96,8 +96,16 @@ fn a_pasted_pool_works_by_itself_on_example_machines() {
     answer.with_code("example-machines");
     assert_says(&answer, "launch", "at example prices");
 
-    let llm = web(1, "").replace("requests: {cpu: 1}", "limits: {nvidia.com/gpu: 8, cpu: 100}");
+    let llm = web(1, "")
+        .replace("requests: {cpu: 1}", "limits: {nvidia.com/gpu: 8, vpc.amazonaws.com/efa: 32}");
     assert_eq!(fleet(&run(&(pool("gpu", &[], "", "") + &llm), &[]), TYPE), "1 p5.48xlarge");
+}
+
+#[test]
+fn a_pool_alone_gets_pods_to_launch_a_node_for() {
+    let answer = run(&pool("default", &[], "", ""), &[]);
+    assert!(answer.says("Read as a NodePool alone"));
+    assert_eq!((fleet(&answer, POOL).as_str(), answer.counts().1), ("1 default", 0));
 }
 
 #[test]
@@ -142,7 +150,7 @@ fn each_refusal_says_why() {
         (
             pool("p", &[], "", ""),
             web(1, "").replace("cpu: 1", "cpu: 9"),
-            "no instance type with room",
+            "no instance type with enough cpu",
         ),
         (pool("p", &[], "", "limits: {cpu: 1},"), web(1, ""), "would exceed its limit of 1 cpu"),
         (pool("p", &[many], "", ""), web(1, ""), "fewer than 4 values"),

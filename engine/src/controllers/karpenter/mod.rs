@@ -87,10 +87,10 @@ impl Controller for Karpenter {
                 self.records.remove(&node);
                 self.draining.remove(&node);
             }
-            Notification::PodBound(pod, _) | Notification::PodTerminating(pod) => {
-                if !context.cluster.is_tied_to_node(pod) {
-                    self.note_pod_change(context, context.cluster.pods[pod].status.node);
-                }
+            Notification::PodBound(pod, _) | Notification::PodTerminating(pod)
+                if !context.cluster.is_tied_to_node(pod) =>
+            {
+                self.note_pod_change(context, context.cluster.pods[pod].status.node);
             }
             _ => {}
         }

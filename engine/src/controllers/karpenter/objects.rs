@@ -75,7 +75,7 @@ fn offer_examples(context: &mut Context) {
         words::list(objects.zones()),
     );
     let note = Diagnostic::note(Code::ExampleMachines, note)
-        .hint("Add InstanceType documents to replace them with your own types, zones and prices.");
+        .hint("Add InstanceType documents to replace them with your own types, zones and prices. The subnets of an EC2NodeClass are not read.");
     context
         .diagnostics
         .extend(objects.pools.values().take(1).map(|pool| note.clone().at(pool.span)));

@@ -68,7 +68,7 @@ pub fn summary(plan: &Plan, misfits: &[Misfit]) -> String {
         Misfit::Limit(_) => 0,
         Misfit::Exhausted(_) | Misfit::MinValues(..) => 1,
         Misfit::NotOffered(_) | Misfit::Topology(..) => 2,
-        Misfit::NoTypeHasRoom | Misfit::Ports => 3,
+        Misfit::NoTypeHasRoom(_) | Misfit::Ports => 3,
         Misfit::NoTypeMatches | Misfit::Requirement(_) | Misfit::Taint(_) => 4,
     };
     let nearest = plan.pools().zip(misfits).min_by_key(distance);
@@ -87,7 +87,10 @@ fn predicate(pool: &NodePool, misfit: &Misfit) -> String {
         Misfit::NoTypeMatches => {
             "has no instance type that meets its requirements and the pod's".into()
         }
-        Misfit::NoTypeHasRoom => "has no instance type with room for the pod".into(),
+        Misfit::NoTypeHasRoom(Some(resource)) => {
+            format!("has no instance type with enough {resource} for the pod")
+        }
+        Misfit::NoTypeHasRoom(None) => "has no instance type with room for the pod".into(),
         Misfit::Topology(key, kind) => {
             format!("can reach no {} that {} allows", keys::level(key), rule_name(*kind))
         }
@@ -123,7 +126,7 @@ fn upstream_text(pool: &NodePool, misfit: &Misfit) -> String {
         Misfit::Requirement(unmet) => format!("incompatible requirements, key {}", unmet.key),
         Misfit::Ports => "checking host port usage".into(),
         Misfit::NoTypeMatches => "no instance type met all requirements".into(),
-        Misfit::NoTypeHasRoom => "no instance type has enough resources".into(),
+        Misfit::NoTypeHasRoom(_) => "no instance type has enough resources".into(),
         Misfit::Topology(key, kind) => {
             format!("unsatisfiable topology constraint for {}, key={key}", rule_name(*kind))
         }

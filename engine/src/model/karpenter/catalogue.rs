@@ -73,6 +73,8 @@ struct Row<'a> {
     cpu_maker: &'a str,
     /// Their number, name and memory.
     gpus: Option<(i64, &'a str, &'a str)>,
+    /// Elastic Fabric Adapters.
+    efas: i64,
 }
 
 impl<'a> Row<'a> {
@@ -88,8 +90,9 @@ impl<'a> Row<'a> {
             pods: pods.parse().ok()?,
             dollars: dollars.parse().ok()?,
             cpu_maker,
+            efas: rest.last().map_or(Some(0), |count| count.parse().ok())?,
             gpus: match *rest {
-                [count, name, memory] => Some((count.parse().ok()?, name, memory)),
+                [count, name, memory, _] => Some((count.parse().ok()?, name, memory)),
                 _ => None,
             },
         })
@@ -116,6 +119,7 @@ impl<'a> Row<'a> {
             (keys::MEMORY, Quantity::from_units((self.memory_mib * 925 / 1000) << 20)),
             (keys::EPHEMERAL_STORAGE, Quantity::from_units(DISK_GIB << 30)),
             (keys::PODS, Quantity::from_units(self.pods)),
+            ("vpc.amazonaws.com/efa", Quantity::from_units(self.efas)),
             (keys::GPU, Quantity::from_units(self.gpus.map_or(0, |(count, ..)| count))),
         ])
     }

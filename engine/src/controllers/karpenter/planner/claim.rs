@@ -32,7 +32,8 @@ pub enum Misfit {
     Requirement(Requirement),
     Ports,
     NoTypeMatches,
-    NoTypeHasRoom,
+    /// With a resource of which no type has enough, if there is one.
+    NoTypeHasRoom(Option<Text>),
     Topology(Text, RuleKind),
     /// The rules held it to these values, for which no machine that suits it is sold.
     NotOffered(Vec<Requirement>),
@@ -122,12 +123,18 @@ impl<'p> Attempt<'_, 'p> {
         if offers.is_empty() {
             return Err(Misfit::NoTypeMatches);
         }
-        offers.retain(|offer| has_room(&offer.instance_type.allocatable, &claim.load, self.spec));
-        if offers.is_empty() {
-            Err(Misfit::NoTypeHasRoom)
-        } else {
-            Ok(Narrowed { requirements, offers })
+        let fits =
+            |offer: &Offer| has_room(&offer.instance_type.allocatable, &claim.load, self.spec);
+        if !offers.iter().any(fits) {
+            let lacks = |(name, asked): &(&str, i64)| {
+                let needed = asked.saturating_add(claim.load.requested.get(name));
+                offers.iter().all(|offer| offer.instance_type.allocatable.get(name) < needed)
+            };
+            let lacking = self.spec.requests.real.iter().find(lacks);
+            return Err(Misfit::NoTypeHasRoom(lacking.map(|(name, _)| name.into())));
         }
+        offers.retain(fits);
+        Ok(Narrowed { requirements, offers })
     }
 
     /// A rule by hostname for which the host has too many pods. A host without a name breaks all.
