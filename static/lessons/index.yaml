@@ -138,6 +138,12 @@ sections:
   - name: idle-gpus
     title: Use the idle GPUs
     summary: 'Challenge: four pods are Pending while GPUs are free.'
+  - name: pack-and-spread
+    title: Pack a group and spread the groups
+    summary: A model that four nodes serve needs the opposite of spread pods.
+  - name: training-node-fails
+    title: One node fails under a training job
+    summary: 'Guess: four workers, one dead node and four free ones.'
   - name: placeholders
     title: Priority and placeholders
     summary: Pods that keep room ready, and how preemption removes them.

@@ -39,8 +39,17 @@ impl<'a> LintContext<'a> {
     pub fn new(cluster: &'a Cluster, id: WorkloadId) -> Option<Self> {
         let live = &cluster.workloads[id];
         let rank = |pod: &PodId| {
-            let pod = &cluster.pods[*pod];
-            (pod.status.awaits_node(), pod.facts.revision == live.current, pod.status.attempts > 0)
+            let (class, pod) = (cluster.class_of(*pod), &cluster.pods[*pod]);
+            // Of a workload with roles, the one that its constraints are about.
+            let spread = if live.spec.kind.has_groups() { &class.spec.spread[..] } else { &[] };
+            let mut selectors = spread.iter().filter_map(|own| own.selector.as_ref());
+            let role = (selectors.any(|own| own.matches(&class.labels)), !spread.is_empty());
+            (
+                pod.status.awaits_node(),
+                role,
+                pod.facts.revision == live.current,
+                pod.status.attempts > 0,
+            )
         };
         let pods: Vec<_> = cluster.active(&live.pods).collect();
         Some(Self::about(cluster, pods.into_iter().rev().max_by_key(rank)?))
@@ -58,7 +67,7 @@ impl<'a> LintContext<'a> {
         let (plan, explanation) = Scheduler::explain_once(cluster, cluster.pods[pod].status.class);
         let (pending, placed) =
             cluster.active(&live.pods).partition(|pod| cluster.pods[*pod].status.awaits_node());
-        let lines = match live.spec.kind.is_bare() {
+        let lines = match live.spec.kind.is_bare() || live.spec.kind.has_groups() {
             true => &cluster.pods[pod].facts.lines,
             false => &live.spec.template.lines,
         };

@@ -6,6 +6,7 @@ pub mod diff;
 mod disruption_checks;
 mod finding;
 mod fixes;
+mod groups;
 mod lints;
 pub mod resilience;
 mod review;

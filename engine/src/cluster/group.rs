@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cluster, PodId, WorkloadId};
-use crate::model::{GroupKey, Role, Text};
+use crate::model::{GroupKey, HEAD, Kind, Role, Text};
 
 /// Pods that are of use only together, such as a leader and its workers.
 #[derive(Clone, Debug)]
@@ -16,6 +16,12 @@ pub struct LiveGroup {
     pub is_wanted: bool,
     /// Those that exist, oldest first.
     pub pods: Vec<PodId>,
+}
+
+pub struct GroupReadiness {
+    pub ready: Vec<LiveGroup>,
+    /// The pods that are Ready in the other groups, where they are of no use.
+    pub idle: Vec<PodId>,
 }
 
 impl LiveGroup {
@@ -81,8 +87,33 @@ impl Cluster {
     /// Without the pods that stand alone, such as Ray's head. Empty if no group has two pods.
     pub fn whole_groups(&self, id: WorkloadId) -> Vec<LiveGroup> {
         let workload = &self.workloads[id].spec;
+        if !workload.kind.has_groups() {
+            return Vec::new();
+        }
         let mut groups = self.groups(id);
         groups.retain(|group| workload.role(&group.key.role).is_none_or(|own| own.size.is_some()));
         if groups.iter().any(|group| group.size > 1) { groups } else { Vec::new() }
+    }
+
+    /// `None` for a workload without whole groups. A job works once its `minAvailable` is Ready, and
+    /// Ray's workers only while their head is.
+    pub fn group_readiness(&self, id: WorkloadId) -> Option<GroupReadiness> {
+        let groups = Some(self.whole_groups(id)).filter(|groups| !groups.is_empty())?;
+        let live = &self.workloads[id];
+        let is_ready = |pod: &PodId| self.pods[*pod].status.is_ready();
+        let has_head = live.spec.kind != Kind::RayCluster
+            || self.active(&live.pods).filter(is_ready).any(|pod| self.role_name(pod) == HEAD);
+        let needed =
+            |group: &LiveGroup| live.spec.groups.min_available.unwrap_or(group.size).max(1);
+        let (ready, broken): (Vec<_>, Vec<_>) =
+            groups.into_iter().partition(|own| has_head && own.ready_pods(self) >= needed(own));
+        let idle = broken.iter().flat_map(|own| self.active(&own.pods).filter(is_ready)).collect();
+        Some(GroupReadiness { ready, idle })
+    }
+
+    /// Ready pods, without those whose group is not Ready.
+    pub fn serving_pods(&self, id: WorkloadId) -> u32 {
+        let idle = self.group_readiness(id).map_or(0, |groups| groups.idle.len() as u32);
+        self.workloads[id].counts.ready - idle
     }
 }

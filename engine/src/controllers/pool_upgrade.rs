@@ -143,7 +143,7 @@ impl Upgrade {
 
     fn note_readiness(&mut self, cluster: &Cluster, workload: WorkloadId) {
         if let Some(readiness) = self.readiness.get_mut(&workload) {
-            readiness.fewest = readiness.fewest.min(cluster.workloads[workload].counts.ready);
+            readiness.fewest = readiness.fewest.min(cluster.serving_pods(workload));
         }
     }
 

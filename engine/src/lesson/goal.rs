@@ -22,6 +22,10 @@ impl Goal<'_> {
         format!("{} {what}", self.count("pod is", "pods are"))
     }
 
+    pub fn groups_running(&self) -> String {
+        format!("{} running whole", self.count("group is", "groups are"))
+    }
+
     pub fn spread(&self, order: &str) -> String {
         let mut counts = self.wanted.split('-');
         let first = counts.next().unwrap_or_default();

@@ -34,7 +34,7 @@ const fn message(
     Measure { name, take, say, is_message: true }
 }
 
-pub static MEASURES: [Measure; 14] = [
+pub static MEASURES: [Measure; 15] = [
     value("pods per ", |scope| joined(&scope.fullest_first()), |goal| goal.spread("fullest first")),
     value("pods across ", |scope| joined(&scope.per_domain()), |goal| goal.spread("in that order")),
     value(
@@ -61,9 +61,10 @@ pub static MEASURES: [Measure; 14] = [
     ),
     value(
         "running",
-        |scope| scope.sum(|counts| counts.ready).to_string(),
+        |scope| scope.pods.running(scope.cluster).to_string(),
         |goal| goal.pods_are("running"),
     ),
+    value("groups running", |scope| scope.ready_groups().to_string(), |goal| goal.groups_running()),
     value(
         "pending",
         |scope| scope.sum(|counts| counts.unplaced).to_string(),
@@ -136,6 +137,19 @@ impl PodChoice {
             && self.selector.matches(&class.labels)
     }
 
+    /// Those that are Ready, without those whose group is not.
+    fn running(&self, cluster: &Cluster) -> u32 {
+        let chosen = cluster.classes.iter().filter(|(_, live)| self.includes(&live.class));
+        let ready: u32 = chosen.map(|(_, live)| live.counts.ready).sum();
+        ready - self.idle(cluster, cluster.workloads.iter().map(|(id, _)| id))
+    }
+
+    /// Those of these workloads that are Ready in a group that is not.
+    pub fn idle(&self, cluster: &Cluster, workloads: impl Iterator<Item = WorkloadId>) -> u32 {
+        let idle = workloads.filter_map(|id| cluster.group_readiness(id)).flat_map(|own| own.idle);
+        idle.filter(|pod| self.includes(cluster.class_of(*pod))).count() as u32
+    }
+
     /// The first workload that has, had or would make a pod that the selector asks for.
     pub fn first_workload(&self, cluster: &Cluster) -> Option<WorkloadId> {
         if self.selector.is_empty() {
@@ -181,6 +195,16 @@ impl Scope<'_> {
 
     fn sum(&self, count: fn(Counts) -> u32) -> u32 {
         self.classes().map(|live| count(live.counts)).sum()
+    }
+
+    /// Those that have one of the pods.
+    fn ready_groups(&self) -> usize {
+        let (cluster, workloads) = (self.cluster, self.cluster.workloads.iter());
+        let ready =
+            workloads.filter_map(|(id, _)| cluster.group_readiness(id)).flat_map(|own| own.ready);
+        ready
+            .filter(|own| own.pods.iter().any(|pod| self.pods.includes(cluster.class_of(*pod))))
+            .count()
     }
 
     fn stuck_commands(&self) -> usize {
@@ -237,9 +261,7 @@ impl Scope<'_> {
         let mut replay = Replay::default();
         let running_after = |events| {
             replay.seek(self.run, events);
-            let classes = replay.cluster.classes.iter().map(|(_, live)| live);
-            let chosen = classes.filter(|live| self.pods.includes(&live.class));
-            chosen.map(|live| live.counts.ready).sum()
+            self.pods.running(&replay.cluster)
         };
         let first = self.run.events_through(self.run.placement_steps).min(last);
         (first..=last).map(running_after).min().unwrap_or(0)

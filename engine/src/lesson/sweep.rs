@@ -1,11 +1,12 @@
 //! Loses or drains each domain of a key in turn, and keeps each expectation's worst result.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::expectation::Expectation;
 use super::measure::{Moment, PodChoice, label_key};
 use crate::advice::resilience::outage::{self, FailureDomain};
-use crate::cluster::{Cluster, PodClassId};
+use crate::cluster::{Cluster, PodClassId, WorkloadId};
 use crate::simulation::{Fork, Run};
 
 /// The ending `after losing any KEY` or `after draining any KEY`.
@@ -54,6 +55,8 @@ pub struct Watch {
     pub worst: Option<WorstDomain>,
     /// Those of its pods, in the run and then in the fork.
     classes: Vec<PodClassId>,
+    /// The workloads among them whose pods work in groups.
+    grouped: BTreeSet<WorkloadId>,
     fewest_running: u32,
 }
 
@@ -70,6 +73,10 @@ impl Sweep {
         let cluster = run.cluster();
         let watch = |expectation: Expectation| Watch {
             classes: classes_from(0, cluster, &expectation.pods).collect(),
+            grouped: classes_from(0, cluster, &expectation.pods)
+                .map(|class| cluster.classes[class].class.workload)
+                .filter(|id| cluster.workloads[*id].spec.kind.has_groups())
+                .collect(),
             expectation,
             worst: None,
             fewest_running: 0,
@@ -124,7 +131,8 @@ impl Sweep {
 
 impl Watch {
     fn running(&self, cluster: &Cluster) -> u32 {
-        self.classes.iter().map(|class| cluster.classes[*class].counts.ready).sum()
+        let ready: u32 = self.classes.iter().map(|id| cluster.classes[*id].counts.ready).sum();
+        ready.saturating_sub(self.expectation.pods.idle(cluster, self.grouped.iter().copied()))
     }
 
     fn judge(&mut self, run: &Run, Playing { fork, name, command, .. }: &Playing) {

@@ -17,6 +17,8 @@ pub mod lws {
     pub const GROUP_INDEX: &str = "leaderworkerset.sigs.k8s.io/group-index";
     pub const WORKER_INDEX: &str = "leaderworkerset.sigs.k8s.io/worker-index";
     pub const GROUP_KEY: &str = "leaderworkerset.sigs.k8s.io/group-key";
+    /// An annotation of the set.
+    pub const EXCLUSIVE_TOPOLOGY: &str = "leaderworkerset.sigs.k8s.io/exclusive-topology";
     pub const REVISION: &str = "leaderworkerset.sigs.k8s.io/template-revision-hash";
     pub const LABELS: super::GroupLabels = super::GroupLabels {
         workload: NAME,

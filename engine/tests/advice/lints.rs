@@ -38,6 +38,18 @@ fn table() -> Vec<(&'static str, Severity, &'static str, String, String)> {
         |rule: String, max_skew: u32| rule.replace("maxSkew: 1", &format!("maxSkew: {max_skew}"));
     let one_at_a_time = || budget("web", "maxUnavailable: 1");
     let rule = "maxSkew";
+    let servers = |annotations: &str| {
+        let near =
+            format!("{{matchExpressions: [{{key: {ZONE}, operator: In, values: [zone-a]}}]}}");
+        format!(
+            "{}---\n{{apiVersion: leaderworkerset.x-k8s.io/v1, kind: LeaderWorkerSet, \
+             metadata: {{name: llm, annotations: {{{annotations}}}}}, spec: {{replicas: 2, \
+             leaderWorkerTemplate: {{size: 2, workerTemplate: {{spec: {{affinity: {{nodeAffinity: \
+             {{preferredDuringSchedulingIgnoredDuringExecution: [{{weight: 100, preference: {near}}}]}}}}, \
+             containers: [{{name: main, image: main}}]}}}}}}}}}}\n",
+            nodes("a1 a2 a3 a4 b1 b2")
+        )
+    };
     let disk = |replicas, mode: &str| {
         let mount = "volumes: [{name: v, persistentVolumeClaim: {claimName: data}}],";
         format!(
@@ -211,6 +223,13 @@ fn table() -> Vec<(&'static str, Severity, &'static str, String, String)> {
             rule,
             three() + &web(4, &[hard(HOST, "")]),
             three() + &web(3, &[hard(HOST, "")]),
+        ),
+        (
+            "groups-share-a-zone",
+            Warning,
+            "workerTemplate",
+            servers(""),
+            servers(&format!("leaderworkerset.sigs.k8s.io/exclusive-topology: {ZONE}")),
         ),
         (
             "quorum-at-risk",

@@ -6,6 +6,7 @@ mod diagnosis;
 mod edits;
 mod endings;
 mod expectations;
+mod groups;
 mod karpenter;
 mod limits;
 mod lints;

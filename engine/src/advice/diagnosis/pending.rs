@@ -54,6 +54,9 @@ pub fn cause(context: &LintContext) -> Finding {
         let reason = format!("No node is tried until something removes {gates}.");
         return Finding::warning(Code::SchedulingGate, "a scheduling gate blocks it", reason);
     }
+    if let Some(finding) = crate::advice::groups::pending_cause(context) {
+        return finding;
+    }
     let is_usable = |node: &NodeId| context.objections(*node).next().is_none();
     let usable: Vec<_> = context.open.iter().copied().filter(is_usable).collect();
     let is_untried =

@@ -35,6 +35,8 @@ pub struct FieldChange {
 /// Where the path of a field starts.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum FieldBase {
+    /// The workload's whole manifest.
+    Object,
     /// The map that holds the pod template.
     WorkloadSpec,
     PodSpec,
@@ -90,6 +92,11 @@ pub fn of_spec(path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
 /// `path` starts beside the pod template.
 pub fn of_workload(path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
     field(FieldBase::WorkloadSpec, path, value)
+}
+
+/// `path` starts at the top of the workload's manifest.
+pub fn of_object(path: &[&str], value: Option<Tree>) -> Option<FieldChange> {
+    field(FieldBase::Object, path, value)
 }
 
 pub fn changing_fields(

@@ -99,7 +99,7 @@ impl Effects {
     fn compare_losses(&mut self, was: &Figures, is: &Figures) {
         for (key, new) in is.fullest.iter().rev().filter(|_| is.running >= was.running) {
             let Some((_, old)) = was.fullest.iter().find(|(own, _)| own == key) else { continue };
-            let (level, pods) = (level_name(key), words::count(new, "pod"));
+            let (level, pods) = (level_name(key), words::count(new, is.unit));
             let text = format!("A {level} loss now takes {pods}, not {old}");
             if new < old {
                 self.gain(Topic::Domains(key.clone()), text);

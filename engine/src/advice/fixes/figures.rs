@@ -20,8 +20,10 @@ pub struct Figures {
     pub(super) is_drain_stuck: bool,
     /// Its current revision is not its newest.
     pub(super) is_rolled_back: bool,
-    /// For each key, the most pods in one domain.
+    /// For each key, the most of `unit` that the loss of one domain takes.
     pub(super) fullest: Vec<(Text, usize)>,
+    /// "pod" or "group".
+    pub(super) unit: &'static str,
     pub(super) constraints: Vec<ConstraintFigures>,
     pub checks: Vec<DisruptionCheck>,
     pub(super) growth: Option<Growth>,
@@ -52,8 +54,10 @@ impl Figures {
             is_at_work: context.is_counted(constraint) && constraint.domains.len() > 1,
             lacks_domains: constraint.lacks_domains(),
         });
+        let has_groups = context.has_groups();
         let fullest = outage::levels_of(context.class()).into_iter().filter_map(|key| {
-            let (_, pods) = context.fullest(&key)?;
+            let (_, pods) =
+                if has_groups { context.most_groups(&key) } else { context.fullest(&key) }?;
             Some((key, pods))
         });
         let can_start = |pod: &&PodId| cluster.multi_attach(**pod).is_none();
@@ -66,6 +70,7 @@ impl Figures {
             is_drain_stuck: stuck_drain::diagnose(run, context).is_some(),
             is_rolled_back: live.current != live.revisions.last().copied(),
             fullest: fullest.collect(),
+            unit: if has_groups { "group" } else { "pod" },
             constraints: constraints.collect(),
             checks,
             growth,

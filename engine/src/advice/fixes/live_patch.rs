@@ -12,7 +12,11 @@ pub fn commands(cluster: &Cluster, id: WorkloadId, fields: &[FieldChange]) -> Ve
     let live = &cluster.workloads[id];
     let (workload, is_given) =
         (&live.spec, |pod: &PodId| cluster.pods[*pod].facts.origin == PodOrigin::Input);
+    // The other bases assume one template, at its usual path.
+    let has_paths =
+        !workload.kind.has_groups() || fields.iter().all(|own| own.base == FieldBase::Object);
     let is_own_object = !workload.kind.is_bare()
+        && has_paths
         && workload.provenance == Provenance::Manifest
         && workload.revision_key != keys::ROLLOUT_HASH;
     if !is_own_object || !workload.written.is_stored && !live.pods.iter().any(is_given) {
@@ -56,6 +60,7 @@ pub fn edit_rolls_out(cluster: &Cluster, id: WorkloadId) -> bool {
 fn operation(workload: &Workload, manifest: &Value, field: &FieldChange) -> Option<Value> {
     let template = kubectl::template_path(workload.kind);
     let mut path = match field.base {
+        FieldBase::Object => String::new(),
         FieldBase::WorkloadSpec => template.strip_suffix("/template")?.to_owned(),
         FieldBase::PodSpec => format!("{template}/spec"),
         FieldBase::Constraint(position) => {

@@ -3,6 +3,7 @@
 pub mod candidates;
 mod effects;
 mod figures;
+pub mod leaders;
 mod live_patch;
 pub mod new_node;
 mod patch;

@@ -1,6 +1,7 @@
 //! Changes to whole lines of one of a scenario's texts.
 
 use super::candidates::{FieldBase, FieldChange};
+use crate::advice::context::LintContext;
 use crate::advice::diff::{DiffLine, Hunk, changed_middle, diff_of_hunks};
 use crate::cluster::{PodOrigin, WorkloadId};
 use crate::kubectl::{first_line, with_manifests};
@@ -84,6 +85,9 @@ impl TextEdit {
 fn sites(run: &Run, workload: WorkloadId) -> Vec<&SpecLines> {
     let cluster = run.cluster();
     let live = &cluster.workloads[workload];
+    if live.spec.kind.has_groups() {
+        return Vec::from_iter(LintContext::new(cluster, workload).map(|context| context.lines));
+    }
     if !live.spec.kind.is_bare() {
         return vec![&live.spec.template.lines];
     }
@@ -112,6 +116,9 @@ fn field_splices(
                         site.constraints.get(position).and_then(|span| {
                             find(&piece.tree, &|map| is_constraint_at(map, *span).then_some(map))
                         })
+                    }
+                    FieldBase::Object => {
+                        find(&piece.tree, &|map| spec_within(map, site)).and(Some(&piece.tree))
                     }
                     FieldBase::PodSpec => find(&piece.tree, &|map| spec_within(map, site)),
                     FieldBase::WorkloadSpec => find(&piece.tree, &|map| {

@@ -8,7 +8,11 @@ use crate::model::Code;
 
 pub fn check(context: &LintContext, _: &DisruptionChecks) -> Option<Finding> {
     let size = context.placed.len();
-    if size < 2 || size < context.size() || !context.workload.kind.can_scale() {
+    if size < 2
+        || size < context.size()
+        || !context.workload.kind.can_scale()
+        || context.has_groups()
+    {
         return None;
     }
     let (key, lost, others) = outage::levels_of(context.class()).into_iter().find_map(|key| {

@@ -6,6 +6,7 @@ mod blocks_rollout;
 mod budget_never_allows;
 mod budgets_overlap;
 mod empty_selector;
+mod groups_share_a_zone;
 mod immediate_binding;
 mod incomplete_check;
 mod max_skew_too_large;
@@ -65,6 +66,7 @@ const OF_WORKLOADS: &[(WorkloadLint, bool)] = &[
     (multi_attach::check, false),
     (quorum_at_risk::check, false),
     (all_in_one_domain::check, false),
+    (groups_share_a_zone::check, false),
     (blocks_rollout::check, true),
     (no_match_label_keys::check, true),
     (blocks_drain::check, false),

@@ -6,6 +6,12 @@ use crate::model::Code;
 
 pub fn check(context: &LintContext, constraint: &SpreadConstraint) -> Option<Finding> {
     let selector = constraint.spec.selector.as_ref().filter(|_| !context.is_counted(constraint))?;
+    // A constraint that leaders and workers share may be meant to count only one role.
+    if context.workload.kind.has_groups()
+        && !context.counted_by(constraint, Relation::Own).is_empty()
+    {
+        return None;
+    }
     let others = context.counted_by(constraint, Relation::Foreign);
     let instead = match others.first() {
         Some(other) => {

@@ -26,25 +26,27 @@ pub struct Capacity {
 
 impl Capacity {
     pub fn new(context: &LintContext) -> Self {
-        let (name, kind) = (context.name(), context.workload.kind);
+        let (name, kind, fitting) =
+            (context.name(), context.workload.kind, placed_replicas(context));
         let found = match () {
             _ if !context.pending.is_empty() => Some(full(context, None)),
             _ if !kind.can_scale() => Some(ResilienceSection::new(
                 format!("{name} has no replicas to raise"),
-                "Capacity is found by scaling a Deployment, a ReplicaSet or a StatefulSet.",
+                "Capacity is found by scaling a Deployment, a ReplicaSet, a StatefulSet or a LeaderWorkerSet.",
             )),
             _ => None,
         };
-        Self { workload: context.id, fitting: context.placed.len(), trying: None, spent: 0, found }
+        Self { workload: context.id, fitting, trying: None, spent: 0, found }
     }
 
     fn begin(&mut self, run: &Run) {
         let cluster = run.cluster();
         let live = &cluster.workloads[self.workload];
         let replicas = 2 * self.fitting.max(live.spec.replicas as usize).max(4);
-        let cost = (3 * replicas).saturating_mul(Fork::cost_of_tick(cluster));
+        let pods = replicas.saturating_mul(live.spec.pods_per_replica() as usize);
+        let cost = pods.saturating_mul(3).saturating_mul(Fork::cost_of_tick(cluster));
         if self.spent.saturating_add(cost) > MOST_WORK
-            || cluster.pods.len() + replicas > limits::PODS
+            || cluster.pods.len().saturating_add(pods) > limits::PODS
         {
             return self.give_up(run, "More are too many to simulate here.");
         }
@@ -56,11 +58,20 @@ impl Capacity {
     fn conclude(&mut self, run: &Run, fork: &Fork) {
         match LintContext::new(fork.cluster(), self.workload) {
             Some(context) if !context.pending.is_empty() => {
-                let one_more = scale(&context.workload.target(), context.placed.len() + 1);
-                self.found = Some(full(&context, Some(one_more)));
+                let placed = placed_replicas(&context);
+                let mut section =
+                    full(&context, Some(scale(&context.workload.target(), placed + 1)));
+                if context.has_groups() {
+                    let now = run.cluster().workloads[self.workload].spec.replicas as usize;
+                    section.headline += &match placed.saturating_sub(now) {
+                        0 => ", and no more".into(),
+                        more => format!(", {more} more than now"),
+                    };
+                }
+                self.found = Some(section);
             }
-            Some(context) if context.placed.len() > self.fitting => {
-                self.fitting = context.placed.len();
+            Some(context) if placed_replicas(&context) > self.fitting => {
+                self.fitting = placed_replicas(&context);
                 let launched = |cluster: &Cluster| cluster.fleet.launched.len();
                 if launched(fork.cluster()) - launched(run.cluster()) >= MOST_LAUNCHES {
                     let why = "The autoscaler launched nodes for all of them, and met no limit. More were not tried.";
@@ -82,13 +93,19 @@ impl Capacity {
     }
 
     fn give_up(&mut self, run: &Run, why: &str) {
-        let name = &run.cluster().workloads[self.workload].spec.name;
-        let replicas = words::count(self.fitting, "replica");
+        let workload = &run.cluster().workloads[self.workload].spec;
+        let unit = if workload.pods_per_replica() > 1 { "group" } else { "replica" };
+        let (name, replicas) = (&workload.name, words::count(self.fitting, unit));
         self.found = Some(ResilienceSection::new(
             format!("There is room for at least {replicas} of {name}"),
             why,
         ));
     }
+}
+
+/// Whole groups, where the pods work in groups.
+fn placed_replicas(context: &LintContext) -> usize {
+    if context.has_groups() { context.placed_groups().len() } else { context.placed.len() }
 }
 
 fn scale(target: &str, replicas: usize) -> String {
@@ -97,9 +114,10 @@ fn scale(target: &str, replicas: usize) -> String {
 
 /// `context` has a Pending pod.
 fn full(context: &LintContext, one_more: Option<String>) -> ResilienceSection {
-    let (cause, placed) = (pending_cause(context), context.placed.len());
+    let (cause, placed) = (pending_cause(context), placed_replicas(context));
+    let unit = if context.has_groups() { "group" } else { "replica" };
     let headline =
-        format!("There is room for {} of {}", words::count(placed, "replica"), context.name());
+        format!("There is room for {} of {}", words::count(placed, unit), context.name());
     ResilienceSection {
         offer: one_more
             .map(|line| (format!("Scale to {}", placed + 1), ScenarioChange::Command(line))),

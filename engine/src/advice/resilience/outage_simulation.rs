@@ -1,7 +1,9 @@
 //! Plays one loss or drain, and watches how many pods stay Ready.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::outage::{FailureDomain, is_missed};
-use super::survival::{SurvivalRow, SurvivalState, WorkloadSurvival};
+use super::survival::{GroupSurvival, SurvivalRow, SurvivalState, WorkloadSurvival};
 use crate::cluster::{Cluster, Event, PodId, Table, WorkloadId};
 use crate::model::{Budget, words};
 use crate::simulation::{Fork, Run};
@@ -15,6 +17,8 @@ pub struct OutageSimulation {
     /// `None` for a workload that is not counted.
     watched: Table<WorkloadId, Option<Readiness>>,
     total: Readiness,
+    /// The Ready groups of the counted workloads that have any.
+    groups: BTreeMap<WorkloadId, Readiness>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,36 +38,50 @@ impl Readiness {
     }
 }
 
+fn ready_groups(cluster: &Cluster, id: WorkloadId) -> Option<u32> {
+    cluster.group_readiness(id).map(|groups| groups.ready.len() as u32)
+}
+
 impl OutageSimulation {
     /// Counts the pods of `only`, or else of every workload that is not tied to nodes.
     pub fn new(run: &Run, domain: FailureDomain, is_drain: bool, only: Option<WorkloadId>) -> Self {
         let (cluster, mut fork) = (run.cluster(), Fork::of(run));
         let command = if is_drain { domain.drain_command(cluster) } else { domain.loss_command() };
         let (mut watched, mut ready) = (Table::default(), 0);
+        let mut groups = BTreeMap::new();
         for (id, live) in cluster.workloads.iter() {
             let counts = match only {
                 Some(only) => id == only,
                 None => is_missed(cluster, live),
             };
-            ready += if counts { live.counts.ready } else { 0 };
-            watched.push(counts.then(|| Readiness::of(live.counts.ready)));
+            let pods = counts.then(|| cluster.serving_pods(id));
+            ready += pods.unwrap_or(0);
+            watched.push(pods.map(Readiness::of));
+            groups.extend(pods.and(ready_groups(cluster, id)).map(|own| (id, Readiness::of(own))));
         }
         fork.begin(&command);
-        Self { fork, domain, is_drain, command, only, watched, total: Readiness::of(ready) }
+        Self { fork, domain, is_drain, command, only, watched, groups, total: Readiness::of(ready) }
     }
 
     /// Returns false once the cluster is quiet.
     pub fn tick(&mut self) -> bool {
         let seen = self.fork.events().len();
         let is_busy = self.fork.tick();
-        let fork = &self.fork;
-        for event in &fork.events()[seen..] {
+        let (cluster, mut seen_workloads) = (self.fork.cluster(), BTreeSet::new());
+        for event in &self.fork.events()[seen..] {
             let Event::PodChanged(pod, _) = event else { continue };
-            let workload = fork.cluster().pods[*pod].facts.workload;
+            let workload = cluster.pods[*pod].facts.workload;
+            let groups = self.groups.get_mut(&workload);
+            if groups.is_some() && !seen_workloads.insert(workload) {
+                continue;
+            }
             if let Some(readiness) = &mut self.watched[workload] {
-                let now = fork.cluster().workloads[workload].counts.ready;
+                let now = cluster.serving_pods(workload);
                 self.total.change_to(self.total.now + now - readiness.now);
                 readiness.change_to(now);
+            }
+            if let Some(groups) = groups {
+                groups.change_to(ready_groups(cluster, workload).unwrap_or(0));
             }
         }
         is_busy
@@ -90,12 +108,26 @@ impl OutageSimulation {
             row.pending += live.counts.unplaced;
             if fewest < before {
                 let (name, pending) = (name.into(), live.counts.unplaced);
+                let groups = self.groups.get(&id).map(|own| GroupSurvival {
+                    before: own.before,
+                    at_once: own.fewest,
+                    after: own.now,
+                });
                 let (id, at_once, after) = (id.0, fewest, now);
-                row.workloads.push(WorkloadSurvival { id, name, before, at_once, after, pending });
+                row.workloads.push(WorkloadSurvival {
+                    id,
+                    name,
+                    before,
+                    at_once,
+                    after,
+                    pending,
+                    groups,
+                });
             }
             down.extend((fewest == 0 && before > 0).then_some(name));
             let is_stranded = live.spec.kind.is_bare()
-                || live.spec.kind.has_ordinals() && live.counts.terminating > 0;
+                || (live.spec.kind.has_ordinals() || live.spec.kind.has_groups())
+                    && live.counts.terminating > 0;
             unreplaced.extend((now < before && is_stranded).then_some(name));
             if 2 * before > live.spec.replicas && start.has_quorum(id) {
                 let holds = 2 * fewest > live.spec.replicas;

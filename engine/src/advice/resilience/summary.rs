@@ -60,8 +60,8 @@ fn distinct_name(cluster: &Cluster, id: WorkloadId) -> String {
 }
 
 fn ready_and_pending(cluster: &Cluster, workloads: &[WorkloadId]) -> [u32; 2] {
-    let counts = workloads.iter().map(|id| cluster.workloads[*id].counts);
-    [counts.clone().map(|counts| counts.ready).sum(), counts.map(|counts| counts.unplaced).sum()]
+    let pending = workloads.iter().map(|id| cluster.workloads[*id].counts.unplaced);
+    [workloads.iter().map(|id| cluster.serving_pods(*id)).sum(), pending.sum()]
 }
 
 fn pod_counts(cluster: &Cluster, workloads: &[WorkloadId], whose: &str) -> Vec<(String, String)> {

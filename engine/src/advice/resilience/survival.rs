@@ -26,7 +26,7 @@ pub struct SurvivalTable {
     pub is_of_several: bool,
 }
 
-/// The counts are of Ready pods, without those of DaemonSets.
+/// The counts are of Ready pods, without those of DaemonSets or of groups that are not whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SurvivalRow {
     pub is_drain: bool,
@@ -62,6 +62,16 @@ pub struct WorkloadSurvival {
     pub at_once: u32,
     pub after: u32,
     pub pending: u32,
+    /// Present if its pods work in groups.
+    pub groups: Option<GroupSurvival>,
+}
+
+/// Counts of Ready groups.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupSurvival {
+    pub before: u32,
+    pub at_once: u32,
+    pub after: u32,
 }
 
 impl WorkloadSurvival {
@@ -146,8 +156,12 @@ impl Analysis for Survival {
                 let hardest = row.workloads.first().filter(|_| *is_of_several);
                 let (left, before) =
                     hardest.map_or((row.at_once, row.before), |own| (own.at_once, own.before));
+                let (left, before, unit) = match row.workloads.first().and_then(|own| own.groups) {
+                    Some(groups) => (groups.at_once, groups.before, "Ready group"),
+                    None => (left, before, "Ready pod"),
+                };
                 let (pods, verb) =
-                    (words::count(before, "Ready pod"), words::agree(left as usize, "is", "are"));
+                    (words::count(before, unit), words::agree(left as usize, "is", "are"));
                 let about = hardest.map(|own| WorkloadId(own.id)).or(self.only);
                 (format!("At worst {left} of {pods} {verb} left"), about)
             }
@@ -209,6 +223,17 @@ impl SurvivalRow {
     /// At once, after and Pending. In a table of several workloads, the name of the one that is hit
     /// hardest comes first, and the counts are its own.
     pub fn counts(&self, is_of_several: bool) -> Vec<Cell> {
+        let mut cells = self.pod_counts(is_of_several);
+        if let Some(groups) = self.workloads.first().and_then(|own| own.groups) {
+            let counts = cells.iter_mut().skip(is_of_several.into());
+            for (cell, count) in counts.zip([groups.at_once, groups.after]) {
+                cell.text += &format!(" ({})", words::count(count, "group"));
+            }
+        }
+        cells
+    }
+
+    fn pod_counts(&self, is_of_several: bool) -> Vec<Cell> {
         match self.workloads.first() {
             _ if !is_of_several => vec![
                 Cell::new(self.at_once, self.workloads_down > 0),

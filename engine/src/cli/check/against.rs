@@ -73,7 +73,8 @@ pub fn keep_changes((run, report): (&Run, &mut CheckReport), (old_run, old): (&R
 
 fn figures(run: &Run, survival: &SurvivalTable) -> Figures {
     let workloads = &run.cluster().workloads;
-    let ready = workloads.iter().map(|(_, live)| (live.spec.target(), live.counts.ready));
+    let ready =
+        workloads.iter().map(|(id, live)| (live.spec.target(), run.cluster().serving_pods(id)));
     let mut figures: Figures =
         ready.map(|(name, pods)| ((name, "Ready pods".into()), pods)).collect();
     for row in &survival.rows {

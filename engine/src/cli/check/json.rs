@@ -83,5 +83,10 @@ fn row(row: &SurvivalRow) -> Value {
 
 fn part_of_row(own: &WorkloadSurvival) -> Value {
     let WorkloadSurvival { name, before, at_once, after, pending, .. } = own;
-    json!({"name": name, "before": before, "atOnce": at_once, "after": after, "pending": pending})
+    let mut part = json!({"name": name, "before": before, "atOnce": at_once, "after": after, "pending": pending});
+    if let Some(groups) = own.groups {
+        part["groups"] =
+            json!({"before": groups.before, "atOnce": groups.at_once, "after": groups.after});
+    }
+    part
 }

@@ -1,10 +1,9 @@
-use super::{At, ReadRole, assemble, metadata, warn_of, workload};
+use super::{At, ReadRole, assemble, warn_of, workload};
+use crate::model::group_keys::lws;
 use crate::model::{
     IntOrPercent, Kind, KindSpec, LEADER, LeaderWorkerSpec, LossPolicy, Role, Strategy, WORKER,
     Workload,
 };
-
-const EXCLUSIVE_TOPOLOGY: &str = "leaderworkerset.sigs.k8s.io/exclusive-topology";
 
 pub fn leader_worker_set(object: At, spec: At) -> Workload {
     let templates = spec.get("leaderWorkerTemplate");
@@ -34,8 +33,9 @@ fn roles(object: At, templates: At, replicas: u32) -> [ReadRole; 2] {
         templates.get("size").invalid(0, "size must be equal or greater than 1");
     }
     let shared = Role {
-        exclusive_topology: Some(metadata::annotation(object, EXCLUSIVE_TOPOLOGY).into())
-            .filter(|key: &crate::model::Text| !key.is_empty()),
+        exclusive_topology: object
+            .dig(&["metadata", "annotations", lws::EXCLUSIVE_TOPOLOGY])
+            .non_empty(),
         on_loss: match templates.get("restartPolicy").str() {
             "None" | "Default" => LossPolicy::ReplacePod,
             "RecreateGroupAfterStart" => LossPolicy::RestartStartedGroup,
