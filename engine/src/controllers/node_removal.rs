@@ -40,7 +40,8 @@ impl Controller for NodeRemover {
         match notification {
             Notification::NodeRemovalBegan(node, removal) => self.begin(context, *node, removal),
             Notification::NodeKept(node) => {
-                if self.drains.remove(node).is_some_and(|drain| drain.has_cordoned) {
+                let drain = self.drains.remove(node);
+                if drain.is_some_and(|drain| drain.has_cordoned) {
                     context.change_node(*node, |node| node.set_cordon(false));
                 }
             }

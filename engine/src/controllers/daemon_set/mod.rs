@@ -48,7 +48,7 @@ impl Controller for DaemonSetController {
         let cluster = &context.cluster;
         let limit = if surges { update.max_surge } else { update.max_unavailable };
         let limit = limit.rounded_up(known.wanted.len() as u32).max(1) as usize;
-        let (nodes, misplaced) = known.to_examine(cluster, surges, limit);
+        let (nodes, misplaced) = known.examine(cluster, surges, limit);
         self.nodes.insert(id, known);
         let (replaced, surged) = match surges {
             true => surge(cluster, &nodes, limit),

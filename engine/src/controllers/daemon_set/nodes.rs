@@ -107,9 +107,9 @@ impl DaemonNodes {
         }
     }
 
-    /// The nodes that are not at rest and the next `limit` to update, in name order. Beside them,
+    /// Returns the nodes that are not at rest and the next `limit` to update, in name order. Beside them,
     /// the pods that must go.
-    pub fn to_examine(
+    pub fn examine(
         &mut self,
         cluster: &Cluster,
         surges: bool,

@@ -109,7 +109,7 @@ mod tests {
         let paths =
             [["a", "1"], ["a", "2"], ["b", "3"], ["b", "4"]].map(|path| path.map(Text::from));
         let tree = RoomTree(paths.iter().map(|path| &path[..]).zip([1, 2, 4, 5]).collect());
-        let cases: [(Mode, u64, Option<&[(usize, u64)]>); 7] = [
+        let cases: [(_, _, Option<&[_]>); 7] = [
             (Mode::Required(0), 3, Some(&[(0, 1), (1, 2)])),
             (Mode::Required(0), 7, Some(&[(2, 2), (3, 5)])),
             (Mode::Required(0), 10, None),
