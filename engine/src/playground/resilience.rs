@@ -7,7 +7,7 @@ use super::{Refusal, Request, Session};
 use crate::advice::LintContext;
 use crate::advice::diff::{DiffLine, diff};
 use crate::advice::resilience::Analysis;
-use crate::advice::resilience::capacity::Capacity;
+use crate::advice::resilience::capacity;
 use crate::advice::resilience::odds::Odds;
 use crate::advice::resilience::skew_cost::SkewCost;
 use crate::advice::resilience::summary::summary;
@@ -106,7 +106,7 @@ impl ResilienceHandler {
             }
             Topic::Odds => self.analyses.push(Box::new(Odds::new(run, &context))),
             Topic::Capacity => {
-                self.analyses.push(Box::new(Capacity::new(&context)));
+                self.analyses.push(capacity::of(&context));
                 if let Some(zone_cost) = ZoneCost::new(&context) {
                     self.analyses.push(Box::new(zone_cost));
                 }

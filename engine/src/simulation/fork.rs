@@ -3,10 +3,10 @@
 use super::input::options_of;
 use super::run::PAUSE_MS;
 use super::{CommandContext, Interpreter, Run};
-use crate::cluster::{Cluster, Event};
+use crate::cluster::{Cluster, Event, WorkloadId};
 use crate::controllers::ControlPlane;
 use crate::manifest::{Locator, Options};
-use crate::model::{Diagnostics, Source};
+use crate::model::{Diagnostics, Source, Workload};
 
 /// Ends as the scenario would with the same commands added to it.
 pub struct Fork {
@@ -71,6 +71,14 @@ impl Fork {
             }
             Err(problem) => self.stuck = Some(problem.message),
         }
+    }
+
+    /// As `apply` of a new workload. The cluster must be quiet.
+    pub fn add_workload(&mut self, workload: Workload) -> WorkloadId {
+        self.plane.change(|context| {
+            context.wait(PAUSE_MS);
+            context.add_workload(workload)
+        })
     }
 
     /// Does the next thing. Returns false once the cluster is quiet.

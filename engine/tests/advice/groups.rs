@@ -61,6 +61,22 @@ fn capacity_is_in_groups() {
 }
 
 #[test]
+fn capacity_is_in_whole_jobs_where_nothing_scales() {
+    // Six racks of five nodes. The queued job needs four nodes in one rack, and the gang any eight.
+    for (file, words) in [
+        (
+            "job-for-one-rack",
+            ["room for 5 more jobs like train", "it needs 4 free nodes in one rack"],
+        ),
+        ("volcano-job", ["room for 2 more jobs like train", "The next does not get all its nodes"]),
+    ] {
+        let path = format!("tests/reported/{file}.yaml");
+        let (_, said) = skewlab(&["check", "--cluster", "3x2x5", "--capacity", &path], "");
+        assert!(words.iter().all(|words| said.contains(words)), "{said}");
+    }
+}
+
+#[test]
 fn a_constraint_on_leaders_takes_the_groups_out_of_one_zone() {
     assert!(on_racks(&servers()).warnings().is_empty());
     let mut advised =

@@ -1,6 +1,7 @@
 //! The most replicas that fit, found by scaling up until one does not.
 
 use super::Analysis;
+use super::job_capacity::JobCapacity;
 use super::view::{ResilienceSection, ScenarioChange};
 use crate::advice::context::LintContext;
 use crate::advice::diagnosis::pending_cause;
@@ -14,7 +15,15 @@ const MOST_WORK: usize = 1_500_000_000;
 /// A pool without limits never fills, so the search ends once it has grown by this many nodes.
 const MOST_LAUNCHES: usize = 30;
 
-pub struct Capacity {
+/// How much more of a workload fits: replicas, groups or whole jobs.
+pub fn of(context: &LintContext) -> Box<dyn Analysis> {
+    match JobCapacity::new(context) {
+        Some(jobs) => Box::new(jobs),
+        None => Box::new(Capacity::new(context)),
+    }
+}
+
+struct Capacity {
     workload: WorkloadId,
     /// The largest count that is known to fit.
     fitting: usize,
@@ -25,7 +34,7 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    pub fn new(context: &LintContext) -> Self {
+    fn new(context: &LintContext) -> Self {
         let (name, kind, fitting) =
             (context.name(), context.workload.kind, placed_replicas(context));
         let found = match () {

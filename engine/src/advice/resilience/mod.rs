@@ -2,6 +2,7 @@
 
 pub mod capacity;
 mod ending;
+mod job_capacity;
 pub mod odds;
 pub mod outage;
 pub mod outage_simulation;

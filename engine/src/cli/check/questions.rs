@@ -6,7 +6,7 @@ use super::problem::Problem;
 use super::report::CheckReport;
 use crate::advice::LintContext;
 use crate::advice::resilience::Analysis;
-use crate::advice::resilience::capacity::Capacity;
+use crate::advice::resilience::capacity;
 use crate::advice::resilience::odds::Odds;
 use crate::advice::resilience::view::ResilienceSection;
 use crate::model::{Code, Diagnostic, Provenance, Workload, words};
@@ -52,10 +52,10 @@ impl QuestionArguments {
         }
         for context in contexts.iter().take(MOST_WORKLOADS) {
             if self.odds {
-                report.odds.extend(sections(Odds::new(run, context), run));
+                report.odds.extend(sections(&mut Odds::new(run, context), run));
             }
             if self.capacity {
-                report.capacity.extend(sections(Capacity::new(context), run));
+                report.capacity.extend(sections(&mut *capacity::of(context), run));
             }
         }
         if contexts.len() > MOST_WORKLOADS {
@@ -79,7 +79,7 @@ fn is_named(workload: &Workload, name: &str) -> bool {
     workload.name == name || name.split_once('/') == Some((&workload.namespace, &workload.name))
 }
 
-fn sections(mut analysis: impl Analysis, run: &Run) -> Vec<ResilienceSection> {
+fn sections(analysis: &mut dyn Analysis, run: &Run) -> Vec<ResilienceSection> {
     while !analysis.advance(run, usize::MAX) {}
     analysis.sections(run)
 }
