@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, Controller, queue};
+use super::{ActionKind, Context, Controller, StepDescription, queue};
 use crate::cluster::{Cluster, Event, Gang, GangWait, NodeId, PodClassId, PodId, Status};
 use crate::model::{Namespaced, words};
 use crate::scheduler::PendingCause;
@@ -86,12 +86,28 @@ fn attempt(context: &mut Context, key: &Namespaced) {
         true => context.gangs.waiting.remove(key),
         false => context.gangs.waiting.insert(key.clone()),
     };
-    for (pod, node) in places {
-        queue::record_attempt(context, pod, Some(node));
+    match places[..] {
+        [] => {}
+        [(pod, node)] => queue::record_attempt(context, pod, Some(node)),
+        _ => bind_together(context, key, &places),
     }
     // A retry that fails again makes no step.
     waiting.retain(|pod| context.cluster.pods[*pod].status.attempts == 0);
     waiting.into_iter().for_each(|pod| queue::record_attempt(context, pod, None));
+}
+
+fn bind_together(context: &mut Context, key: &Namespaced, places: &[(PodId, NodeId)]) {
+    places.iter().for_each(|(pod, node)| queue::apply_attempt(context, *pod, Some(*node)));
+    let cluster = &context.cluster;
+    let title = format!("{} pods of {} are placed together", places.len(), key.1);
+    let summary = "Enough of the gang's pods fit, so all that fit are bound at once. kube-scheduler's scores stand in for those of the gang's scheduler.";
+    let rows = places.iter().map(|(pod, node)| {
+        vec![cluster.pod_name(*pod).to_string(), cluster.node_name(*node).to_string()]
+    });
+    let description = StepDescription::new(ActionKind::Admit, title, summary)
+        .about(places.iter().map(|(pod, _)| *pod).collect::<Vec<_>>())
+        .table("Places, in the order in which they were chosen", &["Pod", "Node"], rows);
+    context.record_step(description);
 }
 
 /// Places the pods one by one without going back on a choice, and then undoes that. Returns the

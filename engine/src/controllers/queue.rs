@@ -200,7 +200,14 @@ fn take(context: &mut Context, pod: PodId, action: Action) {
 }
 
 pub(super) fn record_attempt(context: &mut Context, pod: PodId, node: Option<NodeId>) {
-    let (begin, status) = (context.events.len(), context.cluster.pods[pod].status);
+    let begin = context.events.len();
+    apply_attempt(context, pod, node);
+    context.push_step(begin, StepKind::Scheduled { pod, node });
+}
+
+/// The next step must tell of it.
+pub(super) fn apply_attempt(context: &mut Context, pod: PodId, node: Option<NodeId>) {
+    let status = context.cluster.pods[pod].status;
     let decided_at = context.steps.len() as u32 + 1;
     let status = Status { node, decided_at, attempts: status.attempts + 1, ..status };
     context.emit(Event::PodChanged(pod, status.started_at(context.cluster.now)));
@@ -208,7 +215,6 @@ pub(super) fn record_attempt(context: &mut Context, pod: PodId, node: Option<Nod
         context.provision_claims(pod, node);
         context.notify(Notification::PodBound(pod, node));
     }
-    context.push_step(begin, StepKind::Scheduled { pod, node });
 }
 
 fn nominate(context: &mut Context, pod: PodId, node: Option<NodeId>) {

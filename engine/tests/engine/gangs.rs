@@ -129,3 +129,14 @@ fn a_gang_is_never_left_partly_placed() {
     }
     assert!(placed_gangs > 50 && waiting_gangs > 50, "{placed_gangs}, {waiting_gangs}");
 }
+
+#[test]
+fn a_gang_is_placed_in_one_step() {
+    let manifests = include_str!("../../../tests/reported/volcano-job.yaml");
+    let report = skewlab::Simulation::new(manifests).cluster("3x2x5").run();
+    let report: serde_json::Value = serde_json::from_str(&report.json()).unwrap();
+    let steps = report["steps"].as_array().unwrap();
+    let kinds: Vec<_> = steps.iter().map(|step| step["kind"].as_str().unwrap()).collect();
+    assert_eq!(kinds, ["admit"]);
+    assert!(report["pods"].as_array().unwrap().iter().all(|pod| pod["node"].is_string()));
+}
