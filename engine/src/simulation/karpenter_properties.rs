@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::properties::assert_states_are_rebuilt;
 use super::{Replay, Run, Scenario};
 use crate::cluster::{Cluster, NodeStage};
 use crate::controllers::{ActionKind, StepKind};
@@ -162,18 +163,7 @@ fn no_pool_exceeds_its_limit() {
 
 #[test]
 fn the_state_rebuilt_at_any_point_is_the_state_that_the_run_had() {
-    for seed in 0..SEEDS / 3 {
-        let (mut run, mut states) = (crate::kubectl::start_run(scenario(seed)), Vec::new());
-        while !run.advance(0) {
-            states.push((run.events().len(), run.cluster().clone()));
-        }
-        Rng::with_seed(seed).shuffle(&mut states);
-        let mut replay = Replay::default();
-        for (events, state) in states.iter().take(25) {
-            replay.seek(&run, *events);
-            assert!(replay.cluster == *state, "seed {seed}, after {events} events");
-        }
-    }
+    (0..SEEDS / 3).for_each(|seed| assert_states_are_rebuilt(scenario(seed), seed));
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{Fork, Replay, Run, Scenario};
+use super::properties::assert_states_are_rebuilt;
+use super::{Fork, Run, Scenario};
 use crate::cluster::{Cluster, Event};
 use crate::controllers::cluster_autoscaler::Group;
 use crate::model::{Code, keys};
@@ -131,17 +132,7 @@ fn every_run_ends_and_no_group_is_taken_past_its_bounds() {
 
 #[test]
 fn any_state_can_be_rebuilt() {
-    for seed in 0..SEEDS / 2 {
-        let mut states = Vec::new();
-        let run =
-            play(scenario(seed), |run| states.push((run.events().len(), run.cluster().clone())));
-        Rng::with_seed(seed).shuffle(&mut states);
-        let mut replay = Replay::default();
-        for (events, state) in states.iter().take(25) {
-            replay.seek(&run, *events);
-            assert!(replay.cluster == *state, "seed {seed}, after {events} events");
-        }
-    }
+    (0..SEEDS / 2).for_each(|seed| assert_states_are_rebuilt(scenario(seed), seed));
 }
 
 #[test]

@@ -266,20 +266,22 @@ fn at_the_end_no_pending_pod_would_fit_or_preempt() {
     }
 }
 
+pub(super) fn assert_states_are_rebuilt(scenario: Scenario, seed: u64) {
+    let (mut run, mut states) = (crate::kubectl::start_run(scenario), Vec::new());
+    while !run.advance(0) {
+        states.push((run.events().len(), run.cluster().clone()));
+    }
+    Rng::with_seed(seed).shuffle(&mut states);
+    let mut replay = Replay::default();
+    for (events, state) in states.iter().take(25) {
+        replay.seek(&run, *events);
+        assert!(replay.cluster == *state, "seed {seed}, after {events} events");
+    }
+}
+
 #[test]
 fn the_state_rebuilt_at_any_point_is_the_state_that_the_run_had() {
-    for seed in 0..SEEDS {
-        let (mut run, mut states) = (crate::kubectl::start_run(scenario(seed)), Vec::new());
-        while !run.advance(0) {
-            states.push((run.events().len(), run.cluster().clone()));
-        }
-        Rng::with_seed(seed).shuffle(&mut states);
-        let mut replay = Replay::default();
-        for (events, state) in states.iter().take(25) {
-            replay.seek(&run, *events);
-            assert!(replay.cluster == *state, "seed {seed}, after {events} events");
-        }
-    }
+    (0..SEEDS).for_each(|seed| assert_states_are_rebuilt(scenario(seed), seed));
 }
 
 #[test]
