@@ -61,8 +61,8 @@ pub struct Answer {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fleet {
-    /// Every node that an autoscaler has launched.
-    pub launched: BTreeSet<NodeId>,
+    /// Every node that an autoscaler has launched, with the time.
+    pub launched: BTreeMap<NodeId, i64>,
     /// The nodes at `NodeStage::Arriving`, registered or not.
     pub arriving: BTreeSet<NodeId>,
     /// Where each autoscaler could launch nodes.
@@ -122,7 +122,7 @@ impl Cluster {
     pub(super) fn change_fleet(&mut self, event: &FleetEvent) -> Option<ClusterChange> {
         match event {
             FleetEvent::Launched(node) => {
-                self.fleet.launched.insert(self.nodes.next_id());
+                self.fleet.launched.insert(self.nodes.next_id(), self.now);
                 self.nodes.push(LiveNode {
                     node: node.clone(),
                     exists: false,

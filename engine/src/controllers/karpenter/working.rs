@@ -44,14 +44,7 @@ pub fn places(pins: &[Requirement]) -> String {
 /// Adds the planned nodes, what was given up, and the domains of `pods`.
 pub fn of_plan(mut description: StepDescription, plan: &Plan, pods: &[PodId]) -> StepDescription {
     if !plan.claims.is_empty() {
-        let head = &[
-            "Pool",
-            "Pods",
-            "Requests, with DaemonSets",
-            "Held to",
-            "Cheapest that fits",
-            "Price",
-        ];
+        let head = &["Cheapest that fits", "Planned for"];
         description = description.table(
             "New nodes",
             head,
@@ -69,13 +62,13 @@ pub fn of_plan(mut description: StepDescription, plan: &Plan, pods: &[PodId]) ->
 fn claim_row(plan: &Plan, claim: &Claim) -> Vec<String> {
     let (offering, pins) = (plan.choice(claim).offering, plan.pins(claim));
     let requests = claim.load.requested.iter();
+    let requests =
+        words::list(requests.map(|(name, amount)| format!("{} {name}", amount_text(name, amount))));
+    let (pods, pool) = (words::count(claim.pods.len(), "pod"), &claim.template.pool.name);
+    let held = if pins.is_empty() { String::new() } else { format!(", held to {}", places(&pins)) };
     vec![
-        claim.template.pool.name.to_string(),
-        claim.pods.len().to_string(),
-        words::list(requests.map(|(name, amount)| format!("{} {name}", amount_text(name, amount)))),
-        if pins.is_empty() { "anywhere".into() } else { places(&pins) },
-        format!("{} in {}", machine(offering), offering.zone()),
-        offering.price.to_string(),
+        format!("{} in {}, {}", machine(offering), offering.zone(), offering.price),
+        format!("{pods} in the pool {pool}{held}. With DaemonSets: {requests}"),
     ]
 }
 

@@ -356,7 +356,7 @@ fn node_row(at: RunAtStep<'_>, id: NodeId) -> ObjectRow<'_> {
         node.name.to_string(),
         state,
         or_none(describe_node::roles(node)),
-        at.age(-AGE_AT_START_MS),
+        at.age(at.cluster.fleet.launched.get(&id).copied().unwrap_or(-AGE_AT_START_MS)),
         "v1.34.3".into(),
     ];
     cells.extend(["<none>", "<none>", "<unknown>", "<unknown>", "<unknown>"].map(String::from));

@@ -15,7 +15,7 @@ pub fn machine(cluster: &Cluster, id: NodeId) -> Option<MachineView> {
     Some(MachineView {
         kind: format!("{kind}{}", if is_spot(labels) { " spot" } else { "" }),
         price: machine.price,
-        is_launched: cluster.fleet.launched.contains(&id),
+        is_launched: cluster.fleet.launched.contains_key(&id),
         is_leaving: live.stage == NodeStage::Leaving,
         arrival: match live.stage {
             NodeStage::Arriving { launched_at, ready_at } => Some(Arrival {
