@@ -55,6 +55,9 @@ impl SpreadConstraint {
     /// Upstream sizes a constraint by the feasible nodes, not by the cluster.
     fn domains_among(&self, nodes: &NodeBatch) -> usize {
         let topology = &self.domain_counts.topology;
+        if nodes.ids.iter().all(|node| topology.is_alone(*node)) {
+            return nodes.ids.iter().map(|node| (nodes.class_size)(*node)).sum();
+        }
         let mut is_seen = vec![false; topology.names.len()];
         let new_domains = |&node| match topology.is_alone(node) {
             true => (nodes.class_size)(node),
