@@ -256,7 +256,8 @@ fn repeats_a_contest(context: &mut Context, pod: PodId, chosen: &Candidate) -> b
     };
     let rival = &cluster.pods[rival].facts;
     let message = format!(
-        "{} would preempt the pods of {} without end, because their nodeName puts each          replacement back on {}. The run follows one round.",
+        "{} would preempt the pods of {} without end, because their nodeName puts each \
+         replacement back on {}. The run follows one round.",
         cluster.pods_heading(&[pod]),
         cluster.workloads[rival.workload].spec.name,
         cluster.node_name(chosen.node),

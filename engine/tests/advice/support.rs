@@ -112,8 +112,10 @@ pub fn json(command: &str, arguments: &[&str], input: &str) -> Value {
 
 /// The nodes of the live pods whose names start so, sorted, with "Pending" for those without.
 pub fn placement(scenario: &Scenario, prefix: &str) -> Vec<String> {
-    let nodes =
-        if let ClusterSource::Nodes(nodes) = &scenario.cluster { nodes.as_str() } else { "" };
+    let nodes = match &scenario.cluster {
+        ClusterSource::Unchosen => String::new(),
+        chosen => chosen.yaml().unwrap(),
+    };
     let simulation =
         skewlab::Simulation::new(format!("{}\n---\n{nodes}", scenario.manifests.as_str()))
             .seed(scenario.seed);
