@@ -10,6 +10,7 @@ pub(super) mod json;
 pub(super) mod objects;
 mod pipe;
 mod replica_autoscalers;
+mod rows;
 pub mod table;
 mod workload_columns;
 
