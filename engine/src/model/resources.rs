@@ -10,7 +10,43 @@ pub type ResourceList = BTreeMap<Text, Quantity>;
 pub struct Resources {
     pub cpu: i64,
     pub memory: i64,
+    pub pods: i64,
     others: Vec<(Text, i64)>,
+}
+
+/// A resource's name, told apart once so that reading the usual amounts compares no text.
+#[derive(Clone, Debug)]
+pub enum ResourceName {
+    Cpu,
+    Memory,
+    Other(Text),
+}
+
+impl ResourceName {
+    pub fn new(name: &str) -> Self {
+        match name {
+            keys::CPU => Self::Cpu,
+            keys::MEMORY => Self::Memory,
+            _ => Self::Other(name.into()),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Cpu => keys::CPU,
+            Self::Memory => keys::MEMORY,
+            Self::Other(name) => name,
+        }
+    }
+
+    #[inline(always)]
+    pub fn amount_in(&self, resources: &Resources) -> i64 {
+        match self {
+            Self::Cpu => resources.cpu,
+            Self::Memory => resources.memory,
+            Self::Other(name) => resources.get(name),
+        }
+    }
 }
 
 impl Resources {
@@ -31,6 +67,7 @@ impl Resources {
         match name.as_bytes() {
             b"cpu" => self.cpu,
             b"memory" => self.memory,
+            b"pods" => self.pods,
             _ => self.others.iter().find(|(held, _)| held == name).map_or(0, |(_, amount)| *amount),
         }
     }
@@ -39,7 +76,7 @@ impl Resources {
     pub fn iter(&self) -> impl Iterator<Item = (&str, i64)> {
         let others = self.others.iter().map(|(name, amount)| (name.as_str(), *amount));
         let all = [(keys::CPU, self.cpu), (keys::MEMORY, self.memory)].into_iter().chain(others);
-        all.filter(|(_, amount)| *amount > 0)
+        all.chain([(keys::PODS, self.pods)]).filter(|(_, amount)| *amount > 0)
     }
 
     /// Adds `other` once for a `sign` of 1, and takes it away for -1. Absurd amounts wrap, as in
@@ -47,6 +84,7 @@ impl Resources {
     pub fn add(&mut self, other: &Self, sign: i64) {
         self.cpu = self.cpu.wrapping_add(other.cpu.max(0) * sign);
         self.memory = self.memory.wrapping_add(other.memory.max(0) * sign);
+        self.pods = self.pods.wrapping_add(other.pods.max(0) * sign);
         for (name, amount) in other.others.iter().filter(|(_, amount)| *amount > 0) {
             let slot = self.slot(name);
             *slot = slot.wrapping_add(amount * sign);
@@ -57,6 +95,7 @@ impl Resources {
         match name {
             keys::CPU => &mut self.cpu,
             keys::MEMORY => &mut self.memory,
+            keys::PODS => &mut self.pods,
             _ => {
                 let index = self.others.iter().position(|(held, _)| held == name);
                 let index = index.unwrap_or_else(|| {

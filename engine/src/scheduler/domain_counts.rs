@@ -15,7 +15,7 @@ pub enum PodSet {
     /// Pods that match all these terms of the incoming pod.
     Matching(Vec<PodTerm>),
     /// Pods that have this term themselves.
-    Carrying(PodTerm),
+    Carrying(Rc<PodTerm>),
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl PodSet {
                 terms.iter().all(|term| incoming_term_matches(cluster, term, class)).into()
             }
             Self::Carrying(term) => {
-                class.spec.pod_terms.iter().filter(|own| *own == term).count() as i32
+                class.spec.pod_terms.iter().filter(|own| **own == **term).count() as i32
             }
         }
     }
@@ -145,6 +145,7 @@ impl DomainCounts {
     }
 
     /// Two nodes with equal keys have equal counts, and keep them until a pod comes to or leaves one.
+    #[inline]
     pub fn class_key(&self, node: NodeId) -> [i32; 2] {
         let flags = i32::from(self.counted[node]) + 2 * i32::from(self.topology.has_key[node]);
         match self.topology.is_alone(node) {

@@ -127,7 +127,7 @@ pub struct PlanInput<'a> {
 }
 
 /// Facts about the cluster that are worked out once for all pod classes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SharedIndexes {
     pub topologies: Topologies,
     pub terms: TermIndex,

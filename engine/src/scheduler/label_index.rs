@@ -1,17 +1,18 @@
 //! Pod classes by label, so that counting a selector's pods does not try it on every class.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::cluster::{Cluster, PodClassId};
 use crate::model::Text;
 
 /// A key is indexed once it is asked for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LabelIndex(FxHashMap<Text, ClassesByValue>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ClassesByValue {
-    classes: FxHashMap<Text, Vec<PodClassId>>,
+    classes: FxHashMap<Text, SmallVec<[PodClassId; 4]>>,
     seen: u32,
 }
 
@@ -25,6 +26,6 @@ impl LabelIndex {
                 classes.entry(own.clone()).or_default().push(id);
             }
         }
-        classes.get(value).map_or(&[], Vec::as_slice)
+        classes.get(value).map_or(&[], SmallVec::as_slice)
     }
 }

@@ -57,6 +57,11 @@ pub struct Scheduler {
 }
 
 impl Scheduler {
+    /// For a copy of the cluster. It starts with the indexes and without the plans.
+    pub fn fork(&self) -> Self {
+        Self { indexes: self.indexes.clone(), ..Self::default() }
+    }
+
     /// Must hear of every change to the cluster that it is asked about.
     pub fn notice(&mut self, change: ClusterChange) {
         match change {

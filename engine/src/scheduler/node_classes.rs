@@ -77,7 +77,11 @@ impl NodeClasses {
     fn join(&mut self, key: &[i32], rank: u32) -> u32 {
         let index = self.by_key.get(key).copied().unwrap_or_else(|| self.open(key));
         let ranks = &mut self.classes[index as usize].ranks;
-        ranks.insert(below(ranks, rank), rank);
+        // A new plan's nodes come in order.
+        match ranks.last() {
+            Some(last) if *last > rank => ranks.insert(below(ranks, rank), rank),
+            _ => ranks.push(rank),
+        }
         index
     }
 

@@ -17,7 +17,7 @@ pub struct Topology {
     sizes: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Topologies(FxHashMap<Option<Text>, Rc<Topology>>);
 
 impl Topologies {

@@ -21,6 +21,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::gang::GangQueue;
 use super::queue::SchedulingQueue;
+use super::replica_set::ActivePods;
 use super::{Notification, Step, StepDescription, StepKind};
 use crate::cluster::{Cluster, Event, PodId, WorkloadId};
 use crate::model::{Diagnostics, Text};
@@ -55,6 +56,8 @@ pub struct Context {
     pins: BTreeMap<String, Text>,
     registry: pods::PodRegistry,
     watches: watches::PodWatches,
+    /// Of the workloads that have scaled down.
+    pub(super) active_pods: BTreeMap<WorkloadId, ActivePods>,
     pub(super) fleet: fleet::FleetState,
     pub(super) admission: admission::AdmissionState,
     /// The pods with the condition DisruptionTarget, of the Jobs that ask for it.
@@ -81,7 +84,7 @@ impl Context {
     pub(super) fn fork(&self) -> Self {
         Self {
             cluster: self.cluster.clone(),
-            scheduler: Scheduler::default(),
+            scheduler: self.scheduler.fork(),
             queue: self.queue.fork(),
             gangs: self.gangs.clone(),
             events: Vec::new(),
@@ -99,6 +102,7 @@ impl Context {
             pins: BTreeMap::new(),
             registry: self.registry.clone(),
             watches: self.watches.clone(),
+            active_pods: BTreeMap::new(),
             fleet: self.fleet.clone(),
             admission: self.admission.clone(),
             disruption_targets: self.disruption_targets.clone(),

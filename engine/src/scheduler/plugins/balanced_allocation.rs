@@ -1,20 +1,21 @@
 //! Prefers nodes whose resources would be used evenly.
 
-use std::rc::Rc;
-
-use super::node_resources_fit::usage;
-use crate::model::{PodSpec, Profile};
+use super::node_resources_fit::Request;
 use crate::scheduler::framework::{NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score};
 
 /// Mirrors `noderesources.BalancedAllocation.PreScore` and `Score`.
 pub struct BalancedAllocation {
-    spec: Rc<PodSpec>,
-    profile: Rc<Profile>,
+    requests: Vec<Request>,
+    asks_for_any: bool,
 }
 
 impl PluginState for BalancedAllocation {
     fn new(input: &mut PlanInput) -> Self {
-        Self { spec: input.class.spec.clone(), profile: input.profile.clone() }
+        let (names, real) = (&input.profile.balanced_resources, &input.class.spec.requests.real);
+        Self {
+            requests: names.iter().filter_map(|name| Request::to_score(name, real)).collect(),
+            asks_for_any: names.iter().any(|name| real.get(name) > 0),
+        }
     }
 
     fn reads(&mut self) -> Reads<'_> {
@@ -24,20 +25,17 @@ impl PluginState for BalancedAllocation {
 
 impl Score for BalancedAllocation {
     fn skips_score(&self) -> bool {
-        !self.profile.balanced_resources.iter().any(|name| self.spec.requests.real.get(name) > 0)
+        !self.asks_for_any
     }
 
     fn score(&self, nodes: &NodeBatch, scores: &mut Vec<i32>) {
-        scores.extend(nodes.iter().map(|node| balance(&self.spec, &self.profile, node)));
+        scores.extend(nodes.iter().map(|node| balance(&self.requests, node)));
     }
 }
 
 /// 100 × (1 − the standard deviation of the fractions in use)
-fn balance(spec: &PodSpec, profile: &Profile, NodeInfo { node, load, .. }: NodeInfo) -> i32 {
-    let usages = profile
-        .balanced_resources
-        .iter()
-        .filter_map(|name| usage(name, &spec.requests.real, &load.requested, node));
+fn balance(requests: &[Request], NodeInfo { node, load, .. }: NodeInfo) -> i32 {
+    let usages = requests.iter().filter_map(|request| request.usage(&load.requested, node));
     let mut fractions =
         usages.map(|(requested, capacity)| (requested as f64 / capacity as f64).min(1.0));
     let deviation = match (fractions.next(), fractions.next(), fractions.next()) {

@@ -1,5 +1,7 @@
 //! Keeps a pod near some pods and away from others.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
 use crate::cluster::{Cluster, NodeId, PodClass};
@@ -31,10 +33,10 @@ const OTHERS_ANTI_AFFINITY: Reason = Reason {
 };
 
 /// The distinct terms of all pods, since a placed pod's terms bear on later ones.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TermIndex {
-    terms: Vec<PodTerm>,
-    known: FxHashSet<PodTerm>,
+    terms: Vec<Rc<PodTerm>>,
+    known: FxHashSet<Rc<PodTerm>>,
     classes_seen: usize,
 }
 
@@ -47,14 +49,13 @@ impl TermIndex {
         while self.classes_seen < cluster.classes.len() {
             let class =
                 &cluster.classes[crate::cluster::PodClassId(self.classes_seen as u32)].class;
-            self.terms.extend(
-                class
-                    .spec
-                    .pod_terms
-                    .iter()
-                    .filter(|term| self.known.insert((*term).clone()))
-                    .cloned(),
-            );
+            for term in &class.spec.pod_terms {
+                if !self.known.contains(term) {
+                    let term = Rc::new(term.clone());
+                    self.known.insert(term.clone());
+                    self.terms.push(term);
+                }
+            }
             self.classes_seen += 1;
         }
     }

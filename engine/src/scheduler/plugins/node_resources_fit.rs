@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use crate::cluster::{Cluster, NodeId};
 use crate::model::{
-    FitStrategy, Node, Plugin, PodSpec, Profile, Resources, Text, amount_text, is_extended, keys,
-    words,
+    FitStrategy, Node, Plugin, PodSpec, Profile, ResourceName, Resources, Text, amount_text,
+    is_extended, keys, words,
 };
 use crate::scheduler::framework::{
     Filter, NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score,
@@ -23,11 +24,20 @@ pub const BEYOND_CAPACITY: Reason = Reason { preemption_might_help: false, ..INS
 pub struct NodeResourcesFit {
     spec: Rc<PodSpec>,
     profile: Rc<Profile>,
+    filtered: Vec<Request>,
+    /// Each with its weight.
+    scored: Vec<(Request, i64)>,
 }
 
 impl PluginState for NodeResourcesFit {
     fn new(input: &mut PlanInput) -> Self {
-        Self { spec: input.class.spec.clone(), profile: input.profile.clone() }
+        let (spec, profile) = (input.class.spec.clone(), input.profile.clone());
+        let real = spec.requests.real.iter().filter(|(name, _)| !is_ignored(&profile, name));
+        let filtered = real.map(|(name, amount)| Request { name: ResourceName::new(name), amount });
+        let scored = profile.fit_resources.iter().filter_map(|(name, weight)| {
+            Some((Request::to_score(name, &spec.requests.scored_incoming)?, *weight))
+        });
+        Self { filtered: filtered.collect(), scored: scored.collect(), spec, profile }
     }
 
     fn reads(&mut self) -> Reads<'_> {
@@ -37,22 +47,21 @@ impl PluginState for NodeResourcesFit {
 
 impl Filter for NodeResourcesFit {
     /// Unlike other filters, it lists every shortage.
-    fn filter(&self, NodeInfo { node, load, .. }: NodeInfo) -> Option<Rejection> {
-        let Self { spec, profile } = self;
-        let (mut resources, mut beyond_capacity) = (Vec::new(), false);
-        if load.pods >= node.allocatable.get(keys::PODS) {
-            resources.push(keys::PODS.into());
-        }
-        for (name, request) in spec.requests.real.iter() {
-            let capacity = node.allocatable.get(name);
-            if request > capacity.wrapping_sub(load.requested.get(name))
-                && !is_ignored(profile, name)
-            {
-                resources.push(name.into());
-                beyond_capacity |= request > capacity;
-            }
+    fn filter(&self, node: NodeInfo) -> Option<Rejection> {
+        let mut resources = Vec::from_iter((!has_pod_slot(node)).then(|| keys::PODS.into()));
+        let mut beyond_capacity = false;
+        for Request { name, amount } in self.filtered.iter().filter(|own| !own.fits(node)) {
+            resources.push(name.as_str().into());
+            beyond_capacity |= *amount > name.amount_in(&node.node.allocatable);
         }
         (!resources.is_empty()).then_some(Rejection::Insufficient { resources, beyond_capacity })
+    }
+
+    fn retain_passing(&self, cluster: &Cluster, nodes: &mut Vec<NodeId>) {
+        nodes.retain(|id| {
+            let node = NodeInfo::new(cluster, *id);
+            has_pod_slot(node) && self.filtered.iter().all(|request| request.fits(node))
+        });
     }
 
     fn short(&self, why: &Rejection) -> String {
@@ -81,7 +90,7 @@ impl Filter for NodeResourcesFit {
 
 impl Score for NodeResourcesFit {
     fn score(&self, nodes: &NodeBatch, scores: &mut Vec<i32>) {
-        scores.extend(nodes.iter().map(|node| mean_score(&self.spec, &self.profile, node)));
+        scores.extend(nodes.iter().map(|node| mean_score(&self.scored, &self.profile, node)));
     }
 }
 
@@ -116,12 +125,37 @@ fn is_ignored(profile: &Profile, name: &str) -> bool {
             || profile.ignored_resource_groups.iter().any(|ignored| ignored == group))
 }
 
-/// A resource's (requested, allocatable) once the pod is on the node, or `None` if it is left out.
-pub fn usage(name: &str, pod: &Resources, on_node: &Resources, node: &Node) -> Option<(i64, i64)> {
-    let (request, capacity) = (pod.get(name), node.allocatable.get(name));
-    let is_always_scored = || matches!(name, keys::CPU | keys::MEMORY | keys::EPHEMERAL_STORAGE);
-    (capacity > 0 && (request > 0 || is_always_scored()))
-        .then(|| (on_node.get(name).saturating_add(request).max(0), capacity))
+/// What the incoming pod asks for of one resource.
+pub struct Request {
+    name: ResourceName,
+    amount: i64,
+}
+
+impl Request {
+    /// `None` if scores leave the resource out.
+    pub fn to_score(name: &str, pod: &Resources) -> Option<Self> {
+        let amount = pod.get(name);
+        let is_always_scored = matches!(name, keys::CPU | keys::MEMORY | keys::EPHEMERAL_STORAGE);
+        (amount > 0 || is_always_scored).then(|| Self { name: ResourceName::new(name), amount })
+    }
+
+    /// (requested, allocatable) once the pod is on the node, or `None` if the node has none.
+    #[inline(always)]
+    pub fn usage(&self, on_node: &Resources, node: &Node) -> Option<(i64, i64)> {
+        let capacity = self.name.amount_in(&node.allocatable);
+        let requested = self.name.amount_in(on_node).saturating_add(self.amount).max(0);
+        (capacity > 0).then_some((requested, capacity))
+    }
+
+    #[inline(always)]
+    fn fits(&self, NodeInfo { node, load, .. }: NodeInfo) -> bool {
+        let capacity = self.name.amount_in(&node.allocatable);
+        self.amount <= capacity.wrapping_sub(self.name.amount_in(&load.requested))
+    }
+}
+
+fn has_pod_slot(NodeInfo { node, load, .. }: NodeInfo) -> bool {
+    load.pods < node.allocatable.pods
 }
 
 fn percent(part: i64, whole: i64) -> i64 {
@@ -129,12 +163,10 @@ fn percent(part: i64, whole: i64) -> i64 {
 }
 
 /// The weighted mean of each resource's score.
-fn mean_score(spec: &PodSpec, profile: &Profile, NodeInfo { node, load, .. }: NodeInfo) -> i32 {
+fn mean_score(requests: &[(Request, i64)], profile: &Profile, node: NodeInfo) -> i32 {
     let (mut sum, mut weights) = (0, 0);
-    for (name, weight) in &profile.fit_resources {
-        let Some((requested, capacity)) =
-            usage(name, &spec.requests.scored_incoming, &load.scored, node)
-        else {
+    for (request, weight) in requests {
+        let Some((requested, capacity)) = request.usage(&node.load.scored, node.node) else {
             continue;
         };
         let used = requested.min(capacity);

@@ -149,21 +149,19 @@ impl PodTopologySpread {
     }
 }
 
-fn exclusion<'a>(
+fn exclusion_by_policy(
     constraint: &TopologySpreadConstraint,
-    needed_keys: &'a [Text],
     spec: &PodSpec,
     node: &Node,
-) -> Option<Exclusion<'a>> {
-    match needed_keys.iter().find(|key| !node.labels.has(key)) {
-        Some(key) => Some(Exclusion::MissingKey(key)),
+) -> Option<Exclusion<'static>> {
+    match () {
         // Upstream reads a soft host count off the node itself, past both policies.
-        None if is_per_node(constraint) => None,
-        None if constraint.honors_affinity && !spec.selects(node) => Some(Exclusion::Unselected),
-        None if constraint.honors_taints && node.barring_taint(&spec.tolerations).is_some() => {
+        _ if is_per_node(constraint) => None,
+        _ if constraint.honors_affinity && !spec.selects(node) => Some(Exclusion::Unselected),
+        _ if constraint.honors_taints && node.barring_taint(&spec.tolerations).is_some() => {
             Some(Exclusion::Tainted)
         }
-        None => None,
+        _ => None,
     }
 }
 
@@ -186,8 +184,11 @@ impl SpreadConstraint {
         };
         let mut counted = Table::filled(cluster.nodes.len(), false);
         let mut is_domain = vec![false; topology.names.len()];
+        let needed: Vec<_> =
+            needed_keys.iter().map(|key| topologies.of_key(cluster, key)).collect();
         for (id, live) in cluster.live_nodes() {
-            counted[id] = exclusion(&constraint, &needed_keys, &class.spec, &live.node).is_none();
+            counted[id] = needed.iter().all(|topology| topology.has_key[id])
+                && exclusion_by_policy(&constraint, &class.spec, &live.node).is_none();
             is_domain[topology.domain_of[id] as usize] |= counted[id] && topology.has_key[id];
         }
         let set = PodSet::Selected {
@@ -213,7 +214,8 @@ impl SpreadConstraint {
     }
 
     pub fn exclusion(&self, spec: &PodSpec, node: &Node) -> Option<Exclusion<'_>> {
-        exclusion(&self.spec, &self.needed_keys, spec, node)
+        let missing = self.needed_keys.iter().find(|key| !node.labels.has(key));
+        missing.map(Exclusion::MissingKey).or_else(|| exclusion_by_policy(&self.spec, spec, node))
     }
 
     #[inline(always)]

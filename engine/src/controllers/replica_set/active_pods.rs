@@ -1,0 +1,102 @@
+//! A workload's active pods, kept from one scale-down to the next.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::DeletionRank;
+use crate::cluster::{Cluster, NodeId, PodId, RevisionId, Table, WorkloadId};
+use crate::controllers::Context;
+
+/// Among more pods than this, one pass first picks those that can come first.
+const MOST_RANKED_IN_FULL: usize = 1000;
+
+#[derive(Default)]
+pub struct ActivePods {
+    by_revision: BTreeMap<Option<RevisionId>, IndexMap<PodId, DeletionRank, FxBuildHasher>>,
+    on_node: Table<NodeId, u32>,
+    /// Only a ReplicaSet that has an owner ranks its pods by their neighbours.
+    counts_neighbours: bool,
+}
+
+impl ActivePods {
+    /// `known` is the result of the last call for this workload.
+    pub fn update(known: Option<Self>, context: &mut Context, id: WorkloadId) -> Self {
+        let (mut active, changed) = match known {
+            Some(known) => (known, context.changed_pods(id)),
+            None => (Self::default(), context.list_and_watch_pods(id)),
+        };
+        let cluster = &context.cluster;
+        active.counts_neighbours = cluster.workloads[id].spec.kind.facts().revision_kind.is_some();
+        while active.on_node.len() < cluster.nodes.len() {
+            active.on_node.push(0);
+        }
+        changed.into_iter().for_each(|pod| active.take_in(cluster, pod, context.seed));
+        active
+    }
+
+    fn take_in(&mut self, cluster: &Cluster, pod: PodId, seed: u64) {
+        let ranks = self.by_revision.entry(cluster.pods[pod].facts.revision).or_default();
+        if let Some(node) = ranks.swap_remove(&pod).and_then(|old| old.node) {
+            self.on_node[node] -= 1;
+        }
+        if cluster.pods[pod].status.is_active() {
+            let rank = DeletionRank::new(cluster, pod, seed);
+            rank.node.into_iter().for_each(|node| self.on_node[node] += 1);
+            ranks.insert(pod, rank);
+        }
+    }
+
+    /// Of one revision, or else of all. Neighbours are counted once, not again after each victim.
+    pub fn first_to_go(
+        &self,
+        cluster: &Cluster,
+        revision: Option<RevisionId>,
+        count: usize,
+    ) -> Vec<DeletionRank> {
+        let sets =
+            self.by_revision.iter().filter(|(own, _)| revision.is_none() || **own == revision);
+        let total: usize = sets.clone().map(|(_, ranks)| ranks.len()).sum();
+        let ranks = sets.flat_map(|(_, ranks)| ranks.values()).map(|rank| {
+            let node = rank.node.filter(|_| self.counts_neighbours);
+            rank.after(cluster.now.div_euclid(1000), node.map_or(0, |node| self.on_node[node]))
+        });
+        let mut shortlist =
+            if total > MOST_RANKED_IN_FULL { greatest(ranks, count) } else { ranks.collect() };
+        // Where the order is not transitive, the result depends on the order that it starts from.
+        shortlist.sort_by_key(|rank| rank.pod);
+        let mut heap = BinaryHeap::from(shortlist);
+        std::iter::from_fn(|| heap.pop()).take(count).collect()
+    }
+}
+
+/// In no order.
+fn greatest(mut ranks: impl Iterator<Item = DeletionRank>, count: usize) -> Vec<DeletionRank> {
+    let mut kept: BinaryHeap<_> = ranks.by_ref().take(count).map(Reverse).collect();
+    ranks.for_each(|rank| {
+        if let Some(mut least) = kept.peek_mut().filter(|least| rank > least.0) {
+            least.0 = rank;
+        }
+    });
+    kept.into_iter().map(|Reverse(rank)| rank).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::controllers::testing::{TestCluster, workload};
+
+    #[test]
+    fn a_scale_down_takes_pods_from_the_fullest_nodes_at_any_size() {
+        let nodes = "abc".repeat(20);
+        let web = |replicas| workload("Deployment", &format!("replicas: {replicas},"), "");
+        for each in [2, 18] {
+            let mut cluster = TestCluster::new(&nodes, &web(60 * each + 3));
+            for extra in [2, 1, 0] {
+                cluster = cluster.apply(&web(60 * each + extra));
+            }
+            assert_eq!(cluster.pods_by_node(), [each; 60]);
+        }
+    }
+}
