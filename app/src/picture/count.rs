@@ -17,20 +17,20 @@ pub fn pod_count(group: Memo<Group>) -> impl IntoView {
         let Some(domain) = group.domains.iter().find(|domain| domain.id.constraint == shown) else {
             let suffix = if frame.workloads.len() > 1 { " in all" } else { "" };
             let is_outermost = group.place.0.len() == 1 && group.node_count > 0;
-            return is_outermost.then(|| (count(group.pod_count, "pod") + suffix, None));
+            return is_outermost.then(|| (None, count(group.pod_count, "pod") + suffix, None));
         };
         let pods = domain.count + u32::from(domain.gains);
-        let text = match frame.counted_workload() {
-            _ if domain.working == Working::NotCounted => "not counted".into(),
-            Some(workload) => format!("{workload}: {}", count(pods, "pod")),
-            None if pods != group.pod_count => format!("{pods} counted"),
-            None => count(pods, "pod"),
+        let (whose, text) = match frame.counted_workload() {
+            _ if domain.working == Working::NotCounted => (None, "not counted".into()),
+            Some(workload) => (Some(format!("{workload}: ")), count(pods, "pod")),
+            None if pods != group.pod_count => (None, format!("{pods} counted")),
+            None => (None, count(pods, "pod")),
         };
-        Some((text, Some(domain.id)))
+        Some((whose, text, Some(domain.id)))
     });
     move || {
-        let (text, domain) = label.get()?;
-        let text = view! { <span class="count clipped">{text}</span> };
+        let (whose, text, domain) = label.get()?;
+        let text = view! { <span class="count"><span class="clipped">{whose}</span>{text}</span> };
         Some(match domain {
             Some(domain) => text.add_any_attr(highlights.on_domain(domain)).into_any(),
             None => text.into_any(),

@@ -52,13 +52,12 @@ pub fn WorkloadList() -> impl IntoView {
     let view = expect_context::<Viewpoint>();
     let drawn = Memo::new(move |_| {
         let frame = view.frame.read();
-        frame
-            .workloads
-            .iter()
-            .filter(|workload| !workload.folded)
-            .take(MOST_LISTED)
-            .cloned()
-            .collect::<Vec<_>>()
+        let mut all: Vec<_> = frame.workloads.iter().filter(|workload| !workload.folded).collect();
+        if all.len() > MOST_LISTED {
+            let (pending, others): (Vec<_>, Vec<_>) = all.iter().partition(|it| it.pending > 0);
+            all = [pending, others].concat();
+        }
+        all.into_iter().take(MOST_LISTED).cloned().collect::<Vec<_>>()
     });
     let budgets = Memo::new(move |_| {
         view.frame.read().budgets.iter().take(MOST_LISTED).cloned().collect::<Vec<_>>()
