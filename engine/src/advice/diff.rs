@@ -11,6 +11,8 @@ use crate::model::words;
 const MOST_COMPARED: usize = 4000;
 const MOST_SHOWN: usize = 400;
 const LONGEST_LINE: usize = 300;
+/// The characters that are kept before the first change in a line that is cut.
+const LEAD: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DiffLine {
@@ -89,22 +91,26 @@ fn operations(
 fn shown(old: &[&str], new: &[&str], operations: Vec<DiffOp>, context: usize) -> Vec<DiffLine> {
     let groups = similar::group_diff_ops(operations, context);
     let mut all = groups.iter().enumerate().flat_map(|(position, group)| {
-        let changes = group.iter().flat_map(|operation| operation.iter_changes(old, new));
-        let lines = changes.map(|line| {
+        let changes = group.iter().flat_map(|operation| {
+            operation.iter_changes(old, new).map(|line| (line, operation.as_tag_tuple()))
+        });
+        let lines = changes.map(|(line, (_, removed, added))| {
+            let counterpart = match (line.old_index(), line.new_index()) {
+                (Some(index), None) => new[added].get(index - removed.start),
+                (None, Some(index)) => old[removed].get(index - added.start),
+                _ => None,
+            };
             let change = match line.tag() {
                 ChangeTag::Equal => LineChange::Same,
                 ChangeTag::Delete => LineChange::Removed,
                 ChangeTag::Insert => LineChange::Added,
             };
-            (change, line.old_index().or(line.new_index()).unwrap_or(0), line.value())
+            (change, line.old_index().or(line.new_index()).unwrap_or(0), line.value(), counterpart)
         });
-        (position > 0).then_some((LineChange::Gap, 0, "")).into_iter().chain(lines)
+        (position > 0).then_some((LineChange::Gap, 0, "", None)).into_iter().chain(lines)
     });
-    let line = |(change, index, text): (LineChange, usize, &str)| {
-        let text = match text.char_indices().nth(LONGEST_LINE) {
-            Some((end, _)) => format!("{}…", &text[..end]),
-            None => text.into(),
-        };
+    let line = |(change, index, text, counterpart): (LineChange, usize, &str, Option<&&str>)| {
+        let text = cut(text, counterpart.unwrap_or(&""));
         DiffLine { change, number: index as u32 + 1, text }
     };
     let mut lines: Vec<_> = all.by_ref().take(MOST_SHOWN).map(line).collect();
@@ -116,6 +122,17 @@ fn shown(old: &[&str], new: &[&str], operations: Vec<DiffOp>, context: usize) ->
         lines.push(DiffLine { change: LineChange::Gap, number: 0, text });
     }
     lines
+}
+
+/// A long line is cut to the part where it first differs from the line that it is compared with.
+fn cut(line: &str, counterpart: &str) -> String {
+    let same =
+        line.chars().zip(counterpart.chars()).take_while(|(own, other)| own == other).count();
+    let skipped = if same + LEAD > LONGEST_LINE { same - LEAD } else { 0 };
+    let mut rest = line.chars().skip(skipped);
+    let kept: String = rest.by_ref().take(LONGEST_LINE).collect();
+    let mark = |is_cut| if is_cut { "…" } else { "" };
+    [mark(skipped > 0), &kept, mark(rest.next().is_some())].concat()
 }
 
 #[cfg(test)]
@@ -139,6 +156,17 @@ mod tests {
         assert_eq!(brief(&diff(old, new, 1)), "-a@1 +x@1 +y@2 b [] e -f@6");
         assert_eq!(diff_of_hunks(old, &hunks, 1), diff(old, new, 1));
         assert_eq!(diff(old, old, 1), []);
+    }
+
+    #[test]
+    fn a_long_line_is_shown_where_it_changes() {
+        let line = |value| format!("{}maxSkew: {value}{}", "é".repeat(5000), "z".repeat(5000));
+        let lines = diff(&line(3), &line(1), 1);
+        assert_eq!(lines.len(), 2);
+        for (line, value) in lines.iter().zip([3, 1]) {
+            assert!(line.text.contains(&format!("émaxSkew: {value}z")), "{}", line.text);
+            assert_eq!(line.text.chars().count(), LONGEST_LINE + 2);
+        }
     }
 
     #[test]
