@@ -11,6 +11,7 @@ pub struct LintContext<'a> {
     pub cluster: &'a Cluster,
     pub id: WorkloadId,
     pub workload: &'a Workload,
+    pod: PodId,
     /// Of the pod that stands for all: a Pending one, if there is any.
     pub plan: Plan,
     pub explanation: Explanation,
@@ -19,6 +20,14 @@ pub struct LintContext<'a> {
     pub pending: Vec<PodId>,
     /// The nodes that could take the pod if they were empty.
     pub open: Vec<NodeId>,
+}
+
+/// The costly parts of a `LintContext`, which outlast its borrow of the cluster.
+pub struct ExplainedPod {
+    pod: PodId,
+    plan: Plan,
+    explanation: Explanation,
+    open: Vec<NodeId>,
 }
 
 /// What another pod is to the workload's pods.
@@ -62,21 +71,32 @@ impl<'a> LintContext<'a> {
     }
 
     pub fn about(cluster: &'a Cluster, pod: PodId) -> Self {
+        let (plan, explanation) = Scheduler::explain_once(cluster, cluster.pods[pod].status.class);
+        let explained = ExplainedPod { pod, plan, explanation, open: Vec::new() };
+        let mut context = Self::resume(cluster, explained);
+        let is_open = |node: &NodeId| !context.objections(*node).any(|why| is_lasting(&why));
+        context.open = cluster.node_order.iter().copied().filter(is_open).collect();
+        context
+    }
+
+    pub fn set_aside(self) -> ExplainedPod {
+        let Self { pod, plan, explanation, open, .. } = self;
+        ExplainedPod { pod, plan, explanation, open }
+    }
+
+    /// The cluster must be the same as before.
+    pub fn resume(cluster: &'a Cluster, explained: ExplainedPod) -> Self {
+        let ExplainedPod { pod, plan, explanation, open } = explained;
         let id = cluster.pods[pod].facts.workload;
         let live = &cluster.workloads[id];
-        let (plan, explanation) = Scheduler::explain_once(cluster, cluster.pods[pod].status.class);
         let (pending, placed) =
             cluster.active(&live.pods).partition(|pod| cluster.pods[*pod].status.awaits_node());
         let lines = match live.spec.kind.is_bare() || live.spec.kind.has_groups() {
             true => &cluster.pods[pod].facts.lines,
             false => &live.spec.template.lines,
         };
-        let (workload, open) = (&*live.spec, Vec::new());
-        let mut context =
-            Self { cluster, id, workload, plan, explanation, lines, placed, pending, open };
-        let is_open = |node: &NodeId| !context.objections(*node).any(|why| is_lasting(&why));
-        context.open = cluster.node_order.iter().copied().filter(is_open).collect();
-        context
+        let workload = &*live.spec;
+        Self { cluster, id, workload, pod, plan, explanation, lines, placed, pending, open }
     }
 
     pub fn name(&self) -> &Text {

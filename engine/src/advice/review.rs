@@ -104,7 +104,7 @@ impl Review {
     fn keep_findings(&mut self, run: &Run) {
         let Some(analysis) = self.analysis.take() else { return };
         let workload = analysis.workload;
-        let Some(mut result) = analysis.conclude(run) else { return };
+        let mut result = analysis.conclude(run);
         if self.analysis_work > MOST_WORK_ON_ANALYSES {
             let rest = std::mem::take(&mut self.unanalysed);
             result.findings.extend(lints::unexamined(run.cluster(), &rest));

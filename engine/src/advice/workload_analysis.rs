@@ -1,6 +1,6 @@
 //! All that there is to say about one workload in one run.
 
-use super::context::LintContext;
+use super::context::{ExplainedPod, LintContext};
 use super::finding::Finding;
 use super::fixes::Figures;
 use super::trials::{Purpose, WorkloadTrials};
@@ -26,6 +26,7 @@ const SAID_BY_ANOTHER: &[(Code, Code)] = &[
 pub struct WorkloadAnalysis {
     pub workload: WorkloadId,
     pub trials: WorkloadTrials,
+    explained: ExplainedPod,
 }
 
 pub struct WorkloadResult {
@@ -37,7 +38,8 @@ impl WorkloadAnalysis {
     /// `None` for a workload without pods.
     pub fn new(run: &Run, workload: WorkloadId, purpose: Purpose) -> Option<Self> {
         let context = LintContext::of_any_pod(run.cluster(), workload)?;
-        Some(Self { workload, trials: WorkloadTrials::new(&context, purpose) })
+        let trials = WorkloadTrials::new(&context, purpose);
+        Some(Self { workload, trials, explained: context.set_aside() })
     }
 
     /// What beginning or ending an analysis costs, in node visits.
@@ -47,8 +49,8 @@ impl WorkloadAnalysis {
     }
 
     /// Call it once the trials are done.
-    pub fn conclude(self, run: &Run) -> Option<WorkloadResult> {
-        let context = LintContext::of_any_pod(run.cluster(), self.workload)?;
+    pub fn conclude(self, run: &Run) -> WorkloadResult {
+        let context = LintContext::resume(run.cluster(), self.explained);
         let mut findings = diagnosis::diagnose(run, &context);
         findings.extend(lints::check(&context, &self.trials.checks));
         let (growth, of_growth) = self.trials.growth.and_then(|trial| trial.result).unzip();
@@ -62,6 +64,6 @@ impl WorkloadAnalysis {
             finding.diagnostic.location.get_or_insert(context.spec_line());
         }
         let figures = Figures::new(run, &context, self.trials.checks.played, growth);
-        Some(WorkloadResult { findings, figures })
+        WorkloadResult { findings, figures }
     }
 }

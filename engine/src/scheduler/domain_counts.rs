@@ -97,20 +97,25 @@ impl DomainCounts {
     ) -> Self {
         let (counts, label) = (vec![0; topology.names.len()], set.rarest_label(cluster, index));
         let mut new = Self { counts, topology, counted, total: 0, set, label };
-        match new.possible_classes(cluster, index) {
+        match new.label.as_ref().map(|(key, value)| index.classes_with(cluster, key, value)) {
             Some(classes) => classes.iter().for_each(|id| new.count_class(cluster, *id)),
             None => cluster.classes.iter().for_each(|(id, _)| new.count_class(cluster, id)),
         }
         new
     }
 
-    /// `None` if any class may be in the set.
-    fn possible_classes<'a>(
-        &self,
+    /// Of the pods that have a term themselves, which are those of `classes`.
+    pub fn of_carriers(
         cluster: &Cluster,
-        index: &'a mut LabelIndex,
-    ) -> Option<&'a [PodClassId]> {
-        self.label.as_ref().map(|(key, value)| index.classes_with(cluster, key, value))
+        term: Rc<PodTerm>,
+        topology: Rc<Topology>,
+        classes: &[PodClassId],
+    ) -> Self {
+        let (counts, counted) = (vec![0; topology.names.len()], topology.has_key.clone());
+        let set = PodSet::Carrying(term);
+        let mut new = Self { counts, topology, counted, total: 0, set, label: None };
+        classes.iter().for_each(|id| new.count_class(cluster, *id));
+        new
     }
 
     fn count_class(&mut self, cluster: &Cluster, id: PodClassId) {
@@ -129,10 +134,11 @@ impl DomainCounts {
     /// Takes in the pods that came and went.
     pub fn follow(&mut self, cluster: &Cluster, changes: &[ClusterChange], index: &mut LabelIndex) {
         // For a few changes, asking the selector costs less than asking the index.
-        let possible = (changes.len() > 4).then(|| self.possible_classes(cluster, index)).flatten();
+        let label = self.label.as_ref().filter(|_| changes.len() > 4);
+        let has_label = label.map(|(key, value)| index.test_for(cluster, key, value));
         for change in changes {
             if let ClusterChange::Pod(presence, sign) = *change
-                && possible.is_none_or(|classes| classes.binary_search(&presence.class).is_ok())
+                && has_label.as_ref().is_none_or(|test| test(presence.class))
             {
                 self.adjust(cluster, presence, sign);
             }
@@ -146,11 +152,11 @@ impl DomainCounts {
 
     /// Two nodes with equal keys have equal counts, and keep them until a pod comes to or leaves one.
     #[inline]
-    pub fn class_key(&self, node: NodeId) -> [i32; 2] {
+    pub fn class_key(&self, node: NodeId) -> i32 {
         let flags = i32::from(self.counted[node]) + 2 * i32::from(self.topology.has_key[node]);
         match self.topology.is_alone(node) {
-            true => [flags + 4, self.at(node)],
-            false => [flags, self.topology.domain_of[node] as i32],
+            true => 8 * self.at(node) + 4 + flags,
+            false => 8 * self.topology.domain_of[node] as i32 + flags,
         }
     }
 

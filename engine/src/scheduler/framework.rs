@@ -43,6 +43,8 @@ pub trait PluginState {
 /// What a plugin's verdict and score for a node depend on. Nodes that are equal in all of this,
 /// for every plugin, form a class, and only one of them is filtered and scored.
 pub enum Reads<'a> {
+    /// That Node's labels, taints and the like, and not its pods. The answer is kept until it changes.
+    NodeObject,
     /// That node and its pods, and no other node. The plugin is asked when they change, and its
     /// answer is kept.
     OwnNode,

@@ -3,6 +3,7 @@
 mod cause;
 #[cfg(test)]
 mod class_tests;
+mod classify;
 mod cycle;
 mod domain_counts;
 mod dry_run;

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// Nodes are known by rank: their place among the plan's candidates, which are in name order.
 #[derive(Default)]
@@ -42,11 +43,14 @@ impl NodeClasses {
     /// that filters and scores read of it.
     pub fn assign(&mut self, rank: u32, new: Option<(&[i32], i64)>) {
         let (old, old_score) = (self.class_of[rank as usize], self.own_scores[rank as usize]);
-        let held = old.map(|old| (&*self.classes[old as usize].key, old_score));
-        if held == new {
+        let stays = match (old, new) {
+            // Keys are short, so a call of memcmp would cost more than this.
+            (Some(old), Some((key, _))) => self.classes[old as usize].key.iter().eq(key),
+            _ => old.is_none() && new.is_none(),
+        };
+        if stays && new.is_none_or(|(_, own_score)| own_score == old_score) {
             return;
         }
-        let stays = held.map(|(key, _)| key) == new.map(|(key, _)| key);
         if let Some(old) = old {
             self.classes[old as usize].withdraw(rank, old_score);
         }
@@ -114,15 +118,21 @@ impl NodeClasses {
     }
 
     /// The node that has `index` others before it in these lists together.
-    pub fn nth_among(&self, lists: &[&[u32]], index: usize) -> u32 {
+    pub fn nth_among(&self, lists: &[&[u32]], mut index: usize) -> u32 {
         if let [only] = lists {
             return only[index];
         }
+        // Each list is cut down to its ranks from `low` to `high`.
+        let mut lists = SmallVec::<[_; 8]>::from_slice(lists);
         let (mut low, mut high) = (0, self.class_of.len() as u32);
         while high - low > 1 {
             let middle = low.midpoint(high);
-            let before: usize = lists.iter().map(|ranks| below(ranks, middle)).sum();
-            (low, high) = if before <= index { (middle, high) } else { (low, middle) };
+            let cuts: SmallVec<[_; 8]> = lists.iter().map(|ranks| below(ranks, middle)).collect();
+            let later = index.checked_sub(cuts.iter().sum());
+            for (ranks, cut) in lists.iter_mut().zip(cuts) {
+                *ranks = if later.is_some() { &ranks[cut..] } else { &ranks[..cut] };
+            }
+            (low, high, index) = later.map_or((low, middle, index), |rest| (middle, high, rest));
         }
         low
     }

@@ -5,16 +5,13 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::Rejection;
-use super::framework::{NodeBatch, NodeInfo, PlanInput, Reads, SharedIndexes};
+use super::framework::{NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::label_index::LabelIndex;
 use super::node_classes::NodeClasses;
 use super::plugins::PluginStates;
 use super::preemption::Prospects;
 use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId, Table};
 use crate::model::{Node, Plugin, PodSpec, Profile};
-
-/// When more nodes than this change at once, the best of each class are found anew.
-const MANY_NODES: usize = 32;
 
 pub struct Plan {
     pub class: Rc<PodClass>,
@@ -30,9 +27,12 @@ pub struct Plan {
     pub(super) candidates: Vec<NodeId>,
     /// Each candidate's place in that order.
     pub(super) ranks: Table<NodeId, Option<u32>>,
-    /// Of the candidates that pass `own_node_filters`.
+    /// Whether each candidate passes `object_filters`.
+    pub(super) is_open: Table<NodeId, bool>,
+    /// Of the candidates that pass `object_filters` and `load_filters`.
     pub(super) node_classes: NodeClasses,
-    own_node_filters: Vec<Plugin>,
+    pub(super) object_filters: Vec<Plugin>,
+    pub(super) load_filters: Vec<Plugin>,
     pub(super) count_filters: Vec<Plugin>,
     pub(super) scorers: Vec<Scorer>,
     /// How many `DomainCounts` the classes were made with, or `None` before they are made.
@@ -45,8 +45,27 @@ pub(super) struct Scorer {
     pub plugin: Plugin,
     pub weight: i64,
     pub raw: RawScores,
+    pub source: Source,
     /// A node's score is then measured against the others'.
-    is_normalised: bool,
+    pub is_normalised: bool,
+}
+
+/// What a plugin `Reads`, without the counts themselves.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    NodeObject,
+    OwnNode,
+    Counts,
+}
+
+impl Source {
+    fn of(reads: &Reads) -> Self {
+        match reads {
+            Reads::NodeObject => Self::NodeObject,
+            Reads::OwnNode => Self::OwnNode,
+            Reads::Counts(_) => Self::Counts,
+        }
+    }
 }
 
 /// A plugin's scores before they are normalised.
@@ -73,16 +92,19 @@ impl Plan {
             profile: &profile,
             indexes,
         });
-        let reads_own_node = plugins.all().map(|state| matches!(state.reads(), Reads::OwnNode));
-        let (own_node_filters, count_filters) =
-            profile.filters.iter().partition(|plugin| reads_own_node[**plugin as usize]);
+        let sources = plugins.all().map(|state| Source::of(&state.reads()));
+        let filters_of = |source| {
+            profile.filters.iter().copied().filter(|own| sources[*own as usize] == source).collect()
+        };
         let scorers = profile.scorers.iter().map(|&(plugin, weight)| {
-            let is_kept = reads_own_node[plugin as usize];
+            let source = sources[plugin as usize];
+            let is_kept = source != Source::Counts;
             let raw = if is_kept { RawScores::AllZero } else { RawScores::NotKept };
             Scorer {
                 plugin,
                 weight,
                 raw,
+                source,
                 is_normalised: plugins.scorer(plugin).normalizer().is_some(),
             }
         });
@@ -104,8 +126,10 @@ impl Plan {
             prospects: None,
             candidates,
             ranks,
-            own_node_filters,
-            count_filters,
+            is_open: Table::filled(cluster.nodes.len(), false),
+            object_filters: filters_of(Source::NodeObject),
+            load_filters: filters_of(Source::OwnNode),
+            count_filters: filters_of(Source::Counts),
             plugins,
             class,
             profile,
@@ -158,10 +182,18 @@ impl Plan {
         for counts in self.plugins.domain_counts() {
             counts.follow(cluster, changes, labels);
         }
-        let mut changed: SmallVec<[NodeId; 4]> =
-            changes.iter().filter_map(ClusterChange::node).collect();
-        changed.dedup();
-        changed.retain(|node| self.ranks[*node].is_some());
+        let mut changed = SmallVec::<[NodeId; 4]>::with_capacity(changes.len());
+        for change in changes {
+            let Some(node) = change.node().filter(|node| self.ranks[*node].is_some()) else {
+                continue;
+            };
+            if matches!(change, ClusterChange::Node(_)) {
+                self.read_node_objects(cluster, &[node]);
+            }
+            if changed.last() != Some(&node) {
+                changed.push(node);
+            }
+        }
         self.classify(cluster, &changed);
         true
     }
@@ -174,8 +206,13 @@ impl Plan {
             state.counts_changed();
         }
         let counts = Some(self.plugins.domain_counts().len());
-        if std::mem::replace(&mut self.counts_classified, counts) != counts {
-            self.classify(cluster, &self.candidates.clone());
+        let before = std::mem::replace(&mut self.counts_classified, counts);
+        if before != counts {
+            let all = self.candidates.clone();
+            if before.is_none() {
+                self.read_node_objects(cluster, &all);
+            }
+            self.classify(cluster, &all);
         }
     }
 
@@ -189,72 +226,14 @@ impl Plan {
         self.ranks[node].map_or(&[], |rank| self.node_classes.best_beside(rank))
     }
 
-    /// Puts these candidates in classes, by all that the plugins declare that they read.
-    pub(super) fn classify(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
-        if let Some(prospects) = &mut self.prospects {
-            prospects.changed.extend(nodes);
-            if prospects.changed.len() >= self.candidates.len() {
-                self.prospects = None;
-            }
-        }
-        let mut passing = nodes.to_vec();
-        for plugin in &self.own_node_filters {
-            self.plugins.filter(*plugin).retain_passing(cluster, &mut passing);
-        }
-        if self.candidates.len() > 1 {
-            self.keep_scores(&NodeBatch { cluster, ids: &passing, class_size: &|_| 1 });
-        }
-        if nodes.len() > MANY_NODES {
-            self.node_classes.forget_best();
-        }
-        let counts = self.plugins.domain_counts();
-        let mut passing = passing.iter().peekable();
-        let mut key = SmallVec::<[i32; 24]>::new();
-        for &node in nodes {
-            let Some(rank) = self.ranks[node] else { continue };
-            if passing.next_if_eq(&&node).is_none() {
-                self.node_classes.assign(rank, None);
-                continue;
-            }
-            key.clear();
-            let mut own_score = 0;
-            for Scorer { weight, raw, is_normalised, .. } in &self.scorers {
-                let score = if let RawScores::Kept(scores) = raw { scores[node] } else { 0 };
-                match is_normalised {
-                    true => key.push(score),
-                    false => own_score += weight * i64::from(score),
-                }
-            }
-            counts.iter().for_each(|counts| key.extend(counts.class_key(node)));
-            self.node_classes.assign(rank, Some((&key, own_score)));
-        }
-    }
-
-    fn keep_scores(&mut self, nodes: &NodeBatch) {
-        let mut scores = Vec::with_capacity(nodes.ids.len());
-        for Scorer { plugin, raw, .. } in &mut self.scorers {
-            let plugin = self.plugins.scorer(*plugin);
-            if matches!(raw, RawScores::NotKept) || plugin.skips_score() {
-                continue;
-            }
-            scores.clear();
-            plugin.score(nodes, &mut scores);
-            if matches!(raw, RawScores::AllZero) && scores.iter().any(|score| *score != 0) {
-                *raw = RawScores::Kept(Table::filled(nodes.cluster.nodes.len(), 0));
-            }
-            if let RawScores::Kept(kept) = raw {
-                nodes.ids.iter().zip(&scores).for_each(|(node, score)| kept[*node] = *score);
-            }
-        }
-    }
-
     pub(super) fn passes_own_node_filters(
         &self,
         cluster: &Cluster,
         id: NodeId,
         load: &Load,
     ) -> bool {
-        self.passes(&self.own_node_filters, NodeInfo { load, ..NodeInfo::new(cluster, id) })
+        let node = NodeInfo { load, ..NodeInfo::new(cluster, id) };
+        self.passes(&self.object_filters, node) && self.passes(&self.load_filters, node)
     }
 
     pub(super) fn filters_by_counts(&self) -> bool {

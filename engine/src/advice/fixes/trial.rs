@@ -93,7 +93,7 @@ impl Trial {
 
     /// `None` if the changed text was refused.
     pub fn conclude(self, run: &Run) -> Option<(TrialResult, Patch)> {
-        let (result, patch) = (self.analysis?.conclude(&self.rerun)?, self.patch);
+        let (result, patch) = (self.analysis?.conclude(&self.rerun), self.patch);
         let (source, diff, commands) = (patch.source(), patch.diff(run), patch.kubectl_lines());
         Some((TrialResult { source, diff, commands, result }, patch))
     }

@@ -158,23 +158,19 @@ impl OutageSimulation {
     }
 
     fn budget(&self, start: &Cluster) -> SurvivalState {
-        let standing = |budget: &Budget| {
-            let covers = |cluster: &Cluster, pod: PodId| {
-                let class = cluster.class_of(pod);
-                cluster.pods[pod].status.is_active()
-                    && budget.covers(&class.namespace, &class.labels)
-            };
-            let end = self.fork.cluster();
-            let is_broken = if self.is_drain {
-                let stays = |pod| covers(end, pod) && !end.is_tied_to_node(pod);
-                self.domain.pods(end).any(stays)
-            } else {
-                let is_lost =
-                    |pod: &PodId| covers(start, *pod) && start.pods[*pod].status.is_ready();
-                let lost = self.domain.pods(start).filter(is_lost).count() as u32;
-                lost > 0 && lost > start.budget_status(budget).allowed
-            };
-            if is_broken { SurvivalState::Broken } else { SurvivalState::Holds }
+        // A drain is judged by the pods that stay, and a loss by the Ready pods that go.
+        let cluster = if self.is_drain { self.fork.cluster() } else { start };
+        let counts = |pod: &PodId| {
+            let status = cluster.pods[*pod].status;
+            status.is_active()
+                && if self.is_drain { !cluster.is_tied_to_node(*pod) } else { status.is_ready() }
+        };
+        let classes: Vec<_> =
+            self.domain.pods(cluster).filter(counts).map(|pod| cluster.class_of(pod)).collect();
+        let is_broken = |budget: &Budget| {
+            let covered = classes.iter().filter(|own| budget.covers(&own.namespace, &own.labels));
+            let hit = covered.count() as u32;
+            hit > 0 && (self.is_drain || hit > start.budget_status(budget).allowed)
         };
         let is_relevant = |budget: &Budget| {
             self.only.is_none_or(|only| {
@@ -183,7 +179,11 @@ impl OutageSimulation {
                 classes.any(|class| budget.covers(&class.namespace, &class.labels))
             })
         };
-        let budgets = start.budgets.iter().filter(|budget| is_relevant(budget));
-        budgets.map(|budget| standing(budget)).max().unwrap_or_default()
+        let mut budgets = start.budgets.iter().filter(|budget| is_relevant(budget)).peekable();
+        match () {
+            _ if budgets.peek().is_none() => SurvivalState::Absent,
+            _ if budgets.any(|budget| is_broken(budget)) => SurvivalState::Broken,
+            _ => SurvivalState::Holds,
+        }
     }
 }

@@ -3,19 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
 use super::DeletionRank;
 use crate::cluster::{Cluster, NodeId, PodId, RevisionId, Table, WorkloadId};
 use crate::controllers::Context;
 
-/// Among more pods than this, one pass first picks those that can come first.
-const MOST_RANKED_IN_FULL: usize = 1000;
+/// To take a few of many pods, one pass first picks those that can come first.
+const FEW: usize = 100;
+const MANY: usize = 1000;
 
 #[derive(Default)]
 pub struct ActivePods {
-    by_revision: BTreeMap<Option<RevisionId>, IndexMap<PodId, DeletionRank, FxBuildHasher>>,
+    /// Each in the order of their ids.
+    by_revision: BTreeMap<Option<RevisionId>, Vec<DeletionRank>>,
     on_node: Table<NodeId, u32>,
     /// Only a ReplicaSet that has an owner ranks its pods by their neighbours.
     counts_neighbours: bool,
@@ -24,7 +23,7 @@ pub struct ActivePods {
 impl ActivePods {
     /// `known` is the result of the last call for this workload.
     pub fn update(known: Option<Self>, context: &mut Context, id: WorkloadId) -> Self {
-        let (mut active, changed) = match known {
+        let (mut active, mut changed) = match known {
             Some(known) => (known, context.changed_pods(id)),
             None => (Self::default(), context.list_and_watch_pods(id)),
         };
@@ -33,19 +32,38 @@ impl ActivePods {
         while active.on_node.len() < cluster.nodes.len() {
             active.on_node.push(0);
         }
-        changed.into_iter().for_each(|pod| active.take_in(cluster, pod, context.seed));
+        changed.sort_unstable();
+        changed.dedup();
+        active.take_in(cluster, &changed, context.seed);
         active
     }
 
-    fn take_in(&mut self, cluster: &Cluster, pod: PodId, seed: u64) {
-        let ranks = self.by_revision.entry(cluster.pods[pod].facts.revision).or_default();
-        if let Some(node) = ranks.swap_remove(&pod).and_then(|old| old.node) {
-            self.on_node[node] -= 1;
+    /// `changed` is ascending.
+    fn take_in(&mut self, cluster: &Cluster, changed: &[PodId], seed: u64) {
+        let mut ended: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for &pod in changed {
+            let revision = cluster.pods[pod].facts.revision;
+            let ranks = self.by_revision.entry(revision).or_default();
+            let place = ranks.binary_search_by_key(&pod, |rank| rank.pod);
+            let is_active = cluster.pods[pod].status.is_active();
+            let new = is_active.then(|| DeletionRank::new(cluster, pod, seed));
+            if let Some(node) = place.ok().and_then(|place| ranks[place].node) {
+                self.on_node[node] -= 1;
+            }
+            if let Some(node) = new.and_then(|rank| rank.node) {
+                self.on_node[node] += 1;
+            }
+            match (place, new) {
+                (Ok(place), Some(rank)) => ranks[place] = rank,
+                (Err(place), Some(rank)) => ranks.insert(place, rank),
+                (Ok(_), None) => ended.entry(revision).or_default().push(pod),
+                (Err(_), None) => {}
+            }
         }
-        if cluster.pods[pod].status.is_active() {
-            let rank = DeletionRank::new(cluster, pod, seed);
-            rank.node.into_iter().for_each(|node| self.on_node[node] += 1);
-            ranks.insert(pod, rank);
+        for (revision, pods) in ended {
+            let mut pods = pods.into_iter().peekable();
+            let ranks = self.by_revision.entry(revision).or_default();
+            ranks.retain(|rank| pods.next_if_eq(&rank.pod).is_none());
         }
     }
 
@@ -59,12 +77,12 @@ impl ActivePods {
         let sets =
             self.by_revision.iter().filter(|(own, _)| revision.is_none() || **own == revision);
         let total: usize = sets.clone().map(|(_, ranks)| ranks.len()).sum();
-        let ranks = sets.flat_map(|(_, ranks)| ranks.values()).map(|rank| {
+        let ranks = sets.flat_map(|(_, ranks)| ranks).map(|rank| {
             let node = rank.node.filter(|_| self.counts_neighbours);
             rank.after(cluster.now.div_euclid(1000), node.map_or(0, |node| self.on_node[node]))
         });
         let mut shortlist =
-            if total > MOST_RANKED_IN_FULL { greatest(ranks, count) } else { ranks.collect() };
+            if count <= FEW && total > MANY { greatest(ranks, count) } else { ranks.collect() };
         // Where the order is not transitive, the result depends on the order that it starts from.
         shortlist.sort_by_key(|rank| rank.pod);
         let mut heap = BinaryHeap::from(shortlist);
@@ -75,9 +93,12 @@ impl ActivePods {
 /// In no order.
 fn greatest(mut ranks: impl Iterator<Item = DeletionRank>, count: usize) -> Vec<DeletionRank> {
     let mut kept: BinaryHeap<_> = ranks.by_ref().take(count).map(Reverse).collect();
+    let Some(mut bar) = kept.peek().map(|least| least.0) else { return Vec::new() };
     ranks.for_each(|rank| {
-        if let Some(mut least) = kept.peek_mut().filter(|least| rank > least.0) {
-            least.0 = rank;
+        if rank > bar {
+            kept.pop();
+            kept.push(Reverse(rank));
+            bar = kept.peek().map_or(rank, |least| least.0);
         }
     });
     kept.into_iter().map(|Reverse(rank)| rank).collect()

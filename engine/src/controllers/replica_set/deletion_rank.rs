@@ -85,6 +85,7 @@ fn bucket(seconds: i64) -> Option<u32> {
 
 /// Reversed for the heap. Upstream's order is not transitive, which a heap bears and `sort` does not.
 impl Ord for DeletionRank {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         other.compare(self).0
     }

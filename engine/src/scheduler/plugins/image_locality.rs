@@ -23,7 +23,7 @@ impl PluginState for ImageLocality {
     }
 
     fn reads(&mut self) -> Reads<'_> {
-        Reads::OwnNode
+        Reads::NodeObject
     }
 }
 

@@ -2,17 +2,16 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use crate::cluster::{Cluster, NodeId, PodClass};
+use crate::cluster::{Cluster, NodeId, PodClass, PodClassId};
 use crate::model::{Plugin, PodTerm, Selector, TermRole};
 use crate::scheduler::domain_counts::{DomainCounts, PodSet, incoming_term_matches, term_matches};
 use crate::scheduler::framework::{
     Filter, NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score, SharedIndexes,
 };
-use crate::scheduler::label_index::LabelIndex;
 use crate::scheduler::rejection::{Reason, Rejection};
-use crate::scheduler::topology::Topologies;
 
 const AFFINITY: Reason = Reason {
     plugin: Plugin::InterPodAffinity,
@@ -35,28 +34,26 @@ const OTHERS_ANTI_AFFINITY: Reason = Reason {
 /// The distinct terms of all pods, since a placed pod's terms bear on later ones.
 #[derive(Clone, Default)]
 pub struct TermIndex {
-    terms: Vec<Rc<PodTerm>>,
-    known: FxHashSet<Rc<PodTerm>>,
-    classes_seen: usize,
+    /// Each with the classes that have it.
+    terms: IndexMap<Rc<PodTerm>, Vec<PodClassId>, FxBuildHasher>,
+    classes_seen: u32,
 }
 
 impl TermIndex {
     fn selectors(&self) -> impl Iterator<Item = &Selector> {
-        self.terms.iter().filter_map(|term| term.selector.as_ref())
+        self.terms.keys().filter_map(|term| term.selector.as_ref())
     }
 
     pub fn catch_up(&mut self, cluster: &Cluster) {
-        while self.classes_seen < cluster.classes.len() {
-            let class =
-                &cluster.classes[crate::cluster::PodClassId(self.classes_seen as u32)].class;
-            for term in &class.spec.pod_terms {
-                if !self.known.contains(term) {
-                    let term = Rc::new(term.clone());
-                    self.known.insert(term.clone());
-                    self.terms.push(term);
+        let known = cluster.classes.next_id().0;
+        for id in (std::mem::replace(&mut self.classes_seen, known)..known).map(PodClassId) {
+            for term in &cluster.classes[id].class.spec.pod_terms {
+                match self.terms.get_mut(term) {
+                    Some(classes) if classes.last() == Some(&id) => {}
+                    Some(classes) => classes.push(id),
+                    None => drop(self.terms.insert(Rc::new(term.clone()), vec![id])),
                 }
             }
-            self.classes_seen += 1;
         }
     }
 }
@@ -74,18 +71,6 @@ pub struct InterPodAffinity {
     /// `None` when the terms of other pods earn no credit.
     hard_weight: Option<i64>,
     terms_seen: usize,
-}
-
-fn count_pods(
-    cluster: &Cluster,
-    set: PodSet,
-    term: &PodTerm,
-    topologies: &mut Topologies,
-    labels: &mut LabelIndex,
-) -> DomainCounts {
-    let topology = topologies.of_key(cluster, &term.key);
-    let counted = topology.has_key.clone();
-    DomainCounts::new(cluster, set, topology, counted, labels)
 }
 
 /// A node without the key is near no pod.
@@ -111,7 +96,10 @@ impl PluginState for InterPodAffinity {
             } else {
                 vec![term.clone()]
             };
-            let counts = count_pods(cluster, PodSet::Matching(matched), term, topologies, labels);
+            let (set, topology) =
+                (PodSet::Matching(matched), topologies.of_key(cluster, &term.key));
+            let counted = topology.has_key.clone();
+            let counts = DomainCounts::new(cluster, set, topology, counted, labels);
             match term.role {
                 TermRole::RequiredAffinity => plugin.wanted.push(counts),
                 TermRole::RequiredAntiAffinity => plugin.avoided.push(counts),
@@ -133,11 +121,13 @@ impl PluginState for InterPodAffinity {
     /// Starts counting the pods whose terms, new to the index, match this one.
     fn pre_filter(&mut self, input: &mut PlanInput) {
         let (cluster, class) = (input.cluster, input.class);
-        let SharedIndexes { terms: index, topologies, labels } = input.indexes;
+        let SharedIndexes { terms: index, topologies, .. } = input.indexes;
         let new = &index.terms[std::mem::replace(&mut self.terms_seen, index.terms.len())..];
-        for term in new.iter().filter(|term| term_matches(cluster, term, class)) {
-            let mut carriers =
-                || count_pods(cluster, PodSet::Carrying(term.clone()), term, topologies, labels);
+        for (term, classes) in new.iter().filter(|(term, _)| term_matches(cluster, term, class)) {
+            let mut carriers = || {
+                let topology = topologies.of_key(cluster, &term.key);
+                DomainCounts::of_carriers(cluster, term.clone(), topology, classes)
+            };
             match (term.role, self.hard_weight) {
                 (TermRole::RequiredAntiAffinity, _) => self.avoiding.push(carriers()),
                 (TermRole::RequiredAffinity, Some(weight @ 1..))

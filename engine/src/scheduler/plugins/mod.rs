@@ -31,7 +31,7 @@ macro_rules! declare_states {
             pub(super) fn domain_counts(&mut self) -> CountsRead<'_> {
                 let mut all = CountsRead::new();
                 $(match self.$file.reads() {
-                    Reads::OwnNode => {}
+                    Reads::NodeObject | Reads::OwnNode => {}
                     Reads::Counts(counts) => counts.into_iter().for_each(|it| all.push(it)),
                 })*
                 all

@@ -41,7 +41,7 @@ impl PluginState for NodeAffinityPlugin {
     }
 
     fn reads(&mut self) -> Reads<'_> {
-        Reads::OwnNode
+        Reads::NodeObject
     }
 }
 

@@ -23,7 +23,7 @@ impl PluginState for NodeUnschedulable {
     }
 
     fn reads(&mut self) -> Reads<'_> {
-        Reads::OwnNode
+        Reads::NodeObject
     }
 }
 

@@ -25,7 +25,7 @@ impl PluginState for TaintToleration {
     }
 
     fn reads(&mut self) -> Reads<'_> {
-        Reads::OwnNode
+        Reads::NodeObject
     }
 }
 

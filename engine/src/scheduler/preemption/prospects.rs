@@ -81,7 +81,7 @@ impl Prospects {
             run.filter(DryRun::passes_own_node_filters).map(|run| run.has_moved_counts());
         let Some(moves_counts) = moves_counts else { return self.classes.assign(rank, None) };
         let mut key = SmallVec::<[i32; 16]>::from_elem(moves_counts.into(), 1);
-        plan.plugins.domain_counts().iter().for_each(|counts| key.extend(counts.class_key(node)));
+        plan.plugins.domain_counts().iter().for_each(|counts| key.push(counts.class_key(node)));
         self.moves_counts[rank as usize] = moves_counts;
         self.classes.assign(rank, Some((&key, 0)));
     }
