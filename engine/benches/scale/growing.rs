@@ -1,6 +1,4 @@
-//! Inputs at a usual size and at ten times it: a mixed cluster, preemption, autoscalers and Kueue.
-
-use std::process::Command;
+//! Inputs at a usual size and at ten times it: preemption, autoscalers and Kueue.
 
 use serde_json::{Value, json};
 
@@ -15,13 +13,7 @@ pub struct GrowingCase {
     pub commands: fn(usize) -> Vec<String>,
 }
 
-pub const GROWING_CASES: [GrowingCase; 5] = [
-    GrowingCase {
-        name: "mixed",
-        holds: "500 unlike nodes, 5,000 pods, 300 workloads",
-        objects: mixed,
-        commands: |_| Vec::new(),
-    },
+pub const GROWING_CASES: [GrowingCase; 4] = [
     GrowingCase {
         name: "preemption",
         holds: "200 full nodes, 400 pods that preempt",
@@ -50,15 +42,6 @@ pub const GROWING_CASES: [GrowingCase; 5] = [
 
 fn scale_web(replicas: usize) -> String {
     format!("scale deploy/web --replicas={replicas}")
-}
-
-/// `scale.py` measures the same cluster.
-fn mixed(times: usize) -> Vec<Value> {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/oracle/mixed.py");
-    let size = [500, 5000].map(|count| (count * times).to_string());
-    let output = Command::new("python3").arg(script).args(size).output().expect("python3 runs");
-    let mut list: Value = serde_json::from_slice(&output.stdout).expect("mixed.py prints JSON");
-    serde_json::from_value(list["items"].take()).expect("a List has items")
 }
 
 fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {

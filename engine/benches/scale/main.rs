@@ -29,8 +29,12 @@ struct Cost {
     megabytes: f64,
 }
 
+fn input_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name.replace(' ', "-") + ".json")
+}
+
 fn write_input(name: &str, items: impl Iterator<Item = Value>) -> io::Result<PathBuf> {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name.replace(' ', "-") + ".json");
+    let path = input_path(name);
     let mut out = BufWriter::new(File::create(&path)?);
     write!(out, r#"{{"apiVersion": "v1", "kind": "List", "items": ["#)?;
     for (index, item) in items.enumerate() {
@@ -71,6 +75,27 @@ fn print_cell(
     Ok(cost)
 }
 
+/// `scale.py` measures the same cluster. It goes straight to a file, since a child's peak memory
+/// starts from that of this process.
+fn print_mixed_row() -> io::Result<()> {
+    print!("| mixed | 500 unlike nodes, 5,000 pods, 300 workloads ");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/oracle/mixed.py");
+    let mut before = None;
+    for times in [1, 10] {
+        let input = input_path(&format!("mixed-{times}"));
+        let size = [500, 5000].map(|count| (count * times).to_string());
+        let status = Command::new("python3")
+            .arg(script)
+            .args(size)
+            .stdout(File::create(&input)?)
+            .status()?;
+        assert!(status.success(), "mixed.py failed");
+        before = Some(print_cell(&input, &[""; 0], before)?);
+    }
+    println!("|");
+    Ok(())
+}
+
 fn print_growing_row(case: &GrowingCase) -> io::Result<()> {
     print!("| {} | {} ", case.name, case.holds);
     let mut before = None;
@@ -99,6 +124,9 @@ fn print_row(case: &Case) -> io::Result<()> {
 fn main() -> io::Result<()> {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     println!("| Case | The usual size | Its cost | Ten times the size |\n{}|", "| --- ".repeat(4));
+    if "mixed".contains(&wanted) {
+        print_mixed_row()?;
+    }
     GROWING_CASES
         .iter()
         .filter(|case| case.name.contains(&wanted))

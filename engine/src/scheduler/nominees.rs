@@ -43,6 +43,7 @@ impl Plan {
         held.dedup();
         held.retain(|node| {
             !self.class_of(*node).is_empty()
+                && self.passes_count_filters(cluster, *node)
                 && matches!(self.verdict(cluster, *node), Some(Rejection::Held(..)))
         });
         for node in &held {

@@ -129,11 +129,14 @@ fn assumed_topology(cluster: &Cluster, job: &QueuedJob) -> Option<Topology> {
     let is_level = |key: &&str| named.contains(key) || nodes.iter().all(|labels| labels.has(key));
     let others = named.iter().copied().filter(|key| !usual.contains(key) && *key != keys::HOSTNAME);
     let mut levels: Vec<_> = usual.into_iter().filter(is_level).chain(others).collect();
-    levels.sort_by_cached_key(|key| {
-        // Racks may share their names across zones, so each is told apart by its zone too.
-        let domains = nodes.iter().map(|labels| (labels.get(keys::ZONE), labels.get(key)));
-        (*key != keys::REGION, domains.collect::<BTreeSet<_>>().len())
-    });
+    // The usual levels are in order already, and counting values is slow.
+    if levels.iter().any(|key| !usual.contains(key)) {
+        levels.sort_by_cached_key(|key| {
+            // Racks may share their names across zones, so each is told apart by its zone too.
+            let domains = nodes.iter().map(|labels| (labels.get(keys::ZONE), labels.get(key)));
+            (*key != keys::REGION, domains.collect::<BTreeSet<_>>().len())
+        });
+    }
     levels.push(keys::HOSTNAME);
     Some(Topology { name: ASSUMED.into(), levels: levels.into_iter().map(Text::from).collect() })
 }

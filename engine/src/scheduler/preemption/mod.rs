@@ -8,7 +8,7 @@ pub(super) use prospects::Prospects;
 
 use std::rc::Rc;
 
-use super::Plan;
+use super::{Plan, Rejection};
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::model::{Plugin, StableHash};
 use candidate::Allowances;
@@ -38,8 +38,10 @@ pub(super) fn ineligibility(cluster: &Cluster, plan: &mut Plan) -> Option<&'stat
 }
 
 fn could_help(cluster: &Cluster, plan: &mut Plan, node: NodeId) -> bool {
-    plan.refusal.is_none()
-        && plan.verdict(cluster, node).is_some_and(|why| why.preemption_might_help())
+    let (live, might_help) = (&cluster.nodes[node], |why: Rejection| why.preemption_might_help());
+    // Nominated pods only add objections that preemption can lift, so a dry run is seldom needed.
+    let helps_alone = plan.rejections(node, &live.node, &live.load).next().is_some_and(might_help);
+    plan.refusal.is_none() && (helps_alone || plan.verdict(cluster, node).is_some_and(might_help))
 }
 
 /// The node's pods of lower priority, terminating ones included.
