@@ -42,6 +42,21 @@ test.describe("in a laptop's window", () => {
     });
   }
 
+  test("many workloads leave room for the cluster, and a Pending one is listed first", async ({
+    page,
+    site,
+  }) => {
+    const named = (name: string, gpus: number): string =>
+      deployment({ replicas: 1, gpus }).replaceAll("web", name);
+    const small = Array.from({ length: 45 }, (_, index) => named(`app-${index}`, 1));
+    const manifests = [...small, named("large", 9)].join("---\n");
+    await page.goto(site.url + fragment({ manifests }));
+    await new Playground(page).settled();
+    const list = page.getByRole("list", { name: "Workloads" });
+    await expect(list.getByRole("listitem").first()).toContainText("large");
+    expect((await list.boundingBox())!.height).toBeLessThan(80);
+  });
+
   test("the user can choose a level of detail, and zoom", async ({ lab }) => {
     const name = lab.box("gpu-a1").getByText("gpu-a1");
     await lab.choose("View", "Dots");
@@ -100,6 +115,13 @@ test.describe("on a phone", () => {
     await page.goto(site.url + fragment({ manifests: "kind: [" }));
     await expect(lab.problems).toBeInViewport();
   });
+
+  for (const lesson of ["placeholders", "free-gpus"]) {
+    test(`the nodes of ${lesson} are in sight`, async ({ page, site }) => {
+      await page.goto(`${site.url}#lesson=${lesson}`);
+      await expect(page.locator(".picture .node").last()).toBeInViewport({ ratio: 0.9 });
+    });
+  }
 
   test("a lesson plays in sight", async ({ page, site }) => {
     const lab = new Playground(page);
