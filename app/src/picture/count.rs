@@ -30,7 +30,8 @@ pub fn pod_count(group: Memo<Group>) -> impl IntoView {
     });
     move || {
         let (whose, text, domain) = label.get()?;
-        let text = view! { <span class="count"><span class="clipped">{whose}</span>{text}</span> };
+        let whose = whose.map(|whose| view! { <span class="clipped">{whose}</span> });
+        let text = view! { <span class="count">{whose}{text}</span> };
         Some(match domain {
             Some(domain) => text.add_any_attr(highlights.on_domain(domain)).into_any(),
             None => text.into_any(),

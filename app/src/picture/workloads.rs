@@ -54,8 +54,7 @@ pub fn WorkloadList() -> impl IntoView {
         let frame = view.frame.read();
         let mut all: Vec<_> = frame.workloads.iter().filter(|workload| !workload.folded).collect();
         if all.len() > MOST_LISTED {
-            let (pending, others): (Vec<_>, Vec<_>) = all.iter().partition(|it| it.pending > 0);
-            all = [pending, others].concat();
+            all.sort_by_key(|workload| workload.pending == 0);
         }
         all.into_iter().take(MOST_LISTED).cloned().collect::<Vec<_>>()
     });

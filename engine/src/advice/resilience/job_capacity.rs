@@ -24,7 +24,7 @@ impl JobCapacity {
     pub fn new(context: &LintContext) -> Option<Self> {
         let is_job = context.has_groups() || context.cluster.is_queued(context.id);
         (is_job && !context.workload.kind.can_scale()).then(|| Self {
-            original: (*context.cluster.workloads[context.id].spec).clone(),
+            original: context.workload.clone(),
             trying: None,
             fitting: 0,
             found: None,

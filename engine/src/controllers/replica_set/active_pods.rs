@@ -16,8 +16,6 @@ pub struct ActivePods {
     /// Each in the order of their ids.
     by_revision: BTreeMap<Option<RevisionId>, Vec<DeletionRank>>,
     on_node: Table<NodeId, u32>,
-    /// Only a ReplicaSet that has an owner ranks its pods by their neighbours.
-    counts_neighbours: bool,
 }
 
 impl ActivePods {
@@ -28,7 +26,6 @@ impl ActivePods {
             None => (Self::default(), context.list_and_watch_pods(id)),
         };
         let cluster = &context.cluster;
-        active.counts_neighbours = cluster.workloads[id].spec.kind.facts().revision_kind.is_some();
         while active.on_node.len() < cluster.nodes.len() {
             active.on_node.push(0);
         }
@@ -71,14 +68,17 @@ impl ActivePods {
     pub fn first_to_go(
         &self,
         cluster: &Cluster,
+        id: WorkloadId,
         revision: Option<RevisionId>,
         count: usize,
     ) -> Vec<DeletionRank> {
+        // Only a ReplicaSet that has an owner ranks its pods by their neighbours.
+        let counts_neighbours = cluster.workloads[id].spec.kind.facts().revision_kind.is_some();
         let sets =
             self.by_revision.iter().filter(|(own, _)| revision.is_none() || **own == revision);
         let total: usize = sets.clone().map(|(_, ranks)| ranks.len()).sum();
         let ranks = sets.flat_map(|(_, ranks)| ranks).map(|rank| {
-            let node = rank.node.filter(|_| self.counts_neighbours);
+            let node = rank.node.filter(|_| counts_neighbours);
             rank.after(cluster.now.div_euclid(1000), node.map_or(0, |node| self.on_node[node]))
         });
         let mut shortlist =
