@@ -54,3 +54,37 @@ test("a scenario without groups has no queue and no count of GPUs", async ({ lab
   await expect(lab.cluster.locator(".cells [data-colour]")).toHaveCount(6);
   await expect(lab.page.locator(".gpu-totals, .job-queue, .pod-group")).toHaveCount(0);
 });
+
+const SERVERS = `
+apiVersion: leaderworkerset.x-k8s.io/v1
+kind: LeaderWorkerSet
+metadata: {name: llm}
+spec:
+  replicas: 2
+  leaderWorkerTemplate:
+    size: 4
+    workerTemplate:
+      spec:
+        containers: [{name: model, image: model, resources: {limits: {nvidia.com/gpu: 8}}}]
+`;
+
+test("a group moves as one step, and pod by pod with the working", async ({ page, site }) => {
+  await page.goto(site.url + fragment({ manifests: SERVERS, cluster: "3x2x4" }));
+  const lab = new Playground(page);
+  await lab.settled();
+  await lab.goToStep(0);
+  await lab.button("Next step").click();
+  await expect(lab.position).toHaveText("Steps 1–4 of 8");
+  await expect(lab.why).toContainText("The group llm-0 goes to 4 nodes in 3 zones");
+  await lab.expectPods({ Queue: 4 });
+  await lab.button("Next step").click();
+  await expect(lab.position).toHaveText("Steps 5–8 of 8");
+  await lab.button("Previous step").click();
+  await expect(lab.position).toHaveText("Steps 1–4 of 8");
+
+  await lab.button("Show the working").click();
+  await expect(lab.why).toContainText("llm-0-3 goes to");
+  await lab.button("Previous step").click();
+  await expect(lab.position).toHaveText("Step 3 of 8");
+  await lab.expectPods({ Queue: 5 });
+});

@@ -42,9 +42,10 @@ impl Clock {
                 return None;
             }
             let (step, step_ms) = (view.step(), step_ms.get());
+            let next = view.stop_after(step);
             Some(match axis.read().wait_after(step) {
                 Some(wait) => Interval::new(WAIT_TICK_MS, move || clock.tick(wait, step_ms)),
-                None => Interval::new(step_ms, move || view.advance_to(step + 1)),
+                None => Interval::new(step_ms, move || view.advance_to(next)),
             })
         });
         Effect::new(move || view.waited_until_ms.set(clock.crossing().map(|_| clock.time_ms())));
@@ -56,7 +57,7 @@ impl Clock {
             + f64::from(WAIT_TICK_MS) / (f64::from(step_ms) * weight(wait));
         self.crossing.set((share < 1.0).then_some((wait, share)));
         if share >= 1.0 {
-            self.view.advance_to(wait.after_step + 1);
+            self.view.advance_to(untrack(|| self.view.stop_after(wait.after_step)));
         }
     }
 

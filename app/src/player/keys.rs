@@ -2,7 +2,7 @@
 
 use leptos::ev;
 
-use super::{step_by, toggle};
+use super::{step_back, step_on, toggle};
 use crate::browser::{enclosing, on_window};
 use crate::state::Viewpoint;
 
@@ -18,8 +18,8 @@ pub fn listen(view: Viewpoint) {
         }
         match event.key().as_str() {
             " " if enclosing(&event, TAKES_SPACE).is_none() => toggle(view),
-            "ArrowLeft" => step_by(view, -1),
-            "ArrowRight" => step_by(view, 1),
+            "ArrowLeft" => step_back(view),
+            "ArrowRight" => step_on(view),
             "Home" => view.seek(0),
             "End" => view.seek_end(),
             _ => return,

@@ -35,13 +35,7 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
 
     let at_start = Memo::new(move |_| view.step() == 0);
     let at_end = Memo::new(move |_| view.is_at_outcome());
-    let position = Memo::new(move |_| {
-        if at_end.get() {
-            "Outcome".to_owned()
-        } else {
-            format!("Step {} of {}", view.step(), view.last_step())
-        }
-    });
+    let position = Memo::new(move |_| position_text(view));
     let play_label = move || match (view.playing.get(), at_end.get()) {
         (true, _) => "Pause",
         (false, true) => "Replay",
@@ -75,9 +69,9 @@ pub fn Player(#[prop(optional)] children: Option<Children>) -> impl IntoView {
                     icon="previous"
                     label="Previous step"
                     off=at_start
-                    action=move || step_by(view, -1)
+                    action=move || step_back(view)
                 />
-                <IconButton icon="next" label="Next step" off=at_end action=move || step_by(view, 1) />
+                <IconButton icon="next" label="Next step" off=at_end action=move || step_on(view) />
             </div>
             <TimelineTrack axis clock position />
             <span class="position">{position}</span>
@@ -100,8 +94,21 @@ fn slider_value(view: Viewpoint) -> u32 {
     view.step() + u32::from(view.is_at_outcome())
 }
 
-fn step_by(view: Viewpoint, steps: i32) {
-    view.seek(slider_value(view).saturating_add_signed(steps));
+fn position_text(view: Viewpoint) -> String {
+    let (step, last) = (view.step(), view.last_step());
+    match view.played_with(step).into_inner() {
+        _ if view.is_at_outcome() => "Outcome".into(),
+        (start, end) if start < end && end == step => format!("Steps {start}–{end} of {last}"),
+        _ => format!("Step {step} of {last}"),
+    }
+}
+
+fn step_on(view: Viewpoint) {
+    view.seek(view.stop_after(slider_value(view)));
+}
+
+fn step_back(view: Viewpoint) {
+    view.seek(view.played_with(slider_value(view)).start().saturating_sub(1));
 }
 
 fn toggle(view: Viewpoint) {

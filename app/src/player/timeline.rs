@@ -47,7 +47,7 @@ pub fn TimelineTrack(axis: Memo<Axis>, clock: Clock, position: Memo<String>) -> 
         let bounds = slider.get_bounding_client_rect();
         let share = (f64::from(event.client_x()) - bounds.left()) / bounds.width();
         let step = axis.read_untracked().nearest_step(share);
-        view.seek(step);
+        view.seek(*untrack(|| view.played_with(step)).end());
     };
     let grab = move |event: PointerEvent| {
         if let Some(slider) = slider.get_untracked().filter(|_| event.button() == 0) {

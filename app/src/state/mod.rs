@@ -32,12 +32,13 @@ use crate::engine::Engine;
 pub fn provide(engine: Engine, document: Document) {
     let workspace = Workspace::new(document, engine);
     let run = RunState::follow(workspace, engine);
+    let display = DisplayOptions::default();
     provide_context(engine);
     provide_context(workspace);
     provide_context(run);
     provide_context(ReferenceData::fetch(engine, run));
-    provide_context(Viewpoint::follow(run, engine));
+    provide_context(Viewpoint::follow(run, engine, display.working));
     provide_context(Highlights::default());
-    provide_context(DisplayOptions::default());
+    provide_context(display);
     provide_context(StageState::default());
 }

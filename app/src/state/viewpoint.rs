@@ -1,5 +1,7 @@
 //! Which step of the run is on show, and its frame.
 
+use std::ops::RangeInclusive;
+
 use leptos::prelude::*;
 use skewlab::playground::{Frame, FrameRequest, GetFrame};
 
@@ -20,11 +22,14 @@ pub struct Viewpoint {
     pub waited_until_ms: RwSignal<Option<u64>>,
     /// The request came with the scenario, as from a link, so the run's suggestion is not wanted.
     pub is_restored: RwSignal<bool>,
+    /// A group moves as one step. Not while the working is open, since that is about one pod.
+    by_group: Memo<bool>,
     run: RunState,
 }
 
 impl Viewpoint {
-    pub fn follow(run: RunState, engine: Engine) -> Self {
+    pub fn follow(run: RunState, engine: Engine, shows_working: RwSignal<bool>) -> Self {
+        let has_moves = move || run.timeline.read().iter().any(|it| !it.group_moves.is_empty());
         let view = Self {
             request: RwSignal::default(),
             frame: RwSignal::default(),
@@ -32,6 +37,7 @@ impl Viewpoint {
             playing: RwSignal::new(false),
             waited_until_ms: RwSignal::new(None),
             is_restored: RwSignal::new(false),
+            by_group: Memo::new(move |_| has_moves() && !shows_working.get()),
             run,
         };
         follow(
@@ -53,7 +59,7 @@ impl Viewpoint {
     /// The request, if the worker has a run to answer it from. It changes with every new run.
     pub fn answerable_request(self) -> Option<FrameRequest> {
         let loaded = self.run.timeline.read().is_some() && self.run.failure.read().is_none();
-        loaded.then(|| self.request.get())
+        loaded.then(|| FrameRequest { by_group: self.by_group.get(), ..self.request.get() })
     }
 
     pub fn last_step(self) -> u32 {
@@ -66,6 +72,19 @@ impl Viewpoint {
 
     pub fn is_at_outcome(self) -> bool {
         self.request.read().step > self.last_step()
+    }
+
+    /// The steps that are played together with this one, itself included.
+    pub fn played_with(self, step: u32) -> RangeInclusive<u32> {
+        let timeline = self.run.timeline.read();
+        let mut moves = timeline.iter().flat_map(|it| &it.group_moves);
+        let own = moves.find(|own| own.contains(&step)).filter(|_| self.by_group.get());
+        own.cloned().unwrap_or(step..=step)
+    }
+
+    /// Where the player stops after this step.
+    pub fn stop_after(self, step: u32) -> u32 {
+        *self.played_with(step + 1).end()
     }
 
     /// Goes to a step, or past the last to the outcome, without stopping the player.

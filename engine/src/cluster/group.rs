@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cluster, PodId, WorkloadId};
-use crate::model::{GroupKey, HEAD, Kind, Role, Text};
+use crate::model::{GroupKey, HEAD, Kind, Role, Text, Workload};
 
 /// Pods that are of use only together, such as a leader and its workers.
 #[derive(Clone, Debug)]
@@ -34,6 +34,10 @@ impl LiveGroup {
     }
 }
 
+fn stands_alone(workload: &Workload, key: &GroupKey) -> bool {
+    workload.role(&key.role).is_some_and(|role| role.size.is_none())
+}
+
 impl Cluster {
     /// The name of the template that the pod was made from. Empty unless its workload has roles.
     pub fn role_name(&self, pod: PodId) -> Text {
@@ -53,6 +57,12 @@ impl Cluster {
         let label = key.filter(|_| is_divided).and_then(|key| self.class_of(pod).labels.get(key));
         let replica = label.and_then(|value| value.parse().ok()).unwrap_or(0);
         Some(workload.group_key(&self.role_name(pod), replica))
+    }
+
+    /// `None` also for a pod that stands alone, such as Ray's head.
+    pub fn whole_group_of(&self, pod: PodId) -> Option<GroupKey> {
+        let workload = &self.workloads[self.pods[pod].facts.workload].spec;
+        self.group_of(pod).filter(|key| !stands_alone(workload, key))
     }
 
     /// Those that the workload wants, in its manifest's order, and then any others that have pods.
@@ -91,7 +101,7 @@ impl Cluster {
             return Vec::new();
         }
         let mut groups = self.groups(id);
-        groups.retain(|group| workload.role(&group.key.role).is_none_or(|own| own.size.is_some()));
+        groups.retain(|group| !stands_alone(workload, &group.key));
         if groups.iter().any(|group| group.size > 1) { groups } else { Vec::new() }
     }
 

@@ -68,7 +68,7 @@ pub fn export(
         }
     };
     let snapshot = |replay: &mut Replay, step, box_name: BoxName| {
-        let request = FrameRequest { step, pod: None, ..plain.clone() };
+        let request = FrameRequest { step, pod: None, by_group: true, ..plain.clone() };
         Snapshot::new(frame(run, replay, &request), &replay.cluster, box_name)
     };
     let moments = |replay: &mut Replay| -> Vec<_> {

@@ -28,6 +28,8 @@ pub struct FrameRequest {
     pub workload: Option<u32>,
     /// Leaves out the racks and GPUs that decide nothing, as a lesson does.
     pub plain: bool,
+    /// The last step of one of `Timeline::group_moves` is about the group, and not its last pod.
+    pub by_group: bool,
 }
 
 /// The cluster after a step, annotated with the numbers that decided the step.

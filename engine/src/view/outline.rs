@@ -1,5 +1,7 @@
 //! What holds for a whole run, whatever the step.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Diagnostic, Location, Price};
@@ -54,6 +56,8 @@ pub struct Timeline {
     pub commands: Vec<CommandMark>,
     /// In the order of their steps.
     pub waits: Vec<Wait>,
+    /// The steps that place one group pod by pod, and are played as one. In order.
+    pub group_moves: Vec<RangeInclusive<u32>>,
     /// The `WorkloadView::target` of each workload that can roll out.
     pub rollable: Vec<String>,
     /// For a dump with a Pending pod: the step and the `PodView::id` to open on.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use skewlab::Simulation;
+use skewlab::playground::{ClusterSource, FrameRequest, Recipe, Scenario};
 
 use crate::support::*;
 
@@ -376,5 +377,66 @@ fn bad_input_is_refused_and_what_is_left_out_is_named() {
         ),
     ] {
         assert!(on_racks(&manifest, &[]).says(words), "{words}");
+    }
+}
+
+/// The steps and the headline of each group's move, on three zones of two racks of four nodes.
+fn moves(manifests: &str) -> Vec<String> {
+    let cluster = ClusterSource::Generated(Recipe {
+        zones: 3,
+        racks_per_zone: Some(2),
+        nodes: 4,
+        has_gpus: true,
+    });
+    let mut lab = Lab::of(Scenario { cluster, ..Scenario::new(manifests) });
+    let moves = lab.outline.timeline.clone().unwrap().group_moves;
+    let told = moves.into_iter().map(|steps| {
+        let step = *steps.end();
+        assert!(lab.frame(step).why.filter.is_some(), "the step is its last pod's unless asked");
+        let frame = lab.ask(FrameRequest { step, by_group: true, ..FrameRequest::default() });
+        format!("{steps:?} {}", frame.why.title)
+    });
+    told.collect()
+}
+
+#[test]
+fn a_group_moves_as_one_step_of_the_picture() {
+    let tune = training("PyTorchJob", "pytorchReplicaSpecs", "Master").replace("train", "tune");
+    let cases: [(_, &[&str]); 7] = [
+        (
+            lws("", "replicas: 2,", "size: 4,"),
+            &[
+                "1..=4 The group llm-0 goes to 4 nodes in 3 zones",
+                "5..=8 The group llm-1 goes to 4 nodes in 3 zones",
+            ],
+        ),
+        // Both leaders are placed, and the workers of both made, before any worker is placed.
+        (
+            lws(EXCLUSIVE, "replicas: 2,", "size: 4,"),
+            &[
+                "1..=7 The group llm-0 goes to 4 nodes in rack-c1",
+                "8..=10 The group llm-1 goes to 4 nodes in rack-a2",
+            ],
+        ),
+        // The Pending pod keeps its own step.
+        (lws(EXCLUSIVE, "", "size: 5,"), &["1..=5 4 pods of llm-0 go to 4 nodes in rack-c1"]),
+        (
+            job_set("", "", "") + &tune,
+            &[
+                "1..=2 The group train-w-0 goes to 2 nodes in 2 zones",
+                "3..=4 The group train-w-1 goes to 2 nodes in 2 zones",
+                "5..=7 The group tune goes to 3 nodes in 2 zones",
+            ],
+        ),
+        // The head is in no group.
+        (
+            ray("replicas: 1, numOfHosts: 2,"),
+            &["2..=3 The group serve-gpu-0 goes to 2 nodes in 2 zones"],
+        ),
+        (ray("replicas: 2,"), &[]),
+        (lws("", "replicas: 2,", "size: 1,") + &spread(3), &[]),
+    ];
+    for (manifests, expected) in cases {
+        assert_eq!(moves(&manifests), expected);
     }
 }

@@ -3,6 +3,7 @@
 use super::constraints::leading;
 use super::decision::Decision;
 use super::features::features;
+use super::group_moves::group_moves;
 use super::grouping::{self, default_keys};
 use super::outline::opening_pod;
 use super::picture::Picture;
@@ -19,7 +20,10 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         request.workload.map(WorkloadId).filter(|id| *id < run.cluster().workloads.next_id());
     let ending_of = chosen.or_else(|| main_workload(run));
     let outcome = outcome::outcome(run, ending_of);
-    let of_step = (!is_outcome).then(|| Decision::of_step(run, replay, step)).flatten();
+    let moves = (request.by_group && request.pod.is_none()).then(|| group_moves(run));
+    let group_move = moves.into_iter().flatten().find(|own| *own.steps.end() == request.step);
+    let is_of_pod = !is_outcome && group_move.is_none();
+    let of_step = is_of_pod.then(|| Decision::of_step(run, replay, step)).flatten();
     replay.seek(run, run.events_through(step));
     let asked = request.pod.as_deref().and_then(|key| replay.cluster.pod_by_key(key));
     let of_step = of_step.filter(|decision| asked.is_none() || asked == decision.pod);
@@ -27,14 +31,18 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         .filter(|_| of_step.is_none())
         .and_then(|pod| why_placed_earlier(run, replay, pod, step, request.all_rows));
     let cluster = &replay.cluster;
-    let description = description_of(run, step).filter(|_| !is_outcome);
+    let group_by = request.group_by.clone().unwrap_or_else(|| default_keys(run, request.plain));
+    let of_group = group_move.map(|own| own.description(cluster, &group_by));
+    let description = of_group.as_ref().or(description_of(run, step)).filter(|_| !is_outcome);
     let decision = of_step.or_else(|| match asked {
         Some(pod) => Some(Decision::supposed(cluster, pod, cluster.pods[pod].status.awaits_node())),
         None if is_outcome => match outcome::pending_pod(cluster, ending_of) {
             Some(pod) => Some(Decision::supposed(cluster, pod, true)),
             None => one_more_pod(cluster, ending_of?),
         },
-        None => one_more_pod(cluster, chosen.or_else(|| workload_of_step(run, cluster, step))?),
+        None => {
+            one_more_pod(cluster, chosen.or_else(|| workload_of_step(run, cluster, description))?)
+        }
     });
     let why = match (&decision, asked, earlier_why) {
         (_, _, Some(why)) => why,
@@ -70,7 +78,6 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
         in_focus.as_ref().or(description.map(|description| &description.pods)),
         shown_alone,
     );
-    let group_by = request.group_by.clone().unwrap_or_else(|| default_keys(run, request.plain));
     let (pending, waiting) = picture.tray();
     let features = features(run, request.plain);
     Frame {
@@ -142,11 +149,15 @@ fn one_more_pod(cluster: &Cluster, workload: WorkloadId) -> Option<Decision> {
 }
 
 /// The workload whose constraints annotate a step that places no pod.
-fn workload_of_step(run: &Run, cluster: &Cluster, step: u32) -> Option<WorkloadId> {
+fn workload_of_step(
+    run: &Run,
+    cluster: &Cluster,
+    description: Option<&StepDescription>,
+) -> Option<WorkloadId> {
     let of_pod = |pod: &PodId| cluster.pods[*pod].facts.workload;
     let is_telling =
         |workload: &WorkloadId| !cluster.workloads[*workload].spec.kind.is_one_per_node();
-    let described = description_of(run, step).and_then(|description| {
+    let described = description.and_then(|description| {
         description.workload.or_else(|| description.pods.iter().map(of_pod).find(is_telling))
     });
     described.or_else(|| main_workload(run))

@@ -7,6 +7,7 @@ mod features;
 mod fleet;
 mod frame;
 mod gpus;
+mod group_moves;
 mod grouping;
 mod moments;
 mod outcome;

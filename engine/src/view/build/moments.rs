@@ -1,6 +1,10 @@
 //! The steps that tell a run in brief.
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use super::frame::description_of;
+use super::group_moves::group_moves;
 use super::waits::waits;
 use crate::controllers::ActionKind;
 use crate::simulation::Run;
@@ -31,7 +35,7 @@ fn key_steps(run: &Run) -> Vec<u32> {
         return [&[0], &evenly(&autoscaling, MOST_MOMENTS - 2)[..], &[OUTCOME]].concat();
     }
     if steps.is_empty() {
-        let placing: Vec<_> = (1..run.placement_steps).chain([OUTCOME]).collect();
+        let placing: Vec<_> = stops(run, 1..run.placement_steps).chain([OUTCOME]).collect();
         return evenly(&placing, FEWEST_MOMENTS);
     }
     let is = |step: &u32, kinds: &[ActionKind]| {
@@ -73,12 +77,19 @@ fn autoscaling_steps(run: &Run) -> Vec<u32> {
 /// Each step from `first`, or some of them if there are many, and the outcome.
 pub fn animated_steps(run: &Run, first: u32) -> Vec<u32> {
     let first = if first > run.last_step() { 0 } else { first };
-    let all: Vec<_> = (first..=run.last_step()).chain([OUTCOME]).collect();
+    let all: Vec<_> = stops(run, first..run.last_step() + 1).chain([OUTCOME]).collect();
     let mut steps = evenly(&all, MOST_FRAMES);
     steps.extend(key_steps(run).into_iter().filter(|step| *step >= first));
     steps.sort();
     steps.dedup();
     steps
+}
+
+/// Without the steps that leave a group half moved.
+fn stops(run: &Run, steps: Range<u32>) -> impl Iterator<Item = u32> {
+    let passed = group_moves(run).into_iter().flat_map(|own| *own.steps.start()..*own.steps.end());
+    let passed: BTreeSet<_> = passed.collect();
+    steps.filter(move |step| !passed.contains(step))
 }
 
 /// At most `most` of the steps, from the first to the last.

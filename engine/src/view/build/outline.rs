@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::group_moves::group_moves;
 use super::waits::waits;
 use crate::cluster::{PodId, PodOrigin};
 use crate::controllers::StepKind;
@@ -89,6 +90,7 @@ fn timeline(run: &Run) -> Timeline {
         has_autoscaler: run.cluster().fleet.is_used(),
         commands: run.commands.iter().zip(&run.scenario.commands).map(mark).collect(),
         waits: waits(run),
+        group_moves: group_moves(run).into_iter().map(|own| own.steps).collect(),
         rollable: (run.cluster().workloads.iter())
             .filter(|(_, live)| live.spec.kind.can_roll())
             .map(|(_, live)| live.spec.target())
