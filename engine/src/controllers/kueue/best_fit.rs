@@ -3,11 +3,19 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::model::Text;
+pub struct RoomTree {
+    pub levels: usize,
+    /// The lowest domains in path order. So a smaller index is a smaller path, which wins every tie.
+    pub leaves: Vec<LeafRoom>,
+}
 
-/// The lowest domains in path order, each with its room in pods. So a smaller index is a smaller
-/// path, which wins every tie.
-pub struct RoomTree<'a>(pub Vec<(&'a [Text], u64)>);
+#[derive(Clone, Copy)]
+pub struct LeafRoom {
+    /// How many levels, from the top, it has in common with the leaf before it.
+    pub shared_levels: usize,
+    /// In pods.
+    pub room: u64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Subtree {
@@ -23,23 +31,23 @@ pub enum Mode {
     Unconstrained,
 }
 
-impl RoomTree<'_> {
+impl RoomTree {
     pub fn level(&self, level: usize) -> Vec<Subtree> {
-        self.domains(0..self.0.len(), level)
+        self.domains(0..self.leaves.len(), level)
     }
 
     pub fn room(&self) -> u64 {
-        self.0.iter().map(|(_, room)| room).sum()
+        self.leaves.iter().map(|leaf| leaf.room).sum()
     }
 
     fn domains(&self, within: Range<usize>, level: usize) -> Vec<Subtree> {
         let mut end = within.start;
-        let chunks = self.0[within].chunk_by(|one, other| one.0[..=level] == other.0[..=level]);
-        let domain = |chunk: &[(&[Text], u64)]| {
+        let chunks = self.leaves[within].chunk_by(|_, next| next.shared_levels > level);
+        let domain = |chunk: &[LeafRoom]| {
             end += chunk.len();
             Subtree {
                 leaves: end - chunk.len()..end,
-                room: chunk.iter().map(|(_, room)| room).sum(),
+                room: chunk.iter().map(|leaf| leaf.room).sum(),
             }
         };
         chunks.map(domain).collect()
@@ -47,7 +55,7 @@ impl RoomTree<'_> {
 
     /// The pods for each leaf that gets any, in path order, or `None` if they do not fit.
     pub fn assign(&self, mode: Mode, pods: u64) -> Option<Vec<(usize, u64)>> {
-        let lowest = self.0.first()?.0.len() - 1;
+        let lowest = self.leaves.first().and(self.levels.checked_sub(1))?;
         let holds_all = |level: &usize| self.level(*level).iter().any(|domain| domain.room >= pods);
         let first = match mode {
             _ if self.room() < pods => return None,
@@ -106,9 +114,10 @@ mod tests {
 
     #[test]
     fn each_mode_shares_pods_out_in_its_own_way() {
-        let paths =
-            [["a", "1"], ["a", "2"], ["b", "3"], ["b", "4"]].map(|path| path.map(Text::from));
-        let tree = RoomTree(paths.iter().map(|path| &path[..]).zip([1, 2, 4, 5]).collect());
+        // Two racks of two nodes.
+        let leaves = [(0, 1), (1, 2), (0, 4), (1, 5)]
+            .map(|(shared_levels, room)| LeafRoom { shared_levels, room });
+        let tree = RoomTree { levels: 2, leaves: leaves.into() };
         let cases: [(_, _, Option<&[_]>); 7] = [
             (Mode::Required(0), 3, Some(&[(0, 1), (1, 2)])),
             (Mode::Required(0), 7, Some(&[(2, 2), (3, 5)])),

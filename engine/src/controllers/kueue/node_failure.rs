@@ -120,7 +120,7 @@ fn fill(
     };
     let leaves = snapshot.leaves(cluster, flavor, topology);
     let is_gone =
-        |place: &&PodPlace| leaves.binary_search_by(|leaf| leaf.path.cmp(&place.path)).is_err();
+        |place: &&PodPlace| leaves.all.binary_search_by(|leaf| leaf.path.cmp(&place.path)).is_err();
     if let Some(name) = assignment.places.iter().find(is_gone).and_then(|place| place.path.last()) {
         return Err(format!("{name}, which it also uses, is cordoned or not Ready"));
     }

@@ -8,7 +8,7 @@ use crate::controllers::Context;
 use crate::controllers::context::spec_key;
 use crate::manifest::DUMP_COMMAND;
 use crate::model::{
-    Amounts, ClusterQueue, Code, Diagnostic, Effect, KueueObjects, ResourceFlavor, Text,
+    Amounts, ClusterQueue, Code, Diagnostic, Effect, KueueObjects, Labels, ResourceFlavor, Text,
     Toleration, Topology, is_extended, keys, words,
 };
 
@@ -124,16 +124,21 @@ fn assumed_topology(cluster: &Cluster, job: &QueuedJob) -> Option<Topology> {
     requests().next()?;
     let named: BTreeSet<_> = requests().filter_map(|own| own.level()).map(Text::as_str).collect();
     let all = cluster.live_nodes().map(|(_, live)| &live.node.labels);
-    let nodes: Vec<_> = all.filter(|labels| named.iter().all(|key| labels.has(key))).collect();
+    let has_named = |labels: &&Labels| named.iter().all(|key| labels.has(key));
     let usual = [keys::ZONE, keys::RACK];
-    let is_level = |key: &&str| named.contains(key) || nodes.iter().all(|labels| labels.has(key));
+    let is_level = |key: &&str| {
+        named.contains(key) || all.clone().all(|labels| labels.has(key) || !has_named(&labels))
+    };
     let others = named.iter().copied().filter(|key| !usual.contains(key) && *key != keys::HOSTNAME);
     let mut levels: Vec<_> = usual.into_iter().filter(is_level).chain(others).collect();
     // The usual levels are in order already, and counting values is slow.
     if levels.iter().any(|key| !usual.contains(key)) {
         levels.sort_by_cached_key(|key| {
             // Racks may share their names across zones, so each is told apart by its zone too.
-            let domains = nodes.iter().map(|labels| (labels.get(keys::ZONE), labels.get(key)));
+            let domains = all
+                .clone()
+                .filter(has_named)
+                .map(|labels| (labels.get(keys::ZONE), labels.get(key)));
             (*key != keys::REGION, domains.collect::<BTreeSet<_>>().len())
         });
     }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::best_fit::{Mode, RoomTree, Subtree};
-use super::snapshot::{Leaf, Snapshot};
+use super::snapshot::{Leaf, RoomQuestion, Snapshot};
 use crate::cluster::{Cluster, DomainRoom, PodPlace, QueuedPodSet, Shortfall, Wait, WaitCause};
 use crate::model::{
-    Amounts, Node, ResourceFlavor, Taint, Text, Toleration, Topology, TopologyRequest, keys, words,
+    Amounts, ResourceFlavor, Taint, Text, Toleration, Topology, TopologyRequest, keys, words,
 };
 
 /// How many domains a job's working lists.
@@ -50,11 +50,9 @@ impl fmt::Display for Exclusion<'_> {
 /// The room of every leaf for one pod set.
 struct Survey<'a> {
     request: &'a RoomRequest<'a>,
-    leaves: Vec<&'a Leaf>,
-    tree: RoomTree<'a>,
-    exclusions: Vec<Exclusion<'a>>,
-    /// The pods that would fit if all that is free on the allowed nodes were in one place.
-    pooled_room: u64,
+    question: &'a RoomQuestion,
+    leaves: &'a [Leaf],
+    tree: RoomTree,
 }
 
 pub fn tolerations(set: &QueuedPodSet, flavor: &ResourceFlavor) -> Vec<Toleration> {
@@ -76,13 +74,28 @@ pub fn find(
     snapshot: &mut Snapshot,
     request: &RoomRequest,
 ) -> Result<Placement, Box<Wait>> {
-    let (all, requests) =
-        (snapshot.leaves(cluster, request.flavor, request.topology), request.set.requests());
-    let leaves = all.iter().filter(|leaf| leaf.path.starts_with(request.within)).collect();
-    let survey = Survey::new(cluster, snapshot, request, &requests, leaves);
-    let mode = mode(request.set, request.topology);
-    let Some(shares) = survey.tree.assign(mode, request.set.count.into()) else {
-        return Err(survey.wait(cluster, mode, &requests).into());
+    let RoomRequest { set, flavor, topology, within } = *request;
+    let question = &RoomQuestion {
+        node_labels: flavor.node_labels.clone(),
+        levels: topology.levels.clone(),
+        requests: set.requests(),
+        tolerations: tolerations(set, flavor),
+        node_selector: set.spec.node_selector.clone(),
+        node_affinity: set.spec.node_affinity.clone(),
+    };
+    let leaves = snapshot.leaves(cluster, flavor, topology);
+    let mut rooms = snapshot.rooms(&leaves, question, |snapshot, leaf| {
+        let is_allowed = exclusion(cluster, leaf, topology, question).is_none();
+        let free = is_allowed.then(|| snapshot.free(leaf, &question.requests));
+        free.and_then(|free| scarcest(&question.requests, &free)).map_or(0, |(_, room)| room)
+    });
+    let within = leaves.within(within);
+    let tree =
+        RoomTree { levels: topology.levels.len(), leaves: rooms.drain(within.clone()).collect() };
+    let survey = Survey { request, question, leaves: &leaves.all[within], tree };
+    let mode = mode(set, topology);
+    let Some(shares) = survey.tree.assign(mode, set.count.into()) else {
+        return Err(survey.wait(cluster, snapshot, mode).into());
     };
     let place = |&(index, count): &(usize, u64)| PodPlace {
         path: survey.leaves[index].path.clone(),
@@ -95,15 +108,18 @@ pub fn find(
     })
 }
 
+/// Only a leaf that is a node can be excluded.
 fn exclusion<'a>(
-    node: &'a Node,
-    set: &QueuedPodSet,
-    tolerations: &[Toleration],
+    cluster: &'a Cluster,
+    leaf: &Leaf,
+    topology: &Topology,
+    question: &RoomQuestion,
 ) -> Option<Exclusion<'a>> {
-    match node.barring_taint(tolerations) {
+    let node = topology.ends_in_hosts().then(|| &cluster.nodes[leaf.nodes[0]].node)?;
+    match node.barring_taint(&question.tolerations) {
         Some(taint) => Some(Exclusion::Taint(taint)),
-        None if !set.spec.node_selector.matches(&node.labels) => Some(Exclusion::NodeSelector),
-        None if !set.spec.node_affinity.allows(node) => Some(Exclusion::Affinity),
+        None if !question.node_selector.matches(&node.labels) => Some(Exclusion::NodeSelector),
+        None if !question.node_affinity.allows(node) => Some(Exclusion::Affinity),
         None => None,
     }
 }
@@ -117,34 +133,23 @@ fn scarcest<'a>(requests: &'a Amounts, free: &[i64]) -> Option<(&'a Text, u64)> 
 }
 
 impl<'a> Survey<'a> {
-    fn new(
-        cluster: &'a Cluster,
-        snapshot: &Snapshot,
-        request: &'a RoomRequest<'a>,
-        requests: &'a Amounts,
-        leaves: Vec<&'a Leaf>,
-    ) -> Self {
-        let (tolerations, are_hosts) =
-            (tolerations(request.set, request.flavor), request.topology.ends_in_hosts());
-        let (mut rooms, mut exclusions, mut pooled) =
-            (Vec::new(), Vec::new(), vec![0i64; requests.len()]);
-        for &leaf in &leaves {
-            let node = Some(&*cluster.nodes[leaf.nodes[0]].node).filter(|_| are_hosts);
-            if let Some(exclusion) =
-                node.and_then(|node| exclusion(node, request.set, &tolerations))
-            {
-                exclusions.push(exclusion);
-                rooms.push((&leaf.path[..], 0));
+    /// Why each leaf without room has none, and the pods that would fit if all that is free on the
+    /// allowed nodes were in one place.
+    fn exclusions(&self, cluster: &'a Cluster, snapshot: &Snapshot) -> (Vec<Exclusion<'a>>, u64) {
+        let requests = &self.question.requests;
+        let (mut exclusions, mut pooled) = (Vec::new(), vec![0i64; requests.len()]);
+        for leaf in self.leaves {
+            if let Some(own) = exclusion(cluster, leaf, self.request.topology, self.question) {
+                exclusions.push(own);
                 continue;
             }
             let free = snapshot.free(leaf, requests);
             pooled.iter_mut().zip(&free).for_each(|(sum, free)| *sum = sum.saturating_add(*free));
-            let Some((resource, room)) = scarcest(requests, &free) else { continue };
-            exclusions.extend((room == 0).then_some(Exclusion::Resource(resource)));
-            rooms.push((&leaf.path[..], room));
+            if let Some((resource, 0)) = scarcest(requests, &free) {
+                exclusions.push(Exclusion::Resource(resource));
+            }
         }
-        let pooled_room = scarcest(requests, &pooled).map_or(0, |(_, room)| room);
-        Self { request, leaves, tree: RoomTree(rooms), exclusions, pooled_room }
+        (exclusions, scarcest(requests, &pooled).map_or(0, |(_, room)| room))
     }
 
     fn level(&self, mode: Mode) -> usize {
@@ -178,7 +183,7 @@ impl<'a> Survey<'a> {
         described.collect()
     }
 
-    fn wait(&self, cluster: &Cluster, mode: Mode, requests: &Amounts) -> Wait {
+    fn wait(&self, cluster: &'a Cluster, snapshot: &Snapshot, mode: Mode) -> Wait {
         let RoomRequest { set, flavor, topology, .. } = self.request;
         if self.leaves.is_empty() {
             let reason = format!(
@@ -199,14 +204,16 @@ impl<'a> Survey<'a> {
                 .unwrap_or(all),
             _ => all,
         };
-        let usable =
-            best.leaves.map(|leaf| (self.leaves[leaf].nodes[0], self.tree.0[leaf].1 as u32));
+        let usable = best
+            .leaves
+            .map(|leaf| (self.leaves[leaf].nodes[0], self.tree.leaves[leaf].room as u32));
         let usable = usable.filter(|(_, room)| *room > 0 && topology.ends_in_hosts()).collect();
-        let is_scattered = self.pooled_room >= set.count.into();
+        let (exclusions, pooled_room) = self.exclusions(cluster, snapshot);
+        let is_scattered = pooled_room >= set.count.into();
         Wait {
             cause: if is_scattered { WaitCause::Fragmentation } else { WaitCause::Capacity },
-            reason: self.reason(mode, best.room, self.needs_whole_nodes(cluster, requests)),
-            message: Some(self.message(best.room)),
+            reason: self.reason(mode, best.room, self.needs_whole_nodes(cluster)),
+            message: Some(self.message(best.room, &exclusions)),
             shortfall: Some(Shortfall {
                 set: (*set).clone(),
                 domains: self.domains(mode, &[]),
@@ -216,7 +223,8 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether a pod takes all of some resource, on each node that has enough of everything for it.
-    fn needs_whole_nodes(&self, cluster: &Cluster, requests: &Amounts) -> bool {
+    fn needs_whole_nodes(&self, cluster: &Cluster) -> bool {
+        let requests = &self.question.requests;
         let sizes = self.leaves.iter().map(|leaf| &cluster.nodes[leaf.nodes[0]].node.allocatable);
         let mut fitting = sizes
             .filter(|size| requests.iter().all(|(name, asked)| size.get(name) >= *asked))
@@ -244,14 +252,14 @@ impl<'a> Survey<'a> {
     }
 
     /// Mirrors `notFitMessage`.
-    fn message(&self, room: u64) -> String {
+    fn message(&self, room: u64, exclusions: &[Exclusion]) -> String {
         let (name, count) = (&self.request.topology.name, self.request.set.count);
         let fit = match room {
             0 => format!("topology \"{name}\" doesn't allow to fit any of {count} pod(s)"),
             _ => format!("topology \"{name}\" allows to fit only {room} out of {count} pod(s)"),
         };
         let mut tallies = BTreeMap::<String, u32>::new();
-        for exclusion in &self.exclusions {
+        for exclusion in exclusions {
             *tallies.entry(exclusion.to_string()).or_default() += 1;
         }
         let tallies: Vec<_> =
