@@ -1,8 +1,9 @@
 //! The disruption controller's arithmetic.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::{Cluster, PodId, WorkloadId};
+use super::{Cluster, LivePodClass, PodClassId, PodId, WorkloadId};
 use crate::model::{Budget, IntOrPercent, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,10 +15,23 @@ pub struct BudgetStatus {
 }
 
 impl Cluster {
+    pub(super) fn set_budget(&mut self, budget: &Rc<Budget>) {
+        let replace = |held: &mut Vec<Rc<Budget>>, is_wanted: bool| {
+            held.retain(|old| !old.has_name_of(budget));
+            held.extend(is_wanted.then(|| budget.clone()));
+        };
+        replace(&mut self.budgets, true);
+        for id in (0..self.classes.next_id().0).map(PodClassId) {
+            let LivePodClass { class, budgets, .. } = &mut self.classes[id];
+            replace(budgets, budget.covers(&class.namespace, &class.labels));
+        }
+    }
+
+    /// Of one of this cluster's budgets.
     pub fn budget_status(&self, budget: &Budget) -> BudgetStatus {
         let (mut matching, mut healthy, mut owners) = (0, 0, BTreeSet::default());
         for (_, live) in self.classes.iter() {
-            if live.counts.present > 0 && budget.covers(&live.class.namespace, &live.class.labels) {
+            if live.counts.present > 0 && live.budgets.iter().any(|own| own.has_name_of(budget)) {
                 matching += live.counts.present;
                 healthy += live.counts.ready;
                 let role =
@@ -48,10 +62,6 @@ impl Cluster {
     }
 
     pub fn budgets_of(&self, pod: PodId) -> impl Iterator<Item = &Budget> {
-        let class = self.class_of(pod);
-        self.budgets
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|budget| budget.covers(&class.namespace, &class.labels))
+        self.classes[self.pods[pod].status.class].budgets.iter().map(AsRef::as_ref)
     }
 }

@@ -49,6 +49,8 @@ pub enum ClusterChange {
     Pod(PodOnNode, i32),
     /// Its taints, its cordon or its room.
     Node(NodeId),
+    /// It holds room for another pod, or for one that has changed.
+    Nominee(NodeId),
     /// A node came, went or was relabelled, or the objects around pods changed.
     Topology,
     Claim,
@@ -59,7 +61,7 @@ impl ClusterChange {
     pub fn node(&self) -> Option<NodeId> {
         match self {
             Self::Pod(presence, _) => Some(presence.node),
-            Self::Node(node) => Some(*node),
+            Self::Node(node) | Self::Nominee(node) => Some(*node),
             Self::Topology | Self::Claim => None,
         }
     }
@@ -83,7 +85,10 @@ impl Cluster {
             Event::NodeDown(id, down) => self.nodes[*id].down = *down,
             Event::Fleet(event) => self.change_fleet(event).into_iter().for_each(notify),
             Event::PodClassAdded(class) => {
+                let covering =
+                    self.budgets.iter().filter(|own| own.covers(&class.namespace, &class.labels));
                 self.classes.push(LivePodClass {
+                    budgets: covering.cloned().collect(),
                     class: class.clone(),
                     members: Vec::new(),
                     counts: Counts::default(),
@@ -141,11 +146,7 @@ impl Cluster {
                 Some(job) => drop(self.queued_jobs.insert(set.0, job.clone())),
                 None => drop(self.queued_jobs.remove(&set.0)),
             },
-            Event::BudgetSet(budget) => {
-                self.budgets
-                    .retain(|held| held.namespace != budget.namespace || held.name != budget.name);
-                self.budgets.push(budget.clone());
-            }
+            Event::BudgetSet(budget) => self.set_budget(budget),
             Event::ReferencedObjectsSet(referenced) => {
                 self.storage.absorb(&self.referenced, referenced);
                 self.referenced = referenced.clone();
@@ -220,6 +221,7 @@ impl Cluster {
         if let Some(freed) = self.nominations.set(pod, node) {
             notify(ClusterChange::Node(freed));
         }
+        node.into_iter().map(ClusterChange::Nominee).for_each(notify);
     }
 
     fn change_pod(&mut self, id: PodId, new: Status, notify: &mut impl FnMut(ClusterChange)) {
@@ -229,6 +231,9 @@ impl Cluster {
         let old = std::mem::replace(&mut self.pods[id].status, new);
         let counted = Counts::of(&old);
         if old.class != new.class {
+            if let Some(node) = self.nominations.node_of(id) {
+                notify(ClusterChange::Nominee(node));
+            }
             self.classes[old.class].counts.replace(&counted, &Counts::default());
             let joined = &mut self.classes[new.class];
             joined.counts.replace(&Counts::default(), &counted);

@@ -1,7 +1,9 @@
 use std::rc::Rc;
 
 use super::{NodeId, PodClassId, PodId, PodOnNode, RevisionId, WorkloadId};
-use crate::model::{Labels, Namespaced, Phase, PodSpec, Selector, SpecLines, StableHash, Text};
+use crate::model::{
+    Budget, Labels, Namespaced, Phase, PodSpec, Selector, SpecLines, StableHash, Text,
+};
 
 /// What makes pods alike to the scheduler. The replicas of a revision share one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +32,8 @@ pub struct LivePodClass {
     pub class: Rc<PodClass>,
     /// Every pod that ever had it.
     pub members: Vec<PodId>,
+    /// Those that cover its pods, in the order of `Cluster::budgets`.
+    pub budgets: Vec<Rc<Budget>>,
     pub counts: Counts,
 }
 

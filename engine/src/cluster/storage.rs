@@ -46,7 +46,7 @@ pub enum BindingMode<'a> {
 }
 
 /// The ways in which a claim that waits for its pod can get a volume.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct VolumeChoices {
     /// Sorted by their sole hosts, so that a node need not try the local volumes of all others.
     free: Vec<(Option<Text>, Text, Rc<Volume>)>,

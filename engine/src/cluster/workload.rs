@@ -119,7 +119,8 @@ impl super::Cluster {
         let (live, identity) = (&self.workloads[workload], template.identity());
         let is_same = |id: &RevisionId| {
             let own = &self.revisions[*id].revision.template;
-            own.name == template.name && own.identity() == identity
+            std::ptr::eq(&**own, template)
+                || own.name == template.name && own.identity() == identity
         };
         live.current.filter(is_same).or_else(|| live.revisions.iter().copied().rfind(is_same))
     }

@@ -74,6 +74,7 @@ impl SchedulingQueue {
     pub fn notice(&mut self, change: ClusterChange) {
         let was_leaving = std::mem::take(&mut self.leaving);
         match change {
+            ClusterChange::Nominee(_) => self.leaving = was_leaving,
             _ if self.unschedulable.is_empty() => {}
             ClusterChange::Pod(presence, 1) if presence.terminating && was_leaving => {
                 self.unswept = true

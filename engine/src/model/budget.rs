@@ -20,6 +20,10 @@ impl Budget {
         self.namespace == namespace && self.selector.as_ref().is_some_and(|own| own.matches(labels))
     }
 
+    pub fn has_name_of(&self, other: &Self) -> bool {
+        self.name == other.name && self.namespace == other.namespace
+    }
+
     /// "minAvailable 4".
     pub fn constraint(&self) -> String {
         match (self.min_available, self.max_unavailable) {

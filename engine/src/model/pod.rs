@@ -149,6 +149,11 @@ impl PodSpec {
         self.node_selector.matches(&node.labels) && self.node_affinity.allows(node)
     }
 
+    /// False if it `selects` every node.
+    pub fn chooses_nodes(&self) -> bool {
+        !self.node_selector.is_empty() || self.node_affinity.required.is_some()
+    }
+
     /// How long probes keep it from being Ready. A container starts once the sidecars before it
     /// have passed their startup probes.
     pub fn ready_delay_seconds(&self) -> i64 {

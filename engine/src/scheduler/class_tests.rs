@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
-use super::Scheduler;
 use super::cycle::ScoreColumn;
-use super::test_cluster::{TestCluster, claim, container, requests};
+use super::test_cluster::{TestCluster, claim, container, requests, zone_spread};
+use super::{PreemptionResult, Scheduler};
 use crate::cluster::{Event, NodeId, PodClassId, PodId, Status};
 use crate::model::Plugin;
 
@@ -61,6 +61,25 @@ fn pod_spec(rng: &mut Rng) -> String {
         pick(rng, &["nodeSelector: {disk: ssd}".into(), claim("data"), "priority: 1".into()]);
     let fields = [spread, affinity, containers, rare].into_iter().filter(|_| rng.bool());
     fields.collect::<Vec<_>>().join(", ")
+}
+
+fn change_at_random(
+    mut test: TestCluster,
+    rng: &mut Rng,
+    labels: &[&str],
+    classes: &[PodClassId],
+) -> TestCluster {
+    let node = rng.u32(..NODES);
+    match rng.u8(..6) {
+        0 => return test.node(&format!("n{node}"), labels[node as usize], node_fields(rng)),
+        1 | 2 if test.cluster.pods.len() > 0 => {
+            let pod = PodId(rng.u32(..test.cluster.pods.len() as u32));
+            let status = Status { gone: true, ..test.cluster.pods[pod].status };
+            test.apply(Event::PodChanged(pod, status));
+        }
+        _ => test.place(pick(rng, classes), NodeId(node)),
+    }
+    test
 }
 
 /// Nodes with each plugin's score.
@@ -126,7 +145,7 @@ fn classes_get_the_verdicts_and_scores_of_their_nodes() {
         }
         let classes = ["web", "web", "db"].map(|app| test.class(app, &pod_spec(rng)));
         for _ in 0..20 {
-            let (class, node) = (pick(rng, &classes), rng.u32(..NODES));
+            let class = pick(rng, &classes);
             let (feasible, weighed, winners) = by_class(&mut test, class);
             let (expected, best) = node_by_node(&test, class);
             assert!(feasible.iter().eq(expected.keys()), "verdicts differ with seed {seed}");
@@ -136,18 +155,56 @@ fn classes_get_the_verdicts_and_scores_of_their_nodes() {
                 assert_eq!(scores, expected[&node], "scores differ with seed {seed}");
                 scorers.extend(scores.into_iter().map(|(plugin, _)| plugin));
             }
-            match rng.u8(..6) {
-                0 => test = test.node(&format!("n{node}"), labels[node as usize], node_fields(rng)),
-                1 if test.cluster.pods.len() > 0 => {
-                    let pod = PodId(rng.u32(..test.cluster.pods.len() as u32));
-                    let status = Status { gone: true, ..test.cluster.pods[pod].status };
-                    test.apply(Event::PodChanged(pod, status));
-                }
-                _ => test.place(class, NodeId(node)),
+            if rng.u8(..4) == 0 {
+                test.scheduler = test.scheduler.fork(&test.cluster);
+            }
+            // A plan takes in many changes otherwise than a few.
+            for _ in 0..pick(rng, &[1, 1, 1, 1, 1, 1, 1, 45]) {
+                test = change_at_random(test, rng, &labels, &classes);
             }
         }
     }
     for plugin in Plugin::ALL.into_iter().filter(|plugin| plugin.default_weight().is_some()) {
         assert!(scorers.contains(&plugin), "no random pod is scored by {plugin:?}");
     }
+}
+
+#[test]
+fn a_kept_plan_preempts_as_a_new_one_does() {
+    let mut preemptions = 0;
+    for seed in 0..100 {
+        let (rng, mut test) = (&mut Rng::with_seed(seed), TestCluster::new());
+        let labels: Vec<_> = (0..NODES).map(|_| pick(rng, &["zone: a", "zone: b"])).collect();
+        for (index, labels) in labels.iter().enumerate() {
+            test = test.node(&format!("n{index}"), labels, "");
+        }
+        let classes = [("db", 0), ("web", 0), ("web", 1), ("db", 2)].map(|(app, priority)| {
+            let action = pick(rng, &["DoNotSchedule", "ScheduleAnyway"]);
+            let spread = zone_spread(action, pick(rng, &["web", "db"]), "maxSkew: 1");
+            test.class(app, &format!("priority: {priority}, {spread}, {}", requests("cpu: 2")))
+        });
+        (0..2 * NODES).for_each(|pod| test.place(pick(rng, &classes[..2]), NodeId(pod % NODES)));
+        let waiting = [(); 8].map(|()| {
+            let (pod, class) = (test.cluster.pods.next_id(), pick(rng, &classes));
+            test.place(class, NodeId(0));
+            test.apply(Event::PodChanged(pod, Status::new(class)));
+            pod
+        });
+        for _ in 0..60 {
+            let pod = pick(rng, &waiting);
+            let ask = |scheduler: &mut Scheduler| {
+                let node = scheduler.decide(&test.cluster, pod, 0);
+                node.ok_or_else(|| scheduler.preempt(&test.cluster, pod, 0))
+            };
+            let answer = ask(&mut test.scheduler);
+            assert_eq!(answer, ask(&mut Scheduler::default()), "with seed {seed}");
+            preemptions += u32::from(matches!(answer, Err(PreemptionResult::Found(_))));
+            match rng.u8(..4) {
+                0 => test = change_at_random(test, rng, &labels, &classes),
+                1 => test.apply(Event::Nominated(pod, Some(NodeId(rng.u32(..NODES))))),
+                _ => {}
+            }
+        }
+    }
+    assert!(preemptions > 500, "only {preemptions} pods could preempt");
 }

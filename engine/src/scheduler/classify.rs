@@ -1,63 +1,62 @@
-//! Asks the plugins that read only one node, keeps their answers, and sorts the nodes into classes.
+//! Sorts a plan's candidates into classes, by all that the plugins declare that they read.
 
 use smallvec::SmallVec;
 
 use super::Plan;
-use super::framework::NodeBatch;
-use super::plan::{RawScores, Scorer, Source};
-use crate::cluster::{Cluster, NodeId, Table};
+use super::label_index::LabelIndex;
+use crate::cluster::{Cluster, ClusterChange, NodeId};
 
-/// When more nodes than this change at once, the best of each class are found anew.
-const MANY_NODES: usize = 32;
+/// After more changes than this, finding the best of each class anew costs less than following them.
+const MANY_CHANGES: usize = 32;
 
 impl Plan {
-    /// For candidates that are new, or that changed in more than their pods. `classify` must follow.
-    pub(super) fn read_node_objects(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
-        let mut passing = nodes.to_vec();
-        for plugin in &self.object_filters {
-            self.plugins.filter(*plugin).retain_passing(cluster, &mut passing);
+    /// Updates the counts and the classes. The node answers must be up to date.
+    pub(super) fn follow(
+        &mut self,
+        cluster: &Cluster,
+        changes: &[ClusterChange],
+        labels: &mut LabelIndex,
+    ) {
+        let mut moved = SmallVec::<[NodeId; 8]>::new();
+        for counts in self.plugins.domain_counts() {
+            counts.follow(cluster, changes, labels, |node| moved.push(node));
         }
-        nodes.iter().for_each(|node| self.is_open[*node] = false);
-        passing.iter().for_each(|node| self.is_open[*node] = true);
-        self.keep_scores(cluster, &passing, Source::NodeObject);
-    }
-
-    /// Puts these candidates in classes, by all that the plugins declare that they read.
-    pub(super) fn classify(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
-        if let Some(prospects) = &mut self.prospects {
-            prospects.changed.extend(nodes);
-            if prospects.changed.len() >= self.candidates.len() {
-                self.prospects = None;
-            }
-        }
-        let mut passing = nodes.to_vec();
-        passing.retain(|node| self.is_open[*node]);
-        for plugin in &self.load_filters {
-            self.plugins.filter(*plugin).retain_passing(cluster, &mut passing);
-        }
-        self.keep_scores(cluster, &passing, Source::OwnNode);
-        if nodes.len() > MANY_NODES {
+        self.forget_dry_runs(changes, !moved.is_empty());
+        if changes.len() > MANY_CHANGES {
             self.node_classes.forget_best();
+            moved.extend_from_slice(&self.answers.borrow().regrouped[self.regrouped_seen..]);
+        } else {
+            moved.clear();
+            moved.extend(changes.iter().filter_map(|change| self.candidate_in(change)));
         }
-        self.assign_classes(nodes, &passing);
+        self.regrouped_seen = self.answers.borrow().regrouped.len();
+        moved.dedup();
+        self.classify(&moved);
     }
 
-    /// `passing` is a part of `nodes`, in the same order.
-    fn assign_classes(&mut self, nodes: &[NodeId], passing: &[NodeId]) {
-        let counts = self.plugins.domain_counts();
-        let (mut normalised, mut summed) = (SmallVec::<[_; 4]>::new(), SmallVec::<[_; 4]>::new());
-        for Scorer { plugin, weight, raw, is_normalised, .. } in &self.scorers {
-            match raw {
-                RawScores::Kept(scores) if *is_normalised => normalised.push((*plugin, scores)),
-                RawScores::Kept(scores) => summed.push((*weight, scores)),
-                RawScores::NotKept | RawScores::AllZero => {}
+    fn forget_dry_runs(&mut self, changes: &[ClusterChange], has_new_counts: bool) {
+        let nodes = changes.iter().filter_map(ClusterChange::node);
+        if has_new_counts {
+            self.outlooks.retain(|_, outlook| outlook.outlasts_counts);
+        }
+        if !self.outlooks.is_empty() {
+            nodes.clone().for_each(|node| _ = self.outlooks.remove(&node));
+        }
+        self.prospects.take_if(|own| !own.follow(nodes, has_new_counts));
+    }
+
+    pub(super) fn classify(&mut self, nodes: &[NodeId]) {
+        let (counts, answers) = (self.plugins.domain_counts(), self.answers.borrow());
+        let mut normalised = SmallVec::<[_; 4]>::new();
+        for (scorer, raw) in self.scorers.iter().zip(&answers.raw_scores) {
+            if let Some(scores) = raw.as_ref().filter(|_| scorer.is_normalised) {
+                normalised.push((scorer.plugin, scores));
             }
         }
-        let mut passing = passing.iter().peekable();
         let mut key = SmallVec::<[i32; 16]>::new();
         for &node in nodes {
             let Some(rank) = self.ranks[node] else { continue };
-            if passing.next_if_eq(&&node).is_none() {
+            if !answers.passes[node] {
                 self.node_classes.assign(rank, None);
                 continue;
             }
@@ -67,31 +66,7 @@ impl Plan {
             for (plugin, scores) in normalised.iter().filter(|(_, scores)| scores[node] != 0) {
                 key.extend([*plugin as i32, scores[node]]);
             }
-            let weighted = summed.iter().map(|(weight, scores)| weight * i64::from(scores[node]));
-            self.node_classes.assign(rank, Some((&key, weighted.sum())));
-        }
-    }
-
-    fn keep_scores(&mut self, cluster: &Cluster, ids: &[NodeId], source: Source) {
-        if self.candidates.len() < 2 {
-            return;
-        }
-        let nodes = NodeBatch { cluster, ids, class_size: &|_| 1 };
-        let mut scores = Vec::with_capacity(ids.len());
-        for Scorer { plugin, raw, .. } in self.scorers.iter_mut().filter(|own| own.source == source)
-        {
-            let plugin = self.plugins.scorer(*plugin);
-            if plugin.skips_score() {
-                continue;
-            }
-            scores.clear();
-            plugin.score(&nodes, &mut scores);
-            if matches!(raw, RawScores::AllZero) && scores.iter().any(|score| *score != 0) {
-                *raw = RawScores::Kept(Table::filled(cluster.nodes.len(), 0));
-            }
-            if let RawScores::Kept(kept) = raw {
-                ids.iter().zip(&scores).for_each(|(node, score)| kept[*node] = *score);
-            }
+            self.node_classes.assign(rank, Some((&key, answers.own_scores[rank as usize])));
         }
     }
 }

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::Plan;
 use super::framework::NodeBatch;
-use super::plan::{RawScores, Scorer};
-use crate::cluster::{Cluster, NodeId, PodId};
+use super::plan::{Scorer, Source};
+use crate::cluster::{Cluster, NodeId, PodId, Table};
 use crate::model::{Plugin, StableHash};
 
 /// The buffers of one scheduling cycle, kept between pods.
@@ -49,8 +49,12 @@ impl Cycle {
     pub fn weigh_classes(&mut self, cluster: &Cluster, plan: &Plan, observe: ScoreObserver) {
         self.feasible.clear();
         self.feasible
-            .extend(plan.node_classes.leaders().map(|rank| plan.candidates[rank as usize]));
-        self.run(cluster, plan, &|node| plan.class_of(node).len(), observe);
+            .extend(plan.node_classes.samples().map(|rank| plan.candidates[rank as usize]));
+        self.filter(cluster, plan);
+        for node in &mut self.feasible {
+            *node = plan.candidates[plan.best_beside(*node)[0] as usize];
+        }
+        self.score(cluster, plan, &|node| plan.class_of(node).len(), observe);
     }
 
     /// Weighs every node, in name order.
@@ -58,23 +62,27 @@ impl Cycle {
         self.feasible.clear();
         let passes = |node: &&NodeId| !plan.class_of(**node).is_empty();
         self.feasible.extend(plan.candidates.iter().filter(passes));
-        self.run(cluster, plan, &|_| 1, observe);
+        self.filter(cluster, plan);
+        self.score(cluster, plan, &|_| 1, observe);
     }
 
     /// The nodes in `feasible` have passed the filters that read only their own node.
-    fn run(
-        &mut self,
-        cluster: &Cluster,
-        plan: &Plan,
-        class_size: &dyn Fn(NodeId) -> usize,
-        observe: ScoreObserver,
-    ) {
+    fn filter(&mut self, cluster: &Cluster, plan: &Plan) {
         if plan.refusal.is_some() {
             self.feasible.clear();
         }
         for plugin in &plan.count_filters {
             plan.plugins.filter(*plugin).retain_passing(cluster, &mut self.feasible);
         }
+    }
+
+    fn score(
+        &mut self,
+        cluster: &Cluster,
+        plan: &Plan,
+        class_size: &dyn Fn(NodeId) -> usize,
+        observe: ScoreObserver,
+    ) {
         self.totals.clear();
         if self.feasible.len() < 2 {
             return;
@@ -82,8 +90,10 @@ impl Cycle {
         self.totals.resize(self.feasible.len(), 0);
         let nodes = NodeBatch { cluster, ids: &self.feasible, class_size };
         let mut common = 0;
-        for scorer in &plan.scorers {
-            let Some(scores) = score(plan, scorer, &nodes, &mut self.column) else { continue };
+        for (scorer, kept) in plan.scorers.iter().zip(&plan.answers.borrow().raw_scores) {
+            let Some(scores) = score(plan, scorer, kept.as_ref(), &nodes, &mut self.column) else {
+                continue;
+            };
             match scores {
                 ScoreColumn::Same(score) => common += scorer.weight * i64::from(score),
                 ScoreColumn::Each(column) => {
@@ -111,6 +121,7 @@ impl Cycle {
 fn score<'a>(
     plan: &Plan,
     scorer: &Scorer,
+    kept: Option<&Table<NodeId, i32>>,
     nodes: &NodeBatch,
     column: &'a mut Vec<i32>,
 ) -> Option<ScoreColumn<'a>> {
@@ -119,10 +130,10 @@ fn score<'a>(
         return None;
     }
     column.clear();
-    match &scorer.raw {
-        RawScores::NotKept => plugin.score(nodes, column),
-        RawScores::Kept(scores) => column.extend(nodes.ids.iter().map(|node| scores[*node])),
-        RawScores::AllZero => column.push(0),
+    match kept {
+        Some(scores) => column.extend(nodes.ids.iter().map(|node| scores[*node])),
+        None if scorer.source == Source::Counts => plugin.score(nodes, column),
+        None => column.push(0),
     }
     if let Some(normalize) = plugin.normalizer() {
         normalize(column);

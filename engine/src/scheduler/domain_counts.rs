@@ -131,16 +131,23 @@ impl DomainCounts {
         }
     }
 
-    /// Takes in the pods that came and went.
-    pub fn follow(&mut self, cluster: &Cluster, changes: &[ClusterChange], index: &mut LabelIndex) {
+    /// Takes in the pods that came and went. `touched` hears each node where a count changes.
+    pub fn follow(
+        &mut self,
+        cluster: &Cluster,
+        changes: &[ClusterChange],
+        index: &mut LabelIndex,
+        mut touched: impl FnMut(NodeId),
+    ) {
         // For a few changes, asking the selector costs less than asking the index.
         let label = self.label.as_ref().filter(|_| changes.len() > 4);
         let has_label = label.map(|(key, value)| index.test_for(cluster, key, value));
         for change in changes {
             if let ClusterChange::Pod(presence, sign) = *change
                 && has_label.as_ref().is_none_or(|test| test(presence.class))
+                && self.adjust(cluster, presence, sign)
             {
-                self.adjust(cluster, presence, sign);
+                touched(presence.node);
             }
         }
     }
@@ -164,21 +171,22 @@ impl DomainCounts {
         self.sees(presence) && self.weight(cluster, presence.class) > 0
     }
 
-    pub fn adjust(&mut self, cluster: &Cluster, presence: PodOnNode, sign: i32) {
-        if self.sees(presence) {
-            let change = sign * self.weight(cluster, presence.class);
-            self.add(presence.node, change);
-        }
+    /// Returns whether a count changed.
+    pub fn adjust(&mut self, cluster: &Cluster, presence: PodOnNode, sign: i32) -> bool {
+        self.sees(presence) && self.add(presence.node, sign * self.weight(cluster, presence.class))
     }
 
     /// Upstream's preemption exempts neither terminating pods nor the empty selector.
-    pub fn adjust_for_preemption(&mut self, cluster: &Cluster, presence: PodOnNode, sign: i32) {
+    pub fn adjust_for_preemption(
+        &mut self,
+        cluster: &Cluster,
+        presence: PodOnNode,
+        sign: i32,
+    ) -> bool {
         match self.set {
             PodSet::Selected { .. } if self.counted[presence.node] => {
-                self.add(
-                    presence.node,
-                    sign * i32::from(self.set.selects(&cluster.classes[presence.class].class)),
-                );
+                self.set.selects(&cluster.classes[presence.class].class)
+                    && self.add(presence.node, sign)
             }
             _ => self.adjust(cluster, presence, sign),
         }
@@ -189,9 +197,10 @@ impl DomainCounts {
             && !(presence.terminating && matches!(self.set, PodSet::Selected { .. }))
     }
 
-    fn add(&mut self, node: NodeId, change: i32) {
+    fn add(&mut self, node: NodeId, change: i32) -> bool {
         self.counts[self.topology.domain_of[node] as usize] += change;
         self.total += change;
+        change != 0
     }
 
     /// How many times a pod of this pod class counts.

@@ -48,9 +48,7 @@ impl<'a> DryRun<'a> {
     fn shift_counts(&mut self, presence: PodOnNode, sign: i32) -> bool {
         let mut has_changed = false;
         for counts in self.plan.plugins.domain_counts() {
-            let before = counts.total;
-            counts.adjust_for_preemption(self.cluster, presence, sign);
-            has_changed |= counts.total != before;
+            has_changed |= counts.adjust_for_preemption(self.cluster, presence, sign);
         }
         has_changed
     }

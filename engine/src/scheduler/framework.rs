@@ -72,6 +72,11 @@ pub trait Filter: PluginState {
         None
     }
 
+    /// Labels without which it rejects a node, so that the plan need not ask about such nodes.
+    fn required_labels(&self) -> Vec<(&Text, &Text)> {
+        Vec::new()
+    }
+
     fn filter(&self, node: NodeInfo) -> Option<Rejection>;
 
     /// A few words for one of its rejections: "cordoned".

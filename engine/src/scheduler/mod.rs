@@ -11,8 +11,10 @@ mod explanation;
 mod fit_error;
 mod framework;
 mod label_index;
+mod node_answers;
 mod node_classes;
 mod nominees;
+mod origin;
 mod plan;
 mod plugins;
 mod preemption;
@@ -33,13 +35,17 @@ pub use preemption::{Candidate, Criterion, LesserPod, PreemptionResult};
 pub use rejection::Rejection;
 pub use snapshot::{Objection, Snapshot};
 
+use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use crate::cluster::{Cluster, ClusterChange, NodeId, PodClassId, PodId, WorkloadId};
 use cycle::Cycle;
 use framework::SharedIndexes;
+use node_answers::SharedAnswers;
+use origin::{Inheritance, Origin};
 use topology::Topologies;
 
 /// Plans are dropped once their rows, one a node, add up to this.
@@ -53,24 +59,30 @@ pub struct Scheduler {
     latest: FxHashMap<WorkloadId, PodClassId>,
     /// The changes since the plans were last dropped.
     journal: Vec<ClusterChange>,
+    answers: SharedAnswers,
     indexes: SharedIndexes,
     cycle: Cycle,
+    /// For its forks, until the cluster changes.
+    origin: OnceCell<Rc<Origin>>,
+    /// In a fork, for as long as the journal goes back to its start.
+    inheritance: Option<Inheritance>,
 }
 
 impl Scheduler {
-    /// For a copy of the cluster. It starts with the indexes and without the plans.
-    pub fn fork(&self) -> Self {
-        Self { indexes: self.indexes.clone(), ..Self::default() }
+    /// For a copy of the cluster.
+    pub fn fork(&self, cluster: &Cluster) -> Self {
+        self.origin.get_or_init(|| Rc::new(Origin::new(cluster, self))).fork_scheduler()
     }
 
     /// Must hear of every change to the cluster that it is asked about.
     pub fn notice(&mut self, change: ClusterChange) {
+        self.origin.take();
         match change {
             ClusterChange::Topology => {
                 self.drop_plans();
                 self.indexes.topologies = Topologies::default();
             }
-            _ if self.plans.is_empty() => {}
+            _ if self.plans.is_empty() && self.inheritance.is_none() => {}
             _ => self.journal.push(change),
         }
     }
@@ -116,9 +128,9 @@ impl Scheduler {
         class: PodClassId,
         pod: Option<PodId>,
     ) -> (Plan, Explanation) {
-        let Self { mut indexes, mut cycle, .. } = Self::default();
+        let Self { mut indexes, mut answers, mut cycle, .. } = Self::default();
         indexes.terms.catch_up(cluster);
-        let mut plan = Plan::new(cluster, class, &mut indexes, 0);
+        let mut plan = Plan::new(cluster, class, &mut indexes, &mut answers, &[]);
         plan.pre_filter(cluster, &mut indexes);
         plan.incoming = pod;
         let explanation = Explanation::new(cluster, &mut plan, &mut cycle);
@@ -138,7 +150,10 @@ impl Scheduler {
     fn prepare(&mut self, cluster: &Cluster, class: PodClassId) -> (&mut Plan, &mut Cycle) {
         self.indexes.terms.catch_up(cluster);
         if !self.plans.contains_key(&class) {
-            self.inherit_plan(cluster, class);
+            let plan = self
+                .take_siblings_plan(cluster, class)
+                .or_else(|| self.inheritance.as_mut()?.plan(class, &self.journal));
+            self.plans.extend(plan.map(|plan| (class, plan)));
         }
         let (journal, labels) = (&self.journal, &mut self.indexes.labels);
         let is_usable =
@@ -149,26 +164,24 @@ impl Scheduler {
                 self.drop_plans();
             }
         }
-        let (indexes, seen) = (&mut self.indexes, self.journal.len());
-        let plan =
-            self.plans.entry(class).or_insert_with(|| Plan::new(cluster, class, indexes, seen));
+        let Self { plans, journal, answers, indexes, .. } = self;
+        let new = || Plan::new(cluster, class, indexes, answers, journal);
+        let plan = plans.entry(class).or_insert_with(new);
         plan.pre_filter(cluster, indexes);
         plan.incoming = None;
         (plan, &mut self.cycle)
     }
 
-    fn inherit_plan(&mut self, cluster: &Cluster, sibling: PodClassId) {
-        let previous = self.latest.insert(cluster.classes[sibling].class.workload, sibling);
-        if let Some(Entry::Occupied(mut held)) = previous.map(|class| self.plans.entry(class))
-            && held.get_mut().pass_to(cluster, sibling, &mut self.indexes)
-        {
-            let plan = held.remove();
-            self.plans.insert(sibling, plan);
-        }
+    fn take_siblings_plan(&mut self, cluster: &Cluster, class: PodClassId) -> Option<Plan> {
+        let sibling = self.latest.insert(cluster.classes[class].class.workload, class)?;
+        let Entry::Occupied(mut held) = self.plans.entry(sibling) else { return None };
+        held.get_mut().pass_to(cluster, class, &mut self.indexes).then(|| held.remove())
     }
 
     fn drop_plans(&mut self) {
         self.plans.clear();
         self.journal.clear();
+        self.inheritance = None;
+        self.answers = SharedAnswers::default();
     }
 }

@@ -4,22 +4,22 @@
 //! depend on no other node. Only those with the highest can win.
 
 use std::cell::OnceCell;
+use std::cmp::Ordering;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// Nodes are known by rank: their place among the plan's candidates, which are in name order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct NodeClasses {
     classes: Vec<NodeClass>,
     by_key: FxHashMap<Rc<[i32]>, u32>,
     empty_classes: Vec<u32>,
     class_of: Vec<Option<u32>>,
-    own_scores: Vec<i64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct NodeClass {
     key: Rc<[i32]>,
     /// Ascending.
@@ -28,6 +28,7 @@ struct NodeClass {
     best: OnceCell<BestNodes>,
 }
 
+#[derive(Clone)]
 struct BestNodes {
     own_score: i64,
     /// Ascending.
@@ -36,35 +37,28 @@ struct BestNodes {
 
 impl NodeClasses {
     pub fn among(nodes: usize) -> Self {
-        Self { class_of: vec![None; nodes], own_scores: vec![0; nodes], ..Self::default() }
+        Self { class_of: vec![None; nodes], ..Self::default() }
     }
 
     /// Takes the node's key and its own score, or `None` if it is ruled out. The key is all else
     /// that filters and scores read of it.
     pub fn assign(&mut self, rank: u32, new: Option<(&[i32], i64)>) {
-        let (old, old_score) = (self.class_of[rank as usize], self.own_scores[rank as usize]);
+        let old = self.class_of[rank as usize];
         let stays = match (old, new) {
             // Keys are short, so a call of memcmp would cost more than this.
             (Some(old), Some((key, _))) => self.classes[old as usize].key.iter().eq(key),
             _ => old.is_none() && new.is_none(),
         };
-        if stays && new.is_none_or(|(_, own_score)| own_score == old_score) {
-            return;
-        }
-        if let Some(old) = old {
-            self.classes[old as usize].withdraw(rank, old_score);
-        }
         if !stays {
             old.into_iter().for_each(|old| self.leave(old, rank));
             self.class_of[rank as usize] = new.map(|(key, _)| self.join(key, rank));
         }
         if let Some((class, (_, own_score))) = self.class_of[rank as usize].zip(new) {
-            self.own_scores[rank as usize] = own_score;
-            self.classes[class as usize].offer(rank, own_score);
+            self.classes[class as usize].rescore(rank, own_score);
         }
     }
 
-    /// Before many nodes change, since finding the best anew then costs less than following them.
+    /// For when own scores have changed without `assign`.
     pub fn forget_best(&mut self) {
         self.classes.iter_mut().for_each(|class| drop(class.best.take()));
     }
@@ -72,6 +66,7 @@ impl NodeClasses {
     fn leave(&mut self, index: u32, rank: u32) {
         let class = &mut self.classes[index as usize];
         class.ranks.remove(below(&class.ranks, rank));
+        class.rescore(rank, i64::MIN);
         if class.ranks.is_empty() {
             self.by_key.remove(&class.key);
             self.empty_classes.push(index);
@@ -100,10 +95,9 @@ impl NodeClasses {
         index
     }
 
-    /// One of the best nodes of each class.
-    pub fn leaders(&self) -> impl Iterator<Item = u32> {
-        let classes = self.classes.iter().filter(|class| !class.ranks.is_empty());
-        classes.map(|class| class.best(&self.own_scores)[0])
+    /// One node of each class.
+    pub fn samples(&self) -> impl Iterator<Item = u32> {
+        self.classes.iter().filter_map(|class| class.ranks.first().copied())
     }
 
     /// The node's class, itself included.
@@ -112,9 +106,9 @@ impl NodeClasses {
     }
 
     /// The nodes with the highest own score in the node's class.
-    pub fn best_beside(&self, rank: u32) -> &[u32] {
+    pub fn best_beside(&self, rank: u32, own_scores: &[i64]) -> &[u32] {
         let class = self.class_of[rank as usize].map(|class| &self.classes[class as usize]);
-        class.map_or(&[], |class| class.best(&self.own_scores))
+        class.map_or(&[], |class| class.best(own_scores))
     }
 
     /// The node that has `index` others before it in these lists together.
@@ -143,27 +137,26 @@ impl NodeClass {
         let find = || {
             let score_of = |rank: &u32| own_scores[*rank as usize];
             let own_score = self.ranks.iter().map(score_of).max().unwrap_or(0);
-            let ranks = self.ranks.iter().filter(|rank| score_of(rank) == own_score);
-            BestNodes { own_score, ranks: ranks.copied().collect() }
+            // A filter without a branch, which ties would make unpredictable.
+            let (mut ranks, mut kept) = (self.ranks.clone(), 0);
+            for rank in &self.ranks {
+                ranks[kept] = *rank;
+                kept += usize::from(score_of(rank) == own_score);
+            }
+            ranks.truncate(kept);
+            BestNodes { own_score, ranks }
         };
         &self.best.get_or_init(find).ranks
     }
 
-    fn withdraw(&mut self, rank: u32, own_score: i64) {
-        if let Some(best) = self.best.get_mut().filter(|best| best.own_score == own_score) {
-            best.ranks.remove(below(&best.ranks, rank));
-            if best.ranks.is_empty() {
-                self.best.take();
-            }
-        }
-    }
-
-    fn offer(&mut self, rank: u32, own_score: i64) {
-        if let Some(best) = self.best.get_mut().filter(|best| best.own_score <= own_score) {
-            if std::mem::replace(&mut best.own_score, own_score) < own_score {
-                best.ranks.clear();
-            }
-            best.ranks.insert(below(&best.ranks, rank), rank);
+    fn rescore(&mut self, rank: u32, own_score: i64) {
+        let Some(best) = self.best.get_mut() else { return };
+        match (own_score.cmp(&best.own_score), best.ranks.binary_search(&rank)) {
+            (Ordering::Greater, _) => *best = BestNodes { own_score, ranks: vec![rank] },
+            (Ordering::Equal, Err(place)) => best.ranks.insert(place, rank),
+            (Ordering::Less, Ok(_)) if best.ranks.len() == 1 => drop(self.best.take()),
+            (Ordering::Less, Ok(place)) => drop(best.ranks.remove(place)),
+            _ => {}
         }
     }
 }

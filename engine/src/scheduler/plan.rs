@@ -1,18 +1,22 @@
 //! A pod class compiled against the cluster, so that placing each replica is only arithmetic.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashMap;
 
 use super::Rejection;
-use super::framework::{NodeInfo, PlanInput, Reads, SharedIndexes};
+use super::framework::{Filter, NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::label_index::LabelIndex;
+use super::node_answers::{NodeAnswers, SharedAnswers};
 use super::node_classes::NodeClasses;
+use super::nominees::Outlook;
 use super::plugins::PluginStates;
 use super::preemption::Prospects;
 use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId, Table};
-use crate::model::{Node, Plugin, PodSpec, Profile};
+use crate::model::{Node, Plugin, PodSpec, Profile, Text};
 
+#[derive(Clone)]
 pub struct Plan {
     pub class: Rc<PodClass>,
     pub profile: Rc<Profile>,
@@ -21,14 +25,18 @@ pub struct Plan {
     pub(super) incoming: Option<PodId>,
     /// Kept once a pod of the class has tried to preempt.
     pub(super) prospects: Option<Prospects>,
+    /// Each lasts until its node changes, or a count that it may depend on.
+    pub(super) outlooks: FxHashMap<NodeId, Outlook>,
     /// A reason that rules out every node before any is filtered.
     pub(super) refusal: Option<String>,
-    /// In name order. Fewer than all if a plugin names the nodes to try.
+    /// In name order. Fewer than all if a plugin names the nodes to try, or requires a label.
     pub(super) candidates: Vec<NodeId>,
+    are_named: bool,
     /// Each candidate's place in that order.
     pub(super) ranks: Table<NodeId, Option<u32>>,
-    /// Whether each candidate passes `object_filters`.
-    pub(super) is_open: Table<NodeId, bool>,
+    pub(super) answers: Rc<RefCell<NodeAnswers>>,
+    /// How much of `NodeAnswers::regrouped` the classes have taken in.
+    pub(super) regrouped_seen: usize,
     /// Of the candidates that pass `object_filters` and `load_filters`.
     pub(super) node_classes: NodeClasses,
     pub(super) object_filters: Vec<Plugin>,
@@ -41,10 +49,10 @@ pub struct Plan {
     seen: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Scorer {
     pub plugin: Plugin,
     pub weight: i64,
-    pub raw: RawScores,
     pub source: Source,
     /// A node's score is then measured against the others'.
     pub is_normalised: bool,
@@ -68,21 +76,14 @@ impl Source {
     }
 }
 
-/// A plugin's scores before they are normalised.
-pub(super) enum RawScores {
-    /// They depend on counts, so they are worked out for each pod.
-    NotKept,
-    AllZero,
-    Kept(Table<NodeId, i32>),
-}
-
 impl Plan {
     /// The plan is ready after `pre_filter`.
     pub(super) fn new(
         cluster: &Cluster,
         class: PodClassId,
         indexes: &mut SharedIndexes,
-        seen: usize,
+        shared: &mut SharedAnswers,
+        journal: &[ClusterChange],
     ) -> Self {
         let class = cluster.classes[class].class.clone();
         let profile = Rc::new(cluster.referenced.profile_for(&class.spec));
@@ -93,48 +94,58 @@ impl Plan {
             indexes,
         });
         let sources = plugins.all().map(|state| Source::of(&state.reads()));
+        // Only a plugin that reads counts can stop skipping.
         let filters_of = |source| {
-            profile.filters.iter().copied().filter(|own| sources[*own as usize] == source).collect()
+            let all =
+                profile.filters.iter().copied().filter(|own| sources[*own as usize] == source);
+            all.filter(|own| source == Source::Counts || !plugins.filter(*own).skips_filter())
+                .collect()
         };
-        let scorers = profile.scorers.iter().map(|&(plugin, weight)| {
-            let source = sources[plugin as usize];
-            let is_kept = source != Source::Counts;
-            let raw = if is_kept { RawScores::AllZero } else { RawScores::NotKept };
-            Scorer {
+        let scorers = profile.scorers.iter().filter_map(|&(plugin, weight)| {
+            let (source, state) = (sources[plugin as usize], plugins.scorer(plugin));
+            let is_normalised = state.normalizer().is_some();
+            (source == Source::Counts || !state.skips_score()).then_some(Scorer {
                 plugin,
                 weight,
-                raw,
                 source,
-                is_normalised: plugins.scorer(plugin).normalizer().is_some(),
-            }
+                is_normalised,
+            })
         });
         let enabled = Plugin::ALL.iter().filter(|plugin| profile.filters.contains(plugin));
         let filters = enabled.map(|plugin| plugins.filter(*plugin));
         let named = filters.clone().filter_map(|filter| filter.node_names().cloned());
-        let candidates: Vec<_> = match named.reduce(|all, next| &all & &next) {
+        let named = named.reduce(|all, next| &all & &next);
+        let candidates = match &named {
             Some(names) => names.iter().filter_map(|name| cluster.node_named(name)).collect(),
-            None => cluster.node_order.clone(),
+            None => nodes_with(cluster, filters.clone().flat_map(Filter::required_labels), indexes),
         };
         let mut ranks = Table::filled(cluster.nodes.len(), None);
         (0..).zip(&candidates).for_each(|(rank, node)| ranks[*node] = Some(rank));
-        Self {
+        let mut plan = Self {
             refusal: filters.clone().find_map(|filter| filter.refusal()),
             node_classes: NodeClasses::among(candidates.len()),
             scorers: scorers.collect(),
             counts_classified: None,
             incoming: None,
             prospects: None,
+            outlooks: FxHashMap::default(),
             candidates,
+            are_named: named.is_some(),
             ranks,
-            is_open: Table::filled(cluster.nodes.len(), false),
+            answers: Rc::default(),
+            regrouped_seen: 0,
             object_filters: filters_of(Source::NodeObject),
             load_filters: filters_of(Source::OwnNode),
             count_filters: filters_of(Source::Counts),
             plugins,
             class,
             profile,
-            seen,
-        }
+            seen: journal.len(),
+        };
+        shared.lend_to(&mut plan, cluster, indexes);
+        plan.answers.borrow_mut().catch_up(cluster, &plan, journal);
+        plan.regrouped_seen = plan.answers.borrow().regrouped.len();
+        plan
     }
 
     /// Takes on a pod that differs only in labels and claims that make no difference to any
@@ -157,9 +168,13 @@ impl Plan {
         is_alike
     }
 
-    /// A new plan would cost less than catching up.
+    /// After more, a new plan costs less than catching up.
+    pub(super) fn most_changes(cluster: &Cluster) -> usize {
+        64 + cluster.nodes.len() + cluster.pods.len() / 16
+    }
+
     pub(super) fn is_stale(&self, cluster: &Cluster, journal: &[ClusterChange]) -> bool {
-        journal.len() - self.seen > 64 + cluster.nodes.len() + cluster.pods.len() / 16
+        journal.len() - self.seen > Self::most_changes(cluster)
     }
 
     /// Returns false if the plan has to be made anew.
@@ -179,22 +194,8 @@ impl Plan {
         if !self.plugins.all().iter().all(|state| state.survives(changes, cluster, &self.class)) {
             return false;
         }
-        for counts in self.plugins.domain_counts() {
-            counts.follow(cluster, changes, labels);
-        }
-        let mut changed = SmallVec::<[NodeId; 4]>::with_capacity(changes.len());
-        for change in changes {
-            let Some(node) = change.node().filter(|node| self.ranks[*node].is_some()) else {
-                continue;
-            };
-            if matches!(change, ClusterChange::Node(_)) {
-                self.read_node_objects(cluster, &[node]);
-            }
-            if changed.last() != Some(&node) {
-                changed.push(node);
-            }
-        }
-        self.classify(cluster, &changed);
+        self.answers.borrow_mut().catch_up(cluster, self, journal);
+        self.follow(cluster, changes, labels);
         true
     }
 
@@ -206,14 +207,16 @@ impl Plan {
             state.counts_changed();
         }
         let counts = Some(self.plugins.domain_counts().len());
-        let before = std::mem::replace(&mut self.counts_classified, counts);
-        if before != counts {
-            let all = self.candidates.clone();
-            if before.is_none() {
-                self.read_node_objects(cluster, &all);
-            }
-            self.classify(cluster, &all);
+        if std::mem::replace(&mut self.counts_classified, counts) != counts {
+            self.prospects = None;
+            self.outlooks.clear();
+            self.classify(&self.candidates.clone());
         }
+    }
+
+    /// The node that a change is about, unless the plan never tries it.
+    pub(super) fn candidate_in(&self, change: &ClusterChange) -> Option<NodeId> {
+        change.node().filter(|node| self.ranks[*node].is_some())
     }
 
     /// The ranks of the nodes in this node's class. Empty if it is ruled out.
@@ -223,7 +226,8 @@ impl Plan {
 
     /// The ranks of the nodes that could win for this node's class.
     pub(super) fn best_beside(&self, node: NodeId) -> &[u32] {
-        self.ranks[node].map_or(&[], |rank| self.node_classes.best_beside(rank))
+        let own_scores = &self.answers.borrow().own_scores;
+        self.ranks[node].map_or(&[], |rank| self.node_classes.best_beside(rank, own_scores))
     }
 
     pub(super) fn passes_own_node_filters(
@@ -260,6 +264,19 @@ impl Plan {
         let filtered = filters
             .filter(|filter| !filter.skips_filter())
             .filter_map(move |filter| filter.filter(NodeInfo { id, node, load }));
-        self.ranks[id].is_none().then_some(Rejection::NotNamed).into_iter().chain(filtered)
+        let is_left_out = self.are_named && self.ranks[id].is_none();
+        is_left_out.then_some(Rejection::NotNamed).into_iter().chain(filtered)
     }
+}
+
+/// The nodes that have the rarest of these labels, or all nodes if there is none.
+fn nodes_with<'a>(
+    cluster: &Cluster,
+    labels: impl Iterator<Item = (&'a Text, &'a Text)>,
+    indexes: &mut SharedIndexes,
+) -> Vec<NodeId> {
+    let domains: Vec<_> =
+        labels.map(|(key, value)| (indexes.topologies.of_key(cluster, key), value)).collect();
+    let each = domains.iter().map(|(topology, value)| topology.nodes_in(cluster, value));
+    each.min_by_key(|nodes| nodes.len()).unwrap_or(&cluster.node_order).to_vec()
 }

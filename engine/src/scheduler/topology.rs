@@ -1,5 +1,6 @@
 //! Which domain of a key each node is in.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -15,6 +16,7 @@ pub struct Topology {
     pub names: Vec<Text>,
     /// Nodes in each domain.
     sizes: Vec<u32>,
+    members: OnceCell<FxHashMap<Text, Vec<NodeId>>>,
 }
 
 #[derive(Clone, Default)]
@@ -46,6 +48,7 @@ impl Topology {
             has_key: Table::filled(size, false),
             names: vec![Text::default()],
             sizes: vec![0; size + 1],
+            members: OnceCell::new(),
         };
         let mut known = FxHashMap::from_iter([(Text::default(), 0)]);
         for (id, live) in cluster.live_nodes() {
@@ -57,6 +60,19 @@ impl Topology {
             topology.sizes[topology.domain_of[id] as usize] += 1;
         }
         Rc::new(topology)
+    }
+
+    /// In name order.
+    pub fn nodes_in(&self, cluster: &Cluster, domain: &Text) -> &[NodeId] {
+        let members = self.members.get_or_init(|| {
+            let mut members = vec![Vec::new(); self.names.len()];
+            cluster
+                .node_order
+                .iter()
+                .for_each(|id| members[self.domain_of[*id] as usize].push(*id));
+            self.names.iter().cloned().zip(members).collect()
+        });
+        members.get(domain).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_alone(&self, node: NodeId) -> bool {

@@ -165,19 +165,17 @@ impl OutageSimulation {
             status.is_active()
                 && if self.is_drain { !cluster.is_tied_to_node(*pod) } else { status.is_ready() }
         };
-        let classes: Vec<_> =
-            self.domain.pods(cluster).filter(counts).map(|pod| cluster.class_of(pod)).collect();
+        let pods: Vec<_> = self.domain.pods(cluster).filter(counts).collect();
+        let covers = |cluster: &Cluster, budget: &Budget, pod: PodId| {
+            cluster.budgets_of(pod).any(|own| own.has_name_of(budget))
+        };
         let is_broken = |budget: &Budget| {
-            let covered = classes.iter().filter(|own| budget.covers(&own.namespace, &own.labels));
-            let hit = covered.count() as u32;
+            let hit = pods.iter().filter(|pod| covers(cluster, budget, **pod)).count() as u32;
             hit > 0 && (self.is_drain || hit > start.budget_status(budget).allowed)
         };
         let is_relevant = |budget: &Budget| {
-            self.only.is_none_or(|only| {
-                let mut classes =
-                    start.active(&start.workloads[only].pods).map(|pod| start.class_of(pod));
-                classes.any(|class| budget.covers(&class.namespace, &class.labels))
-            })
+            let pods = self.only.map(|only| start.active(&start.workloads[only].pods));
+            pods.is_none_or(|mut pods| pods.any(|pod| covers(start, budget, pod)))
         };
         let mut budgets = start.budgets.iter().filter(|budget| is_relevant(budget)).peekable();
         match () {

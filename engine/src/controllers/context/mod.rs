@@ -84,7 +84,7 @@ impl Context {
     pub(super) fn fork(&self) -> Self {
         Self {
             cluster: self.cluster.clone(),
-            scheduler: self.scheduler.fork(),
+            scheduler: self.scheduler.fork(&self.cluster),
             queue: self.queue.fork(),
             gangs: self.gangs.clone(),
             events: Vec::new(),

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Context, Notification, RunPhase};
 use crate::cluster::{
@@ -28,7 +29,8 @@ pub fn generated_name(owner: &str, serial: u32) -> String {
 
 #[derive(Clone, Default)]
 pub struct PodRegistry {
-    classes: FxHashMap<Rc<PodClass>, PodClassId>,
+    /// An IndexMap keeps the hashes, which are slow to work out, when it grows.
+    classes: IndexMap<Rc<PodClass>, PodClassId, FxBuildHasher>,
     specs: Pool<PodSpec>,
     /// How many pods exist.
     present: usize,
@@ -66,14 +68,14 @@ impl Context {
     }
 
     pub(super) fn intern(&mut self, class: PodClass) -> PodClassId {
-        if let Some(id) = self.registry.classes.get(&class) {
-            return *id;
+        let (id, class) = (self.cluster.classes.next_id(), Rc::new(class));
+        let held = *self.registry.classes.entry(class.clone()).or_insert(id);
+        if held != id {
+            return held;
         }
         if !self.has_priority_below(class.priority) {
             self.registry.lowest_priority = Some(class.priority);
         }
-        let (id, class) = (self.cluster.classes.next_id(), Rc::new(class));
-        self.registry.classes.insert(class.clone(), id);
         self.emit(Event::PodClassAdded(class));
         id
     }

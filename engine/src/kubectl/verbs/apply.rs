@@ -66,9 +66,8 @@ fn read_and_apply(request: Request, context: CommandContext) -> Checked<StepDesc
 fn already_there(objects: &Objects, cluster: &Cluster) -> Option<CommandError> {
     let nodes = objects.nodes.iter().filter(|new| cluster.node_named(&new.name).is_some());
     let workloads = objects.workloads.iter().filter(|new| existing(cluster, new).is_some());
-    let budgets = objects.budgets.iter().filter(|new| {
-        cluster.budgets.iter().any(|old| old.namespace == new.namespace && old.name == new.name)
-    });
+    let budgets =
+        objects.budgets.iter().filter(|new| cluster.budgets.iter().any(|old| old.has_name_of(new)));
     let pods = objects.pods.iter();
     let pods =
         pods.filter(|new| cluster.pod_by_key(&format!("{}/{}", new.namespace, new.name)).is_some());

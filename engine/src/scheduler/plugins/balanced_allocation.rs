@@ -4,6 +4,7 @@ use super::node_resources_fit::Request;
 use crate::scheduler::framework::{NodeBatch, NodeInfo, PlanInput, PluginState, Reads, Score};
 
 /// Mirrors `noderesources.BalancedAllocation.PreScore` and `Score`.
+#[derive(Clone)]
 pub struct BalancedAllocation {
     requests: Vec<Request>,
     asks_for_any: bool,

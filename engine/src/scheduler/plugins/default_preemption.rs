@@ -10,6 +10,7 @@ use crate::scheduler::preemption::{ineligibility, lesser_pods};
 use crate::scheduler::{NodeResult, Plan};
 
 /// Mirrors `defaultpreemption.DefaultPreemption.PostFilter`.
+#[derive(Clone)]
 pub struct DefaultPreemption;
 
 impl PluginState for DefaultPreemption {

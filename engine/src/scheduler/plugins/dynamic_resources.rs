@@ -7,6 +7,7 @@ use crate::scheduler::framework::{
 };
 
 /// Mirrors `dynamicresources.DynamicResources.PostFilter`.
+#[derive(Clone)]
 pub struct DynamicResources;
 
 impl PluginState for DynamicResources {

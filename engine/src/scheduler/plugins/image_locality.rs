@@ -11,6 +11,7 @@ const SMALLEST: i64 = 23 << 20;
 const LARGEST_PER_CONTAINER: i64 = 1000 << 20;
 
 /// Mirrors `imagelocality.ImageLocality.Score`.
+#[derive(Clone)]
 pub struct ImageLocality {
     spec: Rc<PodSpec>,
     /// Worked out on first use, since a pod that names its one node is never scored.

@@ -59,7 +59,7 @@ impl TermIndex {
 }
 
 /// Mirrors `interpodaffinity.InterPodAffinity.PreFilter`, `Filter`, `PreScore` and `Score`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct InterPodAffinity {
     /// One for each required term, each counting the pods that match all of them.
     wanted: Vec<DomainCounts>,

@@ -13,6 +13,7 @@ macro_rules! declare_states {
         $(pub mod $file;)*
 
         /// Every plugin's state for one pod class, whether or not the profile enables it.
+        #[derive(Clone)]
         pub struct PluginStates {
             $(pub $file: $file::$state,)*
         }

@@ -28,6 +28,7 @@ pub const UNSELECTED_BY_PROFILE: Reason = Reason {
 };
 
 /// Mirrors `nodeaffinity.NodeAffinity.PreFilter`, `Filter` and `Score`.
+#[derive(Clone)]
 pub struct NodeAffinityPlugin {
     spec: Rc<PodSpec>,
     profile: Rc<Profile>,
@@ -64,6 +65,10 @@ impl Filter for NodeAffinityPlugin {
 
     fn node_names(&self) -> Option<&BTreeSet<Text>> {
         self.named.as_ref()
+    }
+
+    fn required_labels(&self) -> Vec<(&Text, &Text)> {
+        self.spec.node_selector.required_labels().collect()
     }
 
     fn filter(&self, NodeInfo { node, .. }: NodeInfo) -> Option<Rejection> {

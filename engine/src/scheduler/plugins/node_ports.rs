@@ -11,6 +11,7 @@ pub const PORT_TAKEN: Reason = Reason {
 };
 
 /// Mirrors `nodeports.NodePorts.Filter`.
+#[derive(Clone)]
 pub struct NodePorts {
     wanted: Vec<HostPort>,
 }

@@ -21,6 +21,7 @@ pub const INSUFFICIENT: Reason = Reason {
 pub const BEYOND_CAPACITY: Reason = Reason { preemption_might_help: false, ..INSUFFICIENT };
 
 /// Mirrors `noderesources.Fit.Filter` and `Score`.
+#[derive(Clone)]
 pub struct NodeResourcesFit {
     spec: Rc<PodSpec>,
     profile: Rc<Profile>,
@@ -126,6 +127,7 @@ fn is_ignored(profile: &Profile, name: &str) -> bool {
 }
 
 /// What the incoming pod asks for of one resource.
+#[derive(Clone)]
 pub struct Request {
     name: ResourceName,
     amount: i64,

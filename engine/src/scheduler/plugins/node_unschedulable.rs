@@ -11,6 +11,7 @@ pub const CORDONED: Reason = Reason {
 };
 
 /// Mirrors `nodeunschedulable.NodeUnschedulable.Filter`.
+#[derive(Clone)]
 pub struct NodeUnschedulable {
     /// The toleration counts whether or not the node has the taint.
     is_tolerated: bool,

@@ -15,6 +15,7 @@ pub const TAINTED: Reason = Reason {
 };
 
 /// Mirrors `tainttoleration.TaintToleration.Filter` and `Score`.
+#[derive(Clone)]
 pub struct TaintToleration {
     spec: Rc<PodSpec>,
 }

@@ -18,7 +18,7 @@ pub const CANNOT_BE_MADE: Reason = Reason {
 };
 
 /// Mirrors `volumebinding.VolumeBinding.PreFilter` and `Filter`.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct VolumeBinding {
     refusal: Option<String>,
     affinities: Vec<NodeAffinity>,

@@ -19,6 +19,7 @@ const TOO_MANY: Reason = Reason {
 type WantedVolume = (Text, Option<Namespaced>);
 
 /// Mirrors `nodevolumelimits.CSILimits.Filter`.
+#[derive(Clone)]
 pub struct NodeVolumeLimits {
     wanted: Vec<WantedVolume>,
     referenced: Rc<ReferencedObjects>,

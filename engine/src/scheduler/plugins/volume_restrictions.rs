@@ -12,7 +12,7 @@ const IN_USE: Reason = Reason {
 };
 
 /// Mirrors `volumerestrictions.satisfyReadWriteOncePod`.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct VolumeRestrictions {
     /// The pod's ReadWriteOncePod claims that are in use, with the node of each user.
     in_use: Vec<(Namespaced, NodeId)>,

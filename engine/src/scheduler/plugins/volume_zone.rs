@@ -20,6 +20,7 @@ const KEYS: [(&str, &str); 4] = [
 ];
 
 /// Mirrors `volumezone.VolumeZone.PreFilter` and `Filter`.
+#[derive(Clone)]
 pub struct VolumeZone {
     /// Of each bound volume.
     labels: Vec<Labels>,

@@ -8,7 +8,7 @@ pub(super) use prospects::Prospects;
 
 use std::rc::Rc;
 
-use super::{Plan, Rejection};
+use super::Plan;
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::model::{Plugin, StableHash};
 use candidate::Allowances;
@@ -33,15 +33,8 @@ pub(super) fn ineligibility(cluster: &Cluster, plan: &mut Plan) -> Option<&'stat
     }
     let pod = plan.incoming?;
     let node = cluster.nominations.node_of(pod)?;
-    (cluster.victims_awaited_by(pod).next().is_some() && could_help(cluster, plan, node))
+    (cluster.victims_awaited_by(pod).next().is_some() && plan.outlook(cluster, node).could_help)
         .then_some("not eligible due to a terminating pod on the nominated node.")
-}
-
-fn could_help(cluster: &Cluster, plan: &mut Plan, node: NodeId) -> bool {
-    let (live, might_help) = (&cluster.nodes[node], |why: Rejection| why.preemption_might_help());
-    // Nominated pods only add objections that preemption can lift, so a dry run is seldom needed.
-    let helps_alone = plan.rejections(node, &live.node, &live.load).next().is_some_and(might_help);
-    plan.refusal.is_none() && (helps_alone || plan.verdict(cluster, node).is_some_and(might_help))
 }
 
 /// The node's pods of lower priority, terminating ones included.
@@ -82,7 +75,7 @@ fn candidates(cluster: &Cluster, plan: &mut Plan, offset: StableHash) -> Vec<Rc<
         found.push(candidate);
         // Only above 1,000 nodes can the share be the larger.
         if found.len() == FEWEST_CANDIDATES && share_of(cluster.node_order.len()) > enough {
-            let all = cluster.node_order.iter().filter(|id| could_help(cluster, plan, **id));
+            let all = cluster.node_order.iter().filter(|id| plan.outlook(cluster, **id).could_help);
             enough = enough.max(share_of(all.count()));
         }
         if keeps_budgets && found.len() >= enough {

@@ -6,36 +6,52 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::candidate::{Allowances, Candidate};
-use super::{could_help, lesser_pods};
-use crate::cluster::{Cluster, NodeId, PodId};
+use super::lesser_pods;
+use crate::cluster::{Cluster, NodeId};
 use crate::scheduler::Plan;
 use crate::scheduler::dry_run::DryRun;
 use crate::scheduler::node_classes::NodeClasses;
 
 /// The nodes that, without their pods of lower priority, pass the filters that read only them.
+#[derive(Clone)]
 pub struct Prospects {
     classes: NodeClasses,
     /// By rank: whether taking those pods off changes a count.
     moves_counts: Vec<bool>,
-    /// The results that depend on nothing but the node and the budgets, each with the node's nominees.
-    known: FxHashMap<NodeId, (Vec<PodId>, Rc<Candidate>)>,
+    /// The results that depend on nothing but the node, its nominees and the budgets.
+    known: KnownCandidates,
+    /// Those that depend on the counts too.
+    known_by_counts: KnownCandidates,
     /// The nodes to look at again.
-    pub changed: Vec<NodeId>,
+    changed: Vec<NodeId>,
 }
 
+/// `None` for a node on which preemption makes no room.
+type KnownCandidates = FxHashMap<NodeId, Option<Rc<Candidate>>>;
+
 impl Prospects {
+    /// Returns false once so many nodes have changed that starting anew costs less.
+    pub fn follow(&mut self, changed: impl Iterator<Item = NodeId>, has_new_counts: bool) -> bool {
+        if has_new_counts {
+            self.known_by_counts.clear();
+        }
+        self.changed.extend(changed);
+        self.changed.len() < self.moves_counts.len()
+    }
+
     /// In name order. Every candidate is among them.
     pub(super) fn nodes(cluster: &Cluster, plan: &mut Plan) -> Vec<NodeId> {
         let mut kept = plan.prospects.take().unwrap_or_else(|| Self {
             classes: NodeClasses::among(plan.candidates.len()),
             moves_counts: vec![false; plan.candidates.len()],
             known: FxHashMap::default(),
+            known_by_counts: FxHashMap::default(),
             changed: plan.candidates.clone(),
         });
         for node in std::mem::take(&mut kept.changed) {
             kept.classify(cluster, plan, node);
         }
-        let open = kept.classes.leaders().filter(|rank| {
+        let open = kept.classes.samples().filter(|rank| {
             kept.moves_counts[*rank as usize]
                 || plan.passes_count_filters(cluster, plan.candidates[*rank as usize])
         });
@@ -52,28 +68,31 @@ impl Prospects {
         node: NodeId,
         allowances: &mut Allowances,
     ) -> Option<Rc<Candidate>> {
-        let (kept, rank) = (plan.prospects.as_ref()?, plan.ranks[node]?);
-        let nominees: Vec<_> = plan.nominees_ahead(cluster, node).collect();
-        let stands_alone =
-            !kept.moves_counts[rank as usize] && (nominees.is_empty() || !plan.filters_by_counts());
-        if let Some((nominees_then, known)) = kept.known.get(&node).filter(|_| stands_alone)
-            && *nominees_then == nominees
-            && known.has_same_budgets(cluster, allowances)
+        let (kept, is_own) = (plan.prospects.as_ref()?, plan.is_nominated_node(cluster, node));
+        if let Some(known) = kept.known.get(&node).or_else(|| kept.known_by_counts.get(&node))
+            && !is_own
+            && known.as_ref().is_none_or(|known| known.has_same_budgets(cluster, allowances))
         {
-            return Some(known.clone());
+            return known.clone();
         }
-        if !could_help(cluster, plan, node) {
-            return None;
+        let could_help = plan.outlook(cluster, node).could_help;
+        let candidate = could_help.then(|| Candidate::on(cluster, plan, node, allowances));
+        let candidate = candidate.flatten().map(Rc::new);
+        let nominees_count =
+            plan.filters_by_counts() && plan.nominees_ahead(cluster, node).next().is_some();
+        let (kept, rank) = (plan.prospects.as_mut()?, plan.ranks[node]?);
+        let stands_alone =
+            candidate.is_some() && !nominees_count && !kept.moves_counts[rank as usize];
+        if !is_own {
+            let known = if stands_alone { &mut kept.known } else { &mut kept.known_by_counts };
+            known.insert(node, candidate.clone());
         }
-        let candidate = Rc::new(Candidate::on(cluster, plan, node, allowances)?);
-        if stands_alone {
-            plan.prospects.as_mut()?.known.insert(node, (nominees, candidate.clone()));
-        }
-        Some(candidate)
+        candidate
     }
 
     fn classify(&mut self, cluster: &Cluster, plan: &mut Plan, node: NodeId) {
         self.known.remove(&node);
+        self.known_by_counts.remove(&node);
         let Some(rank) = plan.ranks[node] else { return };
         let pods = lesser_pods(cluster, plan, node);
         let run = (!pods.is_empty()).then(|| DryRun::without(cluster, plan, node, &pods));

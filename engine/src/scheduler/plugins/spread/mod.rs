@@ -11,6 +11,7 @@ use crate::scheduler::domain_counts::{DomainCounts, PodSet};
 use crate::scheduler::framework::{PlanInput, PluginState, Reads, SharedIndexes};
 
 /// Mirrors `podtopologyspread.PodTopologySpread.PreFilter`, `Filter`, `PreScore` and `Score`.
+#[derive(Clone)]
 pub struct PodTopologySpread {
     pub hard: Vec<SpreadConstraint>,
     pub soft: Vec<SpreadConstraint>,
@@ -19,6 +20,7 @@ pub struct PodTopologySpread {
 }
 
 /// A constraint with its counts.
+#[derive(Clone)]
 pub struct SpreadConstraint {
     /// With the selector that is really used.
     pub spec: TopologySpreadConstraint,
@@ -186,9 +188,10 @@ impl SpreadConstraint {
         let mut is_domain = vec![false; topology.names.len()];
         let needed: Vec<_> =
             needed_keys.iter().map(|key| topologies.of_key(cluster, key)).collect();
-        for (id, live) in cluster.live_nodes() {
-            counted[id] = needed.iter().all(|topology| topology.has_key[id])
-                && exclusion_by_policy(&constraint, &class.spec, &live.node).is_none();
+        let is_choosy = constraint.honors_taints || class.spec.chooses_nodes();
+        let is_excluded = |id| exclusion_by_policy(&constraint, &class.spec, &cluster.nodes[id].node).is_some();
+        for &id in &cluster.node_order {
+            counted[id] = needed.iter().all(|topology| topology.has_key[id]) && !(is_choosy && is_excluded(id));
             is_domain[topology.domain_of[id] as usize] |= counted[id] && topology.has_key[id];
         }
         let set = PodSet::Selected {
