@@ -97,12 +97,20 @@ async function openLarge(lab: Playground, name: string): Promise<void> {
   const peak = await watchMemory(lab.page);
   const chooser = lab.page.waitForEvent("filechooser");
   await lab.button("Open").click();
-  const start = Date.now();
+  const timing = await lab.page.evaluateHandle(() => {
+    const timing = { chosenMs: 0 };
+    document.addEventListener("change", () => (timing.chosenMs = performance.now()), true);
+    return timing;
+  });
   await (await chooser).setFiles(`target/tmp/${name}.json`);
-  await expect(lab.cluster.locator(".heat").first()).toBeVisible();
+  // It looks at every frame, where an assertion would look only once a second.
+  const elapsedMs = await lab.page.waitForFunction(
+    ({ chosenMs }) => document.querySelector(".heat") && performance.now() - chosenMs,
+    timing,
+  );
   await lab.settled();
   console.log(`${name}:`, {
-    "seconds to the picture": (Date.now() - start) / 1000,
+    "seconds to the picture": Math.round((await elapsedMs.jsonValue()) ?? NaN) / 1000,
     "ms in the worker": await worker.evaluate(() => spentMs),
     "worker MB": await worker.evaluate(workerMegabytes),
     "tab MB, before, at its peak and after": [idle, peak(), await tabMegabytes(lab.page)],

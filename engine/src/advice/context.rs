@@ -50,9 +50,11 @@ impl<'a> LintContext<'a> {
         let rank = |pod: &PodId| {
             let (class, pod) = (cluster.class_of(*pod), &cluster.pods[*pod]);
             // Of a workload with roles, the one that its constraints are about.
-            let spread = if live.spec.kind.has_groups() { &class.spec.spread[..] } else { &[] };
-            let mut selectors = spread.iter().filter_map(|own| own.selector.as_ref());
-            let role = (selectors.any(|own| own.matches(&class.labels)), !spread.is_empty());
+            let role = live
+                .spec
+                .kind
+                .has_groups()
+                .then(|| (class.counts_itself(), !class.spec.spread.is_empty()));
             (
                 pod.status.awaits_node(),
                 role,

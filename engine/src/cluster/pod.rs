@@ -21,6 +21,12 @@ pub struct PodClass {
 }
 
 impl PodClass {
+    /// Whether one of its spread constraints selects it.
+    pub fn counts_itself(&self) -> bool {
+        let mut selectors = self.spec.spread.iter().filter_map(|own| own.selector.as_ref());
+        selectors.any(|own| own.matches(&self.labels))
+    }
+
     pub fn claim_keys(&self) -> impl Iterator<Item = Namespaced> {
         let names = self.spec.claims.iter().chain(&self.own_claims);
         names.map(|name| (self.namespace.clone(), name.clone()))

@@ -124,10 +124,23 @@ impl Layout {
     pub fn nodes_of(&self, item: &Item) -> EditResult<Vec<usize>> {
         match item {
             Item::Node(name) => Ok(vec![self.node_manifests.position(name)?]),
-            Item::Group(place) => Ok((0..self.node_manifests.nodes.len())
-                .filter(|index| is_in(place, &self.node_manifests.nodes[*index].labels()))
-                .collect()),
+            Item::Group(place) => {
+                let nodes = self.nodes_in(place);
+                let is_vacant = self.vacant.iter().any(|labels| is_in(place, labels));
+                if nodes.is_empty() && !is_vacant && !self.has_groups(place) {
+                    return Err(format!(
+                        "{} is not in the starting cluster. Change it in the manifest or the command that adds its nodes.",
+                        place_name(place)
+                    ));
+                }
+                Ok(nodes)
+            }
         }
+    }
+
+    pub fn nodes_in(&self, place: &Place) -> Vec<usize> {
+        let nodes = &self.node_manifests.nodes;
+        (0..nodes.len()).filter(|index| is_in(place, &nodes[*index].labels())).collect()
     }
 
     /// What stays behind, empty, when an item leaves.

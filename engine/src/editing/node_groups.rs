@@ -104,7 +104,7 @@ impl Layout {
             return Ok(format!("{name} is no longer autoscaled."));
         }
         let mut kinds = IndexMap::<_, Vec<usize>>::new();
-        let within = self.nodes_of(&Item::Group(place.clone()))?;
+        let within = self.nodes_in(place);
         for &index in &within {
             let node = &self.node_manifests.nodes[index];
             let is_taken = node.labels().has(KARPENTER_POOL)
@@ -152,8 +152,12 @@ impl Layout {
         all.find(|name| groups.iter().all(|group| group.name() != name)).unwrap_or_default()
     }
 
+    pub fn has_groups(&self, place: &Place) -> bool {
+        self.template_labels().any(|labels| is_in(place, &labels))
+    }
+
     fn require_groups(&self, place: &Place) -> EditResult<()> {
-        match self.template_labels().any(|labels| is_in(place, &labels)) {
+        match self.has_groups(place) {
             true => Ok(()),
             false => Err("These NodeGroups are among the manifests. Change them there.".into()),
         }

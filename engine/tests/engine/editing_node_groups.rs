@@ -113,3 +113,14 @@ fn a_cluster_that_starts_with_no_nodes_gets_only_the_one_that_is_added() {
     let mut lab = Lab::new(&(workload("Deployment", 1, "", "") + group)).edit(add);
     assert_eq!(names(&mut lab), "cpu-1");
 }
+
+#[test]
+fn a_zone_that_only_karpenter_knows_cannot_be_edited() {
+    let mut lab = Lab::new(&fixture("autoscaling/web-and-pool.yaml"));
+    let zone = Item::Group(lab.last().root.groups[0].place.clone());
+    let rename = Edit::Rename { item: zone.clone(), name: "east".into() };
+    for edit in [Edit::Delete(vec![zone.clone()]), Edit::Duplicate(vec![zone]), rename] {
+        let refusal = lab.try_edit(edit).err().unwrap();
+        assert!(refusal.contains("is not in the starting cluster"), "{refusal}");
+    }
+}

@@ -380,15 +380,15 @@ fn bad_input_is_refused_and_what_is_left_out_is_named() {
     }
 }
 
-/// The steps and the headline of each group's move, on three zones of two racks of four nodes.
+/// On three zones of two racks of four nodes.
+fn on_wide_racks(manifests: &str) -> Lab {
+    let recipe = Recipe { zones: 3, racks_per_zone: Some(2), nodes: 4, has_gpus: true };
+    Lab::of(Scenario { cluster: ClusterSource::Generated(recipe), ..Scenario::new(manifests) })
+}
+
+/// The steps and the headline of each group's move.
 fn moves(manifests: &str) -> Vec<String> {
-    let cluster = ClusterSource::Generated(Recipe {
-        zones: 3,
-        racks_per_zone: Some(2),
-        nodes: 4,
-        has_gpus: true,
-    });
-    let mut lab = Lab::of(Scenario { cluster, ..Scenario::new(manifests) });
+    let mut lab = on_wide_racks(manifests);
     let moves = lab.outline.timeline.clone().unwrap().group_moves;
     let told = moves.into_iter().map(|steps| {
         let step = *steps.end();
@@ -397,6 +397,18 @@ fn moves(manifests: &str) -> Vec<String> {
         format!("{steps:?} {}", frame.why.title)
     });
     told.collect()
+}
+
+#[test]
+fn the_counts_over_groups_are_of_the_pods_that_a_constraint_selects() {
+    let plain = lws(EXCLUSIVE, "replicas: 2,", "size: 2,");
+    let rule = HARD_ZONE.replace("app: web", "leaderworkerset.sigs.k8s.io/worker-index: '0'");
+    let spread =
+        plain.replace("containers:", &format!("topologySpreadConstraints: [{rule}], containers:"));
+    let outcome = |manifests| on_wide_racks(manifests).last();
+    assert!(outcome(&plain).constraints.is_empty());
+    assert_eq!(outcome(&plain).why.sentence, "2 of 2 groups are Ready.");
+    assert_eq!(outcome(&spread).why.sentence, "The zone skew is 1, and maxSkew is 1.");
 }
 
 #[test]

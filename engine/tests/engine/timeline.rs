@@ -63,3 +63,15 @@ fn charts_are_of_the_chosen_workload_and_name_it_among_several() {
     let charts = two.session.ask(GetCharts { workload: Some(1) }).unwrap();
     assert_eq!(charts[0].label, "db zone skew");
 }
+
+#[test]
+fn a_skew_that_no_constraint_asks_about_is_charted_only_if_it_changes() {
+    let labels = |manifests: &str, nodes: &str| -> Vec<_> {
+        let mut lab = after(&(manifests.to_owned() + nodes), "scale deploy/web --replicas=3");
+        let charts = lab.session.ask(GetCharts { workload: None }).unwrap();
+        charts.into_iter().map(|chart| chart.label).collect()
+    };
+    let (plain, one_zone) = (workload("Deployment", 2, "", ""), node("a1", "a") + &node("a2", "a"));
+    assert_eq!(labels(&plain, &one_zone), ["host skew", "available"]);
+    assert_eq!(labels(&spread(2), &one_zone), ["zone skew", "host skew", "available"]);
+}

@@ -1,6 +1,6 @@
 //! Skew, availability and cost over a run, for the timeline.
 
-use super::frame::{main_workload, newest_pod};
+use super::frame::{main_workload, newest_pod, sample_pod};
 use crate::cluster::WorkloadId;
 use crate::simulation::{Replay, Run};
 use crate::view::{Chart, ChartPoint};
@@ -57,12 +57,12 @@ fn charts_of(run: &Run, workload: WorkloadId) -> Vec<Chart> {
         else {
             continue;
         };
-        let plan = scheduler.plan(cluster, cluster.pods[pod].status.class);
+        let sample = sample_pod(cluster, workload).map(|pod| cluster.pods[pod].status.class);
+        let plan = sample.map(|class| scheduler.plan(cluster, class));
         // The built-in defaults list the host constraint first, but the zone's tells more.
         let mut constraints: Vec<_> = plan
-            .plugins
-            .spread
-            .constraints()
+            .iter()
+            .flat_map(|plan| plan.plugins.spread.constraints())
             .filter(|constraint| !constraint.domains.is_empty())
             .collect();
         constraints.sort_by_key(|constraint| (!constraint.spec.hard, constraint.domains.len()));
@@ -91,6 +91,12 @@ fn charts_of(run: &Run, workload: WorkloadId) -> Vec<Chart> {
             plot(&mut charts, AVAILABLE.into(), needed.map(|_| "budget"), point);
         }
     }
+    // A skew that nobody asked about, and that never changes, tells nothing.
+    let is_constrained = sample_pod(run.cluster(), workload)
+        .is_some_and(|pod| !run.cluster().class_of(pod).spec.spread.is_empty());
+    let changes =
+        |chart: &Chart| chart.points.windows(2).any(|pair| pair[0].value != pair[1].value);
+    charts.retain(|chart| is_constrained || chart.label == AVAILABLE || changes(chart));
     charts
 }
 

@@ -47,7 +47,7 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
     let why = match (&decision, asked, earlier_why) {
         (_, _, Some(why)) => why,
         (_, None, _) if is_outcome => {
-            outcome::explanation(run, &outcome, decision.as_ref(), request.all_rows)
+            outcome::explanation(run, &outcome, ending_of, decision.as_ref(), request.all_rows)
         }
         (Some(decision), ..) if decision.pod.is_some() => {
             why::of_decision(run, decision, request.all_rows)
@@ -92,7 +92,10 @@ pub fn frame(run: &Run, replay: &mut Replay, request: &FrameRequest) -> Frame {
             .as_ref()
             .map(|decision| decision.plan.class.workload)
             .or(chosen)
-            .or(ending_of.filter(|id| cluster.is_queued(*id)))
+            .or(of_group.as_ref().and_then(|description| description.workload))
+            .or(ending_of.filter(|id| {
+                cluster.is_queued(*id) || run.cluster().workloads[*id].spec.kind.has_groups()
+            }))
             .map(|id| id.0),
         incoming: decision
             .as_ref()
@@ -139,13 +142,25 @@ fn why_placed_earlier(
     })
 }
 
-/// What the scheduler would make of another pod like the workload's newest.
+/// What the scheduler would make of another pod like the workload's sample.
 fn one_more_pod(cluster: &Cluster, workload: WorkloadId) -> Option<Decision> {
-    let pod = (workload < cluster.workloads.next_id()).then(|| newest_pod(cluster, workload))??;
+    let pod = sample_pod(cluster, workload)?;
     // Default constraints decide nothing where Kueue chooses the nodes.
     let class = cluster.class_of(pod);
     let is_kueues = cluster.is_held_by_kueue(pod) || cluster.is_placed_by_kueue(class);
     (!is_kueues || !class.spec.spread.is_empty()).then(|| Decision::supposed(cluster, pod, false))
+}
+
+/// The pod whose counts stand for the workload's. Default constraints would count only a part of one
+/// group, so in groups it is a pod with constraints, and if possible one that they count.
+pub fn sample_pod(cluster: &Cluster, workload: WorkloadId) -> Option<PodId> {
+    let live = (workload < cluster.workloads.next_id()).then(|| &cluster.workloads[workload])?;
+    if cluster.whole_groups(workload).is_empty() {
+        return newest_pod(cluster, workload);
+    }
+    let constrained =
+        live.pods.iter().filter(|pod| !cluster.class_of(**pod).spec.spread.is_empty());
+    constrained.copied().max_by_key(|pod| cluster.class_of(*pod).counts_itself())
 }
 
 /// The workload whose constraints annotate a step that places no pod.

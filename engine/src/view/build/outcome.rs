@@ -49,6 +49,7 @@ pub fn pending_pod(cluster: &Cluster, workload: Option<WorkloadId>) -> Option<Po
 pub fn explanation(
     run: &Run,
     outcome: &RunOutcome,
+    workload: Option<WorkloadId>,
     decision: Option<&Decision>,
     all_rows: bool,
 ) -> Why {
@@ -58,6 +59,7 @@ pub fn explanation(
             sentence: decision
                 .map(sentence::of_spread)
                 .or_else(|| queues::all_admitted(run.cluster()))
+                .or_else(|| sentence::of_groups(run.cluster(), workload?))
                 .unwrap_or_default(),
             ..Why::default()
         }),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::constraints::leading;
 use super::decision::Decision;
+use crate::cluster::{Cluster, WorkloadId};
 use crate::model::words;
 use crate::scheduler::Rejection;
 
@@ -33,6 +34,13 @@ pub fn of_skew(Decision { plan, explanation, .. }: &Decision) -> Option<String> 
             constraint.spec.max_skew,
         ))
     })
+}
+
+/// `None` for a workload without whole groups.
+pub fn of_groups(cluster: &Cluster, workload: WorkloadId) -> Option<String> {
+    let ready = cluster.group_readiness(workload)?.ready.len();
+    let all = words::count(cluster.whole_groups(workload).len(), "group");
+    Some(format!("{ready} of {all} {} Ready.", words::agree(ready, "is", "are")))
 }
 
 /// How the pods stand against their leading constraint.

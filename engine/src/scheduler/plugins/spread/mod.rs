@@ -189,9 +189,11 @@ impl SpreadConstraint {
         let needed: Vec<_> =
             needed_keys.iter().map(|key| topologies.of_key(cluster, key)).collect();
         let is_choosy = constraint.honors_taints || class.spec.chooses_nodes();
-        let is_excluded = |id| exclusion_by_policy(&constraint, &class.spec, &cluster.nodes[id].node).is_some();
+        let is_excluded =
+            |id| exclusion_by_policy(&constraint, &class.spec, &cluster.nodes[id].node).is_some();
         for &id in &cluster.node_order {
-            counted[id] = needed.iter().all(|topology| topology.has_key[id]) && !(is_choosy && is_excluded(id));
+            counted[id] = needed.iter().all(|topology| topology.has_key[id])
+                && !(is_choosy && is_excluded(id));
             is_domain[topology.domain_of[id] as usize] |= counted[id] && topology.has_key[id];
         }
         let set = PodSet::Selected {
