@@ -20,10 +20,11 @@ pub use timers::{DueTimer, Timer};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::gang::GangQueue;
+use super::kueue::AssumedTopologies;
 use super::queue::SchedulingQueue;
 use super::replica_set::ActivePods;
 use super::{Notification, Step, StepDescription, StepKind};
-use crate::cluster::{Cluster, Event, PodId, WorkloadId};
+use crate::cluster::{Cluster, ClusterChange, Event, PodId, WorkloadId};
 use crate::model::{Diagnostics, Text};
 use crate::scheduler::Scheduler;
 
@@ -34,6 +35,7 @@ pub struct Context {
     pub(super) scheduler: Scheduler,
     pub(super) queue: SchedulingQueue,
     pub(super) gangs: GangQueue,
+    pub(super) assumed_topologies: AssumedTopologies,
     pub(super) events: Vec<Event>,
     pub(super) steps: Vec<Step>,
     pub(super) diagnostics: Diagnostics,
@@ -87,6 +89,7 @@ impl Context {
             scheduler: self.scheduler.fork(&self.cluster),
             queue: self.queue.fork(),
             gangs: self.gangs.clone(),
+            assumed_topologies: AssumedTopologies::default(),
             events: Vec::new(),
             steps: Vec::new(),
             diagnostics: Diagnostics::default(),
@@ -114,6 +117,9 @@ impl Context {
             self.scheduler.notice(change);
             self.queue.notice(change);
             self.gangs.wake();
+            if matches!(change, ClusterChange::Topology) {
+                self.assumed_topologies = AssumedTopologies::default();
+            }
         });
         self.watches.note(&self.cluster, &event);
         self.review_refusals(&event);

@@ -8,16 +8,18 @@ use crate::cluster::{
     Assignment, Cluster, JobAdmission, JobKey, NodeId, PodId, PodPlace, QueueState, QueuedJob,
     QueuedPodSet,
 };
+use crate::controllers::Context;
 use crate::model::{Selector, Text, Topology, keys};
 
-pub fn state_of(cluster: &Cluster, key: JobKey, job: &QueuedJob, pods: &[PodId]) -> QueueState {
+pub fn state_of(context: &mut Context, key: JobKey, job: &QueuedJob, pods: &[PodId]) -> QueueState {
+    let (cluster, topologies) = (&context.cluster, &mut context.assumed_topologies);
     let pods: Vec<_> =
         cluster.active(pods).filter(|pod| !ungater::is_gated(cluster, *pod)).collect();
     if pods.is_empty() {
         return QueueState::Untried;
     }
-    let queue =
-        queues::resolve(cluster, key, job).unwrap_or_else(|_| queues::assumed(cluster, job));
+    let queue = queues::resolve(cluster, key, job, topologies)
+        .unwrap_or_else(|_| queues::assumed(cluster, job, topologies));
     let assign = |set| assignment(cluster, &queue, set, &cluster.pods_of_set(&pods, set));
     let assignments = job.pod_sets.iter().map(assign).collect();
     QueueState::Admitted(JobAdmission { cluster_queue: queue.name.clone(), assignments })

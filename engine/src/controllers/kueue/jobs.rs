@@ -39,7 +39,7 @@ pub fn reconcile(context: &mut Context, id: WorkloadId) -> bool {
 
 fn update(context: &mut Context, key: JobKey, mut job: QueuedJob, pods: &[PodId]) {
     match context.cluster.queued_jobs.get(&key).cloned() {
-        None => job.state = adoption::state_of(&context.cluster, key, &job, pods),
+        None => job.state = adoption::state_of(context, key, &job, pods),
         Some(old) if old.admission().is_none() => {
             (job.submitted, job.state) = (old.submitted, old.state.clone());
             if job == *old {

@@ -1,6 +1,7 @@
 //! Kueue: a job waits in a queue until all its pods have quota and, under a topology, room.
 
 mod adoption;
+mod assumed_topology;
 mod best_fit;
 mod flavors;
 mod jobs;
@@ -12,6 +13,7 @@ mod steps;
 mod ungater;
 mod watch;
 
+pub use assumed_topology::AssumedTopologies;
 pub use steps::waiting as waiting_step;
 
 use std::mem::take;
@@ -66,7 +68,7 @@ impl Controller for Kueue {
         self.misfits.clear();
         for key in waiting_keys(&context.cluster) {
             let job = context.cluster.queued_jobs[&key].clone();
-            if let (Some(old), Err(new)) = (job.wait(), self.judge(&context.cluster, key)) {
+            if let (Some(old), Err(new)) = (job.wait(), self.judge(context, key)) {
                 let wait = Wait { message: old.message.clone(), ..*new };
                 if wait != *old {
                     set_state(context, key, QueueState::Waiting(wait));
@@ -108,16 +110,17 @@ impl Kueue {
             self.misfits.clear();
         }
         let Some(key) = self.round.pop() else { return false };
-        match self.judge(&context.cluster, key) {
+        match self.judge(context, key) {
             Ok(fit) => self.admit(context, key, fit),
             Err(wait) => keep_waiting(context, key, *wait),
         }
         true
     }
 
-    fn judge(&mut self, cluster: &Cluster, key: JobKey) -> Result<Fit, Box<Wait>> {
+    fn judge(&mut self, context: &mut Context, key: JobKey) -> Result<Fit, Box<Wait>> {
+        let cluster = &context.cluster;
         let job = &cluster.queued_jobs[&key];
-        let queue = queues::resolve(cluster, key, job)?;
+        let queue = queues::resolve(cluster, key, job, &mut context.assumed_topologies)?;
         let ahead = self.misfits.iter().filter(|(name, _)| *name == queue.name);
         for other in ahead.map(|(_, other)| &cluster.queued_jobs[other]) {
             if queue.is_strict_fifo {

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::AssumedTopologies;
 use crate::cluster::{Cluster, JobKey, QueuedJob, Wait, WaitCause};
 use crate::controllers::Context;
 use crate::controllers::context::spec_key;
 use crate::manifest::DUMP_COMMAND;
 use crate::model::{
-    Amounts, ClusterQueue, Code, Diagnostic, Effect, KueueObjects, Labels, ResourceFlavor, Text,
+    Amounts, ClusterQueue, Code, Diagnostic, Effect, KueueObjects, ResourceFlavor, Text,
     Toleration, Topology, is_extended, keys, words,
 };
 
-const ASSUMED: &str = "assumed";
+pub const ASSUMED: &str = "assumed";
 
 pub struct Queue {
     pub name: Text,
@@ -45,7 +46,12 @@ fn find<'a>(
     objects.cluster_queues.get_key_value(name).ok_or(("ClusterQueue", name))
 }
 
-pub fn resolve(cluster: &Cluster, key: JobKey, job: &QueuedJob) -> Result<Queue, Box<Wait>> {
+pub fn resolve(
+    cluster: &Cluster,
+    key: JobKey,
+    job: &QueuedJob,
+    topologies: &mut AssumedTopologies,
+) -> Result<Queue, Box<Wait>> {
     let (objects, workload) = (&cluster.referenced.kueue, &cluster.workloads[key.workload].spec);
     let refusal =
         |reason: String, message| Box::new(Wait::new(WaitCause::Configuration, reason, message));
@@ -60,7 +66,7 @@ pub fn resolve(cluster: &Cluster, key: JobKey, job: &QueuedJob) -> Result<Queue,
                 Some(message).filter(|_| !objects.local_queues.is_empty()),
             ));
         }
-        Err(_) => return Ok(assumed(cluster, job)),
+        Err(_) => return Ok(assumed(cluster, job, topologies)),
     };
     let groups = quota_groups(objects, queue).map_err(|(kind, missing)| {
         let reason = format!("is in a queue that is inactive without the {kind} {missing}");
@@ -96,7 +102,7 @@ fn quota_groups<'a>(
 }
 
 /// It has no limit, takes every node, and tolerates the taints of the devices that the job asks for.
-pub fn assumed(cluster: &Cluster, job: &QueuedJob) -> Queue {
+pub fn assumed(cluster: &Cluster, job: &QueuedJob, topologies: &mut AssumedTopologies) -> Queue {
     let covered: BTreeSet<_> =
         job.pod_sets.iter().flat_map(|set| set.requests().into_keys()).collect();
     let tolerate = |name: &Text| Toleration::of_any_value(name, Effect::NoSchedule, None);
@@ -107,7 +113,7 @@ pub fn assumed(cluster: &Cluster, job: &QueuedJob) -> Queue {
     };
     let offer = FlavorQuota {
         flavor: flavor.into(),
-        topology: assumed_topology(cluster, job).map(Rc::new),
+        topology: topologies.of(cluster, job),
         nominal: covered.iter().map(|name| (name.clone(), i64::MAX)).collect(),
     };
     Queue {
@@ -117,40 +123,11 @@ pub fn assumed(cluster: &Cluster, job: &QueuedJob) -> Queue {
     }
 }
 
-/// The levels that the job names, with zones and racks if the nodes have them, and then hosts.
-/// A level with fewer values is wider. `None` for a job that asks for no topology.
-fn assumed_topology(cluster: &Cluster, job: &QueuedJob) -> Option<Topology> {
-    let requests = || job.pod_sets.iter().filter_map(|set| set.spec.topology_request.as_ref());
-    requests().next()?;
-    let named: BTreeSet<_> = requests().filter_map(|own| own.level()).map(Text::as_str).collect();
-    let all = cluster.live_nodes().map(|(_, live)| &live.node.labels);
-    let has_named = |labels: &&Labels| named.iter().all(|key| labels.has(key));
-    let usual = [keys::ZONE, keys::RACK];
-    let is_level = |key: &&str| {
-        named.contains(key) || all.clone().all(|labels| labels.has(key) || !has_named(&labels))
-    };
-    let others = named.iter().copied().filter(|key| !usual.contains(key) && *key != keys::HOSTNAME);
-    let mut levels: Vec<_> = usual.into_iter().filter(is_level).chain(others).collect();
-    // The usual levels are in order already, and counting values is slow.
-    if levels.iter().any(|key| !usual.contains(key)) {
-        levels.sort_by_cached_key(|key| {
-            // Racks may share their names across zones, so each is told apart by its zone too.
-            let domains = all
-                .clone()
-                .filter(has_named)
-                .map(|labels| (labels.get(keys::ZONE), labels.get(key)));
-            (*key != keys::REGION, domains.collect::<BTreeSet<_>>().len())
-        });
-    }
-    levels.push(keys::HOSTNAME);
-    Some(Topology { name: ASSUMED.into(), levels: levels.into_iter().map(Text::from).collect() })
-}
-
 pub fn note_assumption(context: &mut Context, key: JobKey, job: &QueuedJob) {
     let cluster = &context.cluster;
     let Err((kind, name)) = find(cluster, key, job) else { return };
     let workload = &cluster.workloads[key.workload].spec;
-    let placement = match assumed_topology(cluster, job) {
+    let placement = match context.assumed_topologies.of(cluster, job) {
         Some(topology) => {
             format!(
                 "the topology {}",
