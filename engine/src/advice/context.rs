@@ -4,6 +4,7 @@ use super::resilience::outage::FailureDomain;
 use crate::cluster::{Cluster, NodeId, PodClass, PodId, WorkloadId};
 use crate::model::{Labels, PodTerm, Span, SpecLines, TermRole, Text, Workload, keys, words};
 use crate::scheduler::{Explanation, Plan, Rejection, Scheduler, SpreadConstraint};
+use crate::simulation::{Fork, Run};
 
 const REVISION_KEYS: [&str; 3] = [keys::TEMPLATE_HASH, keys::REVISION_HASH, keys::ROLLOUT_HASH];
 
@@ -46,6 +47,25 @@ pub struct OwnPodCounts {
 impl<'a> LintContext<'a> {
     /// `None` for a workload without pods.
     pub fn new(cluster: &'a Cluster, id: WorkloadId) -> Option<Self> {
+        Some(Self::about(cluster, Self::sample(cluster, id)?))
+    }
+
+    /// The same for less work, from the plans that the fork has.
+    pub fn of_fork(fork: &'a mut Fork, id: WorkloadId) -> Option<Self> {
+        let pod = Self::sample(fork.cluster(), id)?;
+        let explained = fork.explain(fork.cluster().pods[pod].status.class);
+        Some(Self::with(fork.cluster(), pod, explained))
+    }
+
+    /// Also for a workload whose only pods are terminating.
+    pub fn of_run(run: &'a Run, id: WorkloadId) -> Option<Self> {
+        let cluster = run.cluster();
+        let pod = Self::sample(cluster, id).or_else(|| terminating(cluster, id).next())?;
+        Some(Self::with(cluster, pod, run.explain(cluster.pods[pod].status.class)))
+    }
+
+    /// The pod that stands for all.
+    fn sample(cluster: &Cluster, id: WorkloadId) -> Option<PodId> {
         let live = &cluster.workloads[id];
         let rank = |pod: &PodId| {
             let (class, pod) = (cluster.class_of(*pod), &cluster.pods[*pod]);
@@ -63,17 +83,14 @@ impl<'a> LintContext<'a> {
             )
         };
         let pods: Vec<_> = cluster.active(&live.pods).collect();
-        Some(Self::about(cluster, pods.into_iter().rev().max_by_key(rank)?))
-    }
-
-    /// Also for a workload whose only pods are terminating.
-    pub fn of_any_pod(cluster: &'a Cluster, id: WorkloadId) -> Option<Self> {
-        Self::new(cluster, id)
-            .or_else(|| Some(Self::about(cluster, terminating(cluster, id).next()?)))
+        pods.into_iter().rev().max_by_key(rank)
     }
 
     pub fn about(cluster: &'a Cluster, pod: PodId) -> Self {
-        let (plan, explanation) = Scheduler::explain_once(cluster, cluster.pods[pod].status.class);
+        Self::with(cluster, pod, Scheduler::explain_once(cluster, cluster.pods[pod].status.class))
+    }
+
+    fn with(cluster: &'a Cluster, pod: PodId, (plan, explanation): (Plan, Explanation)) -> Self {
         let explained = ExplainedPod { pod, plan, explanation, open: Vec::new() };
         let mut context = Self::resume(cluster, explained);
         let is_open = |node: &NodeId| !context.objections(*node).any(|why| is_lasting(&why));

@@ -37,7 +37,7 @@ pub struct WorkloadResult {
 impl WorkloadAnalysis {
     /// `None` for a workload without pods.
     pub fn new(run: &Run, workload: WorkloadId, purpose: Purpose) -> Option<Self> {
-        let context = LintContext::of_any_pod(run.cluster(), workload)?;
+        let context = LintContext::of_run(run, workload)?;
         let trials = WorkloadTrials::new(&context, purpose);
         Some(Self { workload, trials, explained: context.set_aside() })
     }

@@ -14,6 +14,12 @@ pub struct BudgetStatus {
     pub allowed: u32,
 }
 
+impl LivePodClass {
+    pub fn is_under(&self, budget: &Budget) -> bool {
+        self.budgets.iter().any(|own| own.has_name_of(budget))
+    }
+}
+
 impl Cluster {
     pub(super) fn set_budget(&mut self, budget: &Rc<Budget>) {
         let replace = |held: &mut Vec<Rc<Budget>>, is_wanted: bool| {
@@ -31,7 +37,7 @@ impl Cluster {
     pub fn budget_status(&self, budget: &Budget) -> BudgetStatus {
         let (mut matching, mut healthy, mut owners) = (0, 0, BTreeSet::default());
         for (_, live) in self.classes.iter() {
-            if live.counts.present > 0 && live.budgets.iter().any(|own| own.has_name_of(budget)) {
+            if live.counts.present > 0 && live.is_under(budget) {
                 matching += live.counts.present;
                 healthy += live.counts.ready;
                 let role =

@@ -90,7 +90,7 @@ impl Cluster {
                 self.classes.push(LivePodClass {
                     budgets: covering.cloned().collect(),
                     class: class.clone(),
-                    members: Vec::new(),
+                    members: Default::default(),
                     counts: Counts::default(),
                 });
             }

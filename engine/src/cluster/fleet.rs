@@ -69,7 +69,8 @@ pub struct Fleet {
     pub zones: BTreeMap<Autoscaler, BTreeSet<Text>>,
     /// The zones that have failed as a whole.
     pub failed_zones: BTreeSet<Text>,
-    answers: BTreeMap<(PodId, Autoscaler), Rc<Answer>>,
+    /// Copies of the cluster share it.
+    answers: Rc<BTreeMap<(PodId, Autoscaler), Rc<Answer>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -153,7 +154,7 @@ impl Cluster {
             FleetEvent::ZoneFailed(zone, false) => _ = self.fleet.failed_zones.remove(zone),
             FleetEvent::Answered(pods, answer) => {
                 let entries = pods.iter().map(|pod| ((*pod, answer.by), answer.clone()));
-                self.fleet.answers.extend(entries);
+                Rc::make_mut(&mut self.fleet.answers).extend(entries);
             }
         }
         None

@@ -1,12 +1,14 @@
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::{NodeId, PodClassId, PodId, PodOnNode, RevisionId, WorkloadId};
 use crate::model::{
     Budget, Labels, Namespaced, Phase, PodSpec, Selector, SpecLines, StableHash, Text,
 };
 
 /// What makes pods alike to the scheduler. The replicas of a revision share one.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PodClass {
     pub workload: WorkloadId,
     pub namespace: Text,
@@ -37,7 +39,7 @@ impl PodClass {
 pub struct LivePodClass {
     pub class: Rc<PodClass>,
     /// Every pod that ever had it.
-    pub members: Vec<PodId>,
+    pub members: SmallVec<[PodId; 4]>,
     /// Those that cover its pods, in the order of `Cluster::budgets`.
     pub budgets: Vec<Rc<Budget>>,
     pub counts: Counts,

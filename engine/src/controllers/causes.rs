@@ -66,11 +66,8 @@ pub(super) fn eviction_chain(context: &mut Context, pod: PodId) -> Option<Vec<St
 
 /// Why a budget has no disruption to give.
 fn budget_chain(context: &mut Context, budget: &Budget, status: BudgetStatus) -> Vec<String> {
-    let covered = context
-        .cluster
-        .classes
-        .iter()
-        .filter(|(_, live)| budget.covers(&live.class.namespace, &live.class.labels));
+    let classes = context.cluster.classes.iter();
+    let covered = classes.filter(|(_, live)| live.is_under(budget));
     let pods: Vec<_> = covered.flat_map(|(_, live)| live.members.iter().copied()).collect();
     pending_chain(context, &pods).or_else(|| unready_chain(context, &pods)).unwrap_or_else(|| {
             vec![match status.expected {

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use super::{
     Context, Controller, Notification, RunPhase, Step, Timing, all_controllers, install, queue,
 };
-use crate::cluster::{Cluster, Event};
+use crate::cluster::{Cluster, Event, PodClassId};
 use crate::manifest::limits;
 use crate::model::{Diagnostic, Diagnostics, Objects, Text};
+use crate::scheduler::{Explanation, Plan};
 
 pub struct ControlPlane {
     context: Context,
@@ -34,6 +35,16 @@ impl ControlPlane {
 
     pub fn cluster(&self) -> &Cluster {
         &self.context.cluster
+    }
+
+    /// What the scheduler would make of one more pod of a class.
+    pub fn explain(&mut self, class: PodClassId) -> (Plan, Explanation) {
+        self.context.scheduler.explain(&self.context.cluster, class)
+    }
+
+    /// The same once nothing will change any more.
+    pub fn explain_at_rest(&self, class: PodClassId) -> (Plan, Explanation) {
+        self.context.scheduler.explain_at_rest(&self.context.cluster, class)
     }
 
     pub fn events(&self) -> &[Event] {

@@ -208,13 +208,13 @@ impl JobStatus {
             keys::JOB_UIDS.iter().for_each(|key| labels.set(*key, &uid));
         };
         if !job.indexed {
-            let class = context.class_of_revision(id, Vec::new(), &|labels, _| add_labels(labels));
+            let class = context.class_of_revision(id, Vec::new(), &add_labels);
             return (0..missing).map_while(|_| context.create_replica(id, class, None)).collect();
         }
         let taken: BTreeSet<_> =
             kept.into_iter().filter_map(|pod| index_of(cluster, pod)).collect();
         let create = |index: u32| {
-            let class = context.class_of_revision(id, Vec::new(), &|labels, _| {
+            let class = context.class_of_revision(id, Vec::new(), &|labels| {
                 add_labels(labels);
                 labels.set(keys::COMPLETION_INDEX, index.to_string());
             });

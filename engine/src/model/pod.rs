@@ -199,4 +199,12 @@ impl PodSpec {
             }
         }
     }
+
+    /// The keys of the pod's labels that `admit` reads.
+    pub fn label_keys(&self) -> impl Iterator<Item = &Text> {
+        let of_terms = self.pod_terms.iter();
+        let of_terms =
+            of_terms.flat_map(|term| [&term.match_label_keys, &term.mismatch_label_keys]);
+        self.spread.iter().map(|own| &own.match_label_keys).chain(of_terms).flatten()
+    }
 }

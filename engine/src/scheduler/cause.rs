@@ -89,7 +89,7 @@ fn with_preemption(
 ) -> String {
     let awaited = plan.incoming.into_iter().flat_map(|pod| cluster.victims_awaited_by(pod));
     let victims: Vec<_> = awaited.map(|victim| cluster.pod_title(victim)).collect();
-    match plan.incoming.and_then(|pod| cluster.nominations.node_of(pod)) {
+    match plan.nominated_node {
         Some(node) if !victims.is_empty() => format!(
             "{} holds room for it, and it waits for {} to stop. {cause}",
             cluster.node_name(node),

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::cycle::ScoreColumn;
 use super::test_cluster::{TestCluster, claim, container, requests, zone_spread};
-use super::{PreemptionResult, Scheduler};
+use super::{PreemptionResult, Rejection, Scheduler, Snapshot};
 use crate::cluster::{Event, NodeId, PodClassId, PodId, Status};
 use crate::model::Plugin;
 
@@ -101,11 +101,16 @@ fn by_class(
     let in_row = |row: usize| columns.iter().map(move |(plugin, scores)| (*plugin, scores[row]));
     let weighed =
         cycle.feasible.iter().enumerate().map(|(row, node)| (*node, in_row(row).collect()));
-    let node_at = |rank: &u32| plan.candidates[*rank as usize];
+    let node_at = |rank: u32| plan.candidates[rank as usize];
     (
-        cycle.feasible.iter().flat_map(|node| plan.class_of(*node)).map(node_at).collect(),
+        cycle
+            .feasible
+            .iter()
+            .flat_map(|node| plan.class_of(*node).starting_at(0))
+            .map(node_at)
+            .collect(),
         weighed.collect(),
-        cycle.best().flat_map(|node| plan.best_beside(node)).map(node_at).collect(),
+        cycle.best().flat_map(|node| plan.best_beside(node).starting_at(0)).map(node_at).collect(),
     )
 }
 
@@ -124,6 +129,31 @@ fn node_by_node(test: &TestCluster, class: PodClassId) -> (ScoresByNode, Vec<Nod
     (scores.collect(), explanation.best.clone())
 }
 
+/// A snapshot's searches for the next fit find each feasible node in turn, and then begin again.
+fn assert_goes_round(test: &mut TestCluster, class: PodClassId, feasible: &BTreeSet<NodeId>) {
+    let mut snapshot = Snapshot::with_plans(&test.cluster, &mut test.scheduler, &[class]);
+    let in_order = test.cluster.node_order.iter().copied().filter(|node| feasible.contains(node));
+    let found = std::iter::from_fn(|| snapshot.next_fit(class, None));
+    assert!(found.take(30).eq(in_order.cycle().take(30)));
+}
+
+/// Compares what a kept plan has for classes of nodes with each node's own verdict. Returns the
+/// number of nodes that their nominees close by a count.
+fn assert_follows_nominees(test: &mut TestCluster, pod: PodId) -> usize {
+    let (cluster, explanation) = (&test.cluster, test.scheduler.explain_pod(&test.cluster, pod));
+    let (plan, _) = test.scheduler.prepare_for(cluster, pod);
+    let nodes = || cluster.node_order.iter().copied();
+    let hopeful = nodes().filter(|node| plan.outlook(cluster, *node).could_help).count();
+    assert_eq!(plan.hopeful_nodes(cluster), hopeful);
+    let verdicts: Vec<_> = nodes().map(|node| (node, plan.verdict(cluster, node))).collect();
+    let passing = verdicts.iter().filter(|(_, verdict)| verdict.is_none()).map(|(node, _)| *node);
+    let feasible = explanation.feasible().map(|(node, _)| node);
+    assert!(explanation.is_on_nominated_node || feasible.eq(passing));
+    let is_skew = |why: &Rejection| why.plugin() == Plugin::PodTopologySpread;
+    let is_held = |verdict: &_| matches!(verdict, Some(Rejection::Held(_, why)) if is_skew(why));
+    verdicts.iter().filter(|(_, verdict)| is_held(verdict)).count()
+}
+
 #[test]
 fn classes_get_the_verdicts_and_scores_of_their_nodes() {
     let mut scorers = Vec::new();
@@ -132,6 +162,12 @@ fn classes_get_the_verdicts_and_scores_of_their_nodes() {
         let mut test = TestCluster::new()
             .object("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {volumeName: v}}")
             .object("{apiVersion: v1, kind: PersistentVolume, metadata: {name: v, labels: {topology.kubernetes.io/zone: a}}, spec: {}}");
+        if seed % 5 == 0 {
+            test = test.object(
+                "{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, \
+                 profiles: [{plugins: {score: {enabled: [{name: NodeResourcesFit, weight: -7}]}}}]}",
+            );
+        }
         let choices = [
             "",
             "zone: a",
@@ -156,6 +192,7 @@ fn classes_get_the_verdicts_and_scores_of_their_nodes() {
                 scorers.extend(scores.into_iter().map(|(plugin, _)| plugin));
             }
             if rng.u8(..4) == 0 {
+                assert_goes_round(&mut test, class, &feasible);
                 test.scheduler = test.scheduler.fork(&test.cluster);
             }
             // A plan takes in many changes otherwise than a few.
@@ -171,17 +208,19 @@ fn classes_get_the_verdicts_and_scores_of_their_nodes() {
 
 #[test]
 fn a_kept_plan_preempts_as_a_new_one_does() {
-    let mut preemptions = 0;
-    for seed in 0..100 {
+    let (mut preemptions, mut held_by_counts) = (0, 0);
+    for seed in 0..200 {
         let (rng, mut test) = (&mut Rng::with_seed(seed), TestCluster::new());
         let labels: Vec<_> = (0..NODES).map(|_| pick(rng, &["zone: a", "zone: b"])).collect();
         for (index, labels) in labels.iter().enumerate() {
             test = test.node(&format!("n{index}"), labels, "");
         }
+        // Two pods on each node fill it, or leave room for nominees.
+        let asked = requests(if seed < 100 { "cpu: 2" } else { "cpu: 500m" });
         let classes = [("db", 0), ("web", 0), ("web", 1), ("db", 2)].map(|(app, priority)| {
             let action = pick(rng, &["DoNotSchedule", "ScheduleAnyway"]);
             let spread = zone_spread(action, pick(rng, &["web", "db"]), "maxSkew: 1");
-            test.class(app, &format!("priority: {priority}, {spread}, {}", requests("cpu: 2")))
+            test.class(app, &format!("priority: {priority}, {spread}, {asked}"))
         });
         (0..2 * NODES).for_each(|pod| test.place(pick(rng, &classes[..2]), NodeId(pod % NODES)));
         let waiting = [(); 8].map(|()| {
@@ -199,6 +238,7 @@ fn a_kept_plan_preempts_as_a_new_one_does() {
             let answer = ask(&mut test.scheduler);
             assert_eq!(answer, ask(&mut Scheduler::default()), "with seed {seed}");
             preemptions += u32::from(matches!(answer, Err(PreemptionResult::Found(_))));
+            held_by_counts += assert_follows_nominees(&mut test, pod);
             match rng.u8(..4) {
                 0 => test = change_at_random(test, rng, &labels, &classes),
                 1 => test.apply(Event::Nominated(pod, Some(NodeId(rng.u32(..NODES))))),
@@ -207,4 +247,5 @@ fn a_kept_plan_preempts_as_a_new_one_does() {
         }
     }
     assert!(preemptions > 500, "only {preemptions} pods could preempt");
+    assert!(held_by_counts > 100, "nominees closed only {held_by_counts} nodes by a count");
 }

@@ -10,19 +10,21 @@ use crate::cluster::{Cluster, ClusterChange, NodeId};
 const MANY_CHANGES: usize = 32;
 
 impl Plan {
-    /// Updates the counts and the classes. The node answers must be up to date.
+    /// Updates the counts and the classes for the changes from `since` on. The node answers must be
+    /// up to date.
     pub(super) fn follow(
         &mut self,
         cluster: &Cluster,
-        changes: &[ClusterChange],
+        journal: &[ClusterChange],
+        since: usize,
         labels: &mut LabelIndex,
     ) {
-        let mut moved = SmallVec::<[NodeId; 8]>::new();
+        let (changes, mut moved) = (&journal[since..], SmallVec::<[NodeId; 8]>::new());
         for counts in self.plugins.domain_counts() {
-            counts.follow(cluster, changes, labels, |node| moved.push(node));
+            counts.follow(cluster, journal, since, labels, |node| moved.push(node));
         }
         self.forget_dry_runs(changes, !moved.is_empty());
-        if changes.len() > MANY_CHANGES {
+        if changes.len() > MANY_CHANGES && cluster.nominations.is_empty() {
             self.node_classes.forget_best();
             moved.extend_from_slice(&self.answers.borrow().regrouped[self.regrouped_seen..]);
         } else {
@@ -31,21 +33,24 @@ impl Plan {
         }
         self.regrouped_seen = self.answers.borrow().regrouped.len();
         moved.dedup();
-        self.classify(&moved);
+        self.classify(cluster, &moved);
     }
 
     fn forget_dry_runs(&mut self, changes: &[ClusterChange], has_new_counts: bool) {
         let nodes = changes.iter().filter_map(ClusterChange::node);
-        if has_new_counts {
-            self.outlooks.retain(|_, outlook| outlook.outlasts_counts);
-        }
-        if !self.outlooks.is_empty() {
-            nodes.clone().for_each(|node| _ = self.outlooks.remove(&node));
-        }
+        self.outlooks.follow(nodes.clone(), has_new_counts);
         self.prospects.take_if(|own| !own.follow(nodes, has_new_counts));
     }
 
-    pub(super) fn classify(&mut self, nodes: &[NodeId]) {
+    pub(super) fn classify(&mut self, cluster: &Cluster, nodes: &[NodeId]) {
+        self.classify_alone(nodes);
+        if !cluster.nominations.is_empty() {
+            nodes.iter().for_each(|node| self.take_in_nominees(cluster, *node));
+        }
+    }
+
+    /// As if no node held room for a nominated pod.
+    fn classify_alone(&mut self, nodes: &[NodeId]) {
         let (counts, answers) = (self.plugins.domain_counts(), self.answers.borrow());
         let mut normalised = SmallVec::<[_; 4]>::new();
         for (scorer, raw) in self.scorers.iter().zip(&answers.raw_scores) {
@@ -66,7 +71,7 @@ impl Plan {
             for (plugin, scores) in normalised.iter().filter(|(_, scores)| scores[node] != 0) {
                 key.extend([*plugin as i32, scores[node]]);
             }
-            self.node_classes.assign(rank, Some((&key, answers.own_scores[rank as usize])));
+            self.node_classes.assign(rank, Some((&key, answers.own_scores.of(rank))));
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Filter, score, choose. Deciding and explaining both run this.
 
-use smallvec::SmallVec;
-
 use super::Plan;
 use super::framework::NodeBatch;
 use super::plan::{Scorer, Source};
@@ -38,10 +36,9 @@ impl Cycle {
     /// Draws among all the nodes that have the highest total.
     pub fn decide(&mut self, cluster: &Cluster, plan: &Plan, hash: StableHash) -> Option<NodeId> {
         self.weigh_classes(cluster, plan, &mut |_, _, _| {});
-        let best: SmallVec<[_; 8]> = self.best().map(|node| plan.best_beside(node)).collect();
-        let tied = best.iter().map(|class| class.len() as u64).sum();
-        let rank =
-            (tied > 0).then(|| plan.node_classes.nth_among(&best, hash.below(tied) as usize))?;
+        self.feasible.first()?;
+        let (best, tied) = plan.node_classes.union(self.best().map(|node| plan.best_beside(node)));
+        let rank = best.after(hash.below(tied as u64) as usize).next()?;
         Some(plan.candidates[rank as usize])
     }
 
@@ -52,7 +49,8 @@ impl Cycle {
             .extend(plan.node_classes.samples().map(|rank| plan.candidates[rank as usize]));
         self.filter(cluster, plan);
         for node in &mut self.feasible {
-            *node = plan.candidates[plan.best_beside(*node)[0] as usize];
+            let best = plan.best_beside(*node).first();
+            *node = best.map_or(*node, |rank| plan.candidates[rank as usize]);
         }
         self.score(cluster, plan, &|node| plan.class_of(node).len(), observe);
     }

@@ -131,24 +131,29 @@ impl DomainCounts {
         }
     }
 
-    /// Takes in the pods that came and went. `touched` hears each node where a count changes.
+    /// Takes in the pods that came and went, from the change `since` on. `touched` hears each node
+    /// where a count changes.
     pub fn follow(
         &mut self,
         cluster: &Cluster,
-        changes: &[ClusterChange],
+        journal: &[ClusterChange],
+        since: usize,
         index: &mut LabelIndex,
         mut touched: impl FnMut(NodeId),
     ) {
         // For a few changes, asking the selector costs less than asking the index.
-        let label = self.label.as_ref().filter(|_| changes.len() > 4);
-        let has_label = label.map(|(key, value)| index.test_for(cluster, key, value));
-        for change in changes {
-            if let ClusterChange::Pod(presence, sign) = *change
-                && has_label.as_ref().is_none_or(|test| test(presence.class))
+        let label = self.label.as_ref().filter(|_| journal.len() - since > 4);
+        let with_label = label.map(|(key, value)| index.changes_with(cluster, key, value, journal));
+        let take_in = |at: usize| {
+            if let ClusterChange::Pod(presence, sign) = journal[at]
                 && self.adjust(cluster, presence, sign)
             {
                 touched(presence.node);
             }
+        };
+        match with_label {
+            Some(latest_first) => latest_first.take_while(|at| *at >= since).for_each(take_in),
+            None => (since..journal.len()).for_each(take_in),
         }
     }
 

@@ -29,14 +29,8 @@ impl<'a> DryRun<'a> {
 
     /// A `sign` of 1 adds the pod, and -1 takes it away.
     pub fn shift(&mut self, pod: PodId, sign: i32) {
-        let (status, class) = (self.cluster.pods[pod].status, self.cluster.class_of(pod));
-        self.load.add(&class.spec, sign.into());
-        if sign < 0 {
-            self.load.remove_claims(class);
-        } else {
-            let mounted = |key| MountedClaim { driver: self.cluster.driver_of(&key), key };
-            self.load.claims.extend(class.claim_keys().map(mounted));
-        }
+        shift_load(self.cluster, &mut self.load, pod, sign);
+        let status = self.cluster.pods[pod].status;
         let at =
             PodOnNode { node: self.node, class: status.class, terminating: status.terminating };
         if self.needs_counts && self.shift_counts(at, sign) {
@@ -83,6 +77,18 @@ impl<'a> DryRun<'a> {
 
     fn tell_plugins(&mut self) {
         self.plan.plugins.all().into_iter().for_each(|state| state.counts_changed());
+    }
+}
+
+/// A `sign` of 1 adds the pod with its claims, and -1 takes it away.
+pub(super) fn shift_load(cluster: &Cluster, load: &mut Load, pod: PodId, sign: i32) {
+    let class = cluster.class_of(pod);
+    load.add(&class.spec, sign.into());
+    if sign < 0 {
+        load.remove_claims(class);
+    } else {
+        let mounted = |key| MountedClaim { driver: cluster.driver_of(&key), key };
+        load.claims.extend(class.claim_keys().map(mounted));
     }
 }
 

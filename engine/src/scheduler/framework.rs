@@ -27,8 +27,9 @@ pub trait PluginState {
     /// Redoes what follows from the counts, before each pod and in preemption's dry run.
     fn counts_changed(&mut self) {}
 
-    /// Whether the state is still right after some changes. The plan updates the counts itself, and
-    /// every state is made anew when a node comes, goes or is relabelled.
+    /// Whether the state is still right after some changes, of which those to pods are not listed.
+    /// The plan updates the counts itself, and every state is made anew when a node comes, goes or
+    /// is relabelled.
     fn survives(&self, _changes: &[ClusterChange], _cluster: &Cluster, _class: &PodClass) -> bool {
         true
     }
@@ -139,6 +140,14 @@ pub struct SharedIndexes {
     pub topologies: Topologies,
     pub terms: TermIndex,
     pub labels: LabelIndex,
+}
+
+impl SharedIndexes {
+    pub fn for_new_journal(&self) -> Self {
+        let mut copy = self.clone();
+        copy.labels.forget_changes();
+        copy
+    }
 }
 
 #[derive(Clone, Copy)]

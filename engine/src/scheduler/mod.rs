@@ -15,9 +15,12 @@ mod node_answers;
 mod node_classes;
 mod nominees;
 mod origin;
+mod outlook;
+mod own_scores;
 mod plan;
 mod plugins;
 mod preemption;
+mod rank_set;
 mod rejection;
 pub mod reported;
 mod snapshot;
@@ -71,7 +74,20 @@ pub struct Scheduler {
 impl Scheduler {
     /// For a copy of the cluster.
     pub fn fork(&self, cluster: &Cluster) -> Self {
-        self.origin.get_or_init(|| Rc::new(Origin::new(cluster, self))).fork_scheduler()
+        self.origin(cluster).fork_scheduler()
+    }
+
+    fn origin(&self, cluster: &Cluster) -> &Rc<Origin> {
+        self.origin.get_or_init(|| Rc::new(Origin::new(cluster, self)))
+    }
+
+    /// Like `fork`, for a single copy: it takes along the plans for these classes, and no others.
+    fn fork_with(&mut self, cluster: &Cluster, classes: &[PodClassId]) -> Self {
+        let mut plans = FxHashMap::default();
+        for &class in classes {
+            plans.entry(class).or_insert_with(|| self.plan(cluster, class).for_new_journal());
+        }
+        Self { plans, indexes: self.indexes.for_new_journal(), ..Self::default() }
     }
 
     /// Must hear of every change to the cluster that it is asked about.
@@ -91,14 +107,8 @@ impl Scheduler {
     pub fn decide(&mut self, cluster: &Cluster, pod: PodId, seed: u64) -> Option<NodeId> {
         let (plan, cycle) = self.prepare_for(cluster, pod);
         let hash = tie_hash(cluster, pod, seed);
-        if cluster.nominations.is_empty() {
-            return cycle.decide(cluster, plan, hash);
-        }
-        plan.open_nominated_node(cluster).or_else(|| {
-            // Held room only rules nodes out, so a pod that fits nowhere need not look for any.
-            cycle.decide(cluster, plan, hash)?;
-            plan.without_held_nodes(cluster, |plan| cycle.decide(cluster, plan, hash))
-        })
+        plan.open_nominated_node(cluster)
+            .or_else(|| plan.without_held_nodes(cluster, |plan| cycle.decide(cluster, plan, hash)))
     }
 
     /// Where pods of lower priority could make room for a pod that fits nowhere.
@@ -113,7 +123,19 @@ impl Scheduler {
         Explanation::new(cluster, plan, cycle)
     }
 
-    /// For one more pod of a class. It is a single question, where nothing is gained by keeping counts.
+    /// For one more pod of a class.
+    pub fn explain(&mut self, cluster: &Cluster, class: PodClassId) -> (Plan, Explanation) {
+        let (plan, cycle) = self.prepare(cluster, class);
+        let explanation = Explanation::new(cluster, plan, cycle);
+        (plan.clone(), explanation)
+    }
+
+    /// The same for a cluster that has stopped changing. Its forks then find the plan made.
+    pub fn explain_at_rest(&self, cluster: &Cluster, class: PodClassId) -> (Plan, Explanation) {
+        self.origin(cluster).explain(class)
+    }
+
+    /// The same for a single question, where nothing is gained by keeping counts.
     pub fn explain_once(cluster: &Cluster, class: PodClassId) -> (Plan, Explanation) {
         Self::explain_anew(cluster, class, None)
     }
@@ -132,7 +154,7 @@ impl Scheduler {
         indexes.terms.catch_up(cluster);
         let mut plan = Plan::new(cluster, class, &mut indexes, &mut answers, &[]);
         plan.pre_filter(cluster, &mut indexes);
-        plan.incoming = pod;
+        plan.set_incoming(cluster, pod);
         let explanation = Explanation::new(cluster, &mut plan, &mut cycle);
         (plan, explanation)
     }
@@ -143,7 +165,7 @@ impl Scheduler {
 
     fn prepare_for(&mut self, cluster: &Cluster, pod: PodId) -> (&mut Plan, &mut Cycle) {
         let (plan, cycle) = self.prepare(cluster, cluster.pods[pod].status.class);
-        plan.incoming = Some(pod);
+        plan.set_incoming(cluster, Some(pod));
         (plan, cycle)
     }
 
@@ -168,7 +190,7 @@ impl Scheduler {
         let new = || Plan::new(cluster, class, indexes, answers, journal);
         let plan = plans.entry(class).or_insert_with(new);
         plan.pre_filter(cluster, indexes);
-        plan.incoming = None;
+        plan.set_incoming(cluster, None);
         (plan, &mut self.cycle)
     }
 
@@ -181,6 +203,7 @@ impl Scheduler {
     fn drop_plans(&mut self) {
         self.plans.clear();
         self.journal.clear();
+        self.indexes.labels.forget_changes();
         self.inheritance = None;
         self.answers = SharedAnswers::default();
     }

@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Plan;
 use super::framework::{NodeBatch, PlanInput, SharedIndexes};
+use super::own_scores::OwnScores;
 use super::plan::Source;
 use crate::cluster::{Cluster, ClusterChange, NodeId, PodClass, Table};
 use crate::model::{Labels, PodSpec};
@@ -20,9 +22,9 @@ pub struct NodeAnswers {
     pub passes: Table<NodeId, bool>,
     /// For each of the plan's `scorers`, before they are normalised. `None` while all are zero.
     pub raw_scores: Vec<Option<Table<NodeId, i32>>>,
-    /// By rank: the weighted sum of the scores that are not normalised.
-    pub own_scores: Vec<i64>,
-    /// A node is added whenever it changes in more than its own score, and so in its class.
+    /// Of the scores that are not normalised.
+    pub own_scores: OwnScores,
+    /// A node is added whenever it changes in more than its own score, and so may change its class.
     pub regrouped: Vec<NodeId>,
     /// How much of the journal it has taken in, or `None` before any node is read.
     seen: Option<usize>,
@@ -78,6 +80,10 @@ fn bare_class(class: &PodClass) -> PodClass {
 }
 
 impl NodeAnswers {
+    pub fn for_new_journal(&self) -> Self {
+        Self { seen: Some(0), ..self.clone() }
+    }
+
     /// `plan` is any of those that hold these answers.
     pub fn catch_up(&mut self, cluster: &Cluster, plan: &Plan, journal: &[ClusterChange]) {
         let Some(seen) = self.seen.replace(journal.len()) else {
@@ -89,6 +95,7 @@ impl NodeAnswers {
             let Some(node) = plan.candidate_in(change) else { continue };
             if matches!(change, ClusterChange::Node(_)) {
                 self.read_objects(cluster, plan, &[node]);
+                self.regrouped.push(node);
             }
             nodes.push(node);
         }
@@ -102,7 +109,7 @@ impl NodeAnswers {
         self.is_open = Table::filled(cluster.nodes.len(), false);
         self.passes = self.is_open.clone();
         self.raw_scores = vec![None; plan.scorers.len()];
-        self.own_scores = vec![0; plan.candidates.len()];
+        self.own_scores = OwnScores::among(plan.candidates.len());
         self.read_objects(cluster, plan, &plan.candidates);
         self.read_loads(cluster, plan, &plan.candidates);
         (self.regrouped, self.buffers) = Default::default();
@@ -135,6 +142,7 @@ impl NodeAnswers {
             }
         }
         self.score_passing(cluster, plan, Source::OwnNode);
+        self.add_up_passing(plan);
     }
 
     fn score_passing(&mut self, cluster: &Cluster, plan: &Plan, source: Source) {
@@ -152,11 +160,24 @@ impl NodeAnswers {
             }
             let raw = raw.get_or_insert_with(|| Table::filled(cluster.nodes.len(), 0));
             for (&node, &score) in passing.iter().zip(&*scores) {
-                let gain = i64::from(score - std::mem::replace(&mut raw[node], score));
-                match plan.ranks[node].filter(|_| !scorer.is_normalised) {
-                    Some(rank) => self.own_scores[rank as usize] += scorer.weight * gain,
-                    None => self.regrouped.extend((gain != 0).then_some(node)),
+                if std::mem::replace(&mut raw[node], score) != score && scorer.is_normalised {
+                    self.regrouped.push(node);
                 }
+            }
+        }
+    }
+
+    fn add_up_passing(&mut self, plan: &Plan) {
+        let scorers = plan.scorers.iter().zip(&self.raw_scores);
+        let own = scorers.filter(|(scorer, _)| !scorer.is_normalised);
+        let own = own.filter_map(|(scorer, raw)| Some((scorer.weight, raw.as_ref()?)));
+        let own: SmallVec<[_; 4]> = own.collect();
+        // Only differences matter, so the sum is lifted until no negative weight can take it below 0.
+        let lift: i64 = plan.scorers.iter().map(|scorer| -100 * scorer.weight.min(0)).sum();
+        for &node in &self.buffers.passing {
+            let sum: i64 = own.iter().map(|(weight, raw)| weight * i64::from(raw[node])).sum();
+            if let Some(rank) = plan.ranks[node] {
+                self.own_scores.set(rank, (lift + sum) as u64);
             }
         }
     }

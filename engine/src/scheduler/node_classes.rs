@@ -1,16 +1,16 @@
 //! Classes of nodes that a plan treats alike. A decision filters and scores one node of each.
 //!
-//! The nodes of a class may differ in their *own score*: the weighted sum of the scores that
-//! depend on no other node. Only those with the highest can win.
+//! The nodes of a class may differ in their own scores. Only those with the highest can win.
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-/// Nodes are known by rank: their place among the plan's candidates, which are in name order.
+use super::own_scores::OwnScores;
+use super::rank_set::{RankMask, RankSet};
+
 #[derive(Clone, Default)]
 pub struct NodeClasses {
     classes: Vec<NodeClass>,
@@ -22,17 +22,17 @@ pub struct NodeClasses {
 #[derive(Clone, Default)]
 struct NodeClass {
     key: Rc<[i32]>,
-    /// Ascending.
-    ranks: Vec<u32>,
+    ranks: RankSet,
     /// Found on demand, and then kept up to date for as long as any of them is left.
     best: OnceCell<BestNodes>,
+    /// It then counts as ruled out.
+    is_closed: bool,
 }
 
 #[derive(Clone)]
 struct BestNodes {
-    own_score: i64,
-    /// Ascending.
-    ranks: Vec<u32>,
+    own_score: u64,
+    ranks: RankSet,
 }
 
 impl NodeClasses {
@@ -42,7 +42,7 @@ impl NodeClasses {
 
     /// Takes the node's key and its own score, or `None` if it is ruled out. The key is all else
     /// that filters and scores read of it.
-    pub fn assign(&mut self, rank: u32, new: Option<(&[i32], i64)>) {
+    pub fn assign(&mut self, rank: u32, new: Option<(&[i32], u64)>) {
         let old = self.class_of[rank as usize];
         let stays = match (old, new) {
             // Keys are short, so a call of memcmp would cost more than this.
@@ -65,8 +65,8 @@ impl NodeClasses {
 
     fn leave(&mut self, index: u32, rank: u32) {
         let class = &mut self.classes[index as usize];
-        class.ranks.remove(below(&class.ranks, rank));
-        class.rescore(rank, i64::MIN);
+        class.ranks.remove(rank);
+        class.drop_from_best(rank);
         if class.ranks.is_empty() {
             self.by_key.remove(&class.key);
             self.empty_classes.push(index);
@@ -75,12 +75,7 @@ impl NodeClasses {
 
     fn join(&mut self, key: &[i32], rank: u32) -> u32 {
         let index = self.by_key.get(key).copied().unwrap_or_else(|| self.open(key));
-        let ranks = &mut self.classes[index as usize].ranks;
-        // A new plan's nodes come in order.
-        match ranks.last() {
-            Some(last) if *last > rank => ranks.insert(below(ranks, rank), rank),
-            _ => ranks.push(rank),
-        }
+        self.classes[index as usize].ranks.insert(rank);
         index
     }
 
@@ -95,72 +90,77 @@ impl NodeClasses {
         index
     }
 
+    /// Moves the node to the class whose key goes on with `more`.
+    pub fn extend_key(&mut self, rank: u32, more: impl Iterator<Item = i32>, own_score: u64) {
+        let Some(class) = self.class(rank) else { return };
+        let key: Vec<_> = class.key.iter().copied().chain(more).collect();
+        self.assign(rank, Some((&key, own_score)));
+    }
+
+    /// For the node's whole class. No node may be assigned while one is closed.
+    pub fn set_closed(&mut self, rank: u32, is_closed: bool) {
+        if let Some(class) = self.class_of[rank as usize] {
+            self.classes[class as usize].is_closed = is_closed;
+        }
+    }
+
     /// One node of each class.
     pub fn samples(&self) -> impl Iterator<Item = u32> {
-        self.classes.iter().filter_map(|class| class.ranks.first().copied())
+        self.classes.iter().filter(|class| !class.is_closed).filter_map(|class| class.ranks.first())
     }
 
     /// The node's class, itself included.
-    pub fn of(&self, rank: u32) -> &[u32] {
-        self.class_of[rank as usize].map_or(&[], |class| &self.classes[class as usize].ranks)
+    pub fn of(&self, rank: u32) -> &RankSet {
+        self.class(rank).map_or(RankSet::EMPTY, |class| &class.ranks)
     }
 
     /// The nodes with the highest own score in the node's class.
-    pub fn best_beside(&self, rank: u32, own_scores: &[i64]) -> &[u32] {
-        let class = self.class_of[rank as usize].map(|class| &self.classes[class as usize]);
-        class.map_or(&[], |class| class.best(own_scores))
+    pub fn best_beside(&self, rank: u32, own_scores: &OwnScores) -> &RankSet {
+        self.class(rank).map_or(RankSet::EMPTY, |class| class.best(own_scores))
     }
 
-    /// The node that has `index` others before it in these lists together.
-    pub fn nth_among(&self, lists: &[&[u32]], mut index: usize) -> u32 {
-        if let [only] = lists {
-            return only[index];
+    fn class(&self, rank: u32) -> Option<&NodeClass> {
+        Some(&self.classes[self.class_of[rank as usize]? as usize]).filter(|class| !class.is_closed)
+    }
+
+    /// The nodes of classes, or of parts of them, with their number.
+    pub fn union<'a>(&self, parts: impl Iterator<Item = &'a RankSet>) -> (RankMask, usize) {
+        let (mut all, mut count) = (RankMask::among(self.class_of.len()), 0);
+        for part in parts {
+            all.add(part);
+            count += part.len();
         }
-        // Each list is cut down to its ranks from `low` to `high`.
-        let mut lists = SmallVec::<[_; 8]>::from_slice(lists);
-        let (mut low, mut high) = (0, self.class_of.len() as u32);
-        while high - low > 1 {
-            let middle = low.midpoint(high);
-            let cuts: SmallVec<[_; 8]> = lists.iter().map(|ranks| below(ranks, middle)).collect();
-            let later = index.checked_sub(cuts.iter().sum());
-            for (ranks, cut) in lists.iter_mut().zip(cuts) {
-                *ranks = if later.is_some() { &ranks[cut..] } else { &ranks[..cut] };
-            }
-            (low, high, index) = later.map_or((low, middle, index), |rest| (middle, high, rest));
-        }
-        low
+        (all, count)
     }
 }
 
 impl NodeClass {
-    fn best(&self, own_scores: &[i64]) -> &[u32] {
+    fn best(&self, own_scores: &OwnScores) -> &RankSet {
         let find = || {
-            let score_of = |rank: &u32| own_scores[*rank as usize];
-            let own_score = self.ranks.iter().map(score_of).max().unwrap_or(0);
-            // A filter without a branch, which ties would make unpredictable.
-            let (mut ranks, mut kept) = (self.ranks.clone(), 0);
-            for rank in &self.ranks {
-                ranks[kept] = *rank;
-                kept += usize::from(score_of(rank) == own_score);
-            }
-            ranks.truncate(kept);
-            BestNodes { own_score, ranks }
+            let ranks = own_scores.best_of(&self.ranks);
+            BestNodes { own_score: ranks.first().map_or(0, |rank| own_scores.of(rank)), ranks }
         };
         &self.best.get_or_init(find).ranks
     }
 
-    fn rescore(&mut self, rank: u32, own_score: i64) {
+    fn rescore(&mut self, rank: u32, own_score: u64) {
         let Some(best) = self.best.get_mut() else { return };
-        match (own_score.cmp(&best.own_score), best.ranks.binary_search(&rank)) {
-            (Ordering::Greater, _) => *best = BestNodes { own_score, ranks: vec![rank] },
-            (Ordering::Equal, Err(place)) => best.ranks.insert(place, rank),
-            (Ordering::Less, Ok(_)) if best.ranks.len() == 1 => drop(self.best.take()),
-            (Ordering::Less, Ok(place)) => drop(best.ranks.remove(place)),
-            _ => {}
+        match own_score.cmp(&best.own_score) {
+            Ordering::Greater => {
+                best.own_score = own_score;
+                best.ranks.clear();
+                best.ranks.insert(rank);
+            }
+            Ordering::Equal => best.ranks.insert(rank),
+            Ordering::Less => self.drop_from_best(rank),
         }
     }
-}
 
-fn below(ranks: &[u32], rank: u32) -> usize {
-    ranks.partition_point(|held| *held < rank)
+    fn drop_from_best(&mut self, rank: u32) {
+        let Some(best) = self.best.get_mut() else { return };
+        best.ranks.remove(rank);
+        if best.ranks.is_empty() {
+            self.best.take();
+        }
+    }
 }

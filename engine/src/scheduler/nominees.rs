@@ -1,46 +1,14 @@
 //! The room that nodes hold for nominated pods.
 
-use super::dry_run::DryRun;
+use super::dry_run::{DryRun, shift_load};
 use super::{Plan, Rejection};
 use crate::cluster::{Cluster, NodeId, PodId};
 
-/// What the filters make of a node as it is, with the pods that it holds room for.
-#[derive(Clone, Copy)]
-pub(super) struct Outlook {
-    /// Those pods give the objection to it.
-    is_held: bool,
-    /// Preemption might lift the objection.
-    pub could_help: bool,
-    /// The objection comes before any filter reads a count.
-    pub outlasts_counts: bool,
-}
-
 impl Plan {
-    pub(super) fn outlook(&mut self, cluster: &Cluster, node: NodeId) -> Outlook {
-        let is_own = self.is_nominated_node(cluster, node);
-        if let Some(known) = self.outlooks.get(&node).filter(|_| !is_own) {
-            return *known;
-        }
-        let (live, verdict) = (&cluster.nodes[node], self.verdict(cluster, node));
-        let is_held = matches!(verdict, Some(Rejection::Held(..)));
-        let alone = is_held.then(|| self.rejections(node, &live.node, &live.load).next()).flatten();
-        let might_help = verdict.iter().chain(&alone).any(Rejection::preemption_might_help);
-        let mut earlier =
-            self.profile.filters.iter().take_while(|own| !self.count_filters.contains(own));
-        let outlasts_counts = verdict.is_some_and(|why| {
-            why.preemption_might_help() && earlier.any(|own| *own == why.plugin())
-        });
-        let could_help = might_help && self.refusal.is_none();
-        let outlook = Outlook { is_held, could_help, outlasts_counts };
-        if !is_own {
-            self.outlooks.insert(node, outlook);
-        }
-        outlook
-    }
-
-    /// The pod being placed sees that node unlike the other pods of its class.
-    pub(super) fn is_nominated_node(&self, cluster: &Cluster, node: NodeId) -> bool {
-        self.incoming.and_then(|pod| cluster.nominations.node_of(pod)) == Some(node)
+    /// `None` for a question about one more pod of the class.
+    pub(super) fn set_incoming(&mut self, cluster: &Cluster, pod: Option<PodId>) {
+        self.incoming = pod;
+        self.nominated_node = pod.and_then(|pod| cluster.nominations.node_of(pod));
     }
 
     /// The other pods that are nominated to a node, and have at least this pod's priority.
@@ -67,30 +35,51 @@ impl Plan {
 
     /// The pod's own nominated node if it passes the filters, since no other is then tried.
     pub(super) fn open_nominated_node(&mut self, cluster: &Cluster) -> Option<NodeId> {
-        let node = cluster.nominations.node_of(self.incoming?)?;
+        let node = self.nominated_node?;
         (self.refusal.is_none() && self.verdict(cluster, node).is_none()).then_some(node)
     }
 
-    /// Weighs the nodes while those that nominated pods close to this one are in no class.
+    /// A node that its nominees fill leaves its class. It can then take only one of them, and a pod
+    /// tries its own nominated node before any class. Any other joins the nodes with like nominees.
+    pub(super) fn take_in_nominees(&mut self, cluster: &Cluster, node: NodeId) {
+        let is_ahead = |pod: &PodId| cluster.class_of(*pod).priority >= self.class.priority;
+        let nominees: Vec<_> = cluster.nominations.on(node).filter(is_ahead).collect();
+        let Some(rank) = self.ranks[node].filter(|_| !nominees.is_empty()) else { return };
+        let mut load = cluster.nodes[node].load.clone();
+        nominees.iter().for_each(|pod| shift_load(cluster, &mut load, *pod, 1));
+        if !self.passes_own_node_filters(cluster, node, &load) {
+            return self.node_classes.assign(rank, None);
+        }
+        // Negative, unlike what comes before them in a key.
+        let classes = nominees.iter().map(|pod| -1 - cluster.pods[*pod].status.class.0 as i32);
+        self.node_classes.extend_key(rank, classes, self.answers.borrow().own_scores.of(rank));
+    }
+
+    /// Weighs the classes, without those that their nominees close by a count. The pod's own
+    /// nominated node, which must have failed, is left out too.
     pub(super) fn without_held_nodes<T>(
         &mut self,
         cluster: &Cluster,
         weigh: impl FnOnce(&Self) -> T,
     ) -> T {
-        let mut held: Vec<_> = cluster.nominations.iter().map(|(_, node)| node).collect();
-        held.dedup();
-        held.retain(|node| {
-            !self.class_of(*node).is_empty()
-                && self.passes_count_filters(cluster, *node)
-                && self.outlook(cluster, *node).is_held
-        });
-        for node in &held {
-            if let Some(rank) = self.ranks[*node] {
-                self.node_classes.assign(rank, None);
-            }
+        if cluster.nominations.is_empty() || !self.filters_by_counts() {
+            return weigh(self);
         }
+        let own = self.nominated_node.filter(|node| !self.class_of(*node).is_empty());
+        own.and_then(|node| self.ranks[node])
+            .into_iter()
+            .for_each(|rank| self.node_classes.assign(rank, None));
+        let mut held: Vec<_> = self.node_classes.samples().collect();
+        held.retain(|rank| {
+            let node = self.candidates[*rank as usize];
+            cluster.nominations.on(node).next().is_some()
+                && self.passes_count_filters(cluster, node)
+                && self.outlook(cluster, node).is_held
+        });
+        held.iter().for_each(|rank| self.node_classes.set_closed(*rank, true));
         let result = weigh(self);
-        self.classify(&held);
+        held.iter().for_each(|rank| self.node_classes.set_closed(*rank, false));
+        self.classify(cluster, own.as_slice());
         result
     }
 }

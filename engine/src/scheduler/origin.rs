@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::node_answers::NodeAnswers;
-use super::{Plan, Scheduler};
+use super::{Explanation, Plan, Scheduler};
 use crate::cluster::{Cluster, ClusterChange, PodClassId};
 
 /// A cluster that never changes, with the plans that its forks have asked for.
@@ -22,8 +22,13 @@ pub(super) struct Inheritance {
 
 impl Origin {
     pub fn new(cluster: &Cluster, scheduler: &Scheduler) -> Self {
-        let scheduler = Scheduler { indexes: scheduler.indexes.clone(), ..Scheduler::default() };
+        let scheduler =
+            Scheduler { indexes: scheduler.indexes.for_new_journal(), ..Scheduler::default() };
         Self { cluster: cluster.clone(), scheduler: scheduler.into() }
+    }
+
+    pub fn explain(&self, class: PodClassId) -> (Plan, Explanation) {
+        self.scheduler.borrow_mut().explain(&self.cluster, class)
     }
 
     /// For a copy of the origin's cluster.

@@ -3,16 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Rejection;
 use super::framework::{Filter, NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::label_index::LabelIndex;
 use super::node_answers::{NodeAnswers, SharedAnswers};
 use super::node_classes::NodeClasses;
-use super::nominees::Outlook;
+use super::outlook::Outlooks;
 use super::plugins::PluginStates;
 use super::preemption::Prospects;
+use super::rank_set::RankSet;
 use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId, Table};
 use crate::model::{Node, Plugin, PodSpec, Profile, Text};
 
@@ -23,10 +24,11 @@ pub struct Plan {
     pub plugins: PluginStates,
     /// The pod being placed, unless the question is about one more of the class.
     pub(super) incoming: Option<PodId>,
+    /// That pod sees this node unlike the other pods of its class.
+    pub(super) nominated_node: Option<NodeId>,
     /// Kept once a pod of the class has tried to preempt.
     pub(super) prospects: Option<Prospects>,
-    /// Each lasts until its node changes, or a count that it may depend on.
-    pub(super) outlooks: FxHashMap<NodeId, Outlook>,
+    pub(super) outlooks: Outlooks,
     /// A reason that rules out every node before any is filtered.
     pub(super) refusal: Option<String>,
     /// In name order. Fewer than all if a plugin names the nodes to try, or requires a label.
@@ -37,7 +39,7 @@ pub struct Plan {
     pub(super) answers: Rc<RefCell<NodeAnswers>>,
     /// How much of `NodeAnswers::regrouped` the classes have taken in.
     pub(super) regrouped_seen: usize,
-    /// Of the candidates that pass `object_filters` and `load_filters`.
+    /// Of the candidates that pass `object_filters` and `load_filters`, even with their nominees.
     pub(super) node_classes: NodeClasses,
     pub(super) object_filters: Vec<Plugin>,
     pub(super) load_filters: Vec<Plugin>,
@@ -127,8 +129,9 @@ impl Plan {
             scorers: scorers.collect(),
             counts_classified: None,
             incoming: None,
+            nominated_node: None,
             prospects: None,
-            outlooks: FxHashMap::default(),
+            outlooks: Outlooks::default(),
             candidates,
             are_named: named.is_some(),
             ranks,
@@ -168,6 +171,12 @@ impl Plan {
         is_alike
     }
 
+    /// A copy of a plan that is up to date, for another scheduler.
+    pub(super) fn for_new_journal(&self) -> Self {
+        let answers = Rc::new(self.answers.borrow().for_new_journal().into());
+        Self { seen: 0, answers, ..self.clone() }
+    }
+
     /// After more, a new plan costs less than catching up.
     pub(super) fn most_changes(cluster: &Cluster) -> usize {
         64 + cluster.nodes.len() + cluster.pods.len() / 16
@@ -187,15 +196,18 @@ impl Plan {
         if self.is_stale(cluster, journal) {
             return false;
         }
-        let changes = &journal[std::mem::replace(&mut self.seen, journal.len())..];
+        let since = std::mem::replace(&mut self.seen, journal.len());
+        let changes = &journal[since..];
         if changes.is_empty() {
             return true;
         }
-        if !self.plugins.all().iter().all(|state| state.survives(changes, cluster, &self.class)) {
+        let others = changes.iter().filter(|change| !matches!(change, ClusterChange::Pod(..)));
+        let others: SmallVec<[_; 4]> = others.copied().collect();
+        if !self.plugins.all().iter().all(|state| state.survives(&others, cluster, &self.class)) {
             return false;
         }
         self.answers.borrow_mut().catch_up(cluster, self, journal);
-        self.follow(cluster, changes, labels);
+        self.follow(cluster, journal, since, labels);
         true
     }
 
@@ -209,8 +221,8 @@ impl Plan {
         let counts = Some(self.plugins.domain_counts().len());
         if std::mem::replace(&mut self.counts_classified, counts) != counts {
             self.prospects = None;
-            self.outlooks.clear();
-            self.classify(&self.candidates.clone());
+            self.outlooks = Outlooks::default();
+            self.classify(cluster, &self.candidates.clone());
         }
     }
 
@@ -220,14 +232,15 @@ impl Plan {
     }
 
     /// The ranks of the nodes in this node's class. Empty if it is ruled out.
-    pub(super) fn class_of(&self, node: NodeId) -> &[u32] {
-        self.ranks[node].map_or(&[], |rank| self.node_classes.of(rank))
+    pub(super) fn class_of(&self, node: NodeId) -> &RankSet {
+        self.ranks[node].map_or(RankSet::EMPTY, |rank| self.node_classes.of(rank))
     }
 
     /// The ranks of the nodes that could win for this node's class.
-    pub(super) fn best_beside(&self, node: NodeId) -> &[u32] {
+    pub(super) fn best_beside(&self, node: NodeId) -> &RankSet {
         let own_scores = &self.answers.borrow().own_scores;
-        self.ranks[node].map_or(&[], |rank| self.node_classes.best_beside(rank, own_scores))
+        self.ranks[node]
+            .map_or(RankSet::EMPTY, |rank| self.node_classes.best_beside(rank, own_scores))
     }
 
     pub(super) fn passes_own_node_filters(

@@ -3,7 +3,6 @@
 
 use std::rc::Rc;
 
-use super::framework::NodeInfo;
 use super::{Plan, Rejection, Scheduler, SpreadConstraint};
 use crate::cluster::{
     Cluster, Event, NodeId, PodClass, PodClassId, PodFacts, PodId, PodOrigin, Status, Table,
@@ -32,6 +31,11 @@ impl Snapshot {
             visible_domains: None,
             next: 0,
         }
+    }
+
+    /// With copies of the plans that the cluster's own scheduler has, or makes, for these classes.
+    pub fn with_plans(cluster: &Cluster, of: &mut Scheduler, classes: &[PodClassId]) -> Self {
+        Self { scheduler: of.fork_with(cluster, classes), ..Self::of(cluster) }
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -143,13 +147,21 @@ impl Snapshot {
     /// The next node that the pod fits, going round from where the last search ended.
     pub fn next_fit(&mut self, class: PodClassId, except: Option<NodeId>) -> Option<NodeId> {
         self.plan(class);
-        let (order, plan) = (&self.cluster.node_order, &self.scheduler.plans[&class]);
-        let is_open = |node| !self.is_hidden[node] && Some(node) != except;
-        let mut places = (self.next..order.len()).chain(0..self.next);
-        let place =
-            places.find(|at| is_open(order[*at]) && fits(&self.cluster, plan, order[*at]))?;
-        self.next = place + 1;
-        Some(order[place])
+        let (cluster, plan) = (&self.cluster, &self.scheduler.plans[&class]);
+        let node_at = |rank: &u32| plan.candidates[*rank as usize];
+        let is_open = |rank: &u32| !self.is_hidden[node_at(rank)] && Some(node_at(rank)) != except;
+        let first_from = |start: u32| {
+            let samples = plan.node_classes.samples();
+            let fitting = samples.filter(|rank| fits(cluster, plan, node_at(rank)));
+            fitting
+                .filter_map(|rank| plan.node_classes.of(rank).starting_at(start).find(is_open))
+                .min()
+        };
+        let start = cluster.node_order[self.next..].iter().find_map(|node| plan.ranks[*node]);
+        let node = node_at(&start.and_then(first_from).or_else(|| first_from(0))?);
+        let name = cluster.node_name(node);
+        self.next = cluster.node_order.partition_point(|other| cluster.node_name(*other) <= name);
+        Some(node)
     }
 }
 
@@ -165,11 +177,9 @@ pub struct Objection {
 }
 
 fn fits(cluster: &Cluster, plan: &Plan, node: NodeId) -> bool {
-    let mut filters = plan.count_filters.iter().map(|plugin| plan.plugins.filter(*plugin));
     plan.refusal.is_none()
         && !plan.class_of(node).is_empty()
-        && filters
-            .all(|own| own.skips_filter() || own.filter(NodeInfo::new(cluster, node)).is_none())
+        && plan.passes_count_filters(cluster, node)
 }
 
 fn domains_of(constraint: &SpreadConstraint, nodes: impl Iterator<Item = NodeId>) -> Vec<u32> {

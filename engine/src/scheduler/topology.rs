@@ -51,6 +51,7 @@ impl Topology {
             members: OnceCell::new(),
         };
         let mut known = FxHashMap::from_iter([(Text::default(), 0)]);
+        known.reserve(if key == keys::HOSTNAME { size } else { 0 });
         for (id, live) in cluster.live_nodes() {
             topology.has_key[id] = live.node.labels.has(key);
             topology.domain_of[id] = *known.entry(name_of(id)).or_insert_with_key(|name| {

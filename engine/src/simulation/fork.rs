@@ -3,10 +3,11 @@
 use super::input::options_of;
 use super::run::PAUSE_MS;
 use super::{CommandContext, Interpreter, Run};
-use crate::cluster::{Cluster, Event, WorkloadId};
+use crate::cluster::{Cluster, Event, PodClassId, WorkloadId};
 use crate::controllers::ControlPlane;
 use crate::manifest::{Locator, Options};
 use crate::model::{Diagnostics, Source, Workload};
+use crate::scheduler::{Explanation, Plan};
 
 /// Ends as the scenario would with the same commands added to it.
 pub struct Fork {
@@ -35,6 +36,11 @@ impl Fork {
 
     pub fn cluster(&self) -> &Cluster {
         self.plane.cluster()
+    }
+
+    /// For one more pod of a class.
+    pub fn explain(&mut self, class: PodClassId) -> (Plan, Explanation) {
+        self.plane.explain(class)
     }
 
     /// What has happened since the fork.

@@ -1,9 +1,10 @@
 //! Runs a scenario, in slices of bounded work.
 
 use super::{CommandContext, CommandError, Input, Interpreter, PreparedCommand, Scenario};
-use crate::cluster::{Cluster, Event, WorkloadId};
+use crate::cluster::{Cluster, Event, PodClassId, WorkloadId};
 use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription, StepKind};
 use crate::model::{Code, Diagnostic, Diagnostics, Location, Source, Span};
+use crate::scheduler::{Explanation, Plan};
 
 /// The pause before each command, as of someone typing. It sets pods of different commands apart in age.
 pub(super) const PAUSE_MS: i64 = 10_000;
@@ -201,6 +202,11 @@ impl Run {
 
     pub(super) fn events(&self) -> &[Event] {
         self.plane.events()
+    }
+
+    /// For one more pod of a class, in a run that is finished.
+    pub(crate) fn explain(&self, class: PodClassId) -> (Plan, Explanation) {
+        self.plane.explain_at_rest(class)
     }
 
     pub(super) fn fork_control_plane(&self) -> ControlPlane {

@@ -139,7 +139,7 @@ impl RolloutTrial {
             self.frequency.stuck += u32::from(stuck.is_some());
         }
         if self.seed == 0 || stuck.is_some() && self.check.stuck.is_none() {
-            self.observe(run, fork.cluster(), stuck);
+            self.observe(run, &mut fork, stuck);
         }
         match self.seed == 0 && self.begun < self.in_a_row && self.check.problem().is_none() {
             true => self.begin(fork),
@@ -147,14 +147,15 @@ impl RolloutTrial {
         }
     }
 
-    fn observe(&mut self, run: &Run, ending: &Cluster, stuck: Option<String>) {
+    fn observe(&mut self, run: &Run, ending: &mut Fork, stuck: Option<String>) {
         let check = &mut self.check;
         check.commands = vec![self.command.clone(); self.begun];
         check.seed = (self.seed > 0 && seeds::can_replay(run)).then(|| seeds::nth(run, self.seed));
         (check.stuck, check.skewed) = (stuck, None);
-        let has_pending = ending.workloads[self.workload].counts.unplaced > 0;
+        let has_pending = ending.cluster().workloads[self.workload].counts.unplaced > 0;
         let may_skew = !self.watched.is_empty() && check.stuck.is_none();
-        let context = (has_pending || may_skew).then(|| LintContext::new(ending, self.workload));
+        let context =
+            (has_pending || may_skew).then(|| LintContext::of_fork(ending, self.workload));
         let Some(context) = context.flatten() else { return };
         check.observe_pending(&context);
         let mut watched = context.constraints().filter(|own| self.watched.contains(&own.position));

@@ -75,11 +75,10 @@ pub fn is_healthy(cluster: &Cluster, nodes: &[NodeId]) -> bool {
     unready <= OK_UNREADY || unready * 100 <= nodes.len() * MOST_UNREADY_PERCENT
 }
 
-/// The cluster as the autoscaler sees it, without the expendable pods, and with each pod that waits
-/// for a preemption on its nominated node.
-pub fn snapshot_of(cluster: &Cluster) -> Snapshot {
+/// Makes a new snapshot of the cluster what the autoscaler sees: without the expendable pods, and
+/// with each pod that waits for a preemption on its nominated node.
+pub fn as_seen(cluster: &Cluster, mut snapshot: Snapshot) -> Snapshot {
     let options = cluster.referenced.cluster_autoscaler.options();
-    let mut snapshot = Snapshot::of(cluster);
     cluster.nominations.iter().for_each(|(pod, node)| snapshot.put(pod, Some(node)));
     for (_, live) in
         cluster.classes.iter().filter(|(_, it)| options.is_expendable(it.class.priority))

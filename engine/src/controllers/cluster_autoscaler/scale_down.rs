@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::drainability::{Blocker, Drainability};
 use super::estimator::share;
-use super::groups::{Group, is_leaving, snapshot_of};
+use super::groups::{Group, as_seen, is_leaving};
 use crate::cluster::{Cluster, NodeId, PodId};
 use crate::model::{AutoscalerOptions, Resources, keys};
-use crate::scheduler::Snapshot;
+use crate::scheduler::{Scheduler, Snapshot};
 
 /// `--scale-down-gpu-utilization-threshold`.
 const GPU_THRESHOLD: f64 = 0.5;
@@ -119,10 +119,13 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(cluster: &'a Cluster, now: i64) -> Self {
+    /// `first` is the first node to be judged. If it goes, the scheduler needs the same plans.
+    pub fn new(cluster: &'a Cluster, scheduler: &mut Scheduler, first: NodeId, now: i64) -> Self {
+        let classes = movable(cluster, first).map(|pod| cluster.pods[pod].status.class);
+        let snapshot = Snapshot::with_plans(cluster, scheduler, &Vec::from_iter(classes));
         Self {
             cluster,
-            snapshot: snapshot_of(cluster),
+            snapshot: as_seen(cluster, snapshot),
             drainability: Drainability::new(cluster, now),
         }
     }

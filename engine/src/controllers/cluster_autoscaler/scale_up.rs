@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::balancing::{are_similar, share_out};
 use super::estimator::{EqualPods, Estimate, Supply, share};
 use super::expander::{self, Choice};
-use super::groups::{Group, Template, is_healthy, snapshot_of};
+use super::groups::{Group, Template, as_seen, is_healthy};
 use crate::cluster::{Cluster, NodeId, PodClassId, PodId};
 use crate::model::{AutoscalerOptions, StableHash, Text, keys};
 use crate::scheduler::{Objection, Snapshot};
@@ -110,7 +110,7 @@ fn join_siblings(snapshot: &mut Snapshot, mut sets: Vec<EqualPods>) -> Vec<Equal
 impl<'a> Scan<'a> {
     /// `pending` must hold no expendable pod.
     pub fn new(cluster: &'a Cluster, pending: Vec<EqualPods>) -> Self {
-        let (groups, mut snapshot) = (Group::all(cluster), snapshot_of(cluster));
+        let (groups, mut snapshot) = (Group::all(cluster), as_seen(cluster, Snapshot::of(cluster)));
         let mut templates: Vec<_> =
             groups.iter().map(|group| Template::new(cluster, group, &mut snapshot)).collect();
         for (group, template) in groups.iter().zip(&mut templates) {

@@ -42,7 +42,7 @@ impl UnneededNodes {
         if self.remove_overdue(context, &groups, &nodes) {
             return true;
         }
-        let verdicts = judge(&context.cluster, &nodes, context.cluster.now);
+        let verdicts = judge(context, &nodes, context.cluster.now);
         self.update_marks(context, &verdicts)
             || self.wait(context, &nodes, &verdicts)
             || self.explain_kept(context, verdicts)
@@ -66,7 +66,7 @@ impl UnneededNodes {
         groups: &[Group],
         nodes: &[NodeId],
     ) -> bool {
-        let cluster = &context.cluster;
+        let Context { cluster, scheduler, .. } = context;
         let mut surplus: BTreeMap<_, _> =
             groups.iter().map(|group| (group.name(), group.surplus(cluster))).collect();
         let is_overdue =
@@ -76,8 +76,8 @@ impl UnneededNodes {
             let group = cluster.referenced.cluster_autoscaler.group_of(&cluster.nodes[node].node);
             let left = group.and_then(|group| surplus.get_mut(&group.name));
             let Some(left) = left.filter(|left| **left > 0) else { continue };
-            let verdict =
-                planner.get_or_insert_with(|| Planner::new(cluster, cluster.now)).judge(node);
+            let new = || Planner::new(cluster, scheduler, node, cluster.now);
+            let verdict = planner.get_or_insert_with(new).judge(node);
             if verdict.removal.is_ok() {
                 *left -= 1;
                 leaving.push(verdict);
@@ -140,9 +140,9 @@ impl UnneededNodes {
             Err(Unremovable::Blocked(_, Blocker::SystemPod(until))) => Some(until),
             _ => None,
         });
-        let frees_one = |at: &i64| judge(cluster, nodes, *at).iter().any(|it| it.removal.is_ok());
-        let next =
-            due.filter(|at| *at > cluster.now).min().or_else(|| aged.max().filter(frees_one));
+        let next_due = due.filter(|at| *at > cluster.now).min();
+        let frees_one = |at: &i64| judge(context, nodes, *at).iter().any(|it| it.removal.is_ok());
+        let next = next_due.or_else(|| aged.max().filter(frees_one));
         next.map(|at| context.set_clock(at)).is_some()
     }
 
@@ -152,9 +152,8 @@ impl UnneededNodes {
     }
 }
 
-fn judge(cluster: &Cluster, nodes: &[NodeId], now: i64) -> Vec<Verdict> {
-    let mut planner = None;
-    let judge =
-        |node: &NodeId| planner.get_or_insert_with(|| Planner::new(cluster, now)).judge(*node);
-    nodes.iter().map(judge).collect()
+fn judge(context: &mut Context, nodes: &[NodeId], now: i64) -> Vec<Verdict> {
+    let Some(&first) = nodes.first() else { return Vec::new() };
+    let mut planner = Planner::new(&context.cluster, &mut context.scheduler, first, now);
+    nodes.iter().map(|node| planner.judge(*node)).collect()
 }

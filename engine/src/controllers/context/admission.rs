@@ -28,6 +28,7 @@ impl Context {
             && let Some(sibling) = Sibling::new(&self.cluster, id, pod)
         {
             Rc::make_mut(&mut self.admission.siblings).insert(key, sibling);
+            self.classes.forget_admitted();
         }
     }
 

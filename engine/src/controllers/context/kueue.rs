@@ -22,9 +22,9 @@ impl Context {
     /// Gives a gated pod its final labels and spec, and hands it to the scheduler.
     pub(crate) fn ungate(&mut self, pod: PodId, labels: Labels, mut spec: PodSpec) {
         spec.gates.retain(|gate| gate != KUEUE_GATE);
+        let spec = self.classes.specs.share(spec);
         let class =
-            PodClass { labels, spec: spec.into(), ..(**self.cluster.class_of(pod)).clone() };
-        let class = self.intern(class);
+            self.intern(PodClass { labels, spec, ..(**self.cluster.class_of(pod)).clone() });
         self.change_pod(pod, |status| status.class = class);
         self.enqueue(pod);
     }

@@ -2,6 +2,7 @@
 
 mod admission;
 mod claims;
+mod classes;
 mod eviction;
 mod fleet;
 mod kueue;
@@ -57,6 +58,7 @@ pub struct Context {
     /// Node names by pin name.
     pins: BTreeMap<String, Text>,
     registry: pods::PodRegistry,
+    classes: classes::ClassRegistry,
     watches: watches::PodWatches,
     /// Of the workloads that have scaled down.
     pub(super) active_pods: BTreeMap<WorkloadId, ActivePods>,
@@ -104,6 +106,7 @@ impl Context {
             suspended_pods: self.suspended_pods.clone(),
             pins: BTreeMap::new(),
             registry: self.registry.clone(),
+            classes: self.classes.clone(),
             watches: self.watches.clone(),
             active_pods: BTreeMap::new(),
             fleet: self.fleet.clone(),
@@ -121,6 +124,7 @@ impl Context {
                 self.assumed_topologies = AssumedTopologies::default();
             }
         });
+        self.classes.note(&event);
         self.watches.note(&self.cluster, &event);
         self.review_refusals(&event);
         self.events.push(event);

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::{Context, Notification, RunPhase};
 use crate::cluster::{
@@ -13,8 +12,7 @@ use crate::cluster::{
 use crate::controllers::{ActionKind, StepDescription};
 use crate::manifest::limits;
 use crate::model::{
-    Code, Diagnostic, Labels, Node, Phase, Plugin, PodSpec, Pool, Selector, StableHash, Text,
-    Workload, words,
+    Code, Diagnostic, Labels, Node, Phase, Plugin, PodSpec, StableHash, Text, Workload, words,
 };
 use crate::scheduler::Rejection;
 
@@ -29,78 +27,13 @@ pub fn generated_name(owner: &str, serial: u32) -> String {
 
 #[derive(Clone, Default)]
 pub struct PodRegistry {
-    /// An IndexMap keeps the hashes, which are slow to work out, when it grows.
-    classes: IndexMap<Rc<PodClass>, PodClassId, FxBuildHasher>,
-    specs: Pool<PodSpec>,
     /// How many pods exist.
     present: usize,
     /// Nodes that only a pod's `nodeName` knows.
     absent_nodes: FxHashMap<Text, NodeId>,
-    lowest_priority: Option<i32>,
 }
 
 impl Context {
-    /// Fills in what the API server gives every pod, and returns the pod class that results.
-    pub fn admit(
-        &mut self,
-        workload: WorkloadId,
-        labels: Labels,
-        mut spec: PodSpec,
-        own_claims: Vec<Text>,
-        owner_selector: Option<Selector>,
-    ) -> PodClassId {
-        let namespace = self.cluster.workloads[workload].spec.namespace.clone();
-        spec.admit(&namespace, &labels);
-        let class =
-            self.cluster.referenced.priority_class(&spec.priority_class).unwrap_or_default();
-        spec.never_preempts |= class.never_preempts;
-        let priority = spec.priority.unwrap_or(class.value);
-        let spec = self.registry.specs.share(spec);
-        self.intern(PodClass {
-            workload,
-            namespace,
-            labels,
-            spec,
-            own_claims,
-            priority,
-            owner_selector,
-        })
-    }
-
-    pub(super) fn intern(&mut self, class: PodClass) -> PodClassId {
-        let (id, class) = (self.cluster.classes.next_id(), Rc::new(class));
-        let held = *self.registry.classes.entry(class.clone()).or_insert(id);
-        if held != id {
-            return held;
-        }
-        if !self.has_priority_below(class.priority) {
-            self.registry.lowest_priority = Some(class.priority);
-        }
-        self.emit(Event::PodClassAdded(class));
-        id
-    }
-
-    /// The pod class of a revision's pods, after `customise` has made them one pod's own.
-    pub fn class_of_revision(
-        &mut self,
-        revision: RevisionId,
-        own_claims: Vec<Text>,
-        customise: &dyn Fn(&mut Labels, &mut PodSpec),
-    ) -> PodClassId {
-        let revision = self.cluster.revisions[revision].revision.clone();
-        let (mut labels, mut spec) =
-            (revision.template.labels.clone(), (*revision.template.spec).clone());
-        let workload = &self.cluster.workloads[revision.workload].spec;
-        if workload.kind.can_roll() {
-            labels.set(workload.revision_key, revision.hash.clone());
-        }
-        customise(&mut labels, &mut spec);
-        let selector = workload.owner_selector(&revision.selector, &labels);
-        self.mutate_replica(&revision, &mut spec);
-        self.gate_for_kueue(revision.workload, &mut spec);
-        self.admit(revision.workload, labels, spec, own_claims, selector)
-    }
-
     /// A StatefulSet gives the `ordinal`; other pods get a generated name.
     pub fn create_replica(
         &mut self,
@@ -225,11 +158,6 @@ impl Context {
         }
     }
 
-    /// Whether any pod so far has had a lower priority.
-    pub fn has_priority_below(&self, priority: i32) -> bool {
-        self.registry.lowest_priority.is_some_and(|lowest| lowest < priority)
-    }
-
     /// Whether a pin says where this replica starts.
     pub fn is_pinned(&self, workload: &Workload, number: u32) -> bool {
         self.phase == RunPhase::Installing
@@ -290,7 +218,7 @@ impl Context {
         // Once a pod is terminating, its grace period can only get shorter.
         let is_longer = grace_seconds > old.spec.grace_seconds;
         if grace_seconds != old.spec.grace_seconds && !(is_longer && status.terminating) {
-            let spec = self.registry.specs.share(PodSpec { grace_seconds, ..(*old.spec).clone() });
+            let spec = self.classes.specs.share(PodSpec { grace_seconds, ..(*old.spec).clone() });
             let class = self.intern(PodClass { spec, ..(**old).clone() });
             self.change_pod(pod, |status| status.class = class);
         }

@@ -71,7 +71,7 @@ impl Controller for DaemonSetController {
         targets.extend(surged.into_iter().filter(|_| context.may_delete()));
         let names: Vec<_> = targets.iter().map(|node| cluster.node_name(*node).clone()).collect();
         let created = names.into_iter().map_while(|name| {
-            let class = context.class_of_revision(revision, Vec::new(), &|labels, pod| {
+            let class = context.class_with_own_spec(revision, &|labels, pod| {
                 labels.set(keys::TEMPLATE_GENERATION, "1");
                 add_tolerations(pod);
                 let name =

@@ -144,7 +144,7 @@ impl Part<'_> {
             None => None,
         };
         let own = identity::of(&context.cluster, self, index);
-        let class = context.class_of_revision(self.revision, Vec::new(), &|labels, spec| {
+        let class = context.class_with_own_spec(self.revision, &|labels, spec| {
             own.labels.iter().for_each(|(key, value)| labels.set(key.clone(), value.clone()));
             match (&domain, topology) {
                 (Some(domain), _) => spec.node_selector.require(domain.clone()),

@@ -89,7 +89,7 @@ pub(super) fn reconcile(
     let (size, active) = (live.size, live.counts.active);
     match size.cmp(&active) {
         Ordering::Greater => {
-            let class = context.class_of_revision(revision, Vec::new(), &|_, _| {});
+            let class = context.class_of_revision(revision, Vec::new(), &|_| {});
             let created =
                 (active..size).map_while(|_| context.create_replica(revision, class, None));
             (created.collect(), None)

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Context, Controller, RunPhase};
 use crate::cluster::{PodId, RevisionId, Status, WorkloadId};
 use crate::model::{
-    ClaimTemplate, Kind, KindSpec, Namespaced, StatefulSetSpec, Strategy, Workload, keys,
+    ClaimTemplate, Kind, KindSpec, Namespaced, StatefulSetSpec, Strategy, Text, Workload, keys,
 };
 use ordinals::Ordinals;
 
@@ -144,11 +144,11 @@ fn create_ordinal(
         context.ensure_claim(key, &template.claim);
     }
     let revision_name = context.cluster.revisions[revision].revision.name.clone();
-    let class = context.class_of_revision(revision, claims, &|labels, _| {
+    let class = context.class_of_revision(revision, claims, &|labels| {
         // Here the label holds the whole name of the revision, not only its hash.
-        labels.set(keys::REVISION_HASH, revision_name.clone());
-        labels.set(keys::POD_NAME, &name);
-        labels.set(keys::POD_INDEX, ordinal.to_string());
+        labels.set(Text::new_static(keys::REVISION_HASH), revision_name.clone());
+        labels.set(Text::new_static(keys::POD_NAME), &name);
+        labels.set(Text::new_static(keys::POD_INDEX), ordinal.to_string());
     });
     context.create_replica(revision, class, Some(ordinal))
 }

@@ -31,8 +31,7 @@ pub(super) fn ineligibility(cluster: &Cluster, plan: &mut Plan) -> Option<&'stat
     if plan.class.spec.never_preempts {
         return Some("not eligible due to preemptionPolicy=Never.");
     }
-    let pod = plan.incoming?;
-    let node = cluster.nominations.node_of(pod)?;
+    let (pod, node) = plan.incoming.zip(plan.nominated_node)?;
     (cluster.victims_awaited_by(pod).next().is_some() && plan.outlook(cluster, node).could_help)
         .then_some("not eligible due to a terminating pod on the nominated node.")
 }
@@ -51,7 +50,7 @@ pub(super) fn search(cluster: &Cluster, plan: &mut Plan, chance: StableHash) -> 
         return PreemptionResult::Ineligible;
     }
     let mut found = candidates(cluster, plan, chance.and("offset"));
-    found.sort_by_key(|candidate| (candidate.cost, cluster.node_name(candidate.node)));
+    found.sort_by_key(|candidate| (candidate.cost, plan.ranks[candidate.node]));
     let Some(best) = found.first() else { return PreemptionResult::NoCandidate };
     let tied = found.iter().take_while(|candidate| candidate.cost == best.cost).count();
     found[..=chance.below(tied as u64) as usize].rotate_right(1);
@@ -60,14 +59,12 @@ pub(super) fn search(cluster: &Cluster, plan: &mut Plan, chance: StableHash) -> 
 
 /// From a random node on, until there are enough and one of them breaks no budget.
 fn candidates(cluster: &Cluster, plan: &mut Plan, offset: StableHash) -> Vec<Rc<Candidate>> {
-    let (mut nodes, mut enough) = (Prospects::nodes(cluster, plan), FEWEST_CANDIDATES);
-    if nodes.len() > enough {
-        let first = offset.below(nodes.len() as u64) as usize;
-        nodes.rotate_left(first);
-    }
+    let ((ranks, count), mut enough) = (Prospects::nodes(cluster, plan), FEWEST_CANDIDATES);
+    let first = if count > enough { offset.below(count as u64) as usize } else { 0 };
     let (mut found, mut allowances) = (Vec::new(), Allowances::default());
     let (mut keeps_budgets, share_of) = (false, |nodes: usize| nodes * CANDIDATES_PERCENT / 100);
-    for node in nodes {
+    for rank in ranks.after(first).chain(ranks.after(0).take(first)) {
+        let node = plan.candidates[rank as usize];
         let Some(candidate) = Prospects::candidate(cluster, plan, node, &mut allowances) else {
             continue;
         };
@@ -75,8 +72,7 @@ fn candidates(cluster: &Cluster, plan: &mut Plan, offset: StableHash) -> Vec<Rc<
         found.push(candidate);
         // Only above 1,000 nodes can the share be the larger.
         if found.len() == FEWEST_CANDIDATES && share_of(cluster.node_order.len()) > enough {
-            let all = cluster.node_order.iter().filter(|id| plan.outlook(cluster, **id).could_help);
-            enough = enough.max(share_of(all.count()));
+            enough = enough.max(share_of(plan.hopeful_nodes(cluster)));
         }
         if keeps_budgets && found.len() >= enough {
             break;

@@ -11,6 +11,7 @@ use crate::cluster::{Cluster, NodeId};
 use crate::scheduler::Plan;
 use crate::scheduler::dry_run::DryRun;
 use crate::scheduler::node_classes::NodeClasses;
+use crate::scheduler::rank_set::RankMask;
 
 /// The nodes that, without their pods of lower priority, pass the filters that read only them.
 #[derive(Clone)]
@@ -39,8 +40,8 @@ impl Prospects {
         self.changed.len() < self.moves_counts.len()
     }
 
-    /// In name order. Every candidate is among them.
-    pub(super) fn nodes(cluster: &Cluster, plan: &mut Plan) -> Vec<NodeId> {
+    /// With their number. Every candidate is among them.
+    pub(super) fn nodes(cluster: &Cluster, plan: &mut Plan) -> (RankMask, usize) {
         let mut kept = plan.prospects.take().unwrap_or_else(|| Self {
             classes: NodeClasses::among(plan.candidates.len()),
             moves_counts: vec![false; plan.candidates.len()],
@@ -55,10 +56,9 @@ impl Prospects {
             kept.moves_counts[*rank as usize]
                 || plan.passes_count_filters(cluster, plan.candidates[*rank as usize])
         });
-        let mut ranks: Vec<_> = open.flat_map(|rank| kept.classes.of(rank)).copied().collect();
-        ranks.sort_unstable();
+        let nodes = kept.classes.union(open.map(|rank| kept.classes.of(rank)));
         plan.prospects = Some(kept);
-        ranks.into_iter().map(|rank| plan.candidates[rank as usize]).collect()
+        nodes
     }
 
     /// For one of `nodes`.
@@ -68,7 +68,7 @@ impl Prospects {
         node: NodeId,
         allowances: &mut Allowances,
     ) -> Option<Rc<Candidate>> {
-        let (kept, is_own) = (plan.prospects.as_ref()?, plan.is_nominated_node(cluster, node));
+        let (kept, is_own) = (plan.prospects.as_ref()?, plan.nominated_node == Some(node));
         if let Some(known) = kept.known.get(&node).or_else(|| kept.known_by_counts.get(&node))
             && !is_own
             && known.as_ref().is_none_or(|known| known.has_same_budgets(cluster, allowances))
