@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fixes::{Patch, Trial};
 use super::lints;
+use super::resilience::survival::Survival;
 use super::reviewed_workload::{Rank, ReviewedWorkload};
 use super::trials::{Purpose, SharedTrials};
 use super::view::AdviceList;
@@ -162,6 +163,11 @@ impl Review {
         }
         *spent += Trial::cost_of_reading(run);
         Trial::cost_of_reading(run)
+    }
+
+    /// The survival table of all workloads, which need not play again what the review has played.
+    pub fn into_survival(self, run: &Run) -> Survival {
+        Survival::knowing(run, self.shared.outages.endings)
     }
 
     pub fn patch(&self, fix: u32) -> Option<&Patch> {

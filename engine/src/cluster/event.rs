@@ -243,9 +243,7 @@ impl Cluster {
         }
         self.recount(id, &counted);
         if new.gone {
-            let owner = &mut self.workloads[self.pods[id].facts.workload];
-            let is_gone = |pod: &&PodId| self.pods[**pod].status.gone;
-            owner.long_gone += owner.recent_pods().iter().take_while(is_gone).count();
+            self.pass_over_gone_pods(id);
         }
         if old.presence() != new.presence() {
             self.update_node_load(id, old.presence(), -1, notify);
@@ -255,6 +253,18 @@ impl Cluster {
                 (Some(at), None) => self.stop_using_claims(id, at.node),
                 _ => {}
             }
+        }
+    }
+
+    /// Keeps short the lists in which this pod, which is gone, would still be looked at.
+    fn pass_over_gone_pods(&mut self, id: PodId) {
+        let (pods, class) = (&self.pods, self.pods[id].status.class);
+        let owner = &mut self.workloads[pods[id].facts.workload];
+        let is_gone = |pod: &&PodId| pods[**pod].status.gone;
+        owner.long_gone += owner.recent_pods().iter().take_while(is_gone).count();
+        let LivePodClass { members, counts, .. } = &mut self.classes[class];
+        if members.len() > 2 * counts.present as usize {
+            members.retain(|pod| !pods[*pod].status.gone && pods[*pod].status.class == class);
         }
     }
 

@@ -38,7 +38,7 @@ impl PodClass {
 #[derive(Clone, Debug, PartialEq)]
 pub struct LivePodClass {
     pub class: Rc<PodClass>,
-    /// Every pod that ever had it.
+    /// Every pod that has it, and some that are gone or have another by now.
     pub members: SmallVec<[PodId; 4]>,
     /// Those that cover its pods, in the order of `Cluster::budgets`.
     pub budgets: Vec<Rc<Budget>>,

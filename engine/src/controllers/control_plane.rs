@@ -37,6 +37,10 @@ impl ControlPlane {
         &self.context.cluster
     }
 
+    pub fn into_cluster(self) -> Cluster {
+        self.context.cluster
+    }
+
     /// What the scheduler would make of one more pod of a class.
     pub fn explain(&mut self, class: PodClassId) -> (Plan, Explanation) {
         self.context.scheduler.explain(&self.context.cluster, class)

@@ -38,6 +38,10 @@ impl Fork {
         self.plane.cluster()
     }
 
+    pub fn into_cluster(self) -> Cluster {
+        self.plane.into_cluster()
+    }
+
     /// For one more pod of a class.
     pub fn explain(&mut self, class: PodClassId) -> (Plan, Explanation) {
         self.plane.explain(class)

@@ -9,6 +9,7 @@ pub mod outage_simulation;
 pub mod skew_cost;
 pub mod summary;
 pub mod survival;
+mod survival_row;
 pub mod view;
 pub mod zone_cost;
 

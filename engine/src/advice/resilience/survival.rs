@@ -1,10 +1,13 @@
 //! The survival table: what the loss, and the drain, of each node, rack, zone and region leaves.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Analysis;
 use super::outage::{self, FailureDomain};
-use super::outage_simulation::OutageSimulation;
+use super::outage_simulation::{OutageEnding, OutageSimulation};
+use super::survival_row::Outage;
 use super::view::{Cell, ResilienceRow, ResilienceSection, ScenarioChange};
 use crate::cluster::{Cluster, PodId, WorkloadId};
 use crate::model::{keys, words};
@@ -93,9 +96,11 @@ pub enum SurvivalState {
 
 /// Makes the table from the state that a finished run ends in. Every call takes that same run.
 pub struct Survival {
-    /// Each with whether it is drained. The next is last.
-    waiting: Vec<(FailureDomain, bool)>,
+    /// The next is last.
+    waiting: Vec<Outage>,
     playing: Option<OutageSimulation>,
+    /// The endings that need not be played, by their commands.
+    known: BTreeMap<String, OutageEnding>,
     only: Option<WorkloadId>,
     pub table: SurvivalTable,
 }
@@ -112,33 +117,48 @@ impl Survival {
                 continue;
             }
             for domain in affordable(cluster, all, only, &mut table.left_out) {
-                waiting.extend([(domain.clone(), false), (domain, true)]);
+                waiting.extend(
+                    [false, true].map(|is_drain| Outage { domain: domain.clone(), is_drain }),
+                );
             }
         }
-        waiting.extend(outage::spot_nodes(cluster).map(|spot| (spot, false)));
+        waiting
+            .extend(outage::spot_nodes(cluster).map(|domain| Outage { domain, is_drain: false }));
         waiting.reverse();
         let counted = cluster.workloads.iter().filter(|(_, live)| outage::is_missed(cluster, live));
         table.is_of_several = only.is_none() && counted.count() > 1;
         table.rows_to_come = waiting.len() as u32;
-        Self { waiting, playing: None, only, table }
+        Self { waiting, playing: None, known: BTreeMap::new(), only, table }
+    }
+
+    /// Of all workloads together, with endings that were watched likewise.
+    pub fn knowing(run: &Run, known: BTreeMap<String, OutageEnding>) -> Self {
+        Self { known, ..Self::new(run, None) }
     }
 }
 
 impl Analysis for Survival {
     fn advance(&mut self, run: &Run, mut work: usize) -> bool {
         let cluster = run.cluster();
-        while work > 0 {
-            let Some(outage_simulation) = &mut self.playing else {
-                let Some((domain, is_drain)) = self.waiting.pop() else { break };
-                self.playing = Some(OutageSimulation::new(run, domain, is_drain, self.only));
-                work = work.saturating_sub(Fork::cost_of_copy(cluster));
-                continue;
+        while let Some(outage) = self.waiting.last().filter(|_| work > 0) {
+            let ending = match &mut self.playing {
+                Some(simulation) => {
+                    work = work.saturating_sub(Fork::cost_of_tick(cluster));
+                    let is_busy = simulation.tick();
+                    self.playing.take_if(|_| !is_busy).map(OutageSimulation::end)
+                }
+                None => {
+                    work = work.saturating_sub(Fork::cost_of_copy(cluster));
+                    let command = outage.command(cluster);
+                    self.known.remove(&command).or_else(|| {
+                        self.playing = Some(OutageSimulation::new(run, &command, self.only));
+                        None
+                    })
+                }
             };
-            work = work.saturating_sub(Fork::cost_of_tick(cluster));
-            if !outage_simulation.tick()
-                && let Some(played) = self.playing.take()
-            {
-                self.table.add(played.into_row(cluster));
+            if let Some(ending) = ending {
+                self.table.add(outage.row(cluster, &ending));
+                self.waiting.pop();
             }
         }
         self.table.rows_to_come == 0

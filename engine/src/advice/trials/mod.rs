@@ -26,7 +26,7 @@ const MOST_WORK_FOR_A_COST: usize = 2_000_000;
 /// The simulations that all workloads of one run share.
 #[derive(Default)]
 pub struct SharedTrials {
-    outages: PlayedOutages,
+    pub outages: PlayedOutages,
     seeds: OtherSeeds,
 }
 

@@ -6,7 +6,8 @@ use super::slack;
 use crate::advice::context::{LintContext, domain_of};
 use crate::advice::disruption_checks::{Disruption, DisruptionCheck, outage_key};
 use crate::advice::resilience::outage::{self, FailureDomain};
-use crate::cluster::{Cluster, NodeId, PodId, WorkloadId};
+use crate::advice::resilience::outage_simulation::{OutageEnding, OutageSimulation};
+use crate::cluster::{NodeId, PodId, WorkloadId};
 use crate::model::{PodTerm, TermRole, keys};
 use crate::simulation::{Fork, Run};
 
@@ -17,15 +18,8 @@ const FEWEST_KEPT: usize = 6;
 #[derive(Default)]
 pub struct PlayedOutages {
     /// By their commands.
-    endings: BTreeMap<String, OutageEnding>,
-    playing: Option<Fork>,
-}
-
-struct OutageEnding {
-    cluster: Cluster,
-    stuck: Option<String>,
-    /// The number of events that led to it.
-    events: usize,
+    pub endings: BTreeMap<String, OutageEnding>,
+    playing: Option<OutageSimulation>,
 }
 
 /// The checks that can show something of this workload, each with its estimated cost.
@@ -92,14 +86,12 @@ impl PlayedOutages {
         let cluster = run.cluster();
         match &mut self.playing {
             None if self.endings.contains_key(command) => return None,
-            None => self.playing.insert(Fork::of(run)).begin(command),
-            Some(fork) => {
-                if fork.tick() {
+            None => self.playing = Some(OutageSimulation::new(run, command, None)),
+            Some(simulation) => {
+                if simulation.tick() {
                     return Some(Fork::cost_of_tick(cluster));
                 }
-                let (stuck, events) = (fork.stuck.take(), fork.events().len());
-                let ending = OutageEnding { cluster: fork.cluster().clone(), stuck, events };
-                self.playing = None;
+                let ending = self.playing.take()?.end();
                 self.keep(command, ending);
             }
         }

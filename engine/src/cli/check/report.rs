@@ -5,9 +5,8 @@ use super::problem::Problem;
 use super::templates::Templates;
 use crate::advice::Review;
 use crate::advice::resilience::Analysis;
-use crate::advice::resilience::survival::{Survival, SurvivalTable};
+use crate::advice::resilience::survival::SurvivalTable;
 use crate::advice::resilience::view::ResilienceSection;
-use crate::advice::view::AdviceList;
 use crate::cluster::WorkloadId;
 use crate::lesson::Checklist;
 use crate::lesson::view::Verdict;
@@ -30,35 +29,35 @@ pub struct CheckReport {
 
 impl CheckReport {
     pub fn of(run: &Run, allowed: &[String]) -> Self {
-        let mut advice = AdviceList::default();
-        if run.is_whole() {
+        let review = run.is_whole().then(|| {
             let mut review = Review::new(run);
             while !review.advance(run, usize::MAX) {}
-            advice = review.list(run);
-        }
-        Self::with_survival(run, advice, allowed)
+            review
+        });
+        Self::with_survival(run, review, allowed)
     }
 
     pub fn without_fixes(run: &Run, allowed: &[String]) -> Self {
-        Self::with_survival(run, findings(run), allowed)
+        Self::with_survival(run, analysed(run), allowed)
     }
 
     /// Its problems and verdicts alone.
     pub fn of_problems(run: &Run) -> Self {
-        Self::new(run, findings(run), &[])
+        Self::new(run, analysed(run).as_ref(), &[])
     }
 
-    fn with_survival(run: &Run, advice: AdviceList, allowed: &[String]) -> Self {
-        let mut report = Self::new(run, advice, allowed);
-        if run.is_whole() {
-            let mut survival = Survival::new(run, None);
+    fn with_survival(run: &Run, review: Option<Review>, allowed: &[String]) -> Self {
+        let mut report = Self::new(run, review.as_ref(), allowed);
+        if let Some(review) = review {
+            let mut survival = review.into_survival(run);
             while !survival.advance(run, usize::MAX) {}
             report.survival = survival.table;
         }
         report
     }
 
-    fn new(run: &Run, advice: AdviceList, allowed: &[String]) -> Self {
+    fn new(run: &Run, review: Option<&Review>, allowed: &[String]) -> Self {
+        let advice = review.map(|review| review.list(run)).unwrap_or_default();
         let verdicts = if run.is_whole() { judge(Checklist::new(run), run) } else { Vec::new() };
         let mut diagnostics = run.diagnostics();
         diagnostics.retain(|diagnostic| {
@@ -79,14 +78,11 @@ pub fn judge(mut checklist: Checklist, run: &Run) -> Vec<Verdict> {
     checklist.verdicts
 }
 
-/// Advice, without the work of trying fixes.
-fn findings(run: &Run) -> AdviceList {
-    if !run.is_whole() {
-        return AdviceList::default();
-    }
-    let mut review = Review::new(run);
+/// A review without the work of trying fixes. `None` for a run that is not whole.
+fn analysed(run: &Run) -> Option<Review> {
+    let mut review = run.is_whole().then(|| Review::new(run))?;
     while !review.has_analysed() && !review.advance(run, 1) {}
-    review.list(run)
+    Some(review)
 }
 
 fn is_allowed(problem: &Problem, run: &Run, allowed: &[String]) -> bool {

@@ -43,16 +43,15 @@ pub struct Verdict {
     pub removal: Result<Moves, Unremovable>,
 }
 
-/// The members of groups above `minSize` that are little used, in name order of their groups.
-pub fn candidates(cluster: &Cluster, groups: &[Group]) -> Vec<NodeId> {
-    let options = cluster.referenced.cluster_autoscaler.options();
+/// The members of groups above `minSize` that are not leaving, in name order of their groups.
+pub fn surplus_nodes(cluster: &Cluster, groups: &[Group]) -> Vec<NodeId> {
     let shrinkable = groups.iter().filter(|group| group.surplus(cluster) > 0);
     let members = shrinkable.flat_map(|group| group.members.iter().copied());
-    members
-        .filter(|node| {
-            !is_leaving(cluster, *node) && utilization(cluster, *node, &options).is_low()
-        })
-        .collect()
+    members.filter(|node| !is_leaving(cluster, *node)).collect()
+}
+
+pub fn is_little_used(cluster: &Cluster, node: NodeId) -> bool {
+    utilization(cluster, node, &cluster.referenced.cluster_autoscaler.options()).is_low()
 }
 
 /// The nodes that are little used and stay because one of these pods may never be moved, with the
@@ -67,8 +66,8 @@ pub fn nodes_held_by(cluster: &Cluster, pods: &[PodId]) -> Option<(Blocker, Vec<
     if held.is_empty() || !options.scale_down_enabled {
         return None;
     }
-    let little_used = BTreeSet::from_iter(candidates(cluster, &Group::all(cluster)));
-    held.retain(|node, _| little_used.contains(node));
+    let surplus = BTreeSet::from_iter(surplus_nodes(cluster, &Group::all(cluster)));
+    held.retain(|node, _| surplus.contains(node) && is_little_used(cluster, *node));
     Some((held.values().next()?.clone(), held.into_keys().collect()))
 }
 

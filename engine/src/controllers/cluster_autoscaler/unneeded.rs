@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::drainability::Blocker;
 use super::groups::{Group, is_healthy};
-use super::scale_down::{Planner, Unremovable, Verdict, candidates, is_empty};
+use super::scale_down::{Planner, Unremovable, Verdict, is_empty, is_little_used, surplus_nodes};
 use super::scale_down_steps as steps;
 use crate::cluster::{Cluster, NodeId};
 use crate::controllers::{Context, Deadline, Removal};
@@ -35,13 +35,14 @@ impl UnneededNodes {
         let groups = Group::all(cluster);
         let is_on = cluster.referenced.cluster_autoscaler.options().scale_down_enabled
             && is_healthy(cluster, &cluster.node_order);
-        let mut nodes = if is_on { candidates(cluster, &groups) } else { Vec::new() };
+        let mut nodes = if is_on { surplus_nodes(cluster, &groups) } else { Vec::new() };
         nodes.retain(|node| !self.undrainable.contains(node));
         nodes
             .sort_by_cached_key(|node| (!is_empty(cluster, *node), !self.since.contains_key(node)));
         if self.remove_overdue(context, &groups, &nodes) {
             return true;
         }
+        nodes.retain(|node| is_little_used(&context.cluster, *node));
         let verdicts = judge(context, &nodes, context.cluster.now);
         self.update_marks(context, &verdicts)
             || self.wait(context, &nodes, &verdicts)
@@ -72,7 +73,7 @@ impl UnneededNodes {
         let is_overdue =
             |node: &&NodeId| self.due(cluster, **node).is_some_and(|at| at <= cluster.now);
         let (mut planner, mut leaving) = (None, Vec::new());
-        for &node in nodes.iter().filter(is_overdue) {
+        for &node in nodes.iter().filter(is_overdue).filter(|it| is_little_used(cluster, **it)) {
             let group = cluster.referenced.cluster_autoscaler.group_of(&cluster.nodes[node].node);
             let left = group.and_then(|group| surplus.get_mut(&group.name));
             let Some(left) = left.filter(|left| **left > 0) else { continue };

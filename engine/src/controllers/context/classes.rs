@@ -32,12 +32,19 @@ impl Hash for ClassKey {
 }
 
 impl ClassRegistry {
-    /// Admission reads no pod, no claim and no clock. Any other event may change what it does.
+    /// Admission reads no pod, claim, clock or replica count. Any other event may change what it does.
     pub fn note(&mut self, event: &Event) {
-        use Event::{ClaimSet, Clock, PodChanged, PodClassAdded, PodCreated};
+        use Event::*;
         if !matches!(
             event,
-            PodClassAdded(_) | PodCreated(..) | PodChanged(..) | ClaimSet(_) | Clock(_)
+            PodClassAdded(_)
+                | PodCreated(..)
+                | PodChanged(..)
+                | ClaimSet(_)
+                | Clock(_)
+                | RevisionResized(..)
+                | Nominated(..)
+                | Preempted(_)
         ) {
             self.forget_admitted();
         }

@@ -186,8 +186,11 @@ impl SpreadConstraint {
         };
         let mut counted = Table::filled(cluster.nodes.len(), false);
         let mut is_domain = vec![false; topology.names.len()];
-        let needed: Vec<_> =
-            needed_keys.iter().map(|key| topologies.of_key(cluster, key)).collect();
+        let of_key = |key: &Text| match *key == constraint.key {
+            true => topology.clone(),
+            false => topologies.of_key(cluster, key),
+        };
+        let needed: Vec<_> = needed_keys.iter().map(of_key).collect();
         let is_choosy = constraint.honors_taints || class.spec.chooses_nodes();
         let is_excluded =
             |id| exclusion_by_policy(&constraint, &class.spec, &cluster.nodes[id].node).is_some();
