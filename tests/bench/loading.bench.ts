@@ -6,10 +6,9 @@ import { test } from "@playwright/test";
 import sirv from "sirv";
 import { fragment } from "../browser/support/sharing.js";
 import { serveSite } from "../browser/support/site.js";
+import { behindSlowLink } from "./slow-link.js";
 
 const FOLDER = "target/tmp/compressed-site";
-const BYTES_A_SECOND = 10e6 / 8;
-const ROUND_TRIP_MS = 40;
 const LINK = fragment({ manifests: readFileSync("static/example.yaml", "utf8") });
 
 test.beforeAll(() => {
@@ -25,16 +24,9 @@ test.beforeAll(() => {
 // GitHub Pages has only gzip.
 for (const encoding of ["gzip", "brotli"]) {
   for (const file of ["index.html", "embed.html"]) {
-    test(`${file} with ${encoding}`, async ({ page, context }) => {
-      const site = await serveSite(sirv(FOLDER, { [encoding]: true, maxAge: 600 }));
-      const session = await context.newCDPSession(page);
-      await session.send("Network.enable");
-      await session.send("Network.emulateNetworkConditions", {
-        offline: false,
-        latency: ROUND_TRIP_MS,
-        downloadThroughput: BYTES_A_SECOND,
-        uploadThroughput: BYTES_A_SECOND,
-      });
+    test(`${file} with ${encoding}`, async ({ page }) => {
+      const files = sirv(FOLDER, { [encoding]: true, maxAge: 600 });
+      const site = await behindSlowLink(await serveSite(files));
       await page.goto(site.url + file + LINK, { waitUntil: "commit" });
       const drawn = await page.waitForFunction(
         () => document.querySelector("[data-pod]") && performance.now(),
@@ -42,8 +34,12 @@ for (const encoding of ["gzip", "brotli"]) {
       const text = await page.evaluate(
         () => performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
       );
+      const wasm = await page.evaluate(
+        () => performance.getEntries().find(({ name }) => name.endsWith(".wasm"))?.duration,
+      );
       console.log(`${file} with ${encoding}:`, {
         "ms to the first text": Math.round(text ?? NaN),
+        "ms for the wasm": Math.round(wasm ?? NaN),
         "ms to the picture": Math.round((await drawn.jsonValue()) ?? NaN),
       });
       site.close();
