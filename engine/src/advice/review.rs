@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fixes::{Patch, Trial};
 use super::lints;
-use super::resilience::survival::Survival;
+#[cfg(feature = "cli")]
+use super::resilience::outage_simulation::OutageEnding;
 use super::reviewed_workload::{Rank, ReviewedWorkload};
 use super::trials::{Purpose, SharedTrials};
 use super::view::AdviceList;
@@ -165,9 +166,10 @@ impl Review {
         Trial::cost_of_reading(run)
     }
 
-    /// The survival table of all workloads, which need not play again what the review has played.
-    pub fn into_survival(self, run: &Run) -> Survival {
-        Survival::knowing(run, self.shared.outages.endings)
+    /// The losses and drains that it has played, by their commands. Each watched all workloads.
+    #[cfg(feature = "cli")]
+    pub fn into_endings(self) -> BTreeMap<String, OutageEnding> {
+        self.shared.outages.endings
     }
 
     pub fn patch(&self, fix: u32) -> Option<&Patch> {

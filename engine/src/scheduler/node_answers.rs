@@ -172,7 +172,7 @@ impl NodeAnswers {
         let own = scorers.filter(|(scorer, _)| !scorer.is_normalised);
         let own = own.filter_map(|(scorer, raw)| Some((scorer.weight, raw.as_ref()?)));
         let own: SmallVec<[_; 4]> = own.collect();
-        // Only differences matter, so the sum is lifted until no negative weight can take it below 0.
+        // Only differences matter, so the sum is lifted above all that negative weights take off.
         let lift: i64 = plan.scorers.iter().map(|scorer| -100 * scorer.weight.min(0)).sum();
         for &node in &self.buffers.passing {
             let sum: i64 = own.iter().map(|(weight, raw)| weight * i64::from(raw[node])).sum();

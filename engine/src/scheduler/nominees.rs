@@ -66,9 +66,9 @@ impl Plan {
             return weigh(self);
         }
         let own = self.nominated_node.filter(|node| !self.class_of(*node).is_empty());
-        own.and_then(|node| self.ranks[node])
-            .into_iter()
-            .for_each(|rank| self.node_classes.assign(rank, None));
+        if let Some(rank) = own.and_then(|node| self.ranks[node]) {
+            self.node_classes.assign(rank, None);
+        }
         let mut held: Vec<_> = self.node_classes.samples().collect();
         held.retain(|rank| {
             let node = self.candidates[*rank as usize];

@@ -115,12 +115,10 @@ impl Plan {
         });
         let enabled = Plugin::ALL.iter().filter(|plugin| profile.filters.contains(plugin));
         let filters = enabled.map(|plugin| plugins.filter(*plugin));
-        let named = filters.clone().filter_map(|filter| filter.node_names().cloned());
-        let named = named.reduce(|all, next| &all & &next);
-        let candidates = match &named {
-            Some(names) => names.iter().filter_map(|name| cluster.node_named(name)).collect(),
-            None => nodes_with(cluster, filters.clone().flat_map(Filter::required_labels), indexes),
-        };
+        let named = named_nodes(cluster, filters.clone());
+        let are_named = named.is_some();
+        let labels = filters.clone().flat_map(Filter::required_labels);
+        let candidates = named.unwrap_or_else(|| nodes_with(cluster, labels, indexes));
         let mut ranks = Table::filled(cluster.nodes.len(), None);
         (0..).zip(&candidates).for_each(|(rank, node)| ranks[*node] = Some(rank));
         let mut plan = Self {
@@ -133,7 +131,7 @@ impl Plan {
             prospects: None,
             outlooks: Outlooks::default(),
             candidates,
-            are_named: named.is_some(),
+            are_named,
             ranks,
             answers: Rc::default(),
             regrouped_seen: 0,
@@ -280,6 +278,15 @@ impl Plan {
         let is_left_out = self.are_named && self.ranks[id].is_none();
         is_left_out.then_some(Rejection::NotNamed).into_iter().chain(filtered)
     }
+}
+
+/// Those that every filter names, of the filters that name any.
+fn named_nodes<'a>(
+    cluster: &Cluster,
+    filters: impl Iterator<Item = &'a dyn Filter>,
+) -> Option<Vec<NodeId>> {
+    let names = filters.filter_map(Filter::node_names).cloned().reduce(|all, next| &all & &next)?;
+    Some(names.iter().filter_map(|name| cluster.node_named(name)).collect())
 }
 
 /// The nodes that have the rarest of these labels, or all nodes if there is none.

@@ -99,8 +99,8 @@ pub struct Survival {
     /// The next is last.
     waiting: Vec<Outage>,
     playing: Option<OutageSimulation>,
-    /// The endings that need not be played, by their commands.
-    known: BTreeMap<String, OutageEnding>,
+    /// The endings that need not be played, by their commands. They must have watched `only`.
+    pub known: BTreeMap<String, OutageEnding>,
     only: Option<WorkloadId>,
     pub table: SurvivalTable,
 }
@@ -129,11 +129,6 @@ impl Survival {
         table.is_of_several = only.is_none() && counted.count() > 1;
         table.rows_to_come = waiting.len() as u32;
         Self { waiting, playing: None, known: BTreeMap::new(), only, table }
-    }
-
-    /// Of all workloads together, with endings that were watched likewise.
-    pub fn knowing(run: &Run, known: BTreeMap<String, OutageEnding>) -> Self {
-        Self { known, ..Self::new(run, None) }
     }
 }
 

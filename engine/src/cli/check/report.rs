@@ -5,7 +5,7 @@ use super::problem::Problem;
 use super::templates::Templates;
 use crate::advice::Review;
 use crate::advice::resilience::Analysis;
-use crate::advice::resilience::survival::SurvivalTable;
+use crate::advice::resilience::survival::{Survival, SurvivalTable};
 use crate::advice::resilience::view::ResilienceSection;
 use crate::cluster::WorkloadId;
 use crate::lesson::Checklist;
@@ -49,7 +49,8 @@ impl CheckReport {
     fn with_survival(run: &Run, review: Option<Review>, allowed: &[String]) -> Self {
         let mut report = Self::new(run, review.as_ref(), allowed);
         if let Some(review) = review {
-            let mut survival = review.into_survival(run);
+            let mut survival = Survival::new(run, None);
+            survival.known = review.into_endings();
             while !survival.advance(run, usize::MAX) {}
             report.survival = survival.table;
         }

@@ -32,7 +32,7 @@ impl Hash for ClassKey {
 }
 
 impl ClassRegistry {
-    /// Admission reads no pod, claim, clock or replica count. Any other event may change what it does.
+    /// Admission reads no pod, claim, clock or replica count. Any other event may bear on it.
     pub fn note(&mut self, event: &Event) {
         use Event::*;
         if !matches!(
