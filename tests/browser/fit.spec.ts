@@ -106,6 +106,20 @@ test.describe("on a phone", () => {
     await expectPodsInReach(page, 6);
   });
 
+  test("groups beside another workload show their pods in a short window", async ({
+    page,
+    site,
+  }) => {
+    const groups = readFileSync("tests/reported/leader-worker-set.yaml", "utf8");
+    await page.setViewportSize({ width: 390, height: 650 });
+    await page.goto(
+      site.url + fragment({ manifests: `${groups}---\n${EXAMPLE}`, cluster: "3x2x4" }),
+    );
+    await new Playground(page).settled();
+    await expect(page.locator(".picture-scroll")).toHaveAttribute("data-detail", "dots");
+    await expectPodsInReach(page, 14);
+  });
+
   test("an assumption and an error are brought into view", async ({ page, site }) => {
     const lab = new Playground(page);
     await page.goto(

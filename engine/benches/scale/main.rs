@@ -21,7 +21,14 @@ const SIZES: [Size; 3] = [
     Size { nodes: 5000, pods: 15_000 },
     Size { nodes: 5000, pods: 150_000 },
 ];
-const RUNS: usize = 3;
+/// How often a job is run: in the first table, and in the second.
+const SHORT_RUNS: usize = 21;
+const LONG_RUNS: usize = 3;
+
+struct Job {
+    input: PathBuf,
+    commands: Vec<String>,
+}
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -45,12 +52,12 @@ fn write_input(name: &str, items: impl Iterator<Item = Value>) -> io::Result<Pat
     Ok(path)
 }
 
-fn run(input: &Path, commands: &[impl AsRef<str>]) -> io::Result<Cost> {
+fn run(Job { input, commands }: &Job) -> io::Result<Cost> {
     let start = Instant::now();
     let ended = Command::new(env!("CARGO_BIN_EXE_skewlab"))
         .args(["run", "--format", "json", "--no-steps"])
         .arg(input)
-        .args(commands.iter().flat_map(|command| ["--then", command.as_ref()]))
+        .args(commands.iter().flat_map(|command| ["--then", command]))
         .stdout(Stdio::null())
         .spawn()?
         .wait4()?;
@@ -58,21 +65,25 @@ fn run(input: &Path, commands: &[impl AsRef<str>]) -> io::Result<Cost> {
     Ok(Cost { seconds: start.elapsed().as_secs_f64(), megabytes: ended.rusage.maxrss as f64 / 1e6 })
 }
 
-/// Prints the median cost, with its growth from the cell before.
-fn print_cell(
-    input: &Path,
-    commands: &[impl AsRef<str>],
-    before: Option<Cost>,
-) -> io::Result<Cost> {
-    let mut costs = (0..RUNS).map(|_| run(input, commands)).collect::<io::Result<Vec<_>>>()?;
-    costs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
-    let cost = costs[RUNS / 2];
-    print!("| {:.2} s, {:.0} MB ", cost.seconds, cost.megabytes);
-    if let Some(Cost { seconds, megabytes }) = before {
-        print!("(×{:.1}, ×{:.1}) ", cost.seconds / seconds, cost.megabytes / megabytes);
+/// Prints each job's median cost, with its growth from the one before. The jobs take turns, so that
+/// a slow spell of the machine slows them all.
+fn print_cells(jobs: &[Job], runs: usize) -> io::Result<()> {
+    let mut costs = vec![Vec::new(); jobs.len()];
+    for _ in 0..runs {
+        for (job, own) in jobs.iter().zip(&mut costs) {
+            own.push(run(job)?);
+        }
     }
-    io::stdout().flush()?;
-    Ok(cost)
+    let mut before = None;
+    for mut own in costs {
+        own.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        let cost = own[runs / 2];
+        print!("| {:.3} s, {:.0} MB ", cost.seconds, cost.megabytes);
+        if let Some(Cost { seconds, megabytes }) = before.replace(cost) {
+            print!("(×{:.1}, ×{:.1}) ", cost.seconds / seconds, cost.megabytes / megabytes);
+        }
+    }
+    Ok(())
 }
 
 /// `scale.py` measures the same cluster. It goes straight to a file, since a child's peak memory
@@ -80,7 +91,7 @@ fn print_cell(
 fn print_mixed_row() -> io::Result<()> {
     print!("| mixed | 500 unlike nodes, 5,000 pods, 300 workloads ");
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/oracle/mixed.py");
-    let mut before = None;
+    let mut jobs = Vec::new();
     for times in [1, 10] {
         let input = input_path(&format!("mixed-{times}"));
         let size = [500, 5000].map(|count| (count * times).to_string());
@@ -90,33 +101,36 @@ fn print_mixed_row() -> io::Result<()> {
             .stdout(File::create(&input)?)
             .status()?;
         assert!(status.success(), "mixed.py failed");
-        before = Some(print_cell(&input, &[""; 0], before)?);
+        jobs.push(Job { input, commands: Vec::new() });
     }
+    print_cells(&jobs, SHORT_RUNS)?;
     println!("|");
     Ok(())
 }
 
 fn print_growing_row(case: &GrowingCase) -> io::Result<()> {
     print!("| {} | {} ", case.name, case.holds);
-    let mut before = None;
+    let mut jobs = Vec::new();
     for times in [1, 10] {
         let input =
             write_input(&format!("{}-{times}", case.name), (case.objects)(times).into_iter())?;
-        before = Some(print_cell(&input, &(case.commands)(times), before)?);
+        jobs.push(Job { input, commands: (case.commands)(times) });
     }
+    print_cells(&jobs, SHORT_RUNS)?;
     println!("|");
     Ok(())
 }
 
 fn print_row(case: &Case) -> io::Result<()> {
     print!("| {} ", case.name);
-    let (mut before, mut bytes) = (None, 0);
+    let (mut jobs, mut bytes) = (Vec::new(), 0);
     for size in SIZES {
         let name = format!("{}-{}-{}", case.name, size.nodes, size.pods);
         let input = write_input(&name, case.items(size))?;
-        before = Some(print_cell(&input, case.commands, before)?);
         bytes = input.metadata()?.len();
+        jobs.push(Job { input, commands: case.commands.iter().map(ToString::to_string).collect() });
     }
+    print_cells(&jobs, LONG_RUNS)?;
     println!("| {:.0} MB |", bytes as f64 / 1e6);
     Ok(())
 }
