@@ -1,21 +1,44 @@
 //! A workload's active pods, kept from one scale-down to the next.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
+use rustc_hash::FxHashMap;
+
 use super::DeletionRank;
-use crate::cluster::{Cluster, NodeId, PodId, RevisionId, Table, WorkloadId};
+use crate::cluster::{Cluster, LivePod, NodeId, PodId, RevisionId, Table, WorkloadId};
 use crate::controllers::Context;
 
-/// To take a few of many pods, one pass first picks those that can come first.
+/// To take a few of many pods, only the nodes whose first pods come first are looked at.
 const FEW: usize = 100;
 const MANY: usize = 1000;
 
 #[derive(Default)]
 pub struct ActivePods {
-    /// Each in the order of their ids.
-    by_revision: BTreeMap<Option<RevisionId>, Vec<DeletionRank>>,
+    by_revision: BTreeMap<Option<RevisionId>, BTreeMap<Option<NodeId>, PodsOfNode>>,
     on_node: Table<NodeId, u32>,
+}
+
+/// Those of one revision on one node, or on none. They all have the same neighbours.
+#[derive(Default)]
+struct PodsOfNode {
+    pods: Vec<PodId>,
+    /// The one that goes first, with the second of the run at which that may end.
+    first: Cell<Option<(DeletionRank, i64)>>,
+}
+
+impl PodsOfNode {
+    /// `now` is in seconds. The rank is as at the start of the run.
+    fn first(&self, cluster: &Cluster, now: i64, seed: u64) -> Option<DeletionRank> {
+        if self.first.get().is_none_or(|(_, until)| now >= until) {
+            let ranks = self.pods.iter().map(|pod| DeletionRank::new(cluster, *pod, seed));
+            let first = ranks.clone().max_by_key(|rank| rank.after(now, 0))?;
+            let left = ranks.map(|rank| rank.after(now, 0).seconds_unchanged()).min()?;
+            self.first.set(Some((first, now + left)));
+        }
+        self.first.get().map(|(first, _)| first)
+    }
 }
 
 impl ActivePods {
@@ -31,61 +54,71 @@ impl ActivePods {
         }
         changed.sort_unstable();
         changed.dedup();
-        active.take_in(cluster, &changed, context.seed);
+        active.take_in(cluster, &changed);
         active
     }
 
-    /// `changed` is ascending.
-    fn take_in(&mut self, cluster: &Cluster, changed: &[PodId], seed: u64) {
-        let mut ended: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    fn take_in(&mut self, cluster: &Cluster, changed: &[PodId]) {
+        let mut arrivals: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        // A pod that has a node never gets another, so it was either there or on none.
+        arrivals.extend(self.by_revision.keys().map(|revision| ((*revision, None), Vec::new())));
         for &pod in changed {
-            let revision = cluster.pods[pod].facts.revision;
-            let ranks = self.by_revision.entry(revision).or_default();
-            let place = ranks.binary_search_by_key(&pod, |rank| rank.pod);
-            let is_active = cluster.pods[pod].status.is_active();
-            let new = is_active.then(|| DeletionRank::new(cluster, pod, seed));
-            if let Some(node) = place.ok().and_then(|place| ranks[place].node) {
-                self.on_node[node] -= 1;
+            let LivePod { facts, status } = &cluster.pods[pod];
+            arrivals.entry((facts.revision, status.node)).or_default().push(pod);
+        }
+        for ((revision, node), arrived) in arrivals {
+            let by_node = self.by_revision.entry(revision).or_default();
+            let mut pods = by_node.remove(&node).unwrap_or_default().pods;
+            let before = pods.len() as u32;
+            pods.extend(arrived);
+            pods.sort_unstable();
+            pods.dedup();
+            pods.retain(|pod| {
+                let status = &cluster.pods[*pod].status;
+                status.is_active() && status.node == node
+            });
+            if let Some(node) = node {
+                self.on_node[node] = self.on_node[node] - before + pods.len() as u32;
             }
-            if let Some(node) = new.and_then(|rank| rank.node) {
-                self.on_node[node] += 1;
-            }
-            match (place, new) {
-                (Ok(place), Some(rank)) => ranks[place] = rank,
-                (Err(place), Some(rank)) => ranks.insert(place, rank),
-                (Ok(_), None) => ended.entry(revision).or_default().push(pod),
-                (Err(_), None) => {}
+            if !pods.is_empty() {
+                by_node.insert(node, PodsOfNode { pods, first: Cell::default() });
             }
         }
-        for (revision, pods) in ended {
-            let mut pods = pods.into_iter().peekable();
-            let ranks = self.by_revision.entry(revision).or_default();
-            ranks.retain(|rank| pods.next_if_eq(&rank.pod).is_none());
-        }
+        self.by_revision.retain(|_, by_node| !by_node.is_empty());
     }
 
     /// Of one revision, or else of all. Neighbours are counted once, not again after each victim.
     pub fn first_to_go(
         &self,
-        cluster: &Cluster,
+        context: &Context,
         id: WorkloadId,
         revision: Option<RevisionId>,
         count: usize,
     ) -> Vec<DeletionRank> {
+        let (cluster, seed) = (&context.cluster, context.seed);
+        let (live, now) = (&cluster.workloads[id], cluster.now.div_euclid(1000));
         // Only a ReplicaSet that has an owner ranks its pods by their neighbours.
-        let counts_neighbours = cluster.workloads[id].spec.kind.facts().revision_kind.is_some();
+        let counts_neighbours = live.spec.kind.facts().revision_kind.is_some();
+        let as_of_now = |rank: DeletionRank| {
+            let node = rank.node.filter(|_| counts_neighbours);
+            rank.after(now, node.map_or(0, |node| self.on_node[node]))
+        };
         let sets =
             self.by_revision.iter().filter(|(own, _)| revision.is_none() || **own == revision);
-        let total: usize = sets.clone().map(|(_, ranks)| ranks.len()).sum();
-        let ranks = sets.flat_map(|(_, ranks)| ranks).map(|rank| {
-            let node = rank.node.filter(|_| counts_neighbours);
-            rank.after(cluster.now.div_euclid(1000), node.map_or(0, |node| self.on_node[node]))
-        });
-        let mut shortlist =
-            if count <= FEW && total > MANY { greatest(ranks, count) } else { ranks.collect() };
+        let mut nodes: Vec<_> = sets.flat_map(|(_, by_node)| by_node.values()).collect();
+        let counts = revision.map_or(live.counts, |own| cluster.revisions[own].counts);
+        if count <= FEW && counts.active as usize > MANY {
+            let firsts = nodes.iter().filter_map(|own| own.first(cluster, now, seed));
+            let node_of = |first: DeletionRank| {
+                &self.by_revision[&cluster.pods[first.pod].facts.revision][&first.node]
+            };
+            nodes = greatest(firsts.map(as_of_now), count).into_iter().map(node_of).collect();
+        }
+        let mut pods: Vec<_> = nodes.iter().flat_map(|own| &own.pods).copied().collect();
         // Where the order is not transitive, the result depends on the order that it starts from.
-        shortlist.sort_by_key(|rank| rank.pod);
-        let mut heap = BinaryHeap::from(shortlist);
+        pods.sort_unstable();
+        let ranks = pods.into_iter().map(|pod| as_of_now(DeletionRank::new(cluster, pod, seed)));
+        let mut heap = BinaryHeap::from_iter(ranks);
         std::iter::from_fn(|| heap.pop()).take(count).collect()
     }
 }
@@ -106,7 +139,31 @@ fn greatest(mut ranks: impl Iterator<Item = DeletionRank>, count: usize) -> Vec<
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::controllers::testing::{TestCluster, workload};
+
+    #[test]
+    fn the_first_few_of_many_are_the_first_of_all_as_pods_change_and_age() {
+        let web = |replicas| workload("Deployment", &format!("replicas: {replicas},"), "");
+        let mut cluster = TestCluster::new(&"abc".repeat(20), &web(1010));
+        for replicas in 1011..1100 {
+            cluster = cluster.apply(&web(replicas));
+        }
+        cluster.then(|plane| {
+            plane.change(|context| {
+                let (id, mut known) = (WorkloadId(0), None);
+                for turn in 0..90 {
+                    let active = ActivePods::update(known.take(), context, id);
+                    let first = |count| active.first_to_go(context, id, None, count);
+                    let few = first(12);
+                    assert!(few == first(FEW + 1)[..12], "turn {turn}");
+                    context.delete_pod(few[0].pod);
+                    context.wait(7000);
+                    known = Some(active);
+                }
+            })
+        });
+    }
 
     #[test]
     fn a_scale_down_takes_pods_from_the_fullest_nodes_at_any_size() {

@@ -45,6 +45,15 @@ impl DeletionRank {
         Self { ready_for, neighbours, age: self.age + seconds, ..self }
     }
 
+    /// The seconds until one of its ages reaches the next bucket, which may change its place.
+    pub fn seconds_unchanged(&self) -> i64 {
+        let left = |age: i64| {
+            let next_bucket = bucket(age).map_or(1, |bucket| 2u64 << bucket);
+            next_bucket.div_ceil(1_000_000_000) as i64 - age
+        };
+        left(self.age).min(self.ready_for.map_or(i64::MAX, left))
+    }
+
     /// `Less` means that this pod goes first, for the reason given.
     #[inline]
     pub fn compare(&self, other: &Self) -> (Ordering, &'static str) {
@@ -101,9 +110,8 @@ impl PartialOrd for DeletionRank {
 mod tests {
     use super::*;
 
-    #[test]
-    fn the_first_criterion_that_differs_decides_who_goes() {
-        let usual = || DeletionRank {
+    fn usual() -> DeletionRank {
+        DeletionRank {
             pod: PodId(0),
             node: Some(NodeId(0)),
             running: true,
@@ -113,7 +121,11 @@ mod tests {
             restarts: 0,
             age: 100,
             uid: StableHash::default(),
-        };
+        }
+    }
+
+    #[test]
+    fn the_first_criterion_that_differs_decides_who_goes() {
         let cases = [
             (DeletionRank { node: None, cost: 9, ..usual() }, "it has no node"),
             (DeletionRank { ready_for: None, cost: 9, ..usual() }, "it is not Ready"),
@@ -127,6 +139,18 @@ mod tests {
         ];
         for (rank, reason) in cases {
             assert_eq!(rank.compare(&usual()), (Ordering::Less, reason));
+        }
+    }
+
+    #[test]
+    fn a_rank_is_unchanged_until_an_age_leaves_its_bucket() {
+        let buckets = |rank: DeletionRank| (bucket(rank.age), rank.ready_for.map(bucket));
+        for age in -3..300 {
+            for ready_for in [None, Some(age / 3)] {
+                let rank = DeletionRank { age, ready_for, ..usual() };
+                let change = (1..).find(|later| buckets(rank.after(*later, 1)) != buckets(rank));
+                assert_eq!(Some(rank.seconds_unchanged()), change, "{age} {ready_for:?}");
+            }
         }
     }
 }

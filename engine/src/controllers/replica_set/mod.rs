@@ -113,7 +113,7 @@ fn remove_surplus(
 ) -> (Vec<PodId>, StepTable) {
     let wanted = RANKED_ROWS.max(surplus as usize + 1);
     let active = ActivePods::update(context.active_pods.remove(&workload), context, workload);
-    let ranked = active.first_to_go(&context.cluster, workload, revision, wanted);
+    let ranked = active.first_to_go(context, workload, revision, wanted);
     context.active_pods.insert(workload, active);
     let (victims, survivors) = ranked.split_at(ranked.len().min(surplus as usize));
     let row = |(index, candidate): (usize, &DeletionRank)| {
