@@ -4,10 +4,16 @@ use hifijson::num::Lex as _;
 use hifijson::str::LexAlloc as _;
 use hifijson::token::Lex as _;
 use hifijson::{Error, Expect, SliceLexer};
+use serde::de::IgnoredAny;
 
 use super::{Parsed, Receiver, too_deep, too_large};
 use crate::manifest::{Entry, Scalar, Tree, Value, limits};
 use crate::model::{Code, Diagnostic, Span};
+
+/// Whether `text` is JSON values that follow one another. It builds nothing, and so is quick.
+pub fn is_valid(text: &str) -> bool {
+    serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|value| value.is_ok())
+}
 
 /// Reads the JSON values that follow one another in `text`.
 pub fn parse(text: &str, receiver: &mut Receiver) -> Parsed<()> {

@@ -162,27 +162,24 @@ fn parse(body: &str, receiver: &mut Receiver) -> Parsed<()> {
         return yaml::parse(body, receiver)
             .map_err(|error| blame_template(body, receiver.document, error));
     }
-    // Objects are handed over as they are read, so a text that could still be YAML is tried first.
+    // Objects are handed over as they are read, so the choice of a parser cannot be taken back.
     let could_be_yaml = body.len() <= limits::FLOW_YAML_BYTES;
-    let tried = match could_be_yaml {
-        true => parse_and_discard(receiver.document, |trial| json::parse(body, trial)),
-        false => json::parse(body, receiver),
-    };
-    let json_error = match tried {
-        Err(error) if error.code == Code::Syntax => error,
-        _ if could_be_yaml => return json::parse(body, receiver),
-        outcome => return outcome,
-    };
     let meant_as_json =
         opening.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"');
-    let parsed = match could_be_yaml {
-        true => yaml::parse(body, receiver),
-        false => Err(Diagnostic::past_limit("MB of YAML in braces", limits::FLOW_YAML_BYTES >> 20)
-            .at(receiver.document)
-            .into()),
-    };
-    parsed.map_err(|error| {
-        if meant_as_json { json_error } else { blame_template(body, receiver.document, error) }
+    let document = receiver.document;
+    if could_be_yaml && !json::is_valid(body) {
+        return yaml::parse(body, receiver).map_err(|error| {
+            let as_json = || parse_and_discard(document, |trial| json::parse(body, trial)).err();
+            let json_error = meant_as_json.then(as_json).flatten();
+            json_error.unwrap_or_else(|| blame_template(body, document, error))
+        });
+    }
+    json::parse(body, receiver).map_err(|error| {
+        if could_be_yaml || meant_as_json || error.code != Code::Syntax {
+            return error;
+        }
+        let limit = Diagnostic::past_limit("MB of YAML in braces", limits::FLOW_YAML_BYTES >> 20);
+        blame_template(body, document, limit.at(document).into())
     })
 }
 
