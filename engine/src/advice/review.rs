@@ -168,7 +168,7 @@ impl Review {
 
     /// The losses and drains that it has played, by their commands. Each watched all workloads.
     #[cfg(feature = "cli")]
-    pub fn into_endings(self) -> BTreeMap<String, OutageEnding> {
+    pub(super) fn into_endings(self) -> BTreeMap<String, OutageEnding> {
         self.shared.outages.endings
     }
 

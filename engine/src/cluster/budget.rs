@@ -70,4 +70,10 @@ impl Cluster {
     pub fn budgets_of(&self, pod: PodId) -> impl Iterator<Item = &Budget> {
         self.classes[self.pods[pod].status.class].budgets.iter().map(AsRef::as_ref)
     }
+
+    /// The same, as indexes into `budgets`.
+    pub fn budget_indexes_of(&self, pod: PodId) -> impl Iterator<Item = usize> {
+        self.budgets_of(pod)
+            .filter_map(|own| self.budgets.iter().position(|it| it.has_name_of(own)))
+    }
 }

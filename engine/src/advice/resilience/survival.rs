@@ -99,8 +99,8 @@ pub struct Survival {
     /// The next is last.
     waiting: Vec<Outage>,
     playing: Option<OutageSimulation>,
-    /// The endings that need not be played, by their commands. They must have watched `only`.
-    pub known: BTreeMap<String, OutageEnding>,
+    /// The endings that need not be played, by their commands.
+    known: BTreeMap<String, OutageEnding>,
     only: Option<WorkloadId>,
     pub table: SurvivalTable,
 }
@@ -129,6 +129,12 @@ impl Survival {
         table.is_of_several = only.is_none() && counted.count() > 1;
         table.rows_to_come = waiting.len() as u32;
         Self { waiting, playing: None, known: BTreeMap::new(), only, table }
+    }
+
+    /// Of all workloads, without playing again the losses and drains that the review has played.
+    #[cfg(feature = "cli")]
+    pub fn after(review: crate::advice::Review, run: &Run) -> Self {
+        Self { known: review.into_endings(), ..Self::new(run, None) }
     }
 }
 
@@ -302,5 +308,36 @@ impl SurvivalRow {
             (self.budget == SurvivalState::Broken).into(),
             self.pending,
         ]
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use crate::advice::Review;
+    use crate::simulation::Scenario;
+
+    #[test]
+    fn the_endings_of_a_review_give_the_same_table_as_new_ones() {
+        let workload = |(kind, name, replicas)| {
+            format!(
+                "---\n{{apiVersion: apps/v1, kind: {kind}, metadata: {{name: {name}}}, spec: {{\
+                 replicas: {replicas}, template: {{metadata: {{labels: {{app: {name}}}}}, spec: {{\
+                 topologySpreadConstraints: [{{maxSkew: 1, whenUnsatisfiable: DoNotSchedule, \
+                 topologyKey: topology.kubernetes.io/zone, \
+                 labelSelector: {{matchLabels: {{app: {name}}}}}}}]}}}}}}}}\n"
+            )
+        };
+        let manifests = [("Deployment", "web", 6), ("StatefulSet", "db", 3)].map(workload).concat();
+        let run = crate::kubectl::run(Scenario::new(manifests));
+        let mut review = Review::new(&run);
+        while !review.advance(&run, usize::MAX) {}
+        let (mut reusing, mut playing) = (Survival::after(review, &run), Survival::new(&run, None));
+        let known = reusing.known.len();
+        for survival in [&mut reusing, &mut playing] {
+            while !survival.advance(&run, usize::MAX) {}
+        }
+        assert!(reusing.known.len() < known);
+        assert_eq!(reusing.table, playing.table);
     }
 }

@@ -96,7 +96,7 @@ impl Outage {
         };
         let pods: Vec<_> = self.domain.pods(cluster).filter(counts).collect();
         let covers = |cluster: &Cluster, budget: &Budget, pod: PodId| {
-            cluster.budgets_of(pod).any(|own| own.has_name_of(budget))
+            cluster.classes[cluster.pods[pod].status.class].is_under(budget)
         };
         let is_broken = |budget: &Budget| {
             let hit = pods.iter().filter(|pod| covers(cluster, budget, **pod)).count() as u32;

@@ -49,8 +49,7 @@ impl CheckReport {
     fn with_survival(run: &Run, review: Option<Review>, allowed: &[String]) -> Self {
         let mut report = Self::new(run, review.as_ref(), allowed);
         if let Some(review) = review {
-            let mut survival = Survival::new(run, None);
-            survival.known = review.into_endings();
+            let mut survival = Survival::after(review, run);
             while !survival.advance(run, usize::MAX) {}
             report.survival = survival.table;
         }

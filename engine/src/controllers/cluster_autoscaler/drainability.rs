@@ -58,7 +58,7 @@ impl<'a> Drainability<'a> {
         let controller = cluster.workloads[facts.workload].spec.controller_kind();
         let is_system_pod = self.options.skip_nodes_with_system_pods
             && class.namespace == "kube-system"
-            && budgets_of(cluster, pod).next().is_none();
+            && cluster.budgets_of(pod).next().is_none();
         match class.spec.scale_down {
             ScaleDownMark::SafeToEvict => None,
             _ if !controller.is_some_and(|kind| BUILT_IN_CONTROLLERS.contains(&kind)) => {
@@ -71,7 +71,8 @@ impl<'a> Drainability<'a> {
             _ if is_system_pod && self.now < facts.created + SYSTEM_POD_MS => {
                 Some(Blocker::SystemPod(facts.created + SYSTEM_POD_MS))
             }
-            _ => budgets_of(cluster, pod)
+            _ => cluster
+                .budget_indexes_of(pod)
                 .find(|budget| *self.allowed_by(*budget) < 1)
                 .map(|budget| Blocker::Budget(cluster.budgets[budget].clone())),
         }
@@ -79,7 +80,7 @@ impl<'a> Drainability<'a> {
 
     /// Counts the pod as evicted.
     pub fn spend(&mut self, pod: PodId) {
-        budgets_of(self.cluster, pod).for_each(|budget| *self.allowed_by(budget) -= 1);
+        self.cluster.budget_indexes_of(pod).for_each(|budget| *self.allowed_by(budget) -= 1);
     }
 
     fn allowed_by(&mut self, budget: usize) -> &mut i64 {
@@ -87,11 +88,4 @@ impl<'a> Drainability<'a> {
         self.allowed[budget]
             .get_or_insert_with(|| cluster.budget_status(&cluster.budgets[budget]).allowed.into())
     }
-}
-
-/// As indexes into the cluster's budgets.
-fn budgets_of(cluster: &Cluster, pod: PodId) -> impl Iterator<Item = usize> {
-    let class = cluster.class_of(pod);
-    (0..cluster.budgets.len())
-        .filter(|index| cluster.budgets[*index].covers(&class.namespace, &class.labels))
 }

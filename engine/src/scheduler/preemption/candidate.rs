@@ -153,12 +153,9 @@ impl Allowances {
 
 /// Unlike in an eviction, an empty selector covers no pod, and no budget covers a pod without labels.
 fn covering(cluster: &Cluster, pod: PodId) -> SmallVec<[usize; 2]> {
-    let class = cluster.class_of(pod);
+    let has_labels = !cluster.class_of(pod).labels.is_empty();
     let covers = |index: &usize| {
-        let budget = &cluster.budgets[*index];
-        budget.covers(&class.namespace, &class.labels)
-            && !class.labels.is_empty()
-            && budget.selector.as_ref().is_some_and(|selector| !selector.is_empty())
+        has_labels && cluster.budgets[*index].selector.as_ref().is_some_and(|own| !own.is_empty())
     };
-    (0..cluster.budgets.len()).filter(covers).collect()
+    cluster.budget_indexes_of(pod).filter(covers).collect()
 }
