@@ -3,6 +3,7 @@
 mod attachment;
 mod budget;
 mod event;
+mod event_log;
 mod fleet;
 mod gang;
 mod group;
@@ -19,6 +20,7 @@ mod workload;
 pub use attachment::ClaimUse;
 pub use budget::BudgetStatus;
 pub use event::{ClusterChange, Event};
+pub use event_log::EventLog;
 pub use fleet::*;
 pub use gang::{Gang, GangWait};
 pub use group::LiveGroup;

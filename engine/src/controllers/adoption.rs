@@ -79,7 +79,6 @@ pub fn install(context: &mut Context, mut workloads: Vec<Workload>, mut pods: Ve
             context.offer_sibling(revision, &pod.spec);
         }
     }
-    context.events.reserve(pods.len() + pods.len() / 8);
     context.cluster.pods.reserve(pods.len());
     // A quota judges new pods by those that exist, so under one the new pods come last.
     let has_quotas = !context.cluster.referenced.admission.quotas.is_empty();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::{
     Context, Controller, Notification, RunPhase, Step, Timing, all_controllers, install, queue,
 };
-use crate::cluster::{Cluster, Event, PodClassId};
+use crate::cluster::{Cluster, Event, EventLog, PodClassId};
 use crate::manifest::limits;
 use crate::model::{Diagnostic, Diagnostics, Objects, Text};
 use crate::scheduler::{Explanation, Plan};
@@ -51,7 +51,7 @@ impl ControlPlane {
         self.context.scheduler.explain_at_rest(&self.context.cluster, class)
     }
 
-    pub fn events(&self) -> &[Event] {
+    pub fn events(&self) -> &EventLog {
         &self.context.events
     }
 

@@ -42,9 +42,9 @@ impl Controller for RolloutProgress {
     fn conclude(&mut self, context: &mut Context) {
         let quiet_since = context.cluster.now;
         for id in std::mem::take(&mut self.watched) {
-            let live = context.cluster.workloads[id].clone();
-            let is_held =
-                live.spec.update.paused || live.spec.update.strategy == Strategy::OnDelete;
+            let live = &context.cluster.workloads[id];
+            let (spec, was_past_deadline) = (live.spec.clone(), live.past_deadline);
+            let is_held = spec.update.paused || spec.update.strategy == Strategy::OnDelete;
             let (Some(wait), Some(current), false) =
                 (context.cluster.rollout_wait(id), live.current, is_held)
             else {
@@ -54,11 +54,11 @@ impl Controller for RolloutProgress {
             chain.extend(stall_cause(context, id, current));
             let mut description = StepDescription::new(
                 ActionKind::Stuck,
-                format!("The rollout of {} is stuck", live.spec.name),
+                format!("The rollout of {} is stuck", spec.name),
                 "It cannot go on, and nothing rolls it back.",
             );
-            if let Some(seconds) = live.spec.progress_deadline_seconds()
-                && !live.past_deadline
+            if let Some(seconds) = spec.progress_deadline_seconds()
+                && !was_past_deadline
             {
                 context.set_clock(quiet_since + i64::from(seconds) * 1000);
                 context.emit(Event::PastDeadline(id, true));

@@ -53,6 +53,8 @@ use topology::Topologies;
 
 /// Plans are dropped once their rows, one a node, add up to this.
 const MOST_PLAN_ROWS: usize = 2_600_000;
+/// They are also dropped, to free the journal, once it has this many changes for each row.
+const MOST_CHANGES_A_ROW: usize = 100;
 
 /// Keeps a plan for each pod class, and brings it up to date when it is next used.
 #[derive(Default)]
@@ -182,7 +184,8 @@ impl Scheduler {
             self.plans.get_mut(&class).is_some_and(|plan| plan.catch_up(cluster, journal, labels));
         if !is_usable {
             self.plans.retain(|own, plan| *own != class && !plan.is_stale(cluster, journal));
-            if self.plans.len() * cluster.nodes.len().max(100) > MOST_PLAN_ROWS {
+            let rows = (self.plans.len() + 1) * cluster.nodes.len().max(100);
+            if rows > MOST_PLAN_ROWS || journal.len() > rows * MOST_CHANGES_A_ROW {
                 self.drop_plans();
             }
         }

@@ -3,7 +3,7 @@
 use super::input::options_of;
 use super::run::PAUSE_MS;
 use super::{CommandContext, Interpreter, Run};
-use crate::cluster::{Cluster, Event, PodClassId, WorkloadId};
+use crate::cluster::{Cluster, EventLog, PodClassId, WorkloadId};
 use crate::controllers::ControlPlane;
 use crate::manifest::{Locator, Options};
 use crate::model::{Diagnostics, Source, Workload};
@@ -48,7 +48,7 @@ impl Fork {
     }
 
     /// What has happened since the fork.
-    pub fn events(&self) -> &[Event] {
+    pub fn events(&self) -> &EventLog {
         self.plane.events()
     }
 

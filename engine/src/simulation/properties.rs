@@ -341,9 +341,9 @@ fn a_rollout_stays_within_its_surge_and_unavailability() {
                         .iter()
                         .any(|taint| taint.effect == crate::model::Effect::NoExecute)
                 });
-            for event in &run.events()
-                [run.events_through(command.first_step)..run.events_through(command.last_step)]
-            {
+            let [first, last] =
+                [command.first_step, command.last_step].map(|step| run.events_through(step));
+            for event in run.events().after(first).take(last - first) {
                 cluster.apply(event, &mut |_| {});
                 let now = cluster.workloads[web].counts;
                 assert!(now.active <= ceiling.max(at_start.active), "seed {seed}");
@@ -364,7 +364,7 @@ fn a_victim_has_a_lower_priority_than_the_pod_that_its_node_is_held_for() {
     for seed in FIRST_CROWDED_SEED..SEEDS {
         let (run, mut cluster) = (crate::kubectl::run(scenario(seed)), Cluster::default());
         let mut preemptor = None;
-        for event in run.events() {
+        for event in run.events().after(0) {
             match *event {
                 Event::Nominated(pod, Some(node)) => preemptor = Some((pod, node)),
                 Event::Preempted(victim) => {

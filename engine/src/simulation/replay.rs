@@ -21,7 +21,8 @@ impl Replay {
 
     /// Moves to the state after the run's first `events` events.
     pub fn seek(&mut self, run: &Run, events: usize) {
-        let checkpoint = run.checkpoints.iter().rfind(|(position, _)| *position <= events);
+        let mut checkpoints = run.checkpoints.borrow_mut();
+        let checkpoint = checkpoints.iter().rfind(|(position, _)| *position <= events);
         let is_far =
             events < self.position || events - self.position > self.cluster.pods.len() + 1000;
         match checkpoint {
@@ -38,9 +39,17 @@ impl Replay {
             _ => {}
         }
         self.cluster.pods.reserve(run.cluster().pods.len() - self.cluster.pods.len());
-        for event in &run.events()[self.position..events] {
+        for event in run.events().after(self.position).take(events - self.position) {
             self.cluster.apply(event, &mut |change| self.scheduler.notice(change));
+            self.position += 1;
+            if self.position > checkpoints.last().map_or(0, |(at, _)| *at) + self.spacing() {
+                checkpoints.push((self.position, self.cluster.clone()));
+            }
         }
-        self.position = events;
+    }
+
+    /// The events between checkpoints, so that replaying from one costs about as much as copying it.
+    fn spacing(&self) -> usize {
+        2 * (self.cluster.pods.len() + self.cluster.nodes.len()) + 32
     }
 }

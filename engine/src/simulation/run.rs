@@ -1,7 +1,9 @@
 //! Runs a scenario, in slices of bounded work.
 
+use std::cell::RefCell;
+
 use super::{CommandContext, CommandError, Input, Interpreter, PreparedCommand, Scenario};
-use crate::cluster::{Cluster, Event, PodClassId, WorkloadId};
+use crate::cluster::{Cluster, EventLog, PodClassId, WorkloadId};
 use crate::controllers::{ActionKind, ControlPlane, Step, StepDescription, StepKind};
 use crate::model::{Code, Diagnostic, Diagnostics, Location, Source, Span};
 use crate::scheduler::{Explanation, Plan};
@@ -17,8 +19,8 @@ pub struct Run {
     pub commands: Vec<CommandRun>,
     /// The last step before the first command.
     pub placement_steps: u32,
-    /// States to replay from, each with its number of events.
-    pub(super) checkpoints: Vec<(usize, Cluster)>,
+    /// States to replay from, each with its number of events. Replays leave them on their way.
+    pub(super) checkpoints: RefCell<Vec<(usize, Cluster)>>,
     /// What went wrong with commands, which does not stop the run.
     command_diagnostics: Diagnostics,
     pub is_finished: bool,
@@ -88,19 +90,8 @@ impl Run {
             if !self.plane.tick() {
                 self.end_phase();
             }
-            self.keep_checkpoint();
         }
         self.is_finished
-    }
-
-    /// Spaced so that replaying from one costs about as much as copying it.
-    fn keep_checkpoint(&mut self) {
-        let (cluster, events) = (self.plane.cluster(), self.plane.events().len());
-        if events - self.checkpoints.last().map_or(0, |(at, _)| *at)
-            > 2 * (cluster.pods.len() + cluster.nodes.len()) + 32
-        {
-            self.checkpoints.push((events, cluster.clone()));
-        }
     }
 
     fn end_phase(&mut self) {
@@ -200,7 +191,7 @@ impl Run {
         self.plane.cluster()
     }
 
-    pub(super) fn events(&self) -> &[Event] {
+    pub(super) fn events(&self) -> &EventLog {
         self.plane.events()
     }
 

@@ -77,7 +77,7 @@ impl OutageSimulation {
         let is_busy = self.fork.tick();
         let (cluster, mut seen_workloads) = (self.fork.cluster(), BTreeSet::new());
         let watch = &mut self.watch;
-        for event in &self.fork.events()[seen..] {
+        for event in self.fork.events().after(seen) {
             let Event::PodChanged(pod, _) = event else { continue };
             let workload = cluster.pods[*pod].facts.workload;
             let groups = watch.groups.get_mut(&workload);

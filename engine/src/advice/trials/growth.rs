@@ -103,7 +103,8 @@ fn running(cluster: &Cluster, workload: WorkloadId) -> u32 {
 }
 
 fn how_it_fits(run: &Run, fork: &Fork) -> String {
-    let victims = fork.events().iter().filter(|event| matches!(event, Event::Preempted(_))).count();
+    let victims =
+        fork.events().after(0).filter(|event| matches!(event, Event::Preempted(_))).count();
     let added = fork.cluster().node_order.len().saturating_sub(run.cluster().node_order.len());
     let needs = [
         (victims > 0).then(|| format!("preempting {}", words::count(victims, "pod"))),

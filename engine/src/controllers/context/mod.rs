@@ -25,7 +25,7 @@ use super::kueue::AssumedTopologies;
 use super::queue::SchedulingQueue;
 use super::replica_set::ActivePods;
 use super::{Notification, Step, StepDescription, StepKind};
-use crate::cluster::{Cluster, ClusterChange, Event, PodId, WorkloadId};
+use crate::cluster::{Cluster, ClusterChange, Event, EventLog, PodId, WorkloadId};
 use crate::model::{Diagnostics, Text};
 use crate::scheduler::Scheduler;
 
@@ -37,7 +37,7 @@ pub struct Context {
     pub(super) queue: SchedulingQueue,
     pub(super) gangs: GangQueue,
     pub(super) assumed_topologies: AssumedTopologies,
-    pub(super) events: Vec<Event>,
+    pub(super) events: EventLog,
     pub(super) steps: Vec<Step>,
     pub(super) diagnostics: Diagnostics,
     pub(super) phase: RunPhase,
@@ -92,7 +92,7 @@ impl Context {
             queue: self.queue.fork(),
             gangs: self.gangs.clone(),
             assumed_topologies: AssumedTopologies::default(),
-            events: Vec::new(),
+            events: EventLog::default(),
             steps: Vec::new(),
             diagnostics: Diagnostics::default(),
             phase: self.phase,
