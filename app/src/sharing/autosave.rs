@@ -75,6 +75,10 @@ impl Autosave {
                     autosave.save_at_once();
                     return None;
                 }
+                // Its save would be replaced at once, and the run would wait for it.
+                if document_state.workspace.is_being_edited() {
+                    return None;
+                }
                 Some((id, autosave.is_touched(&document), document))
             },
             move |work, superseded| async move {

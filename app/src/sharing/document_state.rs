@@ -8,7 +8,7 @@ use crate::state::{StageState, Viewpoint, Workspace};
 
 #[derive(Clone, Copy)]
 pub struct DocumentState {
-    workspace: Workspace,
+    pub(super) workspace: Workspace,
     view: Viewpoint,
     stage: StageState,
     /// The scenario that was opened, until it is changed.
