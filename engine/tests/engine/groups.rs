@@ -412,6 +412,13 @@ fn the_counts_over_groups_are_of_the_pods_that_a_constraint_selects() {
 }
 
 #[test]
+fn the_outcome_counts_the_pods_of_all_groups_that_are_not_whole() {
+    let too_large = lws(EXCLUSIVE, "replicas: 2,", "size: 9,");
+    let title = on_wide_racks(&too_large).last().why.title;
+    assert!(title.ends_with("10 are Pending; 8 are not in a whole group"), "{title}");
+}
+
+#[test]
 fn a_group_moves_as_one_step_of_the_picture() {
     let tune = training("PyTorchJob", "pytorchReplicaSpecs", "Master").replace("train", "tune");
     let cases: [(_, &[&str]); 7] = [

@@ -217,7 +217,7 @@ fn troubles(cluster: &Cluster, workload: WorkloadId) -> Vec<String> {
         clause(counts.unplaced, "Pending"),
         clause(counts.active - counts.unplaced - counts.ready, "not Ready"),
         clause(counts.terminating, "Terminating"),
-        clause(counts.ready - cluster.serving_pods(workload), "in a group that is not whole"),
+        clause(counts.ready - cluster.serving_pods(workload), "not in a whole group"),
         of_others,
     ]
     .into_iter()
