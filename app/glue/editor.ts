@@ -150,20 +150,31 @@ export class Editor {
   light(span: Span | undefined, scroll: boolean): void {
     const { doc } = this.view.state;
     const lines = [];
-    const effects = [];
     if (span && this.shows(span)) {
       const { from, to } = this.range(span);
       for (let at = doc.lineAt(from).from; at < to; at = doc.lineAt(at).to + 1) {
         lines.push(litLine.range(at));
       }
-      // On a phone the editor is below the picture, and scrolling to it would move the whole page.
-      const onScreen = this.view.dom.getBoundingClientRect().bottom <= innerHeight;
-      if (scroll && onScreen) effects.push(EditorView.scrollIntoView(from, { yMargin: 110 }));
+      if (scroll) this.scrollTo(from);
     }
-    this.view.dispatch({ effects: [light.of(Decoration.set(lines)), ...effects] });
+    this.view.dispatch({ effects: light.of(Decoration.set(lines)) });
+  }
+
+  private scrollTo(position: number): void {
+    const { view } = this;
+    if (view.dom.getBoundingClientRect().bottom <= innerHeight) {
+      view.dispatch({ effects: EditorView.scrollIntoView(position, { yMargin: 110 }) });
+    } else {
+      // On a phone the editor can be below the fold, where `scrollIntoView` would move the whole page.
+      view.requestMeasure({
+        read: () => view.lineBlockAt(position).top,
+        write: (top) => (view.scrollDOM.scrollTop = top - 40),
+      });
+    }
   }
 
   goTo(span: Span): void {
+    this.light(span, false);
     this.view.focus();
     this.view.dispatch({ selection: { anchor: this.range(span).from }, scrollIntoView: true });
   }

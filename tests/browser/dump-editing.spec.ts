@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { dump } from "./support/dump.js";
 import { deployment } from "./support/manifests.js";
 import type { Playground } from "./support/playground.js";
@@ -29,6 +30,18 @@ for (const [size, padding] of Object.entries({ small: 0, large: 2 << 20 })) {
     await lab.expectPods({ Pending: 1 });
   });
 }
+
+test("advice cites a line by its number only where the editor has those numbers", async ({
+  lab,
+}) => {
+  await lab.open({ "cluster.json": readFileSync("tests/pastes/cluster-dump.json") });
+  await lab.openTab("Advice");
+  const card = lab.page.locator(".card.advice", { hasText: "cart is spread 2-2-0" });
+  await card.getByRole("button", { name: "Go to the line" }).click();
+  await expect(lab.editor().locator(".cm-lit").first()).toContainText("maxSkew");
+  await lab.button("Whole text").click();
+  await expect(lab.page.getByRole("button", { name: /^Line \d+$/ }).first()).toBeVisible();
+});
 
 test("YAML that does not parse is kept, with its error at its line", async ({ lab }) => {
   await lab.paste(dump());

@@ -6,14 +6,14 @@ use skewlab::playground::{Location, Source};
 use crate::state::Highlights;
 
 pub fn line_link(location: Location) -> AnyView {
-    let destination = expect_context::<Highlights>().destination;
-    let label = match location.source {
-        Source::Manifests => format!("Line {}", location.line),
+    if let Source::Command(index) = location.source {
+        return view! { <span class="tag">{format!("command {}", index + 1)}</span> }.into_any();
+    }
+    let Highlights { destination, is_renumbered, .. } = expect_context();
+    let label = move || match location.source {
         Source::Nodes => format!("Nodes, line {}", location.line),
-        Source::Command(index) => {
-            return view! { <span class="tag">{format!("command {}", index + 1)}</span> }
-                .into_any();
-        }
+        _ if is_renumbered.get() => "Go to the line".into(),
+        _ => format!("Line {}", location.line),
     };
     view! {
         <button class="link" on:click=move |_| destination.set(Some(location))>

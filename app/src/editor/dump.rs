@@ -7,7 +7,7 @@ use skewlab::playground::{Diagnostic, Location, SharedText, Source};
 
 use super::text_input::{TextInput, TextOrigin};
 use crate::engine::{Engine, Superseded, follow};
-use crate::state::{Change, Viewpoint, Workspace};
+use crate::state::{Change, Highlights, Viewpoint, Workspace};
 use crate::widgets::Toaster;
 
 /// After the last keystroke, before a large text is changed.
@@ -73,6 +73,8 @@ impl DumpState {
             engine: expect_context(),
         };
         dump.keep_in_step();
+        let is_renumbered = expect_context::<Highlights>().is_renumbered;
+        Effect::new(move || is_renumbered.set(dump.is_on_show()));
         dump
     }
 

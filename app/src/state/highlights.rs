@@ -26,6 +26,8 @@ pub struct Highlights {
     pub in_lesson: RwSignal<LessonHighlight>,
     /// Where the user asked to go, until that text's editor has gone there.
     pub destination: RwSignal<Option<Location>>,
+    /// The editor shows one object of a dump, whose lines have other numbers than in the whole text.
+    pub is_renumbered: RwSignal<bool>,
 }
 
 impl Highlights {
