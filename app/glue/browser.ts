@@ -24,8 +24,10 @@ export function slideFrom(element: Element, x: number, y: number): void {
 export function reveal(element: Element, scroller: Element): void {
   const [inner, outer] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
   const margin = 40;
-  if (inner.top < outer.top) scroller.scrollBy(0, inner.top - outer.top - margin);
-  else if (inner.bottom > outer.bottom) scroller.scrollBy(0, inner.bottom - outer.bottom + margin);
+  const [above, below] = [inner.top - outer.top, inner.bottom - outer.bottom];
+  if (above < 0) scroller.scrollBy(0, above - margin);
+  // What is taller than the scroller shows its top.
+  else if (below > 0) scroller.scrollBy(0, Math.min(below + margin, above));
 }
 
 const FOCUSABLE = "button, a[href], input, select, textarea, summary, [tabindex]";

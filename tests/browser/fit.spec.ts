@@ -57,6 +57,18 @@ test.describe("in a laptop's window", () => {
     expect((await list.boundingBox())!.height).toBeLessThan(80);
   });
 
+  test("the tabs keep to one row, and a message leaves the player free", async ({ lab }) => {
+    await lab.button("Show the working").click();
+    await lab.paste(EXAMPLE.replace("DoNotSchedule", "DoNotSchedule\n        minDomains: 4"));
+    await expect(lab.page.locator("#tab-Advice .badge")).toBeVisible();
+    expect((await lab.page.locator(".stage > .pane-bar").boundingBox())!.height).toBeLessThan(50);
+    await lab.button("What if…").click();
+    await lab.button("Apply the fix").click();
+    const message = (await lab.page.locator(".toast").boundingBox())!;
+    const player = (await lab.page.locator(".dock").boundingBox())!;
+    expect(message.y + message.height).toBeLessThan(player.y);
+  });
+
   test("the user can choose a level of detail, and zoom", async ({ lab }) => {
     const name = lab.box("gpu-a1").getByText("gpu-a1");
     await lab.choose("View", "Dots");
@@ -136,6 +148,39 @@ test.describe("on a phone", () => {
       await expect(page.locator(".picture .node").last()).toBeInViewport({ ratio: 0.9 });
     });
   }
+
+  test("a lesson's nodes, result and exercise are in reach in a short window", async ({
+    page,
+    site,
+  }) => {
+    const lab = new Playground(page);
+    const { panel } = new Lessons(lab);
+    const onward = panel.locator(".lesson-foot > :last-child");
+    await page.setViewportSize({ width: 390, height: 650 });
+    await page.goto(site.url);
+    await lab.button("YAML").tap();
+    await lab.button("Learn").tap();
+    await page.getByRole("button", { name: /Why pods pile up/ }).tap();
+    await expect(lab.box("big").getByText("big")).toBeInViewport({ ratio: 1 });
+    await expect(lab.editor()).toBeHidden();
+    await new Lessons(lab).guess("Two on each node");
+    await expect(panel.getByText("Not quite.")).toBeInViewport({ ratio: 1 });
+    while (!(await panel.innerText()).includes("Page 3 of")) await onward.tap();
+    await expect(lab.editor()).toBeVisible();
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+    await expect(panel.getByText("Change that number")).toBeInViewport({ ratio: 1 });
+    await expect(lab.editor().locator(".cm-lit")).toBeInViewport({ ratio: 0.9 });
+  });
+
+  test("the chart makes way for a cluster that would not fit under it", async ({ page, site }) => {
+    await page.setViewportSize({ width: 390, height: 480 });
+    await page.goto(site.url + fragment({ manifests: EXAMPLE }));
+    await new Playground(page).settled();
+    await expect(page.locator(".skew-chart")).toBeHidden();
+    await expectWholeCluster(page);
+    await page.setViewportSize({ width: 390, height: 844 });
+    await expect(page.locator(".skew-chart")).toBeVisible();
+  });
 
   test("a lesson plays in sight", async ({ page, site }) => {
     const lab = new Playground(page);

@@ -7,7 +7,7 @@ use skewlab::playground::lessons::{Link, PageView};
 use super::prose::{inline, paragraphs};
 use super::state::{LessonState, OpenPage, Phase};
 use super::{facts, quiz};
-use crate::browser::{enclosing, on_window};
+use crate::browser::{enclosing, on_window, reveal};
 use crate::sharing::ShareState;
 use crate::widgets::{Icon, IconButton};
 
@@ -121,6 +121,18 @@ fn LessonPage(state: LessonState, current: OpenPage) -> impl IntoView {
     let heading = NodeRef::<html::H2>::new();
     heading.on_load(|heading| request_animation_frame(move || _ = heading.focus()));
     let is_revealed = Memo::new(move |_| state.phase.with(|phase| *phase == Phase::Revealed));
+    let (scroller, outcome) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
+    let scroll_to_result = move || {
+        let both =
+            outcome.try_get_untracked().flatten().zip(scroller.try_get_untracked().flatten());
+        both.inspect(|(outcome, scroller)| reveal(outcome, scroller));
+    };
+    // Only when a result comes later. A page that has it from the start is read from its top.
+    Effect::watch(
+        move || is_revealed.get(),
+        move |is_revealed, _, _| is_revealed.then(|| request_animation_frame(scroll_to_result)),
+        false,
+    );
     let shown = current.clone();
     let faults = &current.lesson.view.faults;
     let faults = (!faults.is_empty()).then(|| {
@@ -128,7 +140,7 @@ fn LessonPage(state: LessonState, current: OpenPage) -> impl IntoView {
         prose_notice("warning", "warning", &text)
     });
     view! {
-        <div class="lesson-page" tabindex="0" role="group" aria-label="Page">
+        <div class="lesson-page" tabindex="0" role="group" aria-label="Page" node_ref=scroller>
             {faults}
             <h2 tabindex="-1" node_ref=heading>
                 {page.title.clone()}
@@ -137,7 +149,7 @@ fn LessonPage(state: LessonState, current: OpenPage) -> impl IntoView {
             {quoted_lines(page)}
             {choices(state, page)}
             {current.is_challenge().then(|| facts::goal(state))}
-            <div class="lesson-result" aria-live="polite">
+            <div class="lesson-result" aria-live="polite" node_ref=outcome>
                 {move || is_revealed.get().then(|| untrack(|| result(state, &shown)))}
             </div>
             {tools(state, current.clone())}

@@ -14,9 +14,23 @@ const SLACK_PX: i32 = 80;
 /// Under the drawing, as in `picture.css`.
 const PADDING_PX: i32 = 4;
 
+/// The greater is the plainer.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Level {
+    /// Only a phone's styles heed it.
+    hides_chart: bool,
+    detail: Detail,
+}
+
+impl Level {
+    fn with_chart(detail: Detail) -> Self {
+        Self { hides_chart: false, detail }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Fit {
-    detail: Detail,
+    level: Level,
     /// The room when that level was taken.
     width: i32,
     height: i32,
@@ -32,8 +46,8 @@ pub fn keep_fitted(scroller: NodeRef<html::Div>) {
         let is_folded = view.frame.read_untracked().heat_range.is_some();
         let is_zoomed = options.zoom_percent.get_untracked() > 100;
         match options.detail.get_untracked() {
-            Some(detail) => draw_at(&scroller, detail),
-            None if is_folded || is_zoomed => draw_at(&scroller, Detail::Cards),
+            Some(detail) => draw_at(&scroller, Level::with_chart(detail)),
+            None if is_folded || is_zoomed => draw_at(&scroller, Level::with_chart(Detail::Cards)),
             None => last.update_value(|last| *last = Some(fit(&scroller, *last))),
         }
     };
@@ -64,14 +78,17 @@ pub fn keep_fitted(scroller: NodeRef<html::Div>) {
 fn fit(scroller: &HtmlElement, last: Option<Fit>) -> Fit {
     let (width, height) = (scroller.offset_width(), scroller.offset_height());
     let last = last.filter(|last| last.width == width && height < last.height + SLACK_PX);
-    let fits = |detail: &Detail| {
-        draw_at(scroller, *detail);
+    let fits = |level: &Level| {
+        draw_at(scroller, *level);
         is_whole_in_sight(scroller)
     };
+    let all =
+        [false, true].map(|hides_chart| Detail::ALL.map(|detail| Level { hides_chart, detail }));
     let mut levels =
-        Detail::ALL.into_iter().filter(|it| last.is_none_or(|last| *it >= last.detail));
-    let detail = levels.find(fits).unwrap_or(Detail::Heat);
-    last.filter(|last| last.detail == detail).unwrap_or(Fit { detail, width, height })
+        all.into_iter().flatten().filter(|it| last.is_none_or(|last| *it >= last.level));
+    let level = levels.find(fits).unwrap_or(Level::with_chart(Detail::Heat));
+    draw_at(scroller, level);
+    last.filter(|last| last.level == level).unwrap_or(Fit { level, width, height })
 }
 
 /// By the layout alone. The scrolled size also has pods that are sliding in, and labels that stick out.
@@ -83,6 +100,7 @@ fn is_whole_in_sight(scroller: &HtmlElement) -> bool {
         && last_column.is_none_or(|it| it.get_bounding_client_rect().right() <= own.right() + 1.0)
 }
 
-fn draw_at(scroller: &HtmlElement, detail: Detail) {
-    _ = scroller.set_attribute("data-detail", detail.name());
+fn draw_at(scroller: &HtmlElement, level: Level) {
+    _ = scroller.set_attribute("data-detail", level.detail.name());
+    _ = scroller.toggle_attribute_with_force("data-hides-chart", level.hides_chart);
 }

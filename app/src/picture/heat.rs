@@ -69,6 +69,7 @@ pub fn heat_map(cells: &[Option<u32>], range: [u32; 2]) -> impl IntoView + use<>
         <div class="heat">
             <svg
                 aria-hidden="true"
+                preserveAspectRatio="xMinYMin"
                 viewBox=format!("0 0 {} {}", columns * CELL, cells.len().div_ceil(columns) * CELL)
                 style:max-width=format!("{}px", columns * LARGEST_CELL_PX)
             >
@@ -91,7 +92,7 @@ pub fn HeatLegend() -> impl IntoView {
         let [fewest, most] = range.get();
         view! {
             <span class="heat-legend">
-                "A square is a node:" <span class="heat-scale"></span> {range_in_words(fewest, most)}
+                <span>"A square is a node:"</span> <span class="heat-scale" hidden={fewest == most}></span> {range_in_words(fewest, most)}
             </span>
         }
     }

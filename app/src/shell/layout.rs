@@ -37,11 +37,11 @@ impl Layout {
     fn open_editor_when_wanted(self) {
         let (run, destination) =
             (expect_context::<RunState>(), expect_context::<Highlights>().destination);
-        let is_wanted = Memo::new(move |_| match self.is_teaching() {
-            true => self.lesson.is_editing(),
-            false => !media_matches(IS_NARROW),
+        // `None` outside a lesson.
+        let is_wanted = Memo::new(move |_| self.is_teaching().then(|| self.lesson.is_editing()));
+        Effect::new(move || {
+            self.editor_open.set(is_wanted.get().unwrap_or_else(|| !media_matches(IS_NARROW)));
         });
-        Effect::new(move || self.editor_open.set(is_wanted.get()));
         let has_error = Memo::new(move |_| {
             run.outline
                 .read()

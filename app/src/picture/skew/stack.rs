@@ -121,6 +121,6 @@ fn in_words(domain: &Domain) -> String {
             "{counted}, plus {incoming} for the next pod, minus the minimum of {minimum}, is a skew of {result}, which {} maxSkew.",
             if passes { "is within" } else { "exceeds" }
         ),
-        _ => format!("{counted}. Fewer pods give a higher score."),
+        _ => format!("{counted}. Fewer pods give a higher spread score."),
     }
 }
