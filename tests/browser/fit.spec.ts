@@ -256,3 +256,16 @@ test("an embed of six pods over three zones is small and plain", async ({ page, 
     expect(await smallTexts(page)).toEqual([]);
   }
 });
+
+test("a soft constraint's scores keep clear of the minimum's label", async ({ page, site }) => {
+  const manifests = EXAMPLE.replace("DoNotSchedule", "ScheduleAnyway");
+  await page.goto(`${site.url}embed.html${fragment({ manifests, step: 1 })}`);
+  await new Playground(page).settled();
+  const [score, minimum] = [page.locator(".skew-label").last(), page.getByText("minimum = 0")];
+  for (const width of [688, 900]) {
+    await page.setViewportSize({ width, height: 440 });
+    const own = (await score.boundingBox())!;
+    expect(own.x + own.width).toBeLessThan((await minimum.boundingBox())!.x);
+  }
+  expect(await score.evaluate((it) => getComputedStyle(it, "::before").content)).toBe('"spread "');
+});
