@@ -116,11 +116,11 @@ impl super::Cluster {
 
     /// The revision of one of the workload's templates, if it has one yet.
     pub fn revision_of(&self, workload: WorkloadId, template: &Template) -> Option<RevisionId> {
-        let (live, identity) = (&self.workloads[workload], template.identity());
+        let live = &self.workloads[workload];
         let is_same = |id: &RevisionId| {
             let own = &self.revisions[*id].revision.template;
             std::ptr::eq(&**own, template)
-                || own.name == template.name && own.identity() == identity
+                || own.name == template.name && own.identity() == template.identity()
         };
         live.current.filter(is_same).or_else(|| live.revisions.iter().copied().rfind(is_same))
     }

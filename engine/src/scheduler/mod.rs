@@ -1,5 +1,6 @@
 //! One pod against a cluster, as kube-scheduler 1.34 decides it.
 
+mod candidates;
 mod cause;
 #[cfg(test)]
 mod class_tests;

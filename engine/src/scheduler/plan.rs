@@ -6,7 +6,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::Rejection;
-use super::framework::{Filter, NodeInfo, PlanInput, Reads, SharedIndexes};
+use super::candidates::Candidates;
+use super::framework::{NodeInfo, PlanInput, Reads, SharedIndexes};
 use super::label_index::LabelIndex;
 use super::node_answers::{NodeAnswers, SharedAnswers};
 use super::node_classes::NodeClasses;
@@ -15,7 +16,7 @@ use super::plugins::PluginStates;
 use super::preemption::Prospects;
 use super::rank_set::RankSet;
 use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId, Table};
-use crate::model::{Node, Plugin, PodSpec, Profile, Text};
+use crate::model::{Node, Plugin, PodSpec, Profile};
 
 #[derive(Clone)]
 pub struct Plan {
@@ -32,10 +33,10 @@ pub struct Plan {
     /// A reason that rules out every node before any is filtered.
     pub(super) refusal: Option<String>,
     /// In name order. Fewer than all if a plugin names the nodes to try, or requires a label.
-    pub(super) candidates: Vec<NodeId>,
+    pub(super) candidates: Rc<[NodeId]>,
     are_named: bool,
     /// Each candidate's place in that order.
-    pub(super) ranks: Table<NodeId, Option<u32>>,
+    pub(super) ranks: Rc<Table<NodeId, Option<u32>>>,
     pub(super) answers: Rc<RefCell<NodeAnswers>>,
     /// How much of `NodeAnswers::regrouped` the classes have taken in.
     pub(super) regrouped_seen: usize,
@@ -115,12 +116,8 @@ impl Plan {
         });
         let enabled = Plugin::ALL.iter().filter(|plugin| profile.filters.contains(plugin));
         let filters = enabled.map(|plugin| plugins.filter(*plugin));
-        let named = named_nodes(cluster, filters.clone());
-        let are_named = named.is_some();
-        let labels = filters.clone().flat_map(Filter::required_labels);
-        let candidates = named.unwrap_or_else(|| nodes_with(cluster, labels, indexes));
-        let mut ranks = Table::filled(cluster.nodes.len(), None);
-        (0..).zip(&candidates).for_each(|(rank, node)| ranks[*node] = Some(rank));
+        let Candidates { nodes: candidates, ranks, are_named } =
+            Candidates::choose(cluster, filters.clone(), &mut indexes.topologies);
         let mut plan = Self {
             refusal: filters.clone().find_map(|filter| filter.refusal()),
             node_classes: NodeClasses::among(candidates.len()),
@@ -278,25 +275,4 @@ impl Plan {
         let is_left_out = self.are_named && self.ranks[id].is_none();
         is_left_out.then_some(Rejection::NotNamed).into_iter().chain(filtered)
     }
-}
-
-/// Those that every filter names, of the filters that name any.
-fn named_nodes<'a>(
-    cluster: &Cluster,
-    filters: impl Iterator<Item = &'a dyn Filter>,
-) -> Option<Vec<NodeId>> {
-    let names = filters.filter_map(Filter::node_names).cloned().reduce(|all, next| &all & &next)?;
-    Some(names.iter().filter_map(|name| cluster.node_named(name)).collect())
-}
-
-/// The nodes that have the rarest of these labels, or all nodes if there is none.
-fn nodes_with<'a>(
-    cluster: &Cluster,
-    labels: impl Iterator<Item = (&'a Text, &'a Text)>,
-    indexes: &mut SharedIndexes,
-) -> Vec<NodeId> {
-    let domains: Vec<_> =
-        labels.map(|(key, value)| (indexes.topologies.of_key(cluster, key), value)).collect();
-    let each = domains.iter().map(|(topology, value)| topology.nodes_in(cluster, value));
-    each.min_by_key(|nodes| nodes.len()).unwrap_or(&cluster.node_order).to_vec()
 }

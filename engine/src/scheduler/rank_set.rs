@@ -86,10 +86,12 @@ impl RankSet {
         let mut words = self.words.clone();
         for RankMask(mask) in masks {
             if words.iter().any(|word| word.bits & mask[word.index] != 0) {
-                words.iter_mut().for_each(|word| word.bits &= mask[word.index]);
+                words.retain_mut(|word| {
+                    word.bits &= mask[word.index];
+                    word.bits != 0
+                });
             }
         }
-        words.retain(|word| word.bits != 0);
         Self { len: words.iter().map(|word| word.bits.count_ones() as usize).sum(), words }
     }
 

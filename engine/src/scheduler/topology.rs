@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::candidates::Candidates;
 use crate::cluster::{Cluster, NodeId, Table};
 use crate::model::{Text, keys};
 
@@ -20,7 +21,11 @@ pub struct Topology {
 }
 
 #[derive(Clone, Default)]
-pub struct Topologies(FxHashMap<Option<Text>, Rc<Topology>>);
+pub struct Topologies {
+    by_key: FxHashMap<Option<Text>, Rc<Topology>>,
+    /// Shared by the plans that try every node, so that it stays in the processor's cache.
+    pub all_nodes: Option<Candidates>,
+}
 
 impl Topologies {
     pub fn of_key(&mut self, cluster: &Cluster, key: &Text) -> Rc<Topology> {
@@ -29,13 +34,13 @@ impl Topologies {
                 cluster.nodes[id].node.labels.get(key).cloned().unwrap_or_default()
             })
         };
-        self.0.entry(Some(key.clone())).or_insert_with(build).clone()
+        self.by_key.entry(Some(key.clone())).or_insert_with(build).clone()
     }
 
     /// Each node is its own domain, whatever its hostname label says.
     pub fn of_single_nodes(&mut self, cluster: &Cluster) -> Rc<Topology> {
         let build = || Topology::new(cluster, keys::HOSTNAME, |id| cluster.node_name(id).clone());
-        self.0.entry(None).or_insert_with(build).clone()
+        self.by_key.entry(None).or_insert_with(build).clone()
     }
 }
 

@@ -31,8 +31,11 @@ impl Context {
         pods.filter(|pod| !self.cluster.pods[*pod].status.gone).collect()
     }
 
-    /// Those that came, changed or went since the last call.
+    /// Those that came, changed or went since the last call, each once.
     pub fn changed_pods(&mut self, id: WorkloadId) -> Vec<PodId> {
-        self.watches.0.get_mut(&id).map(std::mem::take).unwrap_or_default()
+        let mut changed = self.watches.0.get_mut(&id).map(std::mem::take).unwrap_or_default();
+        changed.sort_unstable();
+        changed.dedup();
+        changed
     }
 }

@@ -44,7 +44,7 @@ impl PodsOfNode {
 impl ActivePods {
     /// `known` is the result of the last call for this workload.
     pub fn update(known: Option<Self>, context: &mut Context, id: WorkloadId) -> Self {
-        let (mut active, mut changed) = match known {
+        let (mut active, changed) = match known {
             Some(known) => (known, context.changed_pods(id)),
             None => (Self::default(), context.list_and_watch_pods(id)),
         };
@@ -52,8 +52,6 @@ impl ActivePods {
         while active.on_node.len() < cluster.nodes.len() {
             active.on_node.push(0);
         }
-        changed.sort_unstable();
-        changed.dedup();
         active.take_in(cluster, &changed);
         active
     }

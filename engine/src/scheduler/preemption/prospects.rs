@@ -47,7 +47,7 @@ impl Prospects {
             moves_counts: vec![false; plan.candidates.len()],
             known: FxHashMap::default(),
             known_by_counts: FxHashMap::default(),
-            changed: plan.candidates.clone(),
+            changed: plan.candidates.to_vec(),
         });
         for node in std::mem::take(&mut kept.changed) {
             kept.classify(cluster, plan, node);
