@@ -1,4 +1,4 @@
-/// It takes about a tenth off a run, and a fifth off `check`. See `docs/performance.md`.
+/// It takes up to a tenth off a run or a `check`. See `docs/performance.md`.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

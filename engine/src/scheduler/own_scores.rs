@@ -5,8 +5,15 @@ use super::rank_set::{RankMask, RankSet};
 #[derive(Clone, Default)]
 pub struct OwnScores {
     by_rank: Vec<u64>,
-    /// For each binary digit, lowest first, the nodes whose score has a 1 there.
-    digits: Vec<RankMask>,
+    /// Lowest first.
+    digits: Vec<Digit>,
+}
+
+/// The nodes whose score has a 1 at one binary digit.
+#[derive(Clone)]
+struct Digit {
+    nodes: RankMask,
+    count: usize,
 }
 
 impl OwnScores {
@@ -19,20 +26,22 @@ impl OwnScores {
     }
 
     pub fn set(&mut self, rank: u32, score: u64) {
-        if std::mem::replace(&mut self.by_rank[rank as usize], score) == score {
-            return;
-        }
+        let changed = std::mem::replace(&mut self.by_rank[rank as usize], score) ^ score;
         while self.digits.len() < (u64::BITS - score.leading_zeros()) as usize {
-            self.digits.push(RankMask::among(self.by_rank.len()));
+            self.digits.push(Digit { nodes: RankMask::among(self.by_rank.len()), count: 0 });
         }
-        for (digit, nodes) in self.digits.iter_mut().enumerate() {
-            nodes.set(rank, (score >> digit) & 1 == 1);
+        let digits = self.digits.iter_mut().enumerate();
+        for (place, digit) in digits.filter(|(place, _)| (changed >> place) & 1 == 1) {
+            let is_one = (score >> place) & 1 == 1;
+            digit.nodes.set(rank, is_one);
+            digit.count = if is_one { digit.count + 1 } else { digit.count - 1 };
         }
     }
 
     /// Those with the highest score. From the highest digit down, a 1 beats a 0.
     pub fn best_of(&self, nodes: &RankSet) -> RankSet {
-        nodes.narrowed(self.digits.iter().rev())
+        let tells_apart = |digit: &&Digit| (1..self.by_rank.len()).contains(&digit.count);
+        nodes.narrowed(self.digits.iter().rev().filter(tells_apart).map(|digit| &digit.nodes))
     }
 }
 
