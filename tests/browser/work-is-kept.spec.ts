@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Lessons } from "./support/lessons.js";
 import { deployment } from "./support/manifests.js";
 import type { Playground } from "./support/playground.js";
-import { expectInHistory, expectSaved, saves } from "./support/sharing.js";
+import { expectInHistory, expectSaved, fragment, saves } from "./support/sharing.js";
 import { expect, test } from "./support/test.js";
 
 async function typeAtTheTop(lab: Playground, text: string): Promise<void> {
@@ -29,6 +29,63 @@ test("edits in a challenge outlast a reload, Back and closing it", async ({ lab,
   await expect.poll(() => saves(page)).toEqual([expect.stringContaining("# My attempt")]);
   await page.reload();
   await expect(lab.editor()).toContainText("# My attempt");
+});
+
+test.describe("an entry of the history that is left right after a change", () => {
+  const THEIRS = fragment({ manifests: `# Their work\n${deployment({ replicas: 2 })}` });
+  const MINE = `# My own work\n${deployment({ replicas: 4 })}`;
+
+  // The pause between two writes to the history then never ends.
+  test.beforeEach(({ page }) =>
+    page.addInitScript(`{
+      const start = setTimeout;
+      setTimeout = (action, ms, ...rest) => (ms === 350 ? 0 : start(action, ms, ...rest));
+    }`),
+  );
+
+  test("keeps the first edit", async ({ lab, page, site }) => {
+    await lab.paste(MINE);
+    await lab.goToStep(3);
+    await page.goto(site.url + THEIRS);
+    await expect(lab.editor()).toContainText("# Their work");
+    await page.goBack();
+    await expect(lab.editor()).toContainText("# My own work");
+    await expect(lab.position).toHaveText("Step 3 of 4");
+  });
+
+  test("keeps a scenario that was only opened", async ({ lab, page }) => {
+    await lab.open({ "mine.yaml": `skewlab: 1\nmanifests: ${JSON.stringify(MINE)}\n` });
+    await expect(lab.editor()).toContainText("# My own work");
+    await page.goBack();
+    await expect(lab.editor()).toContainText("name: inference");
+    await page.goForward();
+    await expect(lab.editor()).toContainText("# My own work");
+  });
+
+  test("keeps a lesson's page", async ({ lab, page }) => {
+    const lessons = new Lessons(lab);
+    await lessons.openFile(await readFile("static/lessons/zone-fails.yaml"));
+    await lessons.press("Next");
+    await expect(lessons.panel).toContainText("Page 2 of");
+    await page.goBack();
+    await expect(lessons.panel).toBeHidden();
+    await page.goForward();
+    await expect(lessons.panel).toContainText("Page 2 of");
+  });
+
+  test("keeps a large text that the worker has yet to save", async ({ lab, page }) => {
+    await lab.open({ "large.yaml": MINE + `# ${"x".repeat(99)}\n`.repeat(1100) });
+    await expect(lab.why).toContainText("4 pods run");
+    await lab.goToStep(1);
+    await page.evaluate(() => (Worker.prototype.postMessage = () => undefined));
+    await page.getByRole("slider", { name: "Step" }).press("ArrowRight");
+    await page.evaluate(() => (location.hash = "new"));
+    await expectSaved(page, "step: 2");
+    await page.goBack();
+    await page.reload();
+    await expect(lab.editor()).toContainText("# My own work");
+    await expect(lab.position).toHaveText("Step 2 of 4");
+  });
 });
 
 test("a teacher's lesson stays on its page after a reload", async ({ lab, page }) => {

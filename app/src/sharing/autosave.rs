@@ -37,6 +37,8 @@ pub struct Autosave {
     /// The work has changed since it was last kept.
     is_due: StoredValue<bool>,
     for_history: StoredValue<Option<Save>>,
+    /// The id that was last written to this entry of the history.
+    in_history: StoredValue<Option<u64>>,
     is_pausing: StoredValue<bool>,
     document_state: DocumentState,
 }
@@ -64,6 +66,7 @@ impl Autosave {
             lesson: StoredValue::new(None),
             is_due: StoredValue::new(false),
             for_history: StoredValue::new(None),
+            in_history: StoredValue::new(None),
             is_pausing: StoredValue::new(false),
             document_state,
         };
@@ -71,15 +74,16 @@ impl Autosave {
             move || {
                 let (id, document) = (autosave.id.get()?, document_state.document());
                 autosave.is_due.set_value(true);
-                if bytes(&document) <= MOST_BYTES_AT_ONCE {
-                    autosave.save_at_once();
+                let is_touched = autosave.is_touched(&document);
+                if bytes(&document) <= MOST_BYTES_AT_ONCE || !autosave.is_named_in_history() {
+                    autosave.save_at_once(Some(id));
                     return None;
                 }
                 // Its save would be replaced at once, and the run would wait for it.
                 if document_state.workspace.is_being_edited() {
                     return None;
                 }
-                Some((id, autosave.is_touched(&document), document))
+                Some((id, is_touched, document))
             },
             move |work, superseded| async move {
                 if let Some((id, is_touched, document)) = work
@@ -115,7 +119,15 @@ impl Autosave {
     pub fn suspend(self) {
         self.id.set(None);
         self.for_history.set_value(None);
+        self.in_history.set_value(None);
         self.trouble.set(None);
+    }
+
+    /// For when the browser has already moved to another entry, so that only storage can be written.
+    pub fn leave(self) {
+        let id = self.id.get_untracked();
+        self.suspend();
+        self.save_at_once(id);
     }
 
     /// The save of the work on show, once that has been changed.
@@ -123,8 +135,15 @@ impl Autosave {
         self.id.get_untracked().filter(|_| self.untouched.read_value().is_none())
     }
 
+    /// Until it is, nothing may wait: Back or a link leaves an entry without notice, and the entry
+    /// finds its later saves by that id.
+    fn is_named_in_history(self) -> bool {
+        self.in_history.get_value() == Some(self.own().unwrap_or(UNTOUCHED))
+    }
+
     fn write_history(self) {
         let Some(save) = self.for_history.write_value().take() else { return };
+        self.in_history.set_value(Some(save.id));
         // A link in the address bar is dropped once it no longer leads to what is on show.
         let lesson = self.lesson.get_value();
         let url = (self.own().is_some() && lesson.is_none()).then(bare_url);
@@ -133,13 +152,13 @@ impl Autosave {
 
     /// For when this entry of the history is left, and cannot wait for the worker or a pause.
     pub fn flush(self) {
-        self.save_at_once();
+        self.save_at_once(self.id.get_untracked());
         self.write_history();
     }
 
-    fn save_at_once(self) {
+    fn save_at_once(self, id: Option<u64>) {
         let document = untrack(|| self.document_state.document());
-        if let Some(id) = self.id.get_untracked().filter(|_| self.is_due.get_value())
+        if let Some(id) = id.filter(|_| self.is_due.get_value())
             && self.fits(&document)
         {
             self.keep(id, self.is_touched(&document), Saved::of(&document));
@@ -170,10 +189,10 @@ impl Autosave {
         if self.id.get_untracked() == Some(id) {
             let id = if is_touched { id } else { UNTOUCHED };
             self.for_history.set_value(Some(Save { id, ..save }));
+            let is_only_copy = self.trouble.read_untracked().is_some();
             if !self.is_pausing.get_value() {
                 self.write_history_and_pause();
-            } else if self.trouble.read_untracked().is_some() {
-                // The history has the only copy.
+            } else if is_only_copy || !self.is_named_in_history() {
                 self.write_history();
             }
         }

@@ -46,7 +46,7 @@ impl Navigation {
         navigation.enter(start.destination);
         let moves = StoredValue::new(0_u32);
         on_window(ev::popstate, move |_| {
-            navigation.autosave.suspend();
+            navigation.autosave.leave();
             moves.update_value(|count| *count += 1);
             let this_move = moves.get_value();
             spawn_local(async move {
