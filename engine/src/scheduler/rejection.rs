@@ -94,7 +94,8 @@ impl Rejection {
         }
     }
 
-    /// What follows the node's name in a sentence: "is cordoned".
+    /// What follows the node's name in a sentence: "is cordoned". It also follows "every node",
+    /// where "does not" would be ambiguous.
     pub fn predicate(&self, cluster: &Cluster, plan: &Plan, id: NodeId) -> String {
         match self {
             Self::Held(pod, _) => format!("holds room for {}", cluster.pod_title(*pod)),

@@ -113,7 +113,7 @@ fn a_real_volume() {
     assert_cured(
         input,
         &[],
-        ("volume-zone", "cannot reach the pod's volume", "gpu-c1 gpu-c2"),
+        ("volume-zone", "is out of reach of the pod's volume", "gpu-c1 gpu-c2"),
         &["ScheduleAnyway", "maxSkew to 2"],
     );
     let stranded = advise(

@@ -96,6 +96,13 @@ fn a_full_domain_names_its_holders_and_the_most_that_is_free() {
 }
 
 #[test]
+fn a_selector_that_no_node_matches_rules_out_every_node() {
+    let pods = workload("Deployment", 1, &[], "nodeSelector: {disk: ssd},");
+    let reason = advise(&(nodes("a1 b1") + &pods), &[]).item("no-node-fits").reason;
+    assert!(reason.contains("every node is ruled out by the pod's node selector"), "{reason}");
+}
+
+#[test]
 fn one_domain_so_far_is_offered_min_domains_with_its_price() {
     let fix = advise(&reported("one-node-so-far.yaml"), &[]).fix("minDomains: 2");
     assert!(fix.gains[0].contains("autoscaler"), "{fix:#?}");

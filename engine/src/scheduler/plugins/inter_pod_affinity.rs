@@ -183,7 +183,7 @@ impl Filter for InterPodAffinity {
     fn predicate(&self, why: &Rejection, _: NodeInfo) -> String {
         let text = match why {
             Rejection::Other(reason) if **reason == AFFINITY => {
-                "is not near the pods that this pod must join"
+                "is too far from the pods that this pod must join"
             }
             Rejection::AntiAffinity => "is too near a pod that this pod must avoid",
             _ => "is too near a pod whose anti-affinity keeps this one away",

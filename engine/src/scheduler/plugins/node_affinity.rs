@@ -84,11 +84,11 @@ impl Filter for NodeAffinityPlugin {
 
     fn predicate(&self, why: &Rejection, _: NodeInfo) -> String {
         let text = match why {
-            Rejection::NotNamed => "is not among the nodes that the pod's affinity names",
+            Rejection::NotNamed => "is outside the nodes that the pod's affinity names",
             Rejection::UnselectedByProfile => {
-                "does not match the scheduler profile's added affinity"
+                "is ruled out by the scheduler profile's added affinity"
             }
-            _ => "does not match the pod's node selector or affinity",
+            _ => "is ruled out by the pod's node selector or affinity",
         };
         text.into()
     }

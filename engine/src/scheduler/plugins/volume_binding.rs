@@ -97,7 +97,7 @@ impl Filter for VolumeBinding {
             Rejection::VolumeCannotBeMade => {
                 "is outside the places where the storage class makes volumes"
             }
-            _ => "cannot reach the pod's volume",
+            _ => "is out of reach of the pod's volume",
         };
         text.into()
     }

@@ -76,7 +76,7 @@ impl Filter for VolumeZone {
     }
 
     fn predicate(&self, _: &Rejection, _: NodeInfo) -> String {
-        "cannot reach the pod's volume".into()
+        "is out of reach of the pod's volume".into()
     }
 }
 
