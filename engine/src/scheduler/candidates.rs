@@ -11,7 +11,7 @@ pub struct Candidates {
     /// In name order.
     pub nodes: Rc<[NodeId]>,
     /// Each one's place in that order.
-    pub ranks: Rc<Table<NodeId, Option<u32>>>,
+    ranks: Rc<Table<NodeId, Option<u32>>>,
     /// A filter named them, so the other nodes are not even filtered.
     pub are_named: bool,
 }
@@ -39,6 +39,15 @@ impl Candidates {
                 topologies.all_nodes.get_or_insert_with(all).clone()
             }
         }
+    }
+
+    pub fn at(&self, rank: u32) -> NodeId {
+        self.nodes[rank as usize]
+    }
+
+    /// `None` for a node that is not tried.
+    pub fn rank_of(&self, node: NodeId) -> Option<u32> {
+        self.ranks[node]
     }
 
     fn new(cluster: &Cluster, nodes: &[NodeId]) -> Self {

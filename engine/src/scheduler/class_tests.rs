@@ -101,7 +101,7 @@ fn by_class(
     let in_row = |row: usize| columns.iter().map(move |(plugin, scores)| (*plugin, scores[row]));
     let weighed =
         cycle.feasible.iter().enumerate().map(|(row, node)| (*node, in_row(row).collect()));
-    let node_at = |rank: u32| plan.candidates[rank as usize];
+    let node_at = |rank: u32| plan.candidates.at(rank);
     (
         cycle
             .feasible

@@ -60,7 +60,7 @@ impl Plan {
         }
         let mut key = SmallVec::<[i32; 16]>::new();
         for &node in nodes {
-            let Some(rank) = self.ranks[node] else { continue };
+            let Some(rank) = self.candidates.rank_of(node) else { continue };
             if !answers.passes[node] {
                 self.node_classes.assign(rank, None);
                 continue;

@@ -39,18 +39,17 @@ impl Cycle {
         self.feasible.first()?;
         let (best, tied) = plan.node_classes.union(self.best().map(|node| plan.best_beside(node)));
         let rank = best.after(hash.below(tied as u64) as usize).next()?;
-        Some(plan.candidates[rank as usize])
+        Some(plan.candidates.at(rank))
     }
 
     /// Weighs one of the best nodes of each class.
     pub fn weigh_classes(&mut self, cluster: &Cluster, plan: &Plan, observe: ScoreObserver) {
         self.feasible.clear();
-        self.feasible
-            .extend(plan.node_classes.samples().map(|rank| plan.candidates[rank as usize]));
+        self.feasible.extend(plan.node_classes.samples().map(|rank| plan.candidates.at(rank)));
         self.filter(cluster, plan);
         for node in &mut self.feasible {
             let best = plan.best_beside(*node).first();
-            *node = best.map_or(*node, |rank| plan.candidates[rank as usize]);
+            *node = best.map_or(*node, |rank| plan.candidates.at(rank));
         }
         self.score(cluster, plan, &|node| plan.class_of(node).len(), observe);
     }
@@ -59,7 +58,7 @@ impl Cycle {
     pub fn weigh_all(&mut self, cluster: &Cluster, plan: &Plan, observe: ScoreObserver) {
         self.feasible.clear();
         let passes = |node: &&NodeId| !plan.class_of(**node).is_empty();
-        self.feasible.extend(plan.candidates.iter().filter(passes));
+        self.feasible.extend(plan.candidates.nodes.iter().filter(passes));
         self.filter(cluster, plan);
         self.score(cluster, plan, &|_| 1, observe);
     }

@@ -46,7 +46,7 @@ pub struct SharedAnswers(FxHashMap<Rc<PodSpec>, Weak<RefCell<NodeAnswers>>>);
 impl SharedAnswers {
     /// Leaves a plan its own if a plugin's answers depend on the pod's labels or claims.
     pub fn lend_to(&mut self, plan: &mut Plan, cluster: &Cluster, indexes: &mut SharedIndexes) {
-        if plan.candidates.len() < 2 {
+        if plan.candidates.nodes.len() < 2 {
             return;
         }
         let bare = bare_class(&plan.class);
@@ -100,8 +100,8 @@ impl NodeAnswers {
             nodes.push(node);
         }
         nodes.dedup();
-        let is_many = nodes.len() > plan.candidates.len();
-        self.read_loads(cluster, plan, if is_many { &plan.candidates } else { &nodes });
+        let is_many = nodes.len() > plan.candidates.nodes.len();
+        self.read_loads(cluster, plan, if is_many { &plan.candidates.nodes } else { &nodes });
         self.buffers.nodes = nodes;
     }
 
@@ -109,9 +109,9 @@ impl NodeAnswers {
         self.is_open = Table::filled(cluster.nodes.len(), false);
         self.passes = self.is_open.clone();
         self.raw_scores = vec![None; plan.scorers.len()];
-        self.own_scores = OwnScores::among(plan.candidates.len());
-        self.read_objects(cluster, plan, &plan.candidates);
-        self.read_loads(cluster, plan, &plan.candidates);
+        self.own_scores = OwnScores::among(plan.candidates.nodes.len());
+        self.read_objects(cluster, plan, &plan.candidates.nodes);
+        self.read_loads(cluster, plan, &plan.candidates.nodes);
         (self.regrouped, self.buffers) = Default::default();
     }
 
@@ -147,7 +147,7 @@ impl NodeAnswers {
 
     fn score_passing(&mut self, cluster: &Cluster, plan: &Plan, source: Source) {
         let Buffers { passing, scores, .. } = &mut self.buffers;
-        if plan.candidates.len() < 2 || passing.is_empty() {
+        if plan.candidates.nodes.len() < 2 || passing.is_empty() {
             return;
         }
         let nodes = NodeBatch { cluster, ids: passing, class_size: &|_| 1 };
@@ -176,7 +176,7 @@ impl NodeAnswers {
         let lift: i64 = plan.scorers.iter().map(|scorer| -100 * scorer.weight.min(0)).sum();
         for &node in &self.buffers.passing {
             let sum: i64 = own.iter().map(|(weight, raw)| weight * i64::from(raw[node])).sum();
-            if let Some(rank) = plan.ranks[node] {
+            if let Some(rank) = plan.candidates.rank_of(node) {
                 self.own_scores.set(rank, (lift + sum) as u64);
             }
         }

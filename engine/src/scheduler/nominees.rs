@@ -44,7 +44,9 @@ impl Plan {
     pub(super) fn take_in_nominees(&mut self, cluster: &Cluster, node: NodeId) {
         let is_ahead = |pod: &PodId| cluster.class_of(*pod).priority >= self.class.priority;
         let nominees: Vec<_> = cluster.nominations.on(node).filter(is_ahead).collect();
-        let Some(rank) = self.ranks[node].filter(|_| !nominees.is_empty()) else { return };
+        let Some(rank) = self.candidates.rank_of(node).filter(|_| !nominees.is_empty()) else {
+            return;
+        };
         let mut load = cluster.nodes[node].load.clone();
         nominees.iter().for_each(|pod| shift_load(cluster, &mut load, *pod, 1));
         if !self.passes_own_node_filters(cluster, node, &load) {
@@ -66,12 +68,12 @@ impl Plan {
             return weigh(self);
         }
         let own = self.nominated_node.filter(|node| !self.class_of(*node).is_empty());
-        if let Some(rank) = own.and_then(|node| self.ranks[node]) {
+        if let Some(rank) = own.and_then(|node| self.candidates.rank_of(node)) {
             self.node_classes.assign(rank, None);
         }
         let mut held: Vec<_> = self.node_classes.samples().collect();
         held.retain(|rank| {
-            let node = self.candidates[*rank as usize];
+            let node = self.candidates.at(*rank);
             cluster.nominations.on(node).next().is_some()
                 && self.passes_count_filters(cluster, node)
                 && self.outlook(cluster, node).is_held

@@ -15,7 +15,7 @@ use super::outlook::Outlooks;
 use super::plugins::PluginStates;
 use super::preemption::Prospects;
 use super::rank_set::RankSet;
-use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId, Table};
+use crate::cluster::{Cluster, ClusterChange, Load, NodeId, PodClass, PodClassId, PodId};
 use crate::model::{Node, Plugin, PodSpec, Profile};
 
 #[derive(Clone)]
@@ -32,11 +32,8 @@ pub struct Plan {
     pub(super) outlooks: Outlooks,
     /// A reason that rules out every node before any is filtered.
     pub(super) refusal: Option<String>,
-    /// In name order. Fewer than all if a plugin names the nodes to try, or requires a label.
-    pub(super) candidates: Rc<[NodeId]>,
-    are_named: bool,
-    /// Each candidate's place in that order.
-    pub(super) ranks: Rc<Table<NodeId, Option<u32>>>,
+    /// Fewer than all nodes if a plugin names the nodes to try, or requires a label.
+    pub(super) candidates: Candidates,
     pub(super) answers: Rc<RefCell<NodeAnswers>>,
     /// How much of `NodeAnswers::regrouped` the classes have taken in.
     pub(super) regrouped_seen: usize,
@@ -116,11 +113,10 @@ impl Plan {
         });
         let enabled = Plugin::ALL.iter().filter(|plugin| profile.filters.contains(plugin));
         let filters = enabled.map(|plugin| plugins.filter(*plugin));
-        let Candidates { nodes: candidates, ranks, are_named } =
-            Candidates::choose(cluster, filters.clone(), &mut indexes.topologies);
+        let candidates = Candidates::choose(cluster, filters.clone(), &mut indexes.topologies);
         let mut plan = Self {
             refusal: filters.clone().find_map(|filter| filter.refusal()),
-            node_classes: NodeClasses::among(candidates.len()),
+            node_classes: NodeClasses::among(candidates.nodes.len()),
             scorers: scorers.collect(),
             counts_classified: None,
             incoming: None,
@@ -128,8 +124,6 @@ impl Plan {
             prospects: None,
             outlooks: Outlooks::default(),
             candidates,
-            are_named,
-            ranks,
             answers: Rc::default(),
             regrouped_seen: 0,
             object_filters: filters_of(Source::NodeObject),
@@ -217,24 +211,25 @@ impl Plan {
         if std::mem::replace(&mut self.counts_classified, counts) != counts {
             self.prospects = None;
             self.outlooks = Outlooks::default();
-            self.classify(cluster, &self.candidates.clone());
+            self.classify(cluster, &self.candidates.nodes.clone());
         }
     }
 
     /// The node that a change is about, unless the plan never tries it.
     pub(super) fn candidate_in(&self, change: &ClusterChange) -> Option<NodeId> {
-        change.node().filter(|node| self.ranks[*node].is_some())
+        change.node().filter(|node| self.candidates.rank_of(*node).is_some())
     }
 
     /// The ranks of the nodes in this node's class. Empty if it is ruled out.
     pub(super) fn class_of(&self, node: NodeId) -> &RankSet {
-        self.ranks[node].map_or(RankSet::EMPTY, |rank| self.node_classes.of(rank))
+        self.candidates.rank_of(node).map_or(RankSet::EMPTY, |rank| self.node_classes.of(rank))
     }
 
     /// The ranks of the nodes that could win for this node's class.
     pub(super) fn best_beside(&self, node: NodeId) -> &RankSet {
         let own_scores = &self.answers.borrow().own_scores;
-        self.ranks[node]
+        self.candidates
+            .rank_of(node)
             .map_or(RankSet::EMPTY, |rank| self.node_classes.best_beside(rank, own_scores))
     }
 
@@ -272,7 +267,7 @@ impl Plan {
         let filtered = filters
             .filter(|filter| !filter.skips_filter())
             .filter_map(move |filter| filter.filter(NodeInfo { id, node, load }));
-        let is_left_out = self.are_named && self.ranks[id].is_none();
+        let is_left_out = self.candidates.are_named && self.candidates.rank_of(id).is_none();
         is_left_out.then_some(Rejection::NotNamed).into_iter().chain(filtered)
     }
 }

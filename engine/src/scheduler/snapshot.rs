@@ -148,7 +148,7 @@ impl Snapshot {
     pub fn next_fit(&mut self, class: PodClassId, except: Option<NodeId>) -> Option<NodeId> {
         self.plan(class);
         let (cluster, plan) = (&self.cluster, &self.scheduler.plans[&class]);
-        let node_at = |rank: &u32| plan.candidates[*rank as usize];
+        let node_at = |rank: &u32| plan.candidates.at(*rank);
         let is_open = |rank: &u32| !self.is_hidden[node_at(rank)] && Some(node_at(rank)) != except;
         let first_from = |start: u32| {
             let samples = plan.node_classes.samples();
@@ -157,7 +157,8 @@ impl Snapshot {
                 .filter_map(|rank| plan.node_classes.of(rank).starting_at(start).find(is_open))
                 .min()
         };
-        let start = cluster.node_order[self.next..].iter().find_map(|node| plan.ranks[*node]);
+        let start =
+            cluster.node_order[self.next..].iter().find_map(|node| plan.candidates.rank_of(*node));
         let node = node_at(&start.and_then(first_from).or_else(|| first_from(0))?);
         let name = cluster.node_name(node);
         self.next = cluster.node_order.partition_point(|other| cluster.node_name(*other) <= name);

@@ -50,7 +50,7 @@ pub(super) fn search(cluster: &Cluster, plan: &mut Plan, chance: StableHash) -> 
         return PreemptionResult::Ineligible;
     }
     let mut found = candidates(cluster, plan, chance.and("offset"));
-    found.sort_by_key(|candidate| (candidate.cost, plan.ranks[candidate.node]));
+    found.sort_by_key(|candidate| (candidate.cost, plan.candidates.rank_of(candidate.node)));
     let Some(best) = found.first() else { return PreemptionResult::NoCandidate };
     let tied = found.iter().take_while(|candidate| candidate.cost == best.cost).count();
     found[..=chance.below(tied as u64) as usize].rotate_right(1);
@@ -64,7 +64,7 @@ fn candidates(cluster: &Cluster, plan: &mut Plan, offset: StableHash) -> Vec<Rc<
     let (mut found, mut allowances) = (Vec::new(), Allowances::default());
     let (mut keeps_budgets, share_of) = (false, |nodes: usize| nodes * CANDIDATES_PERCENT / 100);
     for rank in ranks.after(first).chain(ranks.after(0).take(first)) {
-        let node = plan.candidates[rank as usize];
+        let node = plan.candidates.at(rank);
         let Some(candidate) = Prospects::candidate(cluster, plan, node, &mut allowances) else {
             continue;
         };

@@ -43,18 +43,18 @@ impl Prospects {
     /// With their number. Every candidate is among them.
     pub(super) fn nodes(cluster: &Cluster, plan: &mut Plan) -> (RankMask, usize) {
         let mut kept = plan.prospects.take().unwrap_or_else(|| Self {
-            classes: NodeClasses::among(plan.candidates.len()),
-            moves_counts: vec![false; plan.candidates.len()],
+            classes: NodeClasses::among(plan.candidates.nodes.len()),
+            moves_counts: vec![false; plan.candidates.nodes.len()],
             known: FxHashMap::default(),
             known_by_counts: FxHashMap::default(),
-            changed: plan.candidates.to_vec(),
+            changed: plan.candidates.nodes.to_vec(),
         });
         for node in std::mem::take(&mut kept.changed) {
             kept.classify(cluster, plan, node);
         }
         let open = kept.classes.samples().filter(|rank| {
             kept.moves_counts[*rank as usize]
-                || plan.passes_count_filters(cluster, plan.candidates[*rank as usize])
+                || plan.passes_count_filters(cluster, plan.candidates.at(*rank))
         });
         let nodes = kept.classes.union(open.map(|rank| kept.classes.of(rank)));
         plan.prospects = Some(kept);
@@ -80,7 +80,7 @@ impl Prospects {
         let candidate = candidate.flatten().map(Rc::new);
         let nominees_count =
             plan.filters_by_counts() && plan.nominees_ahead(cluster, node).next().is_some();
-        let (kept, rank) = (plan.prospects.as_mut()?, plan.ranks[node]?);
+        let (kept, rank) = (plan.prospects.as_mut()?, plan.candidates.rank_of(node)?);
         let stands_alone =
             candidate.is_some() && !nominees_count && !kept.moves_counts[rank as usize];
         if !is_own {
@@ -93,7 +93,7 @@ impl Prospects {
     fn classify(&mut self, cluster: &Cluster, plan: &mut Plan, node: NodeId) {
         self.known.remove(&node);
         self.known_by_counts.remove(&node);
-        let Some(rank) = plan.ranks[node] else { return };
+        let Some(rank) = plan.candidates.rank_of(node) else { return };
         let pods = lesser_pods(cluster, plan, node);
         let run = (!pods.is_empty()).then(|| DryRun::without(cluster, plan, node, &pods));
         let moves_counts =
