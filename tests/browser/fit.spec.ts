@@ -132,6 +132,39 @@ test.describe("on a phone", () => {
     await expectPodsInReach(page, 14);
   });
 
+  test("a cause, the working and the inspector leave the pods in a short window", async ({
+    page,
+    site,
+  }) => {
+    const lab = new Playground(page);
+    const pending = EXAMPLE.replace("DoNotSchedule", "DoNotSchedule\n        minDomains: 4");
+    await page.setViewportSize({ width: 390, height: 650 });
+    await page.goto(site.url + fragment({ manifests: pending }));
+    await expect(lab.button("Apply the fix")).toBeVisible();
+    await lab.pods("Pending").last().tap();
+    await expect(page.locator(".skew-chart")).toBeHidden();
+    await expectPodsInReach(page, 6);
+
+    const manifests = `${EXAMPLE}---\n${deployment({ replicas: 3 })}`;
+    await page.goto(site.url + fragment({ manifests, step: 5 }));
+    await expect(lab.position).toHaveText("Step 5 of 9");
+    await lab.button("Show the working").tap();
+    await expect(lab.working).toBeInViewport();
+    await expectPodsInReach(page, 9);
+    await lab.button("Hide the working").tap();
+    await lab.box("zone-a").getByText("zone-a").tap();
+    await expect(lab.inspector).toBeInViewport();
+    await expectPodsInReach(page, 9);
+  });
+
+  test("a zone's handles are whole where the chart has made way", async ({ page, site }) => {
+    const lab = new Playground(page);
+    await page.goto(site.url + fragment({ manifests: EXAMPLE }));
+    await lab.box("zone-a").getByText("zone-a").tap();
+    await expect(page.locator(".skew-chart")).toBeHidden();
+    await expect(lab.button("Move zone-a")).toBeInViewport({ ratio: 1 });
+  });
+
   test("an assumption and an error are brought into view", async ({ page, site }) => {
     const lab = new Playground(page);
     await page.goto(

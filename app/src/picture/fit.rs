@@ -14,8 +14,19 @@ const SLACK_PX: i32 = 80;
 /// Under the drawing, as in `picture.css`.
 const PADDING_PX: i32 = 4;
 
-/// The greater is the plainer.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+/// From the richest to the plainest. The chart goes before the pods do.
+const LEVELS: [Level; 8] = [
+    Level::with_chart(Detail::Cards),
+    Level::with_chart(Detail::Compact),
+    Level::with_chart(Detail::Dots),
+    Level::without_chart(Detail::Cards),
+    Level::without_chart(Detail::Compact),
+    Level::without_chart(Detail::Dots),
+    Level::with_chart(Detail::Heat),
+    Level::without_chart(Detail::Heat),
+];
+
+#[derive(Clone, Copy, PartialEq)]
 struct Level {
     /// Only a phone's styles heed it.
     hides_chart: bool,
@@ -23,8 +34,12 @@ struct Level {
 }
 
 impl Level {
-    fn with_chart(detail: Detail) -> Self {
+    const fn with_chart(detail: Detail) -> Self {
         Self { hides_chart: false, detail }
+    }
+
+    const fn without_chart(detail: Detail) -> Self {
+        Self { hides_chart: true, detail }
     }
 }
 
@@ -82,10 +97,7 @@ fn fit(scroller: &HtmlElement, last: Option<Fit>) -> Fit {
         draw_at(scroller, *level);
         is_whole_in_sight(scroller)
     };
-    let all =
-        [false, true].map(|hides_chart| Detail::ALL.map(|detail| Level { hides_chart, detail }));
-    let mut levels =
-        all.into_iter().flatten().filter(|it| last.is_none_or(|last| *it >= last.level));
+    let mut levels = LEVELS.into_iter().skip_while(|it| last.is_some_and(|last| *it != last.level));
     let level = levels.find(fits).unwrap_or(Level::with_chart(Detail::Heat));
     draw_at(scroller, level);
     last.filter(|last| last.level == level).unwrap_or(Fit { level, width, height })

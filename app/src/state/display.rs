@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use skewlab::playground::{ConstraintView, Frame};
 
 /// From the richest to the plainest.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     Cards,
     Compact,
