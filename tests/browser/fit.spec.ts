@@ -12,6 +12,7 @@ import {
 import { expect, test } from "./support/test.js";
 
 const EXAMPLE = readFileSync("static/example.yaml", "utf8");
+const TOO_FEW_DOMAINS = EXAMPLE.replace("DoNotSchedule", "DoNotSchedule\n        minDomains: 4");
 const names = (folder: string): string[] =>
   readdirSync(folder)
     .map((file) => file.replace(".yaml", ""))
@@ -59,7 +60,7 @@ test.describe("in a laptop's window", () => {
 
   test("the tabs keep to one row, and a message leaves the player free", async ({ lab }) => {
     await lab.button("Show the working").click();
-    await lab.paste(EXAMPLE.replace("DoNotSchedule", "DoNotSchedule\n        minDomains: 4"));
+    await lab.paste(TOO_FEW_DOMAINS);
     await expect(lab.page.locator("#tab-Advice .badge")).toBeVisible();
     expect((await lab.page.locator(".stage > .pane-bar").boundingBox())!.height).toBeLessThan(50);
     await lab.button("What if…").click();
@@ -137,9 +138,8 @@ test.describe("on a phone", () => {
     site,
   }) => {
     const lab = new Playground(page);
-    const pending = EXAMPLE.replace("DoNotSchedule", "DoNotSchedule\n        minDomains: 4");
     await page.setViewportSize({ width: 390, height: 650 });
-    await page.goto(site.url + fragment({ manifests: pending }));
+    await page.goto(site.url + fragment({ manifests: TOO_FEW_DOMAINS }));
     await expect(lab.button("Apply the fix")).toBeVisible();
     await lab.pods("Pending").last().tap();
     await expect(page.locator(".skew-chart")).toBeHidden();

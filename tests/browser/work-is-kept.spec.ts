@@ -35,7 +35,7 @@ test.describe("an entry of the history that is left right after a change", () =>
   const THEIRS = fragment({ manifests: `# Their work\n${deployment({ replicas: 2 })}` });
   const MINE = `# My own work\n${deployment({ replicas: 4 })}`;
 
-  // The pause between two writes to the history then never ends.
+  // The pause between two writes to the history, autosave's `HISTORY_PAUSE_MS`, then never ends.
   test.beforeEach(({ page }) =>
     page.addInitScript(`{
       const start = setTimeout;
